@@ -1,0 +1,171 @@
+// Package format defines the published JSON files, and the names and headers
+// of everything in a release. docs/formats.md describes them for readers.
+package format
+
+import "encoding/json"
+
+// Version is the format of the manifest and of all that it names.
+const Version = 1
+
+// Manifest is the one file that a publish overwrites.
+type Manifest struct {
+	Version int `json:"version"`
+	// Groups maps "category/group", in lower case, to the path of its index.
+	Groups map[string]string `json:"groups"`
+}
+
+// Size is a width and height in pixels.
+type Size struct {
+	W int `json:"w"`
+	H int `json:"h"`
+}
+
+// Point is a position in pixels from the top left.
+type Point struct {
+	X int `json:"x"`
+	Y int `json:"y"`
+}
+
+// Rect is a rectangle in pixels.
+type Rect struct {
+	X int `json:"x"`
+	Y int `json:"y"`
+	W int `json:"w"`
+	H int `json:"h"`
+}
+
+// Coordinates says where each sprite is on one sheet, and names that sheet by
+// content, so that the two can never come from different builds.
+type Coordinates struct {
+	// Version is the hash of the sheet's PNG.
+	Version string `json:"version"`
+	// Image is the sheet's path before a hash is put in it.
+	Image  string           `json:"image"`
+	Size   Size             `json:"size"`
+	Frames map[string]Frame `json:"frames"`
+	// ImageHashes maps each published format to that file's hash.
+	ImageHashes map[string]string `json:"imageHashes"`
+	// Data marks a sheet whose alpha is not opacity.
+	Data bool `json:"data,omitempty"`
+}
+
+// Frame is a sprite's place on its sheet. Offset and Source are set when it
+// was trimmed.
+type Frame struct {
+	Rect
+	Offset *Point `json:"offset,omitempty"`
+	Source *Size  `json:"source,omitempty"`
+	// Anchor is the sprite's pivot as fractions of its untrimmed size.
+	Anchor *[2]float64 `json:"anchor,omitempty"`
+}
+
+// Index lists everything in one group.
+type Index struct {
+	Group   string  `json:"group"`
+	Atlases []Atlas `json:"atlases,omitempty"`
+	// Sprites holds each sprite's own file, for when a sheet cannot be trusted.
+	Sprites map[string]Single `json:"sprites,omitempty"`
+	// Sequences maps an animation of numbered sprites to its frames in order.
+	Sequences map[string][]string `json:"sequences,omitempty"`
+	// Images is keyed by path without extension, Media by whole path.
+	Images map[string]Image  `json:"images,omitempty"`
+	Media  map[string]string `json:"media,omitempty"`
+	// Units is keyed by "faction/unit".
+	Units   map[string]Unit `json:"units,omitempty"`
+	Exports *Exports        `json:"exports,omitempty"`
+}
+
+// Atlas names one sheet's coordinates file. Size and Bytes let a preload be
+// planned before it is fetched.
+type Atlas struct {
+	Coordinates string `json:"coordinates"`
+	Size        Size   `json:"size"`
+	Bytes       int64  `json:"bytes"`
+}
+
+// Single is one untrimmed sprite in its original format.
+type Single struct {
+	File string `json:"file"`
+	Size Size   `json:"size"`
+}
+
+// Image is a picture published as its winner and its original.
+type Image struct {
+	Size Size `json:"size"`
+	// Files maps each published format to its path.
+	Files map[string]string `json:"files"`
+	// Bytes is the winner's download size.
+	Bytes int64 `json:"bytes"`
+	Data  bool  `json:"data,omitempty"`
+}
+
+// Unit is the record of one folder of baked animations.
+type Unit struct {
+	Tiles      float64              `json:"tiles"`
+	Still      *Still               `json:"still,omitempty"`
+	Animations map[string]Animation `json:"animations"`
+	// Data holds the other keys of unit.json, untouched.
+	Data map[string]json.RawMessage `json:"data,omitempty"`
+}
+
+// Still stands in for a unit whose sheet is not in memory.
+type Still struct {
+	Image
+	// Source is the size to draw it at.
+	Source Size `json:"source"`
+}
+
+// Grid is how a baked sheet divides into frames, which run row by row.
+type Grid struct {
+	Columns int `json:"columns"`
+	Rows    int `json:"rows"`
+	Frames  int `json:"frames"`
+}
+
+// Animation is one action of a unit, in all its directions and angles.
+type Animation struct {
+	Grid
+	FPS float64 `json:"fps"`
+	// Frame is the published frame size, and Source the artist's, which is
+	// the size to draw at.
+	Frame  Size `json:"frame"`
+	Source Size `json:"source"`
+	// Extents is the drawn box over every frame, in the pixels of Frame.
+	Extents Rect                       `json:"extents"`
+	Sheets  []BakedSheet               `json:"sheets"`
+	Data    map[string]json.RawMessage `json:"data,omitempty"`
+}
+
+// BakedSheet is one direction and angle of an animation. It repeats the grid
+// that it was cut by, so it draws rightly whatever was published beside it.
+type BakedSheet struct {
+	// Path is the artist's file.
+	Path      string `json:"path"`
+	Direction string `json:"direction"`
+	Angle     string `json:"angle"`
+	Grid
+	Source Size `json:"source"`
+	// Tiers holds the published copies, largest first.
+	Tiers []Tier `json:"tiers"`
+}
+
+// Tier is a baked sheet at one scale.
+type Tier struct {
+	Scale float64 `json:"scale"`
+	Frame Size    `json:"frame"`
+	Image
+	// Cells replaces the grid on a tight sheet.
+	Cells []Cell `json:"cells,omitempty"`
+}
+
+// Cell is a trimmed frame: x, y, w and h on the sheet, then its x and y offset
+// inside the frame. A blank frame has no width.
+type Cell [6]int
+
+// Exports names a group's files for other engines.
+type Exports struct {
+	// Pixi lists the pages; loading the first loads the rest.
+	Pixi        []string `json:"pixi,omitempty"`
+	Phaser      string   `json:"phaser,omitempty"`
+	PhaserAnims string   `json:"phaserAnims,omitempty"`
+}

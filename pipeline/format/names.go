@@ -1,0 +1,124 @@
+package format
+
+import (
+	"cmp"
+	"fmt"
+	"io/fs"
+	"path"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"golang.org/x/text/cases"
+	"golang.org/x/text/language"
+
+	"spritekiln/pipeline/digest"
+)
+
+// ManifestPath is where the manifest sits in a release.
+const ManifestPath = "manifest.json"
+
+// Common is the group of files that sit directly in a category or the project.
+const Common = "common"
+
+// Stem returns a path without its extension: the name of a sprite or image.
+func Stem(p string) string { return strings.TrimSuffix(p, path.Ext(p)) }
+
+// Hashed returns the published path of a file: stem.hash.ext.
+func Hashed(stem string, hash digest.Content, ext string) string {
+	return stem + "." + hash.Short() + "." + ext
+}
+
+var hashedName = regexp.MustCompile(`\.([0-9a-f]{10})\.[a-z0-9]+$`)
+
+// HashIn returns the hash in a published path, if it has one.
+func HashIn(p string) (string, bool) {
+	m := hashedName.FindStringSubmatch(p)
+	if m == nil {
+		return "", false
+	}
+	return m[1], true
+}
+
+// Lower folds a name as JavaScript's toLowerCase does, so that the loader
+// finds the same group.
+func Lower(s string) string {
+	if strings.IndexFunc(s, func(r rune) bool { return r >= utf8.RuneSelf }) < 0 {
+		return strings.ToLower(s)
+	}
+	return cases.Lower(language.Und).String(s)
+}
+
+// GroupOf returns the group of a project path: its first two folders in lower
+// case, such as "units/dwarves", "artwork/common" or plain "common".
+func GroupOf(p string) string {
+	category, rest, nested := strings.Cut(p, "/")
+	if !nested {
+		return Common
+	}
+	group, _, nested := strings.Cut(rest, "/")
+	if !nested {
+		group = Common
+	}
+	return Lower(category + "/" + group)
+}
+
+// GroupStem returns a group as it appears in file names: "units-dwarves".
+func GroupStem(group string) string { return strings.Replace(group, "/", "-", 1) }
+
+// SheetPath returns the path of a group's nth sheet before it is hashed.
+func SheetPath(group string, n int) string {
+	return fmt.Sprintf("atlases/%s-%d.png", GroupStem(group), n)
+}
+
+// SheetNumber is the inverse of SheetPath.
+func SheetNumber(sheet string) int {
+	stem := Stem(sheet)
+	n, _ := strconv.Atoi(stem[strings.LastIndex(stem, "-")+1:])
+	return n
+}
+
+// SafePath reports whether p stays inside the folder that it is joined to, on
+// every system.
+func SafePath(p string) bool {
+	return p != "." && fs.ValidPath(p) && !strings.ContainsAny(p, `\:`) && !strings.ContainsFunc(p, unicode.IsControl)
+}
+
+// SequenceOf splits a numbered sprite's name, such as "units/elf/walk_12",
+// into its animation and its digits. Both are empty for any other name.
+func SequenceOf(name string) (sequence, digits string) {
+	stem := strings.TrimRight(name, "0123456789")
+	if stem == name {
+		return "", ""
+	}
+	return strings.TrimSuffix(strings.TrimRight(stem, "_-. "), "/"), name[len(stem):]
+}
+
+// Sequences returns the animations among the names, each in numeric order.
+// One numbered sprite alone is not an animation.
+func Sequences(names []string) map[string][]string {
+	found := map[string][]string{}
+	for _, name := range names {
+		if sequence, _ := SequenceOf(name); sequence != "" {
+			found[sequence] = append(found[sequence], name)
+		}
+	}
+	for sequence, frames := range found {
+		if len(frames) < 2 {
+			delete(found, sequence)
+		}
+		slices.SortFunc(frames, byNumber)
+	}
+	return found
+}
+
+// byNumber compares digits as text, so that no count is too long for it.
+func byNumber(a, b string) int {
+	_, x := SequenceOf(a)
+	_, y := SequenceOf(b)
+	x, y = strings.TrimLeft(x, "0"), strings.TrimLeft(y, "0")
+	return cmp.Or(len(x)-len(y), cmp.Compare(x, y), cmp.Compare(a, b))
+}

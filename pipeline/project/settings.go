@@ -1,0 +1,124 @@
+// Package project reads a folder of art: its settings, its conventions and
+// the files in it.
+package project
+
+// Names of the files and folders that Spritekiln keeps in a project.
+const (
+	SettingsFile  = "spritekiln.toml"
+	DistDir       = "dist"
+	CacheDir      = ".spritekiln"
+	DefaultTarget = "published"
+)
+
+// Categories whose meaning is fixed.
+const (
+	Animations = "animations"
+	Blend      = "blend"
+	Artwork    = "artwork"
+)
+
+// settingsVersion is the newest format of the settings that can be read.
+const settingsVersion = 1
+
+// Settings is spritekiln.toml, with defaults for all that it leaves out.
+type Settings struct {
+	Version int `toml:"version"`
+	// Effort is "fast", "normal" or "best".
+	Effort     string            `toml:"effort"`
+	Pack       PackSettings      `toml:"pack"`
+	Compress   CompressSettings  `toml:"compress"`
+	Animations AnimationSettings `toml:"animations"`
+	Export     ExportSettings    `toml:"export"`
+	Cache      CacheSettings     `toml:"cache"`
+	Target     Target            `toml:"target"`
+	Rules      []Rule            `toml:"rules"`
+	Devices    []Device          `toml:"devices"`
+}
+
+// PackSettings is the [pack] table.
+type PackSettings struct {
+	// Categories are the top folders whose images are packed, in lower case.
+	Categories []string `toml:"categories"`
+	SheetSize  int      `toml:"sheet_size"`
+	// SingleSprites also publishes each sprite alone, as the loader's safety net.
+	SingleSprites bool `toml:"single_sprites"`
+}
+
+// CompressSettings is the [compress] table.
+type CompressSettings struct {
+	AVIFQuality int `toml:"avif_quality"`
+	WebPQuality int `toml:"webp_quality"`
+}
+
+// AnimationSettings is the [animations] table.
+type AnimationSettings struct {
+	Shrink bool `toml:"shrink"`
+	Tight  bool `toml:"tight"`
+	// Tiers are the published scales, largest first. The first is always 1.
+	Tiers []float64 `toml:"tiers"`
+	// AlphaThreshold is the least alpha that counts towards extents.
+	AlphaThreshold int `toml:"alpha_threshold"`
+}
+
+// ExportSettings is the [export] table.
+type ExportSettings struct {
+	Pixi   bool `toml:"pixi"`
+	Phaser bool `toml:"phaser"`
+	// FPS is the rate of animations made of numbered sprites.
+	FPS float64 `toml:"fps"`
+}
+
+// CacheSettings is the [cache] table.
+type CacheSettings struct {
+	LimitMB int64 `toml:"limit_mb"`
+}
+
+// Target is the [target] table: where a publish goes. It never holds a key.
+type Target struct {
+	// To is a folder, relative to the project, or s3://bucket/prefix.
+	To       string `toml:"to"`
+	Endpoint string `toml:"endpoint"`
+	Region   string `toml:"region"`
+	// PublicURL is where players fetch the release from.
+	PublicURL string `toml:"public_url"`
+}
+
+// Rule is one [[rules]] table. It sets the treatment of the files that match
+// Path, which is a file, a folder or a glob. Later rules win.
+type Rule struct {
+	Path     string      `toml:"path"`
+	Lossless *bool       `toml:"lossless"`
+	Data     *bool       `toml:"data"`
+	Trim     *bool       `toml:"trim"`
+	Ignore   *bool       `toml:"ignore"`
+	MinPSNR  *float64    `toml:"min_psnr"`
+	Anchor   *[2]float64 `toml:"anchor"`
+	// ShrinkTo is a unit's longest frame side; 0 leaves it at full size.
+	ShrinkTo *int `toml:"shrink_to"`
+}
+
+// Device is one [[devices]] table. It gives a ceiling, or the memory that the
+// device reports.
+type Device struct {
+	Name      string  `toml:"name"`
+	CeilingMB float64 `toml:"ceiling_mb"`
+	MemoryGB  float64 `toml:"memory_gb"`
+}
+
+// Defaults returns the settings of a project that has no settings file.
+func Defaults() Settings {
+	return Settings{
+		Version: settingsVersion,
+		Effort:  "normal",
+		Pack: PackSettings{
+			Categories:    []string{"units", "buildings", "terrain", "portraits", "icons"},
+			SheetSize:     2048,
+			SingleSprites: true,
+		},
+		Compress:   CompressSettings{AVIFQuality: 60, WebPQuality: 90},
+		Animations: AnimationSettings{Tiers: []float64{1}, AlphaThreshold: 8},
+		Export:     ExportSettings{FPS: 10},
+		Cache:      CacheSettings{LimitMB: 2000},
+		Target:     Target{To: DefaultTarget},
+	}
+}
