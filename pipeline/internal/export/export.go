@@ -1,0 +1,110 @@
+// Package export rewrites a group's coordinates for other engines. Like the
+// coordinates, each file names its sheets by hash.
+package export
+
+import (
+	"encoding/json"
+	"fmt"
+	"maps"
+	"net/url"
+	"slices"
+	"strings"
+
+	"spritekiln/pipeline/digest"
+	"spritekiln/pipeline/format"
+)
+
+// Sheet is one published sheet of a group.
+type Sheet struct {
+	// Stem is the sheet's path before its hash: "atlases/units-dwarves-0".
+	Stem string
+	// Image and Original are the hashed paths of the winner and of the PNG.
+	Image       string
+	Original    string
+	Coordinates format.Coordinates
+}
+
+// File is an export under its hashed path.
+type File struct {
+	Path string
+	Data []byte
+}
+
+// frame is the shape that both engines took from TexturePacker.
+type frame struct {
+	Filename         string      `json:"filename,omitempty"`
+	Frame            format.Rect `json:"frame"`
+	Rotated          bool        `json:"rotated"`
+	Trimmed          bool        `json:"trimmed"`
+	SpriteSourceSize format.Rect `json:"spriteSourceSize"`
+	SourceSize       format.Size `json:"sourceSize"`
+	Anchor           *anchor     `json:"anchor,omitempty"`
+}
+
+type anchor struct {
+	X float64 `json:"x"`
+	Y float64 `json:"y"`
+}
+
+func frameOf(f format.Frame) frame {
+	out := frame{
+		Frame:            f.Rect,
+		SpriteSourceSize: format.Rect{W: f.W, H: f.H},
+		SourceSize:       format.Size{W: f.W, H: f.H},
+	}
+	if f.Source != nil {
+		out.Trimmed, out.SourceSize = true, *f.Source
+	}
+	if f.Offset != nil {
+		out.SpriteSourceSize.X, out.SpriteSourceSize.Y = f.Offset.X, f.Offset.Y
+	}
+	if f.Anchor != nil {
+		out.Anchor = &anchor{X: f.Anchor[0], Y: f.Anchor[1]}
+	}
+	return out
+}
+
+// Split returns, in order, the sequences whose frames are on more than one
+// sheet. Pixi cannot hold one as an animation, so the caller should report it.
+func Split(sheets []Sheet, sequences map[string][]string) []string {
+	var split []string
+	for _, name := range slices.Sorted(maps.Keys(sequences)) {
+		if len(pagesOf(sheets, sequences[name])) > 1 {
+			split = append(split, name)
+		}
+	}
+	return split
+}
+
+// pagesOf returns the sheets that hold the frames, or nothing if any frame is
+// on none of them.
+func pagesOf(sheets []Sheet, frames []string) []int {
+	var pages []int
+	for _, name := range frames {
+		page := slices.IndexFunc(sheets, func(s Sheet) bool {
+			_, ok := s.Coordinates.Frames[name]
+			return ok
+		})
+		if page < 0 {
+			return nil
+		}
+		if !slices.Contains(pages, page) {
+			pages = append(pages, page)
+		}
+	}
+	return pages
+}
+
+// escape makes a path safe to append to a URL, which is all that either engine
+// does with it. url.PathEscape would leave "+", which S3 reads as a space.
+func escape(p string) string {
+	return strings.NewReplacer("+", "%20", "%2F", "/").Replace(url.QueryEscape(p))
+}
+
+func fileOf(stem string, content any) File {
+	data, err := json.Marshal(content)
+	if err != nil {
+		panic(fmt.Sprintf("export: %s has no JSON form: %v", stem, err))
+	}
+	return File{Path: format.Hashed(stem, digest.Of(data), "json"), Data: data}
+}
