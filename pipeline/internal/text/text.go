@@ -1,0 +1,56 @@
+// Package text reads the files that people edit by hand.
+package text
+
+import (
+	"bytes"
+	"fmt"
+	"io"
+	"os"
+
+	"golang.org/x/text/encoding"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
+	"spritekiln/budget/size"
+	"spritekiln/pipeline/problem"
+)
+
+// Decode returns the file called name as UTF-8, honouring a byte order mark.
+func Decode(name string, data []byte) ([]byte, error) {
+	text, _, err := transform.Bytes(unicode.BOMOverride(encoding.UTF8Validator), data)
+	if err != nil {
+		return nil, problem.Problem{
+			Severity: problem.Error, Path: name, Line: Line(text, len(text)),
+			Text: "It is not UTF-8 text.", Fix: "Save it with the encoding UTF-8.",
+		}
+	}
+	return text, nil
+}
+
+// Line returns the number of the line that holds the byte at offset.
+func Line(text []byte, offset int) int {
+	return 1 + bytes.Count(text[:min(max(offset, 0), len(text))], []byte("\n"))
+}
+
+// ReadFile returns the bytes of a file, or refuses one over limit by its name.
+func ReadFile(name, disk string, limit size.FileBytes) ([]byte, error) {
+	f, err := os.Open(disk)
+	if err != nil {
+		return nil, err
+	}
+	defer f.Close() //nolint:errcheck // Only read.
+	info, err := f.Stat()
+	if err != nil {
+		return nil, err
+	}
+	if bytes := size.FileBytes(info.Size()); bytes > limit {
+		return nil, problem.Problem{
+			Severity: problem.Error, Path: name,
+			Text: fmt.Sprintf("It is %s, and the limit for this kind of file is %s.", bytes, limit),
+			Fix:  "Check that it is the right file.",
+		}
+	}
+	buffer := bytes.NewBuffer(make([]byte, 0, info.Size()+bytes.MinRead))
+	_, err = buffer.ReadFrom(io.LimitReader(f, int64(limit)))
+	return buffer.Bytes(), err
+}

@@ -1,0 +1,61 @@
+package project
+
+import (
+	_ "embed" // For the settings template.
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"spritekiln/pipeline/internal/atomicfile"
+)
+
+//go:embed template.toml
+var settingsTemplate []byte
+
+// Init makes dir a project with the usual folders, commented settings and a
+// .gitignore. It keeps whatever is there already.
+func Init(dir string) error {
+	if err := os.MkdirAll(dir, 0o777); err != nil {
+		return err
+	}
+	present, err := os.ReadDir(dir)
+	if err != nil {
+		return err
+	}
+	has := func(name string) bool {
+		return slices.ContainsFunc(present, func(e fs.DirEntry) bool { return strings.EqualFold(e.Name(), name) })
+	}
+	for _, folder := range append(Defaults().Pack.Categories, Animations, Blend, Artwork) {
+		if !has(folder) {
+			err = errors.Join(err, os.Mkdir(filepath.Join(dir, folder), 0o777))
+		}
+	}
+	if !has(SettingsFile) {
+		err = errors.Join(err, atomicfile.Write(filepath.Join(dir, SettingsFile), settingsTemplate))
+	}
+	return errors.Join(err, ignoreOutput(filepath.Join(dir, ".gitignore")))
+}
+
+// ignoreOutput adds the folders that Spritekiln writes to a .gitignore.
+func ignoreOutput(file string) error {
+	data, err := os.ReadFile(file)
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return err
+	}
+	listed, missing := strings.Fields(string(data)), ""
+	for _, folder := range []string{DistDir, CacheDir, DefaultTarget} {
+		if !slices.ContainsFunc(listed, func(line string) bool { return strings.Trim(line, "/") == folder }) {
+			missing += "/" + folder + "/\n"
+		}
+	}
+	if missing == "" {
+		return nil
+	}
+	if len(data) > 0 && data[len(data)-1] != '\n' {
+		data = append(data, '\n')
+	}
+	return atomicfile.Write(file, append(data, missing...))
+}

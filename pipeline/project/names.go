@@ -1,0 +1,89 @@
+package project
+
+import (
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"spritekiln/pipeline/format"
+	"spritekiln/pipeline/problem"
+)
+
+// UnitFile is the name of the file that describes a unit's baked sheets.
+const UnitFile = "unit.json"
+
+// A file's name gains a hash, and its path a prefix. These leave room for both
+// within a file system's 255 bytes and a bucket's 1,024.
+const (
+	maxNameBytes = 220
+	maxPathBytes = 800
+)
+
+var (
+	imageTypes = []string{".png", ".jpg", ".jpeg", ".webp", ".bmp", ".tif", ".tiff", ".gif", ".apng"}
+	mediaTypes = []string{".glb", ".ktx2", ".ogg", ".mp3", ".m4a", ".wav", ".woff2"}
+	// workingTypes hold a picture that has to be exported first.
+	workingTypes = []string{
+		".psd", ".psb", ".kra", ".aseprite", ".ase", ".xcf", ".clip", ".procreate", ".afphoto", ".pdn",
+		".svg", ".tga", ".exr", ".dds", ".avif", ".heic", ".jxl",
+	}
+	junkNames = []string{"thumbs.db", "ehthumbs.db", "desktop.ini", "__macosx", "node_modules", "$recycle.bin", "icon\r"}
+)
+
+func extension(name string) string { return strings.ToLower(path.Ext(name)) }
+
+// IsImage reports whether a file's name marks it as source art.
+func IsImage(name string) bool { return slices.Contains(imageTypes, extension(name)) }
+
+// Publishable reports whether a file of this name is ever published.
+func Publishable(name string) bool {
+	return IsImage(name) || slices.Contains(mediaTypes, extension(name)) || strings.EqualFold(path.Base(name), UnitFile)
+}
+
+// NeedsExport reports whether a file holds a picture in a form that is not
+// read, such as a paint program's own.
+func NeedsExport(name string) bool { return slices.Contains(workingTypes, extension(name)) }
+
+// Junk reports whether a file or folder is a dotfile, the system's litter, or
+// an editor's temporary copy.
+func Junk(name string) bool {
+	name = strings.ToLower(name)
+	stem := format.Stem(name)
+	return strings.HasPrefix(name, ".") || strings.HasPrefix(name, "~") ||
+		strings.HasSuffix(name, "~") || strings.HasSuffix(stem, "~") ||
+		strings.HasSuffix(name, ".tmp") || strings.HasSuffix(stem, ".tmp") || strings.HasSuffix(stem, "-autosave") ||
+		slices.Contains(junkNames, name)
+}
+
+// Reserved reports whether a top folder holds output, not art.
+func Reserved(name string) bool {
+	return strings.EqualFold(name, DistDir) || strings.EqualFold(name, DefaultTarget) || name == CacheDir
+}
+
+// Identity returns what two paths share when they cannot both be published:
+// images that differ only by case or extension, or other files only by case.
+// Paths must be in NFC.
+func Identity(p string) string {
+	if IsImage(p) {
+		return format.Lower(format.Stem(p)) + ".png"
+	}
+	return format.Lower(p)
+}
+
+// nameProblem says why a path cannot be published, if it cannot.
+func nameProblem(p string) (problem.Problem, bool) {
+	fault := ""
+	switch {
+	case !utf8.ValidString(p):
+		fault = "its name is not valid Unicode"
+	case !format.SafePath(p):
+		fault = "its path holds a colon, a backslash or a control character, which not every system can store"
+	case len(path.Base(p)) > maxNameBytes:
+		fault = fmt.Sprintf("its name is longer than %d bytes", maxNameBytes)
+	case len(p) > maxPathBytes:
+		fault = fmt.Sprintf("its path is longer than %d bytes", maxPathBytes)
+	}
+	return problem.Problem{Severity: problem.Warning, Path: p, Text: "Skipped: " + fault + ".", Fix: "Rename it."}, fault != ""
+}

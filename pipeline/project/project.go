@@ -1,0 +1,49 @@
+package project
+
+import (
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+
+	"spritekiln/budget/size"
+	"spritekiln/pipeline/internal/text"
+	"spritekiln/pipeline/problem"
+)
+
+// maxTextFile bounds the settings and each unit.json.
+const maxTextFile = 4 * size.MB
+
+// Project is a folder of art and its settings.
+type Project struct {
+	// Dir is absolute.
+	Dir      string
+	Settings Settings
+}
+
+// Open reads the settings of the project in dir. Any folder is a project.
+func Open(dir string) (*Project, error) {
+	abs, err := filepath.Abs(dir)
+	if err != nil {
+		return nil, err
+	}
+	info, err := os.Stat(abs)
+	if errors.Is(err, fs.ErrNotExist) || err == nil && !info.IsDir() {
+		return nil, problem.Problem{
+			Severity: problem.Error, Path: dir,
+			Text: "There is no folder of that name.", Fix: "Check the path, or make a new project there.",
+		}
+	}
+	data, err := text.ReadFile(SettingsFile, filepath.Join(abs, SettingsFile), maxTextFile)
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return nil, err
+	}
+	settings, err := ParseSettings(data)
+	if err != nil {
+		return nil, err
+	}
+	return &Project{Dir: abs, Settings: settings}, nil
+}
+
+// Path returns the place on disk of a slash-separated path in the project.
+func (p *Project) Path(name string) string { return filepath.Join(p.Dir, filepath.FromSlash(name)) }

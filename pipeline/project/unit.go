@@ -1,0 +1,239 @@
+package project
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"maps"
+	"math"
+	"path"
+	"slices"
+	"strconv"
+	"strings"
+
+	"golang.org/x/text/unicode/norm"
+
+	"spritekiln/pipeline/format"
+	"spritekiln/pipeline/internal/text"
+	"spritekiln/pipeline/lock"
+	"spritekiln/pipeline/problem"
+)
+
+const (
+	minShrink  = 8
+	maxFrames  = 65_536
+	defaultFPS = 10
+)
+
+// Unit is a unit.json.
+type Unit struct {
+	lock.UnitFacts
+	// Grids has a key for each animation.
+	Grids map[string]format.Grid
+	// ShrinkTo overrides the frame size of the footprint; 0 means full size.
+	ShrinkTo *int
+}
+
+// ReadUnit reads a unit.json. The unit is usable unless the problems have failed.
+func ReadUnit(f File) (Unit, problem.List) {
+	data, err := text.ReadFile(f.Path, f.Disk, maxTextFile)
+	if err != nil {
+		p := problem.From(err)[0]
+		p.Path = f.Path
+		return Unit{}, problem.List{p}
+	}
+	return parseUnit(f.Path, data)
+}
+
+func parseUnit(name string, data []byte) (Unit, problem.List) {
+	data, err := text.Decode(name, data)
+	if err != nil {
+		return Unit{}, problem.From(err)
+	}
+	r := &unitReader{name: name, text: data}
+	if syntax, ok := errors.AsType[*json.SyntaxError](json.Unmarshal(data, new(json.RawMessage))); ok {
+		r.report(problem.Error, int(syntax.Offset)-1, "It is not valid JSON: "+syntax.Error()+".",
+			"JSON takes straight double quotes, no comments, and no comma before a closing bracket.")
+		return Unit{}, r.problems
+	}
+	top := r.object("The file", member{raw: data})
+	u := Unit{Grids: map[string]format.Grid{}}
+	u.Tiles = r.number(top, "tiles", 1, "a number above 0", func(n float64) bool { return n > 0 })
+	u.ShrinkTo = r.shrink(top)
+	u.Animations = map[string]lock.AnimationFacts{}
+	if animations, ok := r.require(top, "animations", 0); ok {
+		for key, m := range r.object("animations", animations) {
+			key = norm.NFC.String(key)
+			u.Grids[key], u.Animations[key] = r.animation(key, m)
+		}
+	}
+	u.Data = r.carry(top, "tiles", "shrink", "animations")
+	return u, r.problems.Sorted()
+}
+
+// member is a JSON value and where it starts in the file.
+type member struct {
+	raw json.RawMessage
+	at  int
+}
+
+type unitReader struct {
+	name     string
+	text     []byte
+	problems problem.List
+}
+
+func (r *unitReader) report(severity problem.Severity, at int, fault, fix string) {
+	if len(r.problems) < 50 || severity == problem.Error && !r.problems.Failed() {
+		r.problems = append(r.problems, problem.Problem{Severity: severity, Path: r.name, Line: text.Line(r.text, at), Text: fault, Fix: fix})
+	}
+}
+
+// object splits a value, which is known to be valid JSON, into its members.
+func (r *unitReader) object(what string, m member) map[string]member {
+	decoder := json.NewDecoder(bytes.NewReader(m.raw))
+	if open, _ := decoder.Token(); open != json.Delim('{') {
+		r.report(problem.Error, m.at, what+" is not an object.", "Expected keys and values in {braces}.")
+		return nil
+	}
+	members := map[string]member{}
+	for decoder.More() {
+		token, _ := decoder.Token()
+		key, _ := token.(string)
+		var raw json.RawMessage
+		_ = decoder.Decode(&raw)
+		value := member{raw, m.at + int(decoder.InputOffset()) - len(raw)}
+		if _, repeated := members[key]; repeated {
+			r.report(problem.Error, value.at, fmt.Sprintf("%q is given twice.", key), "Keep one of them.")
+		}
+		members[key] = value
+	}
+	return members
+}
+
+func (r *unitReader) require(members map[string]member, key string, at int) (member, bool) {
+	m, ok := members[key]
+	if !ok && members != nil {
+		fix := fmt.Sprintf("Add %q.", key)
+		for _, other := range slices.Sorted(maps.Keys(members)) {
+			if nearest(other, []string{key}) != "" {
+				at, fix = members[other].at, fmt.Sprintf("Did you mean %q where it says %q?", key, other)
+			}
+		}
+		r.report(problem.Error, at, fmt.Sprintf("%q is missing.", key), fix)
+	}
+	return m, ok
+}
+
+func (r *unitReader) number(members map[string]member, key string, absent float64, expected string, ok func(float64) bool) float64 {
+	m, given := members[key]
+	if !given {
+		return absent
+	}
+	n, err := strconv.ParseFloat(string(m.raw), 64)
+	if err != nil || !ok(n) {
+		r.report(problem.Error, m.at, fmt.Sprintf("%q cannot be %.40s.", key, m.raw), "Expected "+expected+", without quotes.")
+		return absent
+	}
+	return n
+}
+
+func (r *unitReader) count(members map[string]member, key string, absent, low, high int) int {
+	return int(r.number(members, key, float64(absent), fmt.Sprintf("a whole number from %d to %d", low, high),
+		func(n float64) bool { return n == math.Trunc(n) && n >= float64(low) && n <= float64(high) }))
+}
+
+func (r *unitReader) shrink(top map[string]member) *int {
+	switch string(top["shrink"].raw) {
+	case "", "true":
+		return nil
+	case "false":
+		return new(0)
+	}
+	return new(r.count(top, "shrink", 0, minShrink, 16_383))
+}
+
+func (r *unitReader) animation(name string, m member) (format.Grid, lock.AnimationFacts) {
+	members := r.object(strconv.Quote(name), m)
+	_, hasColumns := r.require(members, "columns", m.at)
+	_, hasRows := r.require(members, "rows", m.at)
+	before := len(r.problems)
+	grid := format.Grid{Columns: r.count(members, "columns", 1, 1, 4096), Rows: r.count(members, "rows", 1, 1, 4096)}
+	if cells := grid.Columns * grid.Rows; hasColumns && hasRows && len(r.problems) == before {
+		if grid.Frames = r.count(members, "frames", cells, 1, min(cells, maxFrames)); grid.Frames > maxFrames {
+			r.report(problem.Error, m.at, fmt.Sprintf("%q has more than %d frames.", name, maxFrames), "Check its columns and rows.")
+		}
+	}
+	fps := r.number(members, "fps", defaultFPS, "a number above 0", func(n float64) bool { return n > 0 })
+	return grid, lock.AnimationFacts{FPS: fps, Data: r.carry(members, "columns", "rows", "frames", "fps")}
+}
+
+// carry returns the members that are not known. One that looks like a slip for
+// a known key that is absent gets a warning, as a default would hide it.
+func (r *unitReader) carry(members map[string]member, known ...string) map[string]json.RawMessage {
+	absent := slices.DeleteFunc(slices.Clone(known), func(key string) bool {
+		return members[key].raw != nil || key == "columns" || key == "rows" || key == "animations"
+	})
+	var carried map[string]json.RawMessage
+	for key, m := range members {
+		if slices.Contains(known, key) {
+			continue
+		}
+		_, err := strconv.ParseFloat(string(m.raw), 64)
+		if near := nearestOrSwapped(key, absent); near != "" && (err == nil || string(m.raw) == "false") {
+			r.report(problem.Warning, m.at, fmt.Sprintf("%q is passed on to the game, but not read.", key), fmt.Sprintf("Did you mean %q?", near))
+		}
+		if carried == nil {
+			carried = map[string]json.RawMessage{}
+		}
+		carried[key] = m.raw
+	}
+	return carried
+}
+
+// nearestOrSwapped also knows "fsp" for "fps", which is two edits in three letters.
+func nearestOrSwapped(key string, names []string) string {
+	for _, name := range names {
+		if slices.Equal(slices.Sorted(slices.Values([]byte(key))), slices.Sorted(slices.Values([]byte(name)))) {
+			return name
+		}
+	}
+	return nearest(key, names)
+}
+
+// Sheet reads a baked sheet's path as <animation>[_<direction>][_<angle>].
+// The longest animation name that fits wins, so "walk_fast" is not a
+// direction of "walk".
+func (u Unit) Sheet(file string) (facts lock.BakedFacts, ok bool) {
+	parts := strings.Split(format.Stem(path.Base(file)), "_")
+	for n := len(parts); n >= max(1, len(parts)-2); n-- {
+		name, known := u.animationCalled(strings.Join(parts[:n], "_"))
+		if !known || slices.Contains(parts[n:], "") {
+			continue
+		}
+		facts = lock.BakedFacts{Name: name, Grid: u.Grids[name]}
+		switch rest := parts[n:]; {
+		case len(rest) == 2:
+			facts.Direction, facts.Angle = format.Lower(rest[0]), format.Lower(rest[1])
+		case len(rest) == 1 && strings.Trim(rest[0], "-.0123456789") == "":
+			facts.Angle = rest[0]
+		case len(rest) == 1:
+			facts.Direction = format.Lower(rest[0])
+		}
+		return facts, true
+	}
+	return lock.BakedFacts{}, false
+}
+
+func (u Unit) animationCalled(name string) (string, bool) {
+	if _, ok := u.Grids[name]; ok {
+		return name, true
+	}
+	for _, key := range slices.Sorted(maps.Keys(u.Grids)) {
+		if strings.EqualFold(key, name) {
+			return key, true
+		}
+	}
+	return "", false
+}

@@ -1,0 +1,98 @@
+package project
+
+import (
+	"fmt"
+	"net/url"
+	"slices"
+	"strings"
+
+	"github.com/bmatcuk/doublestar/v4"
+	"golang.org/x/text/unicode/norm"
+
+	"spritekiln/pipeline/format"
+)
+
+// values checks the ranges of settings whose types are right, and puts them in
+// their one spelling.
+func (c *settingsChecker) values(s *Settings) {
+	c.expect(s.Version == settingsVersion, "version", s.Version, fmt.Sprint(settingsVersion))
+	c.expect(slices.Contains([]string{"fast", "normal", "best"}, s.Effort), "effort", s.Effort, `"fast", "normal" or "best"`)
+	side := s.Pack.SheetSize
+	c.expect(side >= 64 && side <= 8192 && side&(side-1) == 0, "pack.sheet_size", side, "a power of two from 64 to 8192, such as 2048")
+	c.between("compress.avif_quality", float64(s.Compress.AVIFQuality), 1, 99)
+	c.between("compress.webp_quality", float64(s.Compress.WebPQuality), 1, 100)
+	c.between("animations.alpha_threshold", float64(s.Animations.AlphaThreshold), 0, 255)
+	c.between("export.fps", s.Export.FPS, 0.01, 1000)
+	c.between("cache.limit_mb", float64(s.Cache.LimitMB), 0, 1e9)
+	c.categories(s.Pack.Categories)
+	c.tiers(&s.Animations)
+	c.target(s.Target)
+	for i := range s.Rules {
+		c.rule(fmt.Sprintf("rules.%d.", i), &s.Rules[i])
+	}
+	for i, d := range s.Devices {
+		key := fmt.Sprintf("devices.%d.", i)
+		c.expect(strings.TrimSpace(d.Name) != "", key+"name", d.Name, `a name, such as "Old iPad"`)
+		c.between(key+"ceiling_mb", d.CeilingMB, 0, 1e6)
+		c.between(key+"memory_gb", d.MemoryGB, 0, 1e3)
+		if (d.CeilingMB == 0) == (d.MemoryGB == 0) {
+			c.report(key+"name", "A device needs one figure.", "Give it either ceiling_mb or memory_gb.")
+		}
+	}
+}
+
+func (c *settingsChecker) between(key string, value, low, high float64) {
+	c.expect(value >= low && value <= high, key, value, fmt.Sprintf("a number from %.10g to %.10g", low, high))
+}
+
+func (c *settingsChecker) categories(names []string) {
+	for i, name := range names {
+		names[i] = format.Lower(norm.NFC.String(strings.Trim(name, `/\ `)))
+		plain := format.SafePath(names[i]) && !strings.Contains(names[i], "/")
+		fixed := names[i] == Animations || names[i] == Blend || Reserved(names[i])
+		c.expect(plain && !fixed, "pack.categories", name, "names of top folders, other than animations, blend, dist and published")
+	}
+	// Sheets are named category-group-n, so such a pair could share a name.
+	for _, a := range names {
+		for _, b := range names {
+			c.expect(!strings.HasPrefix(b, a+"-"), "pack.categories", b, fmt.Sprintf("a name that does not start with %q", a+"-"))
+		}
+	}
+}
+
+func (c *settingsChecker) tiers(a *AnimationSettings) {
+	for _, tier := range a.Tiers {
+		c.expect(tier >= 0.05 && tier <= 1, "animations.tiers", tier, "scales from 0.05 to 1, such as [1, 0.5]")
+	}
+	a.Tiers = append(a.Tiers, 1)
+	slices.Sort(a.Tiers)
+	a.Tiers = slices.Compact(a.Tiers)
+	slices.Reverse(a.Tiers)
+	c.expect(len(a.Tiers) <= 4, "animations.tiers", a.Tiers, "at most four scales")
+}
+
+func (c *settingsChecker) target(t Target) {
+	c.expect(t.To != "", "target.to", t.To, "a folder, or s3://bucket/prefix")
+	for key, value := range map[string]string{"endpoint": t.Endpoint, "public_url": t.PublicURL} {
+		// The value is not repeated in the message: it may hold a password.
+		u, err := url.Parse(value)
+		if value != "" && (err != nil || u.Host == "" || u.User != nil || u.Scheme != "https" && u.Scheme != "http") {
+			c.report("target."+key, key+" is not a plain web address.", "Expected one that starts with https:// and holds no password.")
+		}
+	}
+}
+
+func (c *settingsChecker) rule(key string, r *Rule) {
+	written := r.Path
+	r.Path = strings.Trim(strings.TrimPrefix(strings.ReplaceAll(norm.NFC.String(r.Path), `\`, "/"), "./"), "/")
+	c.expect(r.Path != "", key+"path", written, `a file, a folder or a pattern, such as "icons/**"`)
+	if r.MinPSNR != nil {
+		c.between(key+"min_psnr", *r.MinPSNR, 0, 99)
+	}
+	if r.ShrinkTo != nil {
+		c.expect(*r.ShrinkTo == 0 || *r.ShrinkTo >= minShrink, key+"shrink_to", *r.ShrinkTo,
+			fmt.Sprintf("%d pixels or more, or 0 for full size", minShrink))
+	}
+	// Each brace doubles the patterns that a match must try.
+	c.expect(strings.Count(r.Path, "{") <= 4 || !doublestar.ValidatePattern(r.Path), key+"path", written, "at most four {alternatives}")
+}
