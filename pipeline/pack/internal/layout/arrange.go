@@ -1,0 +1,88 @@
+package layout
+
+import (
+	"image"
+	"slices"
+)
+
+// A strategy is an order in which to place cells, largest rank first, and a rule
+// for where each goes. No single one is best for all art.
+type strategy struct {
+	rank func(cell image.Point) int64
+	rule fit
+}
+
+var strategies = []strategy{
+	{byHeight, topmost},
+	{byWidth, leftmost},
+	{byArea, snuggest},
+	{byHeight, snuggest},
+	{byWidth, snuggest},
+	{byArea, topmost},
+	{byArea, leftmost},
+}
+
+func byHeight(cell image.Point) int64 { return int64(cell.Y)<<16 + int64(cell.X) }
+func byWidth(cell image.Point) int64  { return int64(cell.X)<<16 + int64(cell.Y) }
+func byArea(cell image.Point) int64   { return int64(area(cell)) }
+
+// ranked returns items with the largest rank first. Ties keep their order, so
+// that like frames lie side by side, which encoders reward.
+func ranked[T any](items []T, rank func(T) int64) []T {
+	const indexBits = 28
+	keys := make([]int64, len(items))
+	for i, item := range items {
+		keys[i] = -rank(item)<<indexBits + int64(i)
+	}
+	slices.Sort(keys)
+	sorted := make([]T, len(items))
+	for i, key := range keys {
+		sorted[i] = items[key&(1<<indexBits-1)]
+	}
+	return sorted
+}
+
+func (s strategy) order(tiles []tile) []tile {
+	if len(tiles) < 2 {
+		return tiles
+	}
+	return ranked(tiles, func(t tile) int64 { return s.rank(t.cell()) })
+}
+
+// arrange lays all of tiles out on a page of one size, or returns nil.
+func arrange(tiles []tile, size image.Point) *page {
+	need := demandOf(tiles)
+	if !need.mayFit(size) {
+		return nil
+	}
+	p := newPage(size)
+	for _, s := range strategies {
+		if p.insert(s.order(tiles), newSpace(size, need.least), s.rule) {
+			return p
+		}
+	}
+	return nil
+}
+
+// arrangeSmallest lays sprites out on the first of sizes that takes them all, or
+// returns nil.
+func arrangeSmallest(sprites []Sprite, sizes []image.Point) *page {
+	tiles := tilesOf(sprites)
+	need := demandOf(tiles)
+	for _, size := range sizes {
+		if !need.mayFit(size) {
+			continue
+		}
+		if p := arrange(tiles, size); p != nil {
+			p.sprites = sprites
+			return p
+		}
+	}
+	return nil
+}
+
+// smallerThan returns the leading sizes whose area is under limit.
+func smallerThan(sizes []image.Point, limit int) []image.Point {
+	n, _ := slices.BinarySearchFunc(sizes, limit, func(size image.Point, limit int) int { return area(size) - limit })
+	return sizes[:n]
+}

@@ -1,0 +1,55 @@
+package layout
+
+import "image"
+
+// filled is a page with as many clusters as would go on it, and the others.
+type filled struct {
+	page *page
+	rest []*cluster
+}
+
+var fillStrategies = 3
+
+// bestFill returns the fullest page it finds among sizes of one area. The page is
+// nil if no cluster fits, which never happens at the largest size.
+func bestFill(clusters []*cluster, sizes []image.Point) filled {
+	var best filled
+	need := totalDemand(clusters)
+	for i, size := range sizes {
+		if i >= 3 && best.page != nil {
+			break
+		}
+		if !holds(interior(size).Size(), need.most) {
+			continue
+		}
+		for _, s := range strategies[:fillStrategies] {
+			if f := fill(clusters, size, s); f.page.used > 0 && (best.page == nil || f.page.used > best.page.used) {
+				best = f
+			}
+		}
+	}
+	return best
+}
+
+// fill puts on one page each cluster that still fits, those with the largest
+// sprites first.
+func fill(clusters []*cluster, size image.Point, s strategy) filled {
+	least := totalDemand(clusters).least
+	p, free := newPage(size), newSpace(size, least)
+	var rest []*cluster
+	for _, c := range ranked(clusters, func(c *cluster) int64 { return s.rank(c.most) }) {
+		ok := c.area <= p.spare() && p.insert(s.order(p.lacking(c.tiles)), free, s.rule)
+		if !ok && p.used == 0 {
+			// A cluster may fit by one strategy alone, and must not be passed over for ever.
+			if alone := arrange(c.tiles, size); alone != nil {
+				p, free, ok = alone, alone.freeSpace(least), true
+			}
+		}
+		if ok {
+			p.sprites = append(p.sprites, c.sprites...)
+		} else {
+			rest = append(rest, c)
+		}
+	}
+	return filled{p, rest}
+}

@@ -1,0 +1,91 @@
+package layout
+
+import (
+	"cmp"
+	"image"
+	"slices"
+)
+
+// page is a sheet in the making.
+type page struct {
+	size    image.Point
+	sprites []Sprite
+	at      map[tile]image.Point
+	used    int // area of the cells
+}
+
+func newPage(size image.Point) *page {
+	return &page{size: size, at: map[tile]image.Point{}}
+}
+
+func (p *page) put(t tile, at image.Point) {
+	p.at[t] = at
+	p.used += area(t.cell())
+}
+
+func (p *page) has(t tile) bool {
+	_, ok := p.at[t]
+	return ok
+}
+
+// lacking returns those of tiles that are not on the page yet.
+func (p *page) lacking(tiles []tile) []tile {
+	if !slices.ContainsFunc(tiles, p.has) {
+		return tiles
+	}
+	return slices.DeleteFunc(slices.Clone(tiles), p.has)
+}
+
+// spare is the area that no cell covers.
+func (p *page) spare() int { return area(interior(p.size).Size()) - p.used }
+
+// freeSpace works out the page's gaps that can hold a cell of size least.
+func (p *page) freeSpace(least image.Point) *space {
+	cells := make([]image.Rectangle, 0, len(p.at))
+	for t, at := range p.at {
+		cells = append(cells, t.cellAt(at))
+	}
+	slices.SortFunc(cells, readingOrder)
+	free := newSpace(p.size, least)
+	for _, cell := range cells {
+		free.occupy(cell)
+	}
+	return free
+}
+
+func readingOrder(a, b image.Rectangle) int {
+	return cmp.Or(a.Min.Y-b.Min.Y, a.Min.X-b.Min.X)
+}
+
+// insert puts all of tiles into the page's free space, or none of them.
+func (p *page) insert(tiles []tile, free *space, rule fit) bool {
+	var before []image.Rectangle
+	corners := make([]image.Point, 0, 16)
+	for i, t := range tiles {
+		at, ok := free.find(t.cell(), rule)
+		if !ok {
+			if i > 0 {
+				free.gaps = before
+			}
+			return false
+		}
+		if i == 0 && len(tiles) > 1 {
+			before = slices.Clone(free.gaps)
+		}
+		free.occupy(t.cellAt(at))
+		corners = append(corners, at)
+	}
+	for i, t := range tiles {
+		p.put(t, corners[i])
+	}
+	return true
+}
+
+func (p *page) sheet(number int) Sheet {
+	sheet := Sheet{Number: number, W: p.size.X, H: p.size.Y, Sprites: make([]Placed, len(p.sprites))}
+	for i, s := range sortedByName(p.sprites) {
+		at := p.at[s.tile()]
+		sheet.Sprites[i] = Placed{s, at.X, at.Y}
+	}
+	return sheet
+}

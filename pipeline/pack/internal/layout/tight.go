@@ -1,0 +1,56 @@
+package layout
+
+import (
+	"image"
+	"math"
+)
+
+// Tight lays frames out on one sheet of any size up to maxSide, with the least
+// area it finds, and returns each frame's corner. Frames are a [Gutter] apart
+// and may touch the sheet's edge. An empty frame takes no room and is put at
+// zero; a sheet is at least 1 × 1. If the frames do not fit, ok is false.
+func Tight(sizes []image.Point, maxSide int) (size image.Point, at []image.Point, ok bool) {
+	var frames []frame
+	for i, s := range sizes {
+		if s.X > 0 && s.Y > 0 {
+			frames = append(frames, frame{i, s.Add(image.Pt(Gutter, Gutter))})
+		}
+	}
+	at = make([]image.Point, len(sizes))
+	if len(frames) == 0 {
+		return image.Pt(1, 1), at, true
+	}
+	frames = ranked(frames, func(f frame) int64 { return byHeight(f.cell) })
+	best, trial := math.MaxInt, make([]image.Point, len(sizes))
+	width := 0
+	for _, f := range frames {
+		width = min(width+f.cell.X, maxSide+Gutter)
+		s := shelve(frames, width, trial)
+		if max(s.X, s.Y) <= maxSide && area(s) < best {
+			best, size, ok = area(s), s, true
+			at, trial = trial, at
+		}
+	}
+	if !ok {
+		return image.Point{}, nil, false
+	}
+	return size, at, true
+}
+
+type frame struct {
+	index int
+	cell  image.Point
+}
+
+func shelve(frames []frame, width int, at []image.Point) image.Point {
+	var next, size image.Point
+	for _, f := range frames {
+		if next.X+f.cell.X > width {
+			next = image.Pt(0, size.Y)
+		}
+		at[f.index] = next
+		next.X += f.cell.X
+		size = image.Pt(max(size.X, next.X), max(size.Y, next.Y+f.cell.Y))
+	}
+	return size.Sub(image.Pt(Gutter, Gutter))
+}

@@ -1,0 +1,86 @@
+package raster
+
+import "image"
+
+// Place copies sprite onto sheet with its corner on at, ready for filtering.
+//
+// Its edges and corners are repeated 1 px outwards, so that sampling at the
+// edge shows no seam. Unless data is set, each transparent pixel beside a
+// visible one takes its neighbours' colour, so that straight-alpha filtering
+// shows no dark fringe. Every alpha and every visible pixel stays exact.
+//
+// Place touches only the sprite's rectangle and 1 px around it, so sprites that
+// are a gutter apart may be placed concurrently.
+func Place(sheet, sprite *image.NRGBA, at image.Point, data bool) {
+	placed := part(sheet, image.Rectangle{Min: at, Max: at.Add(sprite.Rect.Size())})
+	if placed.Rect.Empty() {
+		return
+	}
+	copyRows(sheet, at, sprite, sprite.Rect)
+	if !data {
+		bleed(placed)
+	}
+	extrude(sheet, placed.Rect)
+}
+
+// bleed colours the transparent pixels that touch a visible one. It can work in
+// place because it reads only visible pixels and writes only hidden ones.
+func bleed(img *image.NRGBA) {
+	r := img.Rect
+	row := func(y int) []byte { return span(img, r.Min.X, r.Max.X, y) }
+	outside := make([]byte, r.Dx()*pixelBytes)
+	above := outside
+	for y := r.Min.Y; y < r.Max.Y; y++ {
+		below := outside
+		if y+1 < r.Max.Y {
+			below = row(y + 1)
+		}
+		bleedRow(above, row(y), below)
+		above = row(y)
+	}
+}
+
+func bleedRow(above, row, below []byte) {
+	// The alphas of three neighbouring columns, each ORed over the three rows.
+	var left, here byte = 0, above[alphaByte] | row[alphaByte] | below[alphaByte]
+	for i := 0; i < len(row); i += pixelBytes {
+		var right byte
+		if next := i + pixelBytes + alphaByte; next < len(row) {
+			right = above[next] | row[next] | below[next]
+		}
+		if row[i+alphaByte] == 0 && left|here|right != 0 {
+			from, to := max(i-pixelBytes, 0), min(i+2*pixelBytes, len(row))
+			row[i], row[i+1], row[i+2] = meanColour(above[from:to], row[from:to], below[from:to])
+		}
+		left, here = here, right
+	}
+}
+
+// meanColour weighs pixels by alpha, since the colour of a faint one is mostly
+// rounding noise. At least one pixel must be visible.
+func meanColour(rows ...[]byte) (r, g, b byte) {
+	var red, green, blue, weight uint32
+	for _, p := range rows {
+		for ; len(p) >= pixelBytes; p = p[pixelBytes:] {
+			alpha := uint32(p[alphaByte])
+			red += alpha * uint32(p[0])
+			green += alpha * uint32(p[1])
+			blue += alpha * uint32(p[2])
+			weight += alpha
+		}
+	}
+	half := weight / 2
+	return byte((red + half) / weight), byte((green + half) / weight), byte((blue + half) / weight)
+}
+
+// extrude repeats the outermost pixels of r 1 px outwards. The rows go last and
+// are taken wide, which fills the corners.
+func extrude(sheet *image.NRGBA, r image.Rectangle) {
+	repeat := func(edge image.Rectangle, dx, dy int) {
+		copyRows(sheet, edge.Min.Add(image.Pt(dx, dy)), sheet, edge)
+	}
+	repeat(image.Rect(r.Min.X, r.Min.Y, r.Min.X+1, r.Max.Y), -1, 0)
+	repeat(image.Rect(r.Max.X-1, r.Min.Y, r.Max.X, r.Max.Y), 1, 0)
+	repeat(image.Rect(r.Min.X-1, r.Min.Y, r.Max.X+1, r.Min.Y+1), 0, -1)
+	repeat(image.Rect(r.Min.X-1, r.Max.Y-1, r.Max.X+1, r.Max.Y), 0, 1)
+}
