@@ -8,24 +8,28 @@ import (
 	"math"
 )
 
-// sample draws src into dst as premultiplied colour, with the corner of src at
-// (x, y) and zoom pixels of dst to one of src. Magnified pixels stay square.
-// Reduced ones are averaged by area and by alpha, so that thin lines survive
-// and colour hidden under clear pixels never shows.
-func sample(dst *image.RGBA, src *image.NRGBA, x, y, zoom float64) {
-	columns := taps(dst.Rect.Min.X, dst.Rect.Max.X, src.Rect.Dx(), x, zoom)
-	rows := taps(dst.Rect.Min.Y, dst.Rect.Max.Y, src.Rect.Dy(), y, zoom)
+// sample draws src, a picture of some size, into dst as premultiplied colour,
+// with its corner at (x, y) and zoom pixels of dst to one of src. Magnified
+// pixels stay square. Reduced ones are averaged by area and by alpha, so that
+// thin lines survive and colour hidden under clear pixels never shows.
+func sample(dst *image.RGBA, size image.Point, src rows, x, y, zoom float64) {
+	columns := taps(dst.Rect.Min.X, dst.Rect.Max.X, size.X, x, zoom)
+	down := taps(dst.Rect.Min.Y, dst.Rect.Max.Y, size.Y, y, zoom)
 	if len(columns) == 0 {
 		return
 	}
 	last := columns[len(columns)-1]
 	left, right := columns[0].from, last.from+len(last.weights)
 	line := make([]uint32, (right-left)*4)
-	for _, row := range rows {
+	drawn := func(row tap) []uint8 { return dst.Pix[dst.PixOffset(columns[0].to, row.to):][:len(columns)*4] }
+	for n, row := range down {
+		if zoom > 1 && n > 0 && down[n-1].from == row.from {
+			copy(drawn(row), drawn(down[n-1]))
+			continue
+		}
 		clear(line)
 		for i, weight := range row.weights {
-			start := (row.from+i)*src.Stride + left*4
-			addRow(line, src.Pix[start:start+len(line)], weight)
+			addRow(line, src(row.from+i, left, right), weight)
 		}
 		for _, column := range columns {
 			gather(dst.Pix[dst.PixOffset(column.to, row.to):], line[(column.from-left)*4:], column.weights)

@@ -154,6 +154,6 @@ func Thumbnail(src *image.NRGBA, side int) *image.RGBA {
 	}
 	corner := func(length int) float64 { return float64((side - int(float64(length)*zoom+0.5)) / 2) }
 	dst := image.NewRGBA(image.Rect(0, 0, side, side))
-	sample(dst, src, corner(src.Rect.Dx()), corner(src.Rect.Dy()), zoom)
+	sample(dst, src.Rect.Size(), rowsOf(src), corner(src.Rect.Dx()), corner(src.Rect.Dy()), zoom)
 	return dst
 }

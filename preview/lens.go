@@ -1,0 +1,81 @@
+package preview
+
+import "image"
+
+// Channel is the side of a picture that is shown.
+type Channel int
+
+// The channels.
+const (
+	Colour     Channel = iota
+	Alpha              // as grey: black is clear and white is solid
+	Difference         // from the original: black is none, then red, yellow and white
+)
+
+// Lens turns a picture's pixels into the ones to show.
+type Lens struct {
+	Channel Channel
+	// Gain multiplies a Difference.
+	Gain int
+	// Data means that alpha is not opacity, so it hides no colour.
+	Data bool
+}
+
+// rows gives the straight-alpha pixels of row y from left to right. They are
+// good until the next call.
+type rows func(y, left, right int) []uint8
+
+func rowsOf(src *image.NRGBA) rows {
+	return func(y, left, right int) []uint8 { return src.Pix[y*src.Stride+left*4 : y*src.Stride+right*4] }
+}
+
+// rows works a row at a time, so that no lens costs a second picture's memory.
+func (l Lens) rows(picture, original *image.NRGBA) rows {
+	plain := rowsOf(picture)
+	if l.Channel == Colour && !l.Data {
+		return plain
+	}
+	if original == nil {
+		original = picture
+	}
+	var line []uint8
+	return func(y, left, right int) []uint8 {
+		line = append(line[:0], plain(y, left, right)...)
+		was := rowsOf(original)(y, left, right)
+		for i := 0; i < len(line); i += 4 {
+			p := line[i : i+4 : i+4]
+			switch l.Channel {
+			case Colour:
+			case Alpha:
+				p[0], p[1], p[2] = p[3], p[3], p[3]
+			case Difference:
+				p[0], p[1], p[2] = heat(gap(p, was[i:i+4], l.Data) * max(1, l.Gain))
+			}
+			p[3] = 255
+		}
+		return line
+	}
+}
+
+// gap is the largest difference between two pixels, in levels. Colour counts as
+// far as it can be seen, unless alpha is data.
+func gap(p, q []uint8, data bool) int {
+	if [4]uint8(p) == [4]uint8(q) {
+		return 0
+	}
+	apart := func(a, b uint8) int { return int(max(a, b) - min(a, b)) }
+	worst := apart(p[3], q[3])
+	for c := range 3 {
+		if data {
+			worst = max(worst, apart(p[c], q[c]))
+		} else {
+			worst = max(worst, apart(scaled(p[c], p[3]), scaled(q[c], q[3])))
+		}
+	}
+	return worst
+}
+
+func heat(level int) (r, g, b uint8) {
+	band := func(start int) uint8 { return uint8(min(max(level*3-start, 0), 255)) }
+	return band(0), band(255), band(510)
+}
