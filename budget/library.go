@@ -1,0 +1,200 @@
+// Package budget says whether a match fits in a device's memory, and what to
+// load before it starts. It is arithmetic on sizes and does no I/O.
+package budget
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"strings"
+
+	"spritekiln/budget/size"
+)
+
+// Kind is what a sheet is for.
+type Kind string
+
+// The kinds of sheet.
+const (
+	Atlas Kind = "atlas" // packed sprites
+	Still Kind = "still" // a unit's stand-in
+	Baked Kind = "baked" // one direction and angle of an animation
+	Loose Kind = "loose" // an image of its own
+)
+
+// Sheet is one published image, in all its tiers.
+type Sheet struct {
+	Path string
+	// Group is "category/group" in lower case.
+	Group string
+	Kind  Kind
+	// Unit is "faction/unit" for a still or a baked sheet.
+	Unit      string
+	Animation string
+	// Tiers holds at least one copy, largest first.
+	Tiers []Tier
+	// Sprites are the units' pictures on an atlas.
+	Sprites []Sprite
+}
+
+// Tier is a sheet at one scale.
+type Tier struct {
+	Scale    float64
+	W, H     int
+	Download size.FileBytes
+	// Unencoded means that Download is the original's size, as no winner is known.
+	Unencoded bool
+}
+
+// Sprite is a claim on an atlas. Its unit pays for the atlas in proportion to Area.
+type Sprite struct {
+	Path string
+	// Unit is "faction/unit".
+	Unit string
+	Area int
+}
+
+// Cost is what some pictures take to hold and to fetch.
+type Cost struct {
+	Decoded  size.DecodedBytes `json:"decodedBytes"`
+	Download size.FileBytes    `json:"downloadBytes"`
+}
+
+func (c *Cost) add(more Cost) {
+	c.Decoded += more.Decoded
+	c.Download += more.Download
+}
+
+func (t Tier) cost() Cost { return Cost{size.Decoded(t.W, t.H), t.Download} }
+
+// at returns the largest tier that is no larger than scale, or else the smallest.
+func (s *Sheet) at(scale float64) Tier {
+	for _, t := range s.Tiers {
+		if t.Scale <= scale {
+			return t
+		}
+	}
+	return s.Tiers[len(s.Tiers)-1]
+}
+
+// Library is everything that a release would hold. It never changes, so any
+// goroutine may use it.
+type Library struct {
+	groups []*group // by name
+}
+
+type group struct {
+	name string
+	// faction is empty for a shared group.
+	faction string
+	sheets  []*Sheet
+	// onlyLoose keeps artwork and the like out of a match that does not name it.
+	onlyLoose bool
+	// scales runs from largest to smallest, and demands has one for each.
+	scales  []float64
+	demands []demand
+}
+
+// NewLibrary keeps the sheets. Within a group they must be in the order of its
+// published index, which is how a plan breaks ties.
+func NewLibrary(sheets []Sheet) *Library {
+	byName := map[string]*group{}
+	for i := range sheets {
+		s := &sheets[i]
+		g := byName[s.Group]
+		if g == nil {
+			g = &group{name: s.Group, onlyLoose: true}
+			byName[s.Group] = g
+		}
+		g.sheets = append(g.sheets, s)
+		g.onlyLoose = g.onlyLoose && s.Kind == Loose
+		for _, t := range s.Tiers {
+			g.scales = withScale(g.scales, t.Scale)
+		}
+	}
+	l := &Library{}
+	for _, name := range slices.Sorted(maps.Keys(byName)) {
+		g := byName[name]
+		g.faction = factionOf(name, byName)
+		for _, scale := range g.scales {
+			g.demands = append(g.demands, demandOf(g.sheets, scale))
+		}
+		l.groups = append(l.groups, g)
+	}
+	return l
+}
+
+// withScale adds a scale to a list that runs from largest to smallest.
+func withScale(scales []float64, scale float64) []float64 {
+	i, found := slices.BinarySearchFunc(scales, scale, func(a, b float64) int { return cmp.Compare(b, a) })
+	if found {
+		return scales
+	}
+	return slices.Insert(scales, i, scale)
+}
+
+// factionOf returns the faction that owns a group, or "" if it is shared. A
+// faction has units, buildings or animations, and owns every group of its name.
+func factionOf(name string, groups map[string]*group) string {
+	_, faction, _ := strings.Cut(name, "/")
+	if faction == "common" || cmp.Or(groups["units/"+faction], groups["buildings/"+faction], groups["animations/"+faction]) == nil {
+		return ""
+	}
+	return faction
+}
+
+// Factions returns the factions' names in order.
+func (l *Library) Factions() []string {
+	var names []string
+	for _, g := range l.groups {
+		if g.faction != "" {
+			names = append(names, g.faction)
+		}
+	}
+	slices.Sort(names)
+	return slices.Compact(names)
+}
+
+// Shared returns the groups that belong to no faction, in order.
+func (l *Library) Shared() []string {
+	var names []string
+	for _, g := range l.groups {
+		if g.faction == "" {
+			names = append(names, g.name)
+		}
+	}
+	return names
+}
+
+// Match is what is on screen together. Names are in lower case, and those that
+// the library lacks add nothing.
+type Match struct {
+	Factions []string `json:"factions"`
+	// Shared names the other groups in use, each as "terrain/sand" or as a
+	// whole category. Nil means every one that holds more than loose images.
+	Shared []string `json:"shared,omitzero"`
+}
+
+// String returns a name such as "dwarves v goblins".
+func (m Match) String() string { return cmp.Or(strings.Join(m.Factions, " v "), "shared art") }
+
+func (m Match) uses(g *group) bool {
+	if g.faction != "" {
+		return slices.Contains(m.Factions, g.faction)
+	}
+	if m.Shared == nil {
+		return !g.onlyLoose
+	}
+	category, _, _ := strings.Cut(g.name, "/")
+	return slices.Contains(m.Shared, g.name) || slices.Contains(m.Shared, category)
+}
+
+func (l *Library) groupsOf(m Match) []*group {
+	var used []*group
+	for _, g := range l.groups {
+		if m.uses(g) {
+			used = append(used, g)
+		}
+	}
+	return used
+}

@@ -1,0 +1,175 @@
+package budget
+
+import (
+	"cmp"
+	"maps"
+	"math/bits"
+	"slices"
+	"strings"
+
+	"spritekiln/budget/size"
+)
+
+// Report is a verdict with its plan and the figures behind it, all at the
+// verdict's scale.
+type Report struct {
+	Verdict
+	Preload Plan `json:"preload"`
+	// Factions are in order of name. With Shared they add up to the match.
+	Factions []Part `json:"factions"`
+	Shared   Part   `json:"shared"`
+	// Units are largest first.
+	Units []Unit `json:"units"`
+	// Sheets lists each image of the match once.
+	Sheets []SheetCost `json:"sheets"`
+	// Unencoded counts the sheets whose download is still that of the original.
+	Unencoded int `json:"unencoded"`
+}
+
+// Part is the cost of something that has a name.
+type Part struct {
+	Name string `json:"name"`
+	Cost
+	// Preloaded is how much of Decoded is in the plan.
+	Preloaded size.DecodedBytes `json:"preloadedBytes"`
+}
+
+func (p *Part) count(c Cost, preloaded bool) {
+	p.add(c)
+	if preloaded {
+		p.Preloaded += c.Decoded
+	}
+}
+
+// Unit is named "faction/unit". It is the sum of Still, Packed and Animations.
+type Unit struct {
+	Part
+	// Picture is the path of its still or else of a sprite, to show it by.
+	Picture string `json:"picture,omitempty"`
+	Still   Part   `json:"still,omitzero"`
+	// Packed is its sprites' share of their atlases.
+	Packed     Part        `json:"packed,omitzero"`
+	Animations []Animation `json:"animations,omitempty"`
+}
+
+// Animation is one action of a unit, in all its directions and angles.
+type Animation struct {
+	Part
+	Sheets []SheetCost `json:"-"`
+}
+
+// SheetCost is one image at the tier in use.
+type SheetCost struct {
+	Path      string `json:"path"`
+	Kind      Kind   `json:"kind"`
+	Group     string `json:"group"`
+	Unit      string `json:"unit,omitempty"`
+	Animation string `json:"animation,omitempty"`
+	W         int    `json:"w"`
+	H         int    `json:"h"`
+	Cost
+	Preloaded bool `json:"preloaded"`
+}
+
+// Report judges a match on a device, plans its preload and accounts for its bytes.
+func (l *Library) Report(m Match, d Device) Report {
+	groups := l.groupsOf(m)
+	r := Report{Verdict: judge(groups, m, d), Shared: Part{Name: "shared"}, Sheets: []SheetCost{}}
+	r.Preload = plan(groups, r.Scale, d.PreloadLimit())
+	planned := make(map[string]bool, len(r.Preload.Sheets))
+	for _, path := range r.Preload.Sheets {
+		planned[path] = true
+	}
+	factions, units := map[string]*Part{}, ledger{}
+	for _, g := range groups {
+		owner := &r.Shared
+		if g.faction != "" {
+			owner = cmp.Or(factions[g.faction], &Part{Name: g.faction})
+			factions[g.faction] = owner
+		}
+		for _, s := range g.sheets {
+			t := s.at(r.Scale)
+			row := SheetCost{s.Path, s.Kind, s.Group, s.Unit, s.Animation, t.W, t.H, t.cost(), planned[s.Path]}
+			r.Sheets = append(r.Sheets, row)
+			owner.count(row.Cost, row.Preloaded)
+			units.charge(row, s.Sprites)
+			if t.Unencoded {
+				r.Unencoded++
+			}
+		}
+	}
+	r.Factions = []Part{}
+	for _, name := range slices.Sorted(maps.Keys(factions)) {
+		r.Factions = append(r.Factions, *factions[name])
+	}
+	r.Units = units.largestFirst()
+	return r
+}
+
+// ledger holds the units by name while their costs are added up.
+type ledger map[string]*Unit
+
+func (l ledger) unit(name string) *Unit {
+	if l[name] == nil {
+		l[name] = &Unit{Part: Part{Name: name}}
+	}
+	return l[name]
+}
+
+func (l ledger) charge(row SheetCost, sprites []Sprite) {
+	if row.Unit == "" {
+		l.share(row, sprites)
+		return
+	}
+	u := l.unit(row.Unit)
+	u.count(row.Cost, row.Preloaded)
+	if row.Kind == Still {
+		u.Picture, u.Still.Name = row.Path, "still"
+		u.Still.count(row.Cost, row.Preloaded)
+		return
+	}
+	i := slices.IndexFunc(u.Animations, func(a Animation) bool { return a.Name == row.Animation })
+	if i < 0 {
+		i, u.Animations = len(u.Animations), append(u.Animations, Animation{Part: Part{Name: row.Animation}})
+	}
+	u.Animations[i].count(row.Cost, row.Preloaded)
+	u.Animations[i].Sheets = append(u.Animations[i].Sheets, row)
+}
+
+// share divides an atlas, empty space included, by area. It rounds the running
+// total and not each share, so that the shares add up to the byte.
+func (l ledger) share(atlas SheetCost, sprites []Sprite) {
+	var whole, claimed uint64
+	for _, s := range sprites {
+		whole += uint64(max(s.Area, 1))
+	}
+	var paid Cost
+	for _, s := range sprites {
+		claimed += uint64(max(s.Area, 1))
+		due := Cost{fraction(atlas.Decoded, claimed, whole), fraction(atlas.Download, claimed, whole)}
+		share := Cost{due.Decoded - paid.Decoded, due.Download - paid.Download}
+		paid = due
+		u := l.unit(s.Unit)
+		u.Picture, u.Packed.Name = cmp.Or(u.Picture, s.Path), "packed sprites"
+		u.count(share, atlas.Preloaded)
+		u.Packed.count(share, atlas.Preloaded)
+	}
+}
+
+// fraction returns n × part / whole without overflow, for part up to whole.
+func fraction[N ~int64](n N, part, whole uint64) N {
+	high, low := bits.Mul64(uint64(max(n, 0)), part)
+	quotient, _ := bits.Div64(high, low, whole)
+	return N(quotient)
+}
+
+func (l ledger) largestFirst() []Unit {
+	units := make([]Unit, 0, len(l))
+	for _, u := range l {
+		units = append(units, *u)
+	}
+	slices.SortFunc(units, func(a, b Unit) int {
+		return cmp.Or(cmp.Compare(b.Decoded, a.Decoded), strings.Compare(a.Name, b.Name))
+	})
+	return units
+}

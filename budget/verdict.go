@@ -1,0 +1,166 @@
+package budget
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"spritekiln/budget/size"
+)
+
+// Outcome is how a match fares on a device.
+type Outcome string
+
+// The outcomes, best first.
+const (
+	Fits    Outcome = "fits"    // all of it is within the ceiling at once
+	Streams Outcome = "streams" // the idles are preloaded, and the rest comes and goes
+	Over    Outcome = "over"    // even the idles pass the preload limit
+)
+
+// Better reports whether o is a better outcome than other.
+func (o Outcome) Better(other Outcome) bool { return o.rank() < other.rank() }
+
+func (o Outcome) rank() int { return slices.Index([]Outcome{Fits, Streams, Over}, o) }
+
+// Verdict judges one match on one device. Its figures are at Scale.
+type Verdict struct {
+	Match   Match   `json:"match"`
+	Device  Device  `json:"device"`
+	Outcome Outcome `json:"outcome"`
+	// Scale is the largest tier at which the idles and walks fit the preload
+	// limit, or else the smallest.
+	Scale float64 `json:"scale"`
+	// Cost is the whole match.
+	Cost
+	// Idles is the atlases, stills and idles. Walks is those and the walks.
+	Idles size.DecodedBytes `json:"throughIdlesBytes"`
+	Walks size.DecodedBytes `json:"throughWalksBytes"`
+	// Over is how far Idles passes the preload limit, when that is the outcome.
+	Over size.DecodedBytes `json:"overBytes"`
+}
+
+// demand is the cost of each round.
+type demand [onFirstSight + 1]Cost
+
+func demandOf(sheets []*Sheet, scale float64) (d demand) {
+	for _, s := range sheets {
+		d[s.round()].add(s.at(scale).cost())
+	}
+	return d
+}
+
+// demandAt agrees with Sheet.at: between two of its scales, a group costs what
+// it does at the smaller.
+func (g *group) demandAt(scale float64) *demand {
+	for i, own := range g.scales {
+		if own <= scale {
+			return &g.demands[i]
+		}
+	}
+	return &g.demands[len(g.demands)-1]
+}
+
+// Judge returns the verdict alone, which is much quicker than a Report.
+func (l *Library) Judge(m Match, d Device) Verdict { return judge(l.groupsOf(m), m, d) }
+
+func judge(groups []*group, m Match, d Device) Verdict {
+	scales := []float64{1}
+	for _, g := range groups {
+		for _, scale := range g.scales {
+			scales = withScale(scales, scale)
+		}
+	}
+	var v Verdict
+	for _, scale := range scales {
+		if v = measure(groups, scale); v.Walks <= d.PreloadLimit() {
+			break
+		}
+	}
+	v.Match, v.Device = m, d
+	switch {
+	case v.Decoded <= d.Ceiling:
+		v.Outcome = Fits
+	case v.Idles <= d.PreloadLimit():
+		v.Outcome = Streams
+	default:
+		v.Outcome, v.Over = Over, v.Idles-d.PreloadLimit()
+	}
+	return v
+}
+
+func measure(groups []*group, scale float64) Verdict {
+	v := Verdict{Scale: scale}
+	for _, g := range groups {
+		for r, cost := range g.demandAt(scale) {
+			v.add(cost)
+			if round(r) <= idles {
+				v.Idles += cost.Decoded
+			}
+			if round(r) <= walks {
+				v.Walks += cost.Decoded
+			}
+		}
+	}
+	return v
+}
+
+// Text returns the verdict in one sentence.
+func (v Verdict) Text() string {
+	at, limit := "", v.Device.PreloadLimit()
+	if v.Scale != 1 {
+		at = fmt.Sprintf(" at %.3g%% size", v.Scale*100)
+	}
+	switch {
+	case v.Outcome == Fits:
+		return fmt.Sprintf("It all fits%s: the match takes %s of the %s ceiling.", at, v.Decoded, v.Device.Ceiling)
+	case v.Outcome == Over:
+		return fmt.Sprintf("Even the idles do not fit%s: with the atlases and stills they take %s, which is %s over the %s that can be preloaded.",
+			at, v.Idles, v.Over, limit)
+	case v.Walks > limit:
+		return fmt.Sprintf("The idles fit%s and the rest streams, some walks included: the match takes %s and the ceiling is %s.",
+			at, v.Decoded, v.Device.Ceiling)
+	}
+	return fmt.Sprintf("The preload fits%s and the rest streams: the match takes %s and the ceiling is %s.", at, v.Decoded, v.Device.Ceiling)
+}
+
+// Grid holds a row for each match and a column for each device.
+type Grid [][]Verdict
+
+// Pairings judges every two factions on every device. With fewer than two
+// factions there is one match, of what there is. Shared is as in Match.
+func (l *Library) Pairings(shared []string, devices []Device) Grid {
+	factions := l.Factions()
+	var matches []Match
+	for i, a := range factions {
+		for _, b := range factions[i+1:] {
+			matches = append(matches, Match{[]string{a, b}, shared})
+		}
+	}
+	if len(matches) == 0 {
+		matches = []Match{{append([]string{}, factions...), shared}}
+	}
+	grid := make(Grid, len(matches))
+	for i, m := range matches {
+		groups := l.groupsOf(m)
+		for _, d := range devices {
+			grid[i] = append(grid[i], judge(groups, m, d))
+		}
+	}
+	return grid
+}
+
+// Worst returns the verdict with the worst outcome: of those the one furthest
+// over, then at the smallest tier, then fullest, then first.
+func (g Grid) Worst() Verdict {
+	all := slices.Concat(g...)
+	if len(all) == 0 {
+		return Verdict{}
+	}
+	return slices.MaxFunc(all, func(a, b Verdict) int {
+		return cmp.Or(a.Outcome.rank()-b.Outcome.rank(), cmp.Compare(a.Over, b.Over), cmp.Compare(b.Scale, a.Scale),
+			cmp.Compare(a.fill(), b.fill()))
+	})
+}
+
+func (v Verdict) fill() float64 { return float64(v.Decoded) / float64(v.Device.Ceiling) }
