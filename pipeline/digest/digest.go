@@ -7,6 +7,7 @@ import (
 	"encoding/hex"
 	"encoding/json"
 	"fmt"
+	"io"
 	"strings"
 
 	"spritekiln/budget/size"
@@ -55,4 +56,12 @@ type File struct {
 func FileOf(data []byte) File {
 	sum := md5.Sum(data) //nolint:gosec // See the import.
 	return File{Hash: Of(data), MD5: hex.EncodeToString(sum[:]), Bytes: size.FileBytes(len(data))}
+}
+
+// Read describes all that r holds, without keeping it in memory.
+func Read(r io.Reader) (File, error) {
+	strong, weak := sha256.New(), md5.New() //nolint:gosec // See the import.
+	n, err := io.Copy(io.MultiWriter(strong, weak), r)
+	hash := Content(hex.EncodeToString(strong.Sum(nil)[:length/2]))
+	return File{Hash: hash, MD5: hex.EncodeToString(weak.Sum(nil)), Bytes: size.FileBytes(n)}, err
 }

@@ -17,7 +17,8 @@ const remembered = 20
 // Lineage tells an edit from a stale copy without clocks: of two versions of
 // an entry, the newer is the one that descends from the other.
 type Lineage struct {
-	// Rev is the count of changes and a hash of the entry: "3.9f2c41d07a".
+	// Rev is the count of changes, a hash of the entry's recipe, and the
+	// start of its source's hash: "3.9f2c41d07a5be1c0d4".
 	Rev string `json:"rev,omitempty"`
 	// After holds the revisions that this one replaced, oldest first.
 	After []string `json:"after,omitempty"`
@@ -31,6 +32,11 @@ func (l Lineage) Published() bool { return l.Rev != "" && l.Live == l.Rev }
 
 func (l Lineage) descendsFrom(other Lineage) bool {
 	return l.Rev != other.Rev && (l.Live == other.Rev || slices.Contains(l.After, other.Rev))
+}
+
+// Replaced reports whether an earlier revision was made from source.
+func (l Lineage) Replaced(source digest.Content) bool {
+	return slices.ContainsFunc(l.After, func(rev string) bool { return strings.HasSuffix(rev, string(source[:8])) })
 }
 
 func generation(rev string) int {
@@ -72,7 +78,7 @@ func (e Entry) succeed(parents ...Lineage) Entry {
 	}
 	// The hash is of what went in, not of the encoder's output, so that two
 	// machines that make the same change agree on its revision.
-	next.Rev = fmt.Sprintf("%d.%s", n+1, digest.Content(digest.RecipeOf(e.From, e.Removed)).Short())
+	next.Rev = fmt.Sprintf("%d.%.10s%.8s", n+1, digest.RecipeOf(e.From, e.Removed), e.Source)
 	e.Lineage = next
 	return e
 }

@@ -7,6 +7,8 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+
+	"spritekiln/budget/size"
 )
 
 // Severity says what a problem does to a build.
@@ -102,4 +104,22 @@ func From(err error) List {
 		return List{p}
 	}
 	return List{{Severity: Error, Text: err.Error(), Fix: machineFix(err)}}
+}
+
+// At returns the problems with path as their file.
+func (l List) At(path string) List {
+	placed := slices.Clone(l)
+	for i := range placed {
+		placed[i].Path = path
+	}
+	return placed
+}
+
+// TooLarge is the refusal of a file that is over the limit for its kind.
+func TooLarge(path string, bytes, limit size.FileBytes) Problem {
+	return Problem{
+		Severity: Error, Path: path,
+		Text: fmt.Sprintf("It is %s, and the limit for this kind of file is %s.", bytes, limit),
+		Fix:  "Check that it is the right file.",
+	}
 }

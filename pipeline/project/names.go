@@ -3,6 +3,7 @@ package project
 import (
 	"fmt"
 	"path"
+	"regexp"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -31,6 +32,9 @@ var (
 	}
 	junkNames = []string{"thumbs.db", "ehthumbs.db", "desktop.ini", "__macosx", "node_modules", "$recycle.bin", "icon\r"}
 )
+
+// sheetName matches the identity of an atlas sheet, and captures its category.
+var sheetName = regexp.MustCompile(`^atlases/([^/-]+)-[^/]+-\d+\.png$`)
 
 func extension(name string) string { return strings.ToLower(path.Ext(name)) }
 

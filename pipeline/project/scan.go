@@ -195,6 +195,10 @@ func (s *scanner) file(key, disk string) {
 		s.Problems = append(s.Problems, p)
 		return
 	}
+	if m := sheetName.FindStringSubmatch(Identity(key)); m != nil && s.project.Settings.Packed(m[1]) {
+		s.note(key, problem.Warning, "Skipped: it has the name of a packed sheet.", "Rename it, or move it out of atlases.")
+		return
+	}
 	if animated && f.Kind == lock.Image {
 		s.note(key, problem.Warning, "It is not in a unit's folder, so it is published as a plain image.",
 			"Move it to animations/<faction>/<unit>/, beside a unit.json.")

@@ -3,7 +3,6 @@ package text
 
 import (
 	"bytes"
-	"fmt"
 	"io"
 	"os"
 
@@ -44,11 +43,7 @@ func ReadFile(name, disk string, limit size.FileBytes) ([]byte, error) {
 		return nil, err
 	}
 	if bytes := size.FileBytes(info.Size()); bytes > limit {
-		return nil, problem.Problem{
-			Severity: problem.Error, Path: name,
-			Text: fmt.Sprintf("It is %s, and the limit for this kind of file is %s.", bytes, limit),
-			Fix:  "Check that it is the right file.",
-		}
+		return nil, problem.TooLarge(name, bytes, limit)
 	}
 	buffer := bytes.NewBuffer(make([]byte, 0, info.Size()+bytes.MinRead))
 	_, err = buffer.ReadFrom(io.LimitReader(f, int64(limit)))

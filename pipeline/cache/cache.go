@@ -1,0 +1,126 @@
+// Package cache keeps finished work between runs: files by their content, and
+// records by their recipe. All of it is checked when it is read, and whatever
+// is damaged is a miss. Several processes may use one cache at a time.
+package cache
+
+import (
+	"bytes"
+	"encoding/gob"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"sync"
+
+	"spritekiln/pipeline/digest"
+	"spritekiln/pipeline/internal/atomicfile"
+)
+
+const (
+	objectsDir = "objects"
+	recordsDir = "records"
+)
+
+// Store is one run's view of a cache. It may be used from many goroutines.
+type Store struct {
+	dir       string
+	elsewhere func(digest.Content) []string
+
+	mu      sync.Mutex
+	known   map[string]*knownFile
+	changed bool
+	// places holds a path for each content that this run has come across, so
+	// that an artist's file is published without being copied in here first.
+	places map[digest.Content]string
+	// used holds the names of the records that this run read or wrote.
+	used map[string]bool
+}
+
+// Open returns the cache in dir. elsewhere lists other paths at which some
+// content may be found, and may be nil.
+func Open(dir string, elsewhere func(digest.Content) []string) *Store {
+	s := &Store{dir: dir, elsewhere: elsewhere, places: map[digest.Content]string{}, used: map[string]bool{}}
+	s.loadKnown()
+	return s
+}
+
+func (s *Store) path(kind, name string) string { return filepath.Join(s.dir, kind, name[:2], name) }
+
+// Put stores data by its content.
+func (s *Store) Put(data []byte) (digest.File, error) {
+	f := digest.FileOf(data)
+	disk := s.path(objectsDir, string(f.Hash))
+	if s.Holds(disk, f) {
+		return f, nil
+	}
+	return f, s.Write(disk, f, data)
+}
+
+// Has reports whether Get would find f. It reads a file only if that has
+// changed since it was last hashed.
+func (s *Store) Has(f digest.File) bool {
+	for disk := range s.candidates(f.Hash) {
+		if s.Holds(disk, f) {
+			return true
+		}
+	}
+	return false
+}
+
+// Get returns the bytes of f, or fs.ErrNotExist if this machine lacks them.
+func (s *Store) Get(f digest.File) ([]byte, error) {
+	for disk := range s.candidates(f.Hash) {
+		if info, err := os.Stat(disk); err != nil || info.Size() != int64(f.Bytes) {
+			continue
+		}
+		if data, err := os.ReadFile(disk); err == nil && digest.Of(data) == f.Hash {
+			return data, nil
+		}
+	}
+	return nil, fmt.Errorf("the file with hash %s is not on this machine: %w", f.Hash.Short(), fs.ErrNotExist)
+}
+
+// candidates yields the paths that may hold some content, likeliest first.
+func (s *Store) candidates(hash digest.Content) func(yield func(string) bool) {
+	return func(yield func(string) bool) {
+		s.mu.Lock()
+		seen := s.places[hash]
+		s.mu.Unlock()
+		if !hash.Valid() || seen != "" && !yield(seen) || !yield(s.path(objectsDir, string(hash))) || s.elsewhere == nil {
+			return
+		}
+		for _, disk := range s.elsewhere(hash) {
+			if !yield(disk) {
+				return
+			}
+		}
+	}
+}
+
+// Load reads the record that Save wrote under key, and reports whether there
+// was a sound one.
+func (s *Store) Load(key digest.Recipe, record any) bool {
+	s.use(key)
+	data, err := os.ReadFile(s.path(recordsDir, string(key)))
+	sum, body, _ := bytes.Cut(data, []byte("\n"))
+	return err == nil && string(sum) == checksum(key, body) && gob.NewDecoder(bytes.NewReader(body)).Decode(record) == nil
+}
+
+// Save stores a record under key. The key must change with the record's type.
+func (s *Store) Save(key digest.Recipe, record any) error {
+	s.use(key)
+	var body bytes.Buffer
+	if err := gob.NewEncoder(&body).Encode(record); err != nil {
+		return err
+	}
+	return atomicfile.WriteUnsynced(s.path(recordsDir, string(key)), append([]byte(checksum(key, body.Bytes())+"\n"), body.Bytes()...))
+}
+
+// checksum covers the key, so that a sound record under the wrong name is a miss.
+func checksum(key digest.Recipe, body []byte) string { return string(key) + string(digest.Of(body)) }
+
+func (s *Store) use(key digest.Recipe) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.used[string(key)] = true
+}

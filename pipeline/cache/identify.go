@@ -1,0 +1,167 @@
+package cache
+
+import (
+	"os"
+	"path/filepath"
+	"slices"
+	"time"
+
+	"spritekiln/budget/size"
+	"spritekiln/pipeline/digest"
+	"spritekiln/pipeline/internal/atomicfile"
+	"spritekiln/pipeline/problem"
+)
+
+// versionsKept is how many earlier contents of a path are remembered.
+const versionsKept = 32
+
+var knownKey = digest.RecipeOf("known files", 1)
+
+// stamp changes whenever a file's bytes do. Changed is the time that the
+// system keeps and no program can set back, so an edit that restores the size
+// and the modification time still shows.
+type stamp struct {
+	Size, Modified, Changed int64
+	ID                      uint64
+}
+
+// settled reports whether a later write is sure to get a later stamp. One
+// within the same tick of the file system's clock would not.
+func (s stamp) settled(now time.Time) bool {
+	tick := 50 * time.Millisecond
+	if s.Changed%int64(10*time.Millisecond) == 0 {
+		tick = 3 * time.Second
+	}
+	return s.Changed != 0 && now.Sub(time.Unix(0, s.Changed)) > tick
+}
+
+// knownFile is what a path held when it was last hashed.
+type knownFile struct {
+	Path  string
+	Stamp stamp
+	File  digest.File
+	// Before holds its earlier contents, oldest first.
+	Before []digest.Content
+
+	checked bool
+}
+
+func (s *Store) loadKnown() {
+	var files []knownFile
+	s.Load(knownKey, &files)
+	s.known = make(map[string]*knownFile, len(files))
+	for i := range files {
+		s.known[files[i].Path] = &files[i]
+	}
+}
+
+// Identify describes the file at disk, hashing it unless it is sure to be
+// unchanged. It refuses one over limit without reading it.
+func (s *Store) Identify(disk string, limit size.FileBytes) (digest.File, error) {
+	at, err := stampOf(disk)
+	if err != nil {
+		return digest.File{}, err
+	} else if bytes := size.FileBytes(at.Size); bytes > limit {
+		return digest.File{}, problem.TooLarge("", bytes, limit)
+	}
+	if f, ok := s.recall(disk, at); ok {
+		return f, nil
+	}
+	if !at.settled(time.Now()) {
+		at = stamp{}
+	}
+	file, err := os.Open(disk)
+	if err != nil {
+		return digest.File{}, err
+	}
+	defer file.Close() //nolint:errcheck // Only read.
+	f, err := digest.Read(file)
+	if err == nil {
+		s.remember(disk, at, f)
+	}
+	return f, err
+}
+
+// Holds reports whether the file at disk has the content f.
+func (s *Store) Holds(disk string, f digest.File) bool {
+	found, err := s.Identify(disk, f.Bytes)
+	return err == nil && found.Hash == f.Hash
+}
+
+// Held reports whether the file at disk is known to have had some content.
+func (s *Store) Held(disk string, hash digest.Content) bool {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	k := s.known[disk]
+	return k != nil && (k.File.Hash == hash || slices.Contains(k.Before, hash))
+}
+
+// Write puts data, which f describes, at disk, so that Holds need not read it.
+func (s *Store) Write(disk string, f digest.File, data []byte) error {
+	if err := atomicfile.WriteUnsynced(disk, data); err != nil {
+		return err
+	}
+	at, err := stampOf(disk)
+	if err == nil && at.Changed != 0 {
+		s.remember(disk, at, f)
+	}
+	return err
+}
+
+func (s *Store) recall(disk string, at stamp) (digest.File, bool) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	k := s.known[disk]
+	if k == nil || k.Stamp != at {
+		return digest.File{}, false
+	}
+	s.check(k)
+	return k.File, true
+}
+
+func (s *Store) remember(disk string, at stamp, f digest.File) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	k := &knownFile{Path: disk, Stamp: at, File: f}
+	if old := s.known[disk]; old != nil {
+		if k.Before = old.Before; old.File != f {
+			k.Before = append(old.Before[max(0, len(old.Before)+1-versionsKept):], old.File.Hash)
+		}
+	}
+	s.known[disk], s.changed = k, true
+	s.check(k)
+}
+
+func (s *Store) check(k *knownFile) {
+	k.checked = true
+	if s.places[k.File.Hash] == "" {
+		s.places[k.File.Hash] = k.Path
+	}
+}
+
+// Flush saves what this run learnt about files, and forgets those that are gone.
+func (s *Store) Flush() error {
+	s.mu.Lock()
+	if !s.changed {
+		s.mu.Unlock()
+		return nil
+	}
+	files := make([]knownFile, 0, len(s.known))
+	for _, k := range s.known {
+		files = append(files, *k)
+	}
+	s.changed = false
+	s.mu.Unlock()
+	files = slices.DeleteFunc(files, func(k knownFile) bool {
+		if k.checked {
+			return false
+		}
+		_, err := stampOf(k.Path)
+		return err != nil
+	})
+	if err := s.Save(knownKey, files); err != nil {
+		return err
+	}
+	// The project may have no .gitignore of its own.
+	return os.WriteFile(filepath.Join(s.dir, ".gitignore"), []byte("*\n"), 0o666)
+}

@@ -1,0 +1,17 @@
+//go:build unix
+
+package cache
+
+import (
+	"io/fs"
+
+	"golang.org/x/sys/unix"
+)
+
+func stampOf(disk string) (stamp, error) {
+	var info unix.Stat_t
+	if err := unix.Stat(disk, &info); err != nil {
+		return stamp{}, &fs.PathError{Op: "stat", Path: disk, Err: err}
+	}
+	return stamp{Size: info.Size, Modified: info.Mtim.Nano(), Changed: info.Ctim.Nano(), ID: info.Ino}, nil
+}

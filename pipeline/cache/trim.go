@@ -1,0 +1,69 @@
+package cache
+
+import (
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"spritekiln/budget/size"
+	"spritekiln/pipeline/digest"
+	"spritekiln/pipeline/internal/atomicfile"
+)
+
+// abandoned is the age at which a half-written file has no writer left.
+const abandoned = time.Hour
+
+type stored struct {
+	path string
+	fs.FileInfo
+}
+
+// Trim deletes the oldest of the cache until it is within limit. The content
+// that needed returns stays even above the limit, as do this run's records.
+func (s *Store) Trim(limit size.FileBytes, needed func() map[digest.Content]bool) error {
+	files, total := s.list()
+	if total <= limit {
+		return nil
+	}
+	keep := needed()
+	slices.SortFunc(files, func(a, b stored) int { return a.ModTime().Compare(b.ModTime()) })
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	for _, f := range files {
+		if total <= limit {
+			break
+		} else if s.used[f.Name()] || keep[digest.Content(f.Name())] {
+			continue
+		}
+		if err := os.Remove(f.path); err != nil && !errors.Is(err, fs.ErrNotExist) {
+			return err
+		}
+		total -= size.FileBytes(f.Size())
+	}
+	return nil
+}
+
+// list returns the finished files, and sweeps up after interrupted runs. What
+// it cannot read it leaves alone.
+func (s *Store) list() (files []stored, total size.FileBytes) {
+	for _, kind := range []string{objectsDir, recordsDir} {
+		_ = filepath.WalkDir(filepath.Join(s.dir, kind), func(path string, entry fs.DirEntry, _ error) error {
+			if entry == nil || !entry.Type().IsRegular() {
+				return nil
+			}
+			switch info, err := entry.Info(); {
+			case err != nil:
+			case !strings.HasPrefix(entry.Name(), atomicfile.TempPrefix):
+				files, total = append(files, stored{path, info}), total+size.FileBytes(info.Size())
+			case time.Since(info.ModTime()) > abandoned:
+				_ = os.Remove(path)
+			}
+			return nil
+		})
+	}
+	return files, total
+}
