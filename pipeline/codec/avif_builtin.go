@@ -1,0 +1,136 @@
+//go:build !libavif
+
+package codec
+
+import (
+	"bytes"
+	"encoding/binary"
+	"errors"
+	"fmt"
+	"image"
+	"slices"
+
+	"github.com/gen2brain/avif"
+)
+
+// The built-in codec takes and gives premultiplied colour, which blackens what
+// is under alpha 0 and coarsens soft edges. It leaves opaque pixels alone, so
+// colour and alpha go through it separately, as AVIF stores them anyway.
+
+// NativeAVIF reports whether AVIF goes through the system's libavif.
+const NativeAVIF = false
+
+// AVIFVersion names the AVIF library and the codecs inside it.
+func AVIFVersion() string {
+	if avif.Dynamic() == nil {
+		return "gen2brain/avif 0.4.4 (shared libavif)"
+	}
+	return "gen2brain/avif 0.4.4 (WebAssembly)"
+}
+
+// EncodeAVIF returns img as an AVIF file.
+func EncodeAVIF(img *image.NRGBA, o AVIFOptions) ([]byte, error) {
+	if o.Lossless {
+		o.Quality, o.AlphaQuality = 100, 100
+	}
+	colour, err := encodeMasked(img, o, 0xffffffff, 0xff000000)
+	if err != nil || img.Opaque() {
+		return colour, err
+	}
+	alpha, err := encodeMasked(img, o, 0xff000000, 0)
+	if err != nil {
+		return nil, err
+	}
+	return graftColour(alpha, colour)
+}
+
+// encodeMasked encodes img with only some bits of each pixel kept, and some set.
+func encodeMasked(img *image.NRGBA, o AVIFOptions, keep, set uint32) ([]byte, error) {
+	masked := image.NewRGBA(img.Rect)
+	for y := range img.Rect.Dy() {
+		from, to := row(img, y), masked.Pix[y*masked.Stride:]
+		for i := 0; i < len(from); i += 4 {
+			binary.LittleEndian.PutUint32(to[i:], binary.LittleEndian.Uint32(from[i:])&keep|set)
+		}
+	}
+	var out bytes.Buffer
+	err := avif.Encode(&out, masked, avif.Options{
+		Quality: max(o.Quality, 1), QualityAlpha: o.AlphaQuality, Speed: o.Speed,
+		ChromaSubsampling: image.YCbCrSubsampleRatio444,
+	})
+	if err != nil {
+		return nil, fmt.Errorf("encode AVIF: %w", err)
+	}
+	return out.Bytes(), nil
+}
+
+// graftColour returns the file alpha with the colour of the file colour. Both
+// are libavif's own, of one size and quality, so they differ only in payload.
+func graftColour(alpha, colour []byte) ([]byte, error) {
+	lengthAt, oldStart := colourExtent(alpha)
+	_, newStart := colourExtent(colour)
+	mdat := topBox(alpha, "mdat")
+	if oldStart == 0 || newStart == 0 || mdat < 0 {
+		return nil, errors.New("encode AVIF: the built-in codec wrote an unexpected layout")
+	}
+	out := slices.Concat(alpha[:oldStart], colour[newStart:])
+	binary.BigEndian.PutUint32(out[lengthAt:], uint32(len(colour)-newStart))
+	binary.BigEndian.PutUint32(out[mdat:], uint32(len(out)-mdat))
+	return out, nil
+}
+
+// colourExtent returns where the first item's length is recorded and where its
+// bytes start, or zeros unless they are the last thing in the file.
+func colourExtent(file []byte) (lengthAt, start int) {
+	// After the box's name: version, field widths, item count, item id, data
+	// reference, extent count, offset, length.
+	iloc := bytes.Index(file, []byte("iloc\x00\x00\x00\x00\x44\x00"))
+	if iloc < 0 || iloc+26 > len(file) {
+		return 0, 0
+	}
+	start = int(binary.BigEndian.Uint32(file[iloc+18:]))
+	if start+int(binary.BigEndian.Uint32(file[iloc+22:])) != len(file) {
+		return 0, 0
+	}
+	return iloc + 22, start
+}
+
+// topBox returns the offset of the first outer box with a name, or -1.
+func topBox(file []byte, name string) int {
+	for at := 0; at+8 <= len(file); at += max(8, int(binary.BigEndian.Uint32(file[at:]))) {
+		if string(file[at+4:at+8]) == name {
+			return at
+		}
+	}
+	return -1
+}
+
+func decodeAVIF(data []byte) (*image.NRGBA, error) {
+	img, err := decodePremultiplied(data)
+	link := bytes.Index(data[:max(topBox(data, "mdat"), 0)], []byte("auxl"))
+	if err != nil || link < 0 {
+		return img, err
+	}
+	// Without its link to the alpha plane the picture decodes as opaque.
+	colour, err := decodePremultiplied(slices.Concat(data[:link], []byte("free"), data[link+4:]))
+	if err != nil {
+		return nil, err
+	}
+	for i := 3; i < len(img.Pix); i += 4 {
+		colour.Pix[i] = img.Pix[i]
+	}
+	return colour, nil
+}
+
+func decodePremultiplied(data []byte) (*image.NRGBA, error) {
+	decoded, err := avif.Decode(bytes.NewReader(data))
+	if err != nil {
+		return nil, fmt.Errorf("decode AVIF: %w", err)
+	}
+	img, ok := decoded.(*image.RGBA)
+	if !ok {
+		return nil, errors.New("decode AVIF: it has more than 8 bits a channel")
+	}
+	// The pixels are a window on the codec's whole heap: let that go.
+	return &image.NRGBA{Pix: slices.Clone(img.Pix), Stride: img.Stride, Rect: img.Rect}, nil
+}

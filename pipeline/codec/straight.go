@@ -1,0 +1,47 @@
+package codec
+
+import (
+	"image"
+	"image/color"
+	"image/draw"
+)
+
+// straight returns any decoder's image as 8-bit straight alpha. It avoids
+// draw.Draw wherever there is transparency, since that goes through
+// premultiplied colour and so damages soft edges.
+func straight(src image.Image) *image.NRGBA {
+	b := src.Bounds()
+	rect := image.Rect(0, 0, b.Dx(), b.Dy())
+	if img, ok := src.(*image.NRGBA); ok && b == rect {
+		return img
+	}
+	dst := image.NewNRGBA(rect)
+	switch src.(type) {
+	case *image.YCbCr, *image.Gray, *image.CMYK:
+		draw.Draw(rgbaHeader(dst), rect, src, b.Min, draw.Src)
+	default:
+		for y := range rect.Max.Y {
+			for x := range rect.Max.X {
+				dst.SetNRGBA(x, y, straightColour(src.At(b.Min.X+x, b.Min.Y+y)))
+			}
+		}
+	}
+	return dst
+}
+
+func straightColour(c color.Color) color.NRGBA {
+	if c, ok := c.(color.NRGBA); ok {
+		return c
+	}
+	deep := color.NRGBA64Model.Convert(c).(color.NRGBA64)
+	return color.NRGBA{eightBits(deep.R), eightBits(deep.G), eightBits(deep.B), eightBits(deep.A)}
+}
+
+// eightBits returns the nearest of 256 levels.
+func eightBits(v uint16) uint8 { return uint8((uint32(v) + 128) / 257) }
+
+// rgbaHeader shares img's bytes under the type that libraries leave as it is.
+func rgbaHeader(img *image.NRGBA) *image.RGBA { return (*image.RGBA)(img) }
+
+// row returns the bytes of one line of pixels.
+func row(img *image.NRGBA, y int) []byte { return img.Pix[y*img.Stride:][:4*img.Rect.Dx()] }
