@@ -1,0 +1,103 @@
+// Package keys finds and keeps the credentials of buckets. They are never
+// written to a project or to any other file of ours.
+package keys
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"os"
+	"strings"
+	"sync"
+	"unicode"
+
+	"github.com/zalando/go-keyring"
+
+	"spritekiln/pipeline/bucket"
+	"spritekiln/pipeline/problem"
+)
+
+// Place is where keys are kept, in words that follow "The keys are".
+type Place string
+
+// The places, in the order that they are searched.
+const (
+	Environment Place = "in the environment"
+	Memory      Place = "in memory until Spritekiln closes, because no system keyring would take them"
+	Keyring     Place = "in the system keyring"
+	Nowhere     Place = "not set"
+)
+
+const (
+	service        = "Spritekiln"
+	idVariable     = "AWS_ACCESS_KEY_ID"
+	secretVariable = "AWS_SECRET_ACCESS_KEY" //nolint:gosec // The name of a variable.
+)
+
+// Store holds keys by endpoint and bucket. Its zero value is ready to use, from
+// any goroutine. The keyring may ask its owner for a password, so calls can block.
+type Store struct {
+	memory sync.Map // account → bucket.Keys
+}
+
+func account(a bucket.Address) string { return cmp.Or(a.Endpoint, "s3") + "/" + a.Bucket }
+
+func variable(name string) string { return strings.TrimSpace(os.Getenv(name)) }
+
+// Find returns the keys that a publish to the address would use.
+func (s *Store) Find(a bucket.Address) (bucket.Keys, Place) {
+	if id, secret := variable(idVariable), variable(secretVariable); id != "" || secret != "" {
+		return bucket.Keys{ID: id, Secret: secret, Session: variable("AWS_SESSION_TOKEN")}, Environment
+	}
+	if held, ok := s.memory.Load(account(a)); ok {
+		keys, _ := held.(bucket.Keys)
+		return keys, Memory
+	}
+	if text, err := keyring.Get(service, account(a)); err == nil {
+		id, secret, _ := strings.Cut(text, " ")
+		return bucket.Keys{ID: id, Secret: secret}, Keyring
+	}
+	return bucket.Keys{}, Nowhere
+}
+
+// Keys is Find for a publish: without a whole pair, it says how to give one.
+func (s *Store) Keys(a bucket.Address) (bucket.Keys, error) {
+	keys, place := s.Find(a)
+	if keys.ID != "" && keys.Secret != "" {
+		return keys, nil
+	}
+	missing := problem.Problem{
+		Severity: problem.Error, Text: fmt.Sprintf("There are no keys for %s.", a),
+		Fix: fmt.Sprintf("Enter them in the window or with `kiln keys set`, or set %s and %s.", idVariable, secretVariable),
+	}
+	if place == Environment {
+		missing.Text, missing.Fix = fmt.Sprintf("Only one of %s and %s is set.", idVariable, secretVariable), "Set both, or neither."
+	}
+	return bucket.Keys{}, missing
+}
+
+// Save keeps an ID and secret in the system keyring, or in memory where there
+// is none, and says which. Keys in the environment still come first.
+func (s *Store) Save(a bucket.Address, keys bucket.Keys) (Place, error) {
+	keys = bucket.Keys{ID: strings.TrimSpace(keys.ID), Secret: strings.TrimSpace(keys.Secret)}
+	if keys.ID == "" || keys.Secret == "" || strings.ContainsFunc(keys.ID, unicode.IsSpace) {
+		return Nowhere, problem.Problem{
+			Severity: problem.Error, Text: "Keys are an access key ID, which has no spaces, and a secret.", Fix: "Copy both again.",
+		}
+	}
+	if keyring.Set(service, account(a), keys.ID+" "+keys.Secret) == nil {
+		s.memory.Delete(account(a))
+		return Keyring, nil
+	}
+	s.memory.Store(account(a), keys)
+	return Memory, nil
+}
+
+// Forget removes the keys that Save kept.
+func (s *Store) Forget(a bucket.Address) error {
+	_, inMemory := s.memory.LoadAndDelete(account(a))
+	if err := keyring.Delete(service, account(a)); err != nil && !inMemory && !errors.Is(err, keyring.ErrNotFound) {
+		return fmt.Errorf("opening the system keyring: %w", err)
+	}
+	return nil
+}

@@ -1,0 +1,86 @@
+package keys
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+	"testing"
+
+	"github.com/zalando/go-keyring"
+
+	"spritekiln/pipeline/bucket"
+)
+
+var (
+	art  = bucket.Address{Bucket: "art", Endpoint: "https://one.example"}
+	pair = bucket.Keys{ID: "id", Secret: "hush hush"}
+)
+
+func setUp(t *testing.T, id, secret string) {
+	keyring.MockInit()
+	t.Setenv(idVariable, id)
+	t.Setenv(secretVariable, secret)
+	t.Setenv("AWS_SESSION_TOKEN", "")
+}
+
+func expect(t *testing.T, s *Store, a bucket.Address, want bucket.Keys, wantPlace Place) {
+	t.Helper()
+	if got, place := s.Find(a); got != want || place != wantPlace {
+		t.Errorf("keys of %+v are %s with the ID %q, want %s with %q", a, place, got.ID, wantPlace, want.ID)
+	}
+}
+
+func TestKeyringIsPerEndpointAndBucket(t *testing.T) {
+	setUp(t, "", "")
+	if place, err := new(Store).Save(art, bucket.Keys{ID: " id\n", Secret: "hush hush\r\n"}); place != Keyring || err != nil {
+		t.Fatal(place, err)
+	}
+	later := new(Store)
+	expect(t, later, bucket.Address{Bucket: "art", Prefix: "v2", Endpoint: art.Endpoint}, pair, Keyring)
+	expect(t, later, bucket.Address{Bucket: "art", Endpoint: "https://two.example"}, bucket.Keys{}, Nowhere)
+	expect(t, later, bucket.Address{Bucket: "other", Endpoint: art.Endpoint}, bucket.Keys{}, Nowhere)
+	if err := later.Forget(art); err != nil {
+		t.Fatal(err)
+	}
+	if _, err := later.Keys(art); err == nil || !strings.Contains(err.Error(), "kiln keys set") {
+		t.Errorf("without keys: %v", err)
+	}
+}
+
+func TestWithoutAKeyringKeysLastAsLongAsTheStore(t *testing.T) {
+	setUp(t, "", "")
+	keyring.MockInitWithError(errors.New("no keyring"))
+	var s Store
+	if place, err := s.Save(art, pair); place != Memory || err != nil {
+		t.Fatal(place, err)
+	}
+	expect(t, &s, art, pair, Memory)
+	expect(t, new(Store), art, bucket.Keys{}, Nowhere)
+}
+
+func TestEnvironmentComesFirst(t *testing.T) {
+	setUp(t, "ci", "secret")
+	t.Setenv("AWS_SESSION_TOKEN", "token")
+	var s Store
+	if _, err := s.Save(art, pair); err != nil {
+		t.Fatal(err)
+	}
+	expect(t, &s, art, bucket.Keys{ID: "ci", Secret: "secret", Session: "token"}, Environment)
+	t.Setenv(secretVariable, "")
+	if _, err := s.Keys(art); err == nil || !strings.Contains(err.Error(), "Only one") {
+		t.Errorf("with half a pair: %v", err)
+	}
+}
+
+func TestHalfAPairIsNotSaved(t *testing.T) {
+	setUp(t, "", "")
+	if _, err := new(Store).Save(art, bucket.Keys{ID: "id"}); err == nil {
+		t.Error("saved keys without a secret")
+	}
+}
+
+func TestKeysDoNotPrint(t *testing.T) {
+	if text := fmt.Sprintf("%v %+v %#v", pair, &pair, struct{ K bucket.Keys }{pair}); strings.Contains(text, "hush") {
+		t.Error(text)
+	}
+}
