@@ -15,11 +15,7 @@ type strategy struct {
 var strategies = []strategy{
 	{byHeight, topmost},
 	{byWidth, leftmost},
-	{byArea, snuggest},
-	{byHeight, snuggest},
-	{byWidth, snuggest},
 	{byArea, topmost},
-	{byArea, leftmost},
 }
 
 func byHeight(cell image.Point) int64 { return int64(cell.Y)<<16 + int64(cell.X) }
@@ -27,7 +23,8 @@ func byWidth(cell image.Point) int64  { return int64(cell.X)<<16 + int64(cell.Y)
 func byArea(cell image.Point) int64   { return int64(area(cell)) }
 
 // ranked returns items with the largest rank first. Ties keep their order, so
-// that like frames lie side by side, which encoders reward.
+// that like frames lie side by side, which encoders reward. A rank has at most
+// 35 bits.
 func ranked[T any](items []T, rank func(T) int64) []T {
 	const indexBits = 28
 	keys := make([]int64, len(items))
@@ -49,36 +46,31 @@ func (s strategy) order(tiles []tile) []tile {
 	return ranked(tiles, func(t tile) int64 { return s.rank(t.cell()) })
 }
 
-// arrange lays all of tiles out on a page of one size, or returns nil.
-func arrange(tiles []tile, size image.Point) *page {
-	need := demandOf(tiles)
-	if !need.mayFit(size) {
-		return nil
-	}
-	p := newPage(size)
-	for _, s := range strategies {
-		if p.insert(s.order(tiles), newSpace(size, need.least), s.rule) {
-			return p
-		}
-	}
-	return nil
-}
-
-// arrangeSmallest lays sprites out on the first of sizes that takes them all, or
-// returns nil.
-func arrangeSmallest(sprites []Sprite, sizes []image.Point) *page {
-	tiles := tilesOf(sprites)
+// arrange lays all of tiles out on the first of sizes that takes them, or returns nil.
+func arrange(tiles []tile, sizes ...image.Point) *page {
 	need := demandOf(tiles)
 	for _, size := range sizes {
 		if !need.mayFit(size) {
 			continue
 		}
-		if p := arrange(tiles, size); p != nil {
-			p.sprites = sprites
-			return p
+		p := newPage(size)
+		for _, s := range strategies {
+			if p.insert(s.order(tiles), newSpace(size, need.least), s.rule) {
+				return p
+			}
 		}
 	}
 	return nil
+}
+
+// pageOf puts sprites on one page of the first of sizes that takes them, or returns nil.
+func pageOf(sprites []Sprite, sizes []image.Point) *page {
+	sprites = sortedByName(sprites)
+	p := arrange(tilesOf(sprites), sizes...)
+	if p != nil {
+		p.sprites = sprites
+	}
+	return p
 }
 
 // smallerThan returns the leading sizes whose area is under limit.

@@ -41,7 +41,7 @@ func clustersOf(sprites []Sprite, largest image.Point) []*cluster {
 func unitsOf(sprites []Sprite, largest image.Point) []*cluster {
 	var units []*cluster
 	var loose []Sprite
-	for _, frames := range groupBy(sprites, func(s Sprite) string { return s.Sequence }) {
+	for _, frames := range groupBy(sprites, sequenceOf) {
 		if frames[0].Sequence != "" {
 			if c := newCluster(frames); c.fitsOn(largest) {
 				units = append(units, c)
@@ -150,3 +150,5 @@ func groupBy[K comparable](sprites []Sprite, key func(Sprite) K) [][]Sprite {
 	}
 	return groups
 }
+
+func sequenceOf(s Sprite) string { return s.Sequence }

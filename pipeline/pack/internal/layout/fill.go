@@ -8,21 +8,23 @@ type filled struct {
 	rest []*cluster
 }
 
-var fillStrategies = 3
+// shapesTried is how many shapes of one area are worth filling, squarest first.
+const shapesTried = 3
 
-// bestFill returns the fullest page it finds among sizes of one area. The page is
-// nil if no cluster fits, which never happens at the largest size.
-func bestFill(clusters []*cluster, sizes []image.Point) filled {
+// bestFill returns the fullest page it finds among shapes of one area. The page is
+// nil if some sprite is too long for each shape, or if no cluster fits. Neither
+// happens at the largest size.
+func bestFill(clusters []*cluster, shapes ...image.Point) filled {
 	var best filled
 	need := totalDemand(clusters)
-	for i, size := range sizes {
-		if i >= 3 && best.page != nil {
+	for i, size := range shapes {
+		if i >= shapesTried && best.page != nil {
 			break
 		}
 		if !holds(interior(size).Size(), need.most) {
 			continue
 		}
-		for _, s := range strategies[:fillStrategies] {
+		for _, s := range strategies {
 			if f := fill(clusters, size, s); f.page.used > 0 && (best.page == nil || f.page.used > best.page.used) {
 				best = f
 			}

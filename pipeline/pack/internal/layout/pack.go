@@ -8,23 +8,20 @@ import (
 
 // sheetPenalty is what one more sheet is held to cost, in pixels: a request, a
 // texture switch and an encode. A split must save more than this.
-var sheetPenalty = 256 * 256
+const sheetPenalty = 256 * 128
 
 // Sizes are searched only for the last searchSheets sheets' worth of a group.
 // Before that the largest size is right, and sheets are filled from a pool of at
 // most poolSheets sheets' worth, which keeps time linear.
 const (
 	searchSheets = 2
-	poolSheets   = 32
+	poolSheets   = 8
 )
 
 // Pack lays sprites out afresh, on sheets numbered from 0, for the fewest decoded
 // bytes it can find. Nothing is rotated. A sequence that fits on one sheet is on
 // one sheet. No sprite may be larger than [Room].
 func Pack(sprites []Sprite, maxSide int) []Sheet {
-	if len(sprites) == 0 {
-		return nil
-	}
 	sizes := sheetSizes(maxSide)
 	var sheets []Sheet
 	for number, p := range paginate(clustersOf(sortedByName(sprites), largestOf(sizes)), sizes) {
@@ -48,16 +45,22 @@ func paginate(waiting []*cluster, sizes []image.Point) []*page {
 		if pooled <= searchSheets*area(largest) {
 			break
 		}
-		f := bestFill(pool, []image.Point{largest})
+		f := bestFill(pool, largest)
 		pages, pool = append(pages, f.page), f.rest
 	}
-	s := search{sizes: sizes, effort: searchEffort}
-	return append(pages, s.cheapest(pool, math.MaxInt)...)
+	s := search{sizes: sizes, effort: baseEffort + effortPerSprite*len(spritesOf(pool))}
+	return append(pages, s.cheapest(pool, unlimited)...)
 }
 
-// searchEffort is how many tiles a search may consider before it settles for the
-// best split so far. It counts work, not time, so that results repeat.
-var searchEffort = 4000
+// A search settles for the best split so far once it has considered this many
+// sprites. It counts work, not time, so that results repeat.
+const (
+	baseEffort      = 2000
+	effortPerSprite = 4
+)
+
+// unlimited is the limit on cost until a first split is found.
+const unlimited = math.MaxInt
 
 // search finds a split of clusters across sheet sizes by branch and bound.
 type search struct {
@@ -72,32 +75,28 @@ func (s *search) cheapest(clusters []*cluster, limit int) []*page {
 	}
 	var best []*page
 	sprites := spritesOf(clusters)
-	if p := arrangeSmallest(sortedByName(sprites), smallerThan(s.sizes, limit-sheetPenalty)); p != nil {
+	s.effort -= len(sprites)
+	if p := pageOf(sprites, smallerThan(s.sizes, limit-sheetPenalty)); p != nil {
 		best, limit = []*page{p}, p.cost()
 	}
-	s.effort -= len(sprites)
 	for _, f := range s.firstPages(clusters, limit) {
-		if s.effort < 0 && best != nil {
+		if s.effort < 0 && limit < unlimited/2 {
 			break
 		}
-		pages := []*page{f.page}
-		if len(f.rest) > 0 {
-			if f.page.cost()+leastCost(totalDemand(f.rest).area) >= limit {
-				continue
-			}
-			rest := s.cheapest(f.rest, limit-f.page.cost())
-			if rest == nil {
-				continue
-			}
-			pages = append(pages, rest...)
+		if f.page.cost()+leastCost(totalDemand(f.rest).area) >= limit {
+			continue
 		}
-		best, limit = pages, costOf(pages)
+		if rest := s.cheapest(f.rest, limit-f.page.cost()); rest != nil || len(f.rest) == 0 {
+			best = append([]*page{f.page}, rest...)
+			limit = costOf(best)
+		}
 	}
 	return best
 }
 
 // firstPages returns the best-filled page of each area worth starting a split
-// with, the most promising first.
+// with, the least wasteful first. A split starts with a sheet for more than a
+// quarter of the whole.
 func (s *search) firstPages(clusters []*cluster, limit int) []filled {
 	need := totalDemand(clusters)
 	var options []filled
@@ -109,10 +108,10 @@ func (s *search) firstPages(clusters []*cluster, limit int) []filled {
 		if pixels <= need.area/4 {
 			break
 		}
-		if pixels+sheetPenalty+leastCost(max(need.area-pixels, 1)) >= limit {
+		if pixels+sheetPenalty+leastCost(need.area-pixels) >= limit {
 			continue
 		}
-		if f := bestFill(clusters, shapes); f.page != nil {
+		if f := bestFill(clusters, shapes...); f.page != nil {
 			options = append(options, f)
 		}
 	}
@@ -135,10 +134,9 @@ func costOf(pages []*page) int {
 // leastCost is a lower bound on the cost of sheets that hold cells of this area:
 // one sheet, or the largest that it fills and the same again for the rest.
 func leastCost(cells int) int {
-	full := floorPowerOfTwo(cells)
-	one := 2*full + sheetPenalty
-	if full == cells {
-		return full + sheetPenalty
+	if cells <= 0 {
+		return 0
 	}
-	return min(one, full+sheetPenalty+leastCost(cells-full))
+	full := floorPowerOfTwo(cells)
+	return sheetPenalty + min(2*full, full+leastCost(cells-full))
 }

@@ -39,22 +39,28 @@ func (p *page) lacking(tiles []tile) []tile {
 // spare is the area that no cell covers.
 func (p *page) spare() int { return area(interior(p.size).Size()) - p.used }
 
-// freeSpace works out the page's gaps that can hold a cell of size least.
-func (p *page) freeSpace(least image.Point) *space {
+// covers reports whether a tile with its corner on at keeps the page's border.
+func (p *page) covers(t tile, at image.Point) bool {
+	return at.In(interior(p.size)) && t.cellAt(at).In(interior(p.size))
+}
+
+// cells returns what is taken of the page, in reading order.
+func (p *page) cells() []image.Rectangle {
 	cells := make([]image.Rectangle, 0, len(p.at))
 	for t, at := range p.at {
 		cells = append(cells, t.cellAt(at))
 	}
-	slices.SortFunc(cells, readingOrder)
+	slices.SortFunc(cells, func(a, b image.Rectangle) int { return cmp.Or(a.Min.Y-b.Min.Y, a.Min.X-b.Min.X) })
+	return cells
+}
+
+// freeSpace works out the page's gaps that can hold a cell of size least.
+func (p *page) freeSpace(least image.Point) *space {
 	free := newSpace(p.size, least)
-	for _, cell := range cells {
+	for _, cell := range p.cells() {
 		free.occupy(cell)
 	}
 	return free
-}
-
-func readingOrder(a, b image.Rectangle) int {
-	return cmp.Or(a.Min.Y-b.Min.Y, a.Min.X-b.Min.X)
 }
 
 // insert puts all of tiles into the page's free space, or none of them.

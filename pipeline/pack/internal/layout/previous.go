@@ -3,59 +3,76 @@ package layout
 import (
 	"cmp"
 	"image"
+	"maps"
 	"slices"
 )
-
-// draft is an earlier sheet being brought up to date. Its page holds the sprites
-// that stay where they were.
-type draft struct {
-	*page
-	number  int
-	moved   []Placed // sprites of this sheet that changed or lay wrongly, with their old corners
-	wasUsed int      // area of the cells that it had
-	touched bool     // its files will be made again, so a further change is free
-}
 
 // changes is how a group differs from its earlier sheets.
 type changes struct {
 	drafts          []*draft
 	added           []Sprite // sorted by name
+	renamed         []Sprite // already on their drafts
 	edited, removed int
 }
 
 // compare matches sprites with the earlier sheets, which it does not trust: a
 // merge of two people's lock files can leave anything in them.
 func compare(previous []Sheet, sprites []Sprite, sizes []image.Point) changes {
-	unseen := make(map[string]*Sprite, len(sprites))
-	for i := range sprites {
-		unseen[sprites[i].Name] = &sprites[i]
+	previous = distinctSheets(previous)
+	unseen := make(map[string]Sprite, len(sprites))
+	for _, s := range sprites {
+		unseen[s.Name] = s
 	}
 	var c changes
-	for _, sheet := range distinctSheets(previous) {
-		d := &draft{page: newPage(image.Pt(sheet.W, sheet.H)), number: sheet.Number}
-		var same []Placed
+	same := make([][]Placed, len(previous))
+	vacant := map[tile][]vacancy{}
+	for i, sheet := range previous {
+		d := &draft{number: sheet.Number}
 		for _, old := range sheet.Sprites {
-			now := unseen[old.Name]
+			now, ok := unseen[old.Name]
 			delete(unseen, old.Name)
 			switch {
-			case now == nil:
-				c.removed++
-				d.touched = true
+			case !ok:
+				vacant[old.tile()] = append(vacant[old.tile()], vacancy{i, old.X, old.Y})
 			case now.tile() != old.tile():
 				c.edited++
-				d.moved = append(d.moved, Placed{*now, old.X, old.Y})
+				d.moved = append(d.moved, Placed{now, old.X, old.Y})
 			default:
-				same = append(same, Placed{*now, old.X, old.Y})
+				same[i] = append(same[i], Placed{now, old.X, old.Y})
 			}
 		}
-		d.keep(same, sizes)
 		c.drafts = append(c.drafts, d)
 	}
-	for _, s := range unseen {
-		c.added = append(c.added, *s)
+	c.fillVacancies(vacant, sortedByName(slices.Collect(maps.Values(unseen))), same)
+	for i, d := range c.drafts {
+		d.keep(same[i], image.Pt(previous[i].W, previous[i].H), sizes)
 	}
-	c.added = sortedByName(c.added)
 	return c
+}
+
+// vacancy is where a sprite lay whose name has gone.
+type vacancy struct{ draft, x, y int }
+
+// fillVacancies takes a new name with the pixels of a lost one for a rename, and
+// leaves it where it was so that the sheet's image stays the same.
+func (c *changes) fillVacancies(vacant map[tile][]vacancy, newcomers []Sprite, same [][]Placed) {
+	for _, s := range newcomers {
+		places := vacant[s.tile()]
+		if len(places) == 0 {
+			c.added = append(c.added, s)
+			continue
+		}
+		v := places[0]
+		vacant[s.tile()] = places[1:]
+		same[v.draft] = append(same[v.draft], Placed{s, v.x, v.y})
+		c.renamed = append(c.renamed, s)
+	}
+	for _, places := range vacant {
+		for _, v := range places {
+			c.removed++
+			c.drafts[v.draft].touched = true
+		}
+	}
 }
 
 // distinctSheets returns sheets in order, with their sprites in order. Sheets
@@ -88,13 +105,12 @@ func comparePlaced(a, b Placed) int {
 
 // keep leaves unchanged sprites where they were, if together they make a proper
 // sheet. If not, each must find its place again.
-func (d *draft) keep(same []Placed, sizes []image.Point) {
-	proper := slices.Contains(sizes, d.size)
-	if !proper {
-		d.size = image.Point{}
+func (d *draft) keep(same []Placed, size image.Point, sizes []image.Point) {
+	if !slices.Contains(sizes, size) {
+		size = image.Point{}
 	}
-	if !proper || !d.restore(same) {
-		d.page, d.moved = newPage(d.size), append(d.moved, same...)
+	if d.page = newPage(size); !d.restore(same) {
+		d.page, d.moved = newPage(size), append(d.moved, same...)
 	}
 	d.touched = d.touched || len(d.moved) > 0
 }
@@ -112,7 +128,7 @@ func (p *page) restore(sprites []Placed) bool {
 			}
 			continue
 		}
-		if !at.In(interior(p.size)) || !t.cellAt(at).In(interior(p.size)) {
+		if !p.covers(t, at) {
 			return false
 		}
 		p.put(t, at)

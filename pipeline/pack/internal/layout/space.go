@@ -29,35 +29,24 @@ type fit int
 const (
 	topmost  fit = iota // builds rows
 	leftmost            // builds columns
-	snuggest            // leaves the least along one side
 )
 
 // find returns the best corner for a cell.
 func (s *space) find(cell image.Point, rule fit) (at image.Point, ok bool) {
 	best := int64(math.MaxInt64)
 	for _, gap := range s.gaps {
-		spareX, spareY := gap.Dx()-cell.X, gap.Dy()-cell.Y
-		if spareX|spareY < 0 {
+		if (gap.Dx()-cell.X)|(gap.Dy()-cell.Y) < 0 {
 			continue
 		}
 		first, second := gap.Min.Y, gap.Min.X
-		switch rule {
-		case topmost:
-		case leftmost:
+		if rule == leftmost {
 			first, second = second, first
-		case snuggest:
-			first, second = min(spareX, spareY), max(spareX, spareY)
 		}
 		if score := int64(first)<<32 | int64(second); score < best {
 			best, at, ok = score, gap.Min, true
 		}
 	}
 	return at, ok
-}
-
-// isFree reports whether nothing lies in r.
-func (s *space) isFree(r image.Rectangle) bool {
-	return slices.ContainsFunc(s.gaps, r.In)
 }
 
 // occupy takes r out of the free space.

@@ -22,6 +22,7 @@ func Tight(sizes []image.Point, maxSide int) (size image.Point, at []image.Point
 	}
 	frames = ranked(frames, func(f frame) int64 { return byHeight(f.cell) })
 	best, trial := math.MaxInt, make([]image.Point, len(sizes))
+	// The widths worth trying are those at which the first row ends on a frame.
 	width := 0
 	for _, f := range frames {
 		width = min(width+f.cell.X, maxSide+Gutter)
@@ -29,6 +30,9 @@ func Tight(sizes []image.Point, maxSide int) (size image.Point, at []image.Point
 		if max(s.X, s.Y) <= maxSide && area(s) < best {
 			best, size, ok = area(s), s, true
 			at, trial = trial, at
+		}
+		if width == maxSide+Gutter {
+			break
 		}
 	}
 	if !ok {
@@ -42,6 +46,7 @@ type frame struct {
 	cell  image.Point
 }
 
+// shelve sets frames in rows no wider than width, and returns the sheet's size.
 func shelve(frames []frame, width int, at []image.Point) image.Point {
 	var next, size image.Point
 	for _, f := range frames {

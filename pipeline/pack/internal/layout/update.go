@@ -1,6 +1,7 @@
 package layout
 
 import (
+	"cmp"
 	"image"
 	"slices"
 )
@@ -13,11 +14,12 @@ const handful = 8
 // one that does is encoded, uploaded and downloaded again.
 //
 // With nothing changed it returns sheets equal to previous. A changed sprite
-// stays on its sheet while that can be laid out, at any size, to hold it. A new
-// one joins its sequence, or goes where it costs least. Sheets keep their
-// numbers, may shrink, and vanish when empty. A previous sheet that breaks a
-// rule of [Pack] is repaired. When more than half of the group has changed
-// there is little to preserve, and the result is that of [Pack].
+// stays on its sheet while that can be laid out, at any size, to hold it. A
+// renamed one keeps its place. A new one joins its sequence, or goes where it
+// costs least. Sheets keep their numbers, may shrink, and vanish when empty. A
+// previous sheet with a wrong size or an overlap is repaired. When more than half
+// of the group has changed there is little to preserve, and the result is that
+// of [Pack].
 func Update(previous []Sheet, sprites []Sprite, maxSide int) []Sheet {
 	sizes := sheetSizes(maxSide)
 	c := compare(previous, sprites, sizes)
@@ -25,100 +27,132 @@ func Update(previous []Sheet, sprites []Sprite, maxSide int) []Sheet {
 	if len(c.added) == len(sprites) || changed > handful && 2*changed > len(sprites)+c.removed {
 		return Pack(sprites, maxSide)
 	}
-	a := atlas{c.drafts, sizes}
-	homeless := c.added
+	a := atlas{c.drafts, sizes, sprites}
 	for _, d := range a.drafts {
-		homeless = append(homeless, d.settle(sizes)...)
+		d.reseat()
 	}
-	a.house(sortedByName(homeless))
-	return a.sheets()
-}
+	homeless := a.reunite(c.added, a.wholeSequences(slices.Concat(c.added, c.renamed)))
+	homeless = append(homeless, a.settle()...)
+	a.drafts = slices.DeleteFunc(a.drafts, func(d *draft) bool { return len(d.sprites) == 0 })
+	a.house(homeless)
 
-// settle finds room on the sheet for its moved sprites, and returns those for
-// which there is none.
-func (d *draft) settle(sizes []image.Point) (evicted []Sprite) {
-	if len(d.moved) == 0 {
-		return nil
-	}
-	rest := d.reseat()
-	if len(rest) == 0 || d.admit(rest, sizes) {
-		return nil
-	}
-	for _, c := range clustersOf(sortedByName(rest), largestOf(sizes)) {
-		if !d.squeeze(c.sprites) {
-			evicted = append(evicted, c.sprites...)
+	var sheets []Sheet
+	for _, d := range a.drafts {
+		if d.touched {
+			d.relay(nil, smallerThan(sizes, area(d.size)))
 		}
+		sheets = append(sheets, d.sheet(d.number))
 	}
-	return evicted
-}
-
-// reseat puts moved sprites back on their old corners, and returns those that no
-// longer fit there.
-func (d *draft) reseat() (rest []Sprite) {
-	var need demand
-	for _, s := range d.moved {
-		need = need.plus(demandOf([]tile{s.tile()}))
-	}
-	free := d.freeSpace(need.least)
-	for _, s := range d.moved {
-		t, at := s.tile(), image.Pt(s.X, s.Y)
-		if !d.has(t) && at.In(interior(d.size)) && free.isFree(t.cellAt(at)) {
-			free.occupy(t.cellAt(at))
-			d.put(t, at)
-		}
-		if d.has(t) {
-			d.sprites = append(d.sprites, s.Sprite)
-		} else {
-			rest = append(rest, s.Sprite)
-		}
-	}
-	return rest
-}
-
-// admit adds sprites to the sheet by the gentlest means that works: in its free
-// space, or by laying it out again at the smallest of sizes that will do.
-func (d *draft) admit(sprites []Sprite, sizes []image.Point) bool {
-	return d.squeeze(sprites) || d.relay(sprites, sizes)
-}
-
-// squeeze adds sprites in the sheet's free space, moving nothing.
-func (d *draft) squeeze(sprites []Sprite) bool {
-	if tiles := d.lacking(tilesOf(sprites)); len(tiles) > 0 {
-		need := demandOf(tiles)
-		if need.area > d.spare() || !d.insert(strategies[0].order(tiles), d.freeSpace(need.least), snuggest) {
-			return false
-		}
-	}
-	d.sprites, d.touched = append(d.sprites, sprites...), true
-	return true
-}
-
-// relay lays the sheet out again, with extra sprites, at the first of sizes that
-// holds them all.
-func (d *draft) relay(extra []Sprite, sizes []image.Point) bool {
-	p := arrangeSmallest(sortedByName(slices.Concat(d.sprites, extra)), sizes)
-	if p != nil {
-		d.page, d.touched = p, true
-	}
-	return p != nil
+	return sheets
 }
 
 // atlas is the sheets of a group while they are brought up to date.
 type atlas struct {
-	drafts []*draft // sorted by number
-	sizes  []image.Point
+	drafts  []*draft // sorted by number
+	sizes   []image.Point
+	sprites []Sprite
 }
 
+// wholeSequences returns those sequences of some sprites that fit on one sheet.
+func (a *atlas) wholeSequences(some []Sprite) map[string]bool {
+	whole := map[string]bool{}
+	for _, s := range some {
+		whole[s.Sequence] = s.Sequence != ""
+	}
+	frames := slices.DeleteFunc(slices.Clone(a.sprites), func(s Sprite) bool { return !whole[s.Sequence] })
+	for _, sequence := range groupBy(frames, sequenceOf) {
+		whole[sequence[0].Sequence] = newCluster(sequence).fitsOn(largestOf(a.sizes))
+	}
+	return whole
+}
+
+// reunite has every frame of the whole sequences wait for the sheet that holds
+// most of them. It returns the added sprites that have no such sheet.
+func (a *atlas) reunite(added []Sprite, whole map[string]bool) (homeless []Sprite) {
+	home, most := map[string]*draft{}, map[string]int{}
+	for _, d := range a.drafts {
+		count := map[string]int{}
+		for _, s := range slices.Concat(d.sprites, d.waiting) {
+			if name := s.Sequence; whole[name] {
+				if count[name]++; count[name] > most[name] {
+					home[name], most[name] = d, count[name]
+				}
+			}
+		}
+	}
+	for _, d := range a.drafts {
+		added = append(added, d.take(func(s Sprite) bool { return whole[s.Sequence] && home[s.Sequence] != d })...)
+	}
+	for _, s := range added {
+		if d := home[s.Sequence]; d != nil {
+			d.waiting = append(d.waiting, s)
+		} else {
+			homeless = append(homeless, s)
+		}
+	}
+	return homeless
+}
+
+// settle finds room on each sheet for the sprites that wait for it. Where there
+// is none they leave with the rest of their sequences, and are returned.
+func (a *atlas) settle() (evicted []Sprite) {
+	var full []*draft
+	for _, d := range a.drafts {
+		if !d.admit(d.waiting, a.sizes) {
+			full, evicted = append(full, d), append(evicted, d.waiting...)
+		}
+		d.waiting = nil
+	}
+	whole := a.wholeSequences(evicted)
+	for _, d := range full {
+		evicted = append(evicted, d.take(func(s Sprite) bool { return whole[s.Sequence] })...)
+	}
+	return evicted
+}
+
+// house puts copies beside their originals, and the other sprites on one earlier
+// sheet or on new ones.
 func (a *atlas) house(sprites []Sprite) {
 	var rest []*cluster
-	for _, c := range clustersOf(sprites, largestOf(a.sizes)) {
-		if !slices.ContainsFunc(a.drafts, func(d *draft) bool { return d.admit(c.sprites, a.sizes) }) {
+	for _, c := range clustersOf(sortedByName(sprites), largestOf(a.sizes)) {
+		if i := slices.IndexFunc(a.drafts, func(d *draft) bool { return len(d.lacking(c.tiles)) == 0 }); i >= 0 {
+			a.drafts[i].squeeze(c.sprites)
+		} else {
 			rest = append(rest, c)
 		}
 	}
-	for _, p := range paginate(rest, a.sizes) {
-		a.open(p)
+	if len(rest) == 0 || a.lodge(spritesOf(rest), 0) {
+		return
 	}
+	// A sheet may grow by more than new ones would cost, up to a share of the
+	// atlas. Otherwise every addition would bring another small sheet.
+	pages, pixels := paginate(rest, a.sizes), 0
+	for _, d := range a.drafts {
+		pixels += area(d.size)
+	}
+	if !a.lodge(spritesOf(rest), costOf(pages)+pixels/growthShare) {
+		for _, p := range pages {
+			a.open(p)
+		}
+	}
+}
+
+const growthShare = 8
+
+// lodge puts all of sprites on one sheet, which grows by no more than so many
+// pixels. It prefers a sheet that changes anyway, then a small one, which is
+// quick to encode.
+func (a *atlas) lodge(sprites []Sprite, growth int) bool {
+	cost := func(d *draft) int {
+		if d.touched {
+			return 0
+		}
+		return area(d.size)
+	}
+	drafts := slices.SortedStableFunc(slices.Values(a.drafts), func(d, e *draft) int { return cmp.Compare(cost(d), cost(e)) })
+	return slices.ContainsFunc(drafts, func(d *draft) bool {
+		return d.admit(sprites, smallerThan(a.sizes, area(d.size)+growth+1))
+	})
 }
 
 // open adds a page as the sheet with the lowest unused number.
@@ -128,14 +162,4 @@ func (a *atlas) open(p *page) {
 		number++
 	}
 	a.drafts = slices.Insert(a.drafts, number, &draft{page: p, number: number})
-}
-
-func (a *atlas) sheets() []Sheet {
-	var sheets []Sheet
-	for _, d := range a.drafts {
-		if len(d.sprites) > 0 {
-			sheets = append(sheets, d.sheet(d.number))
-		}
-	}
-	return sheets
 }
