@@ -74,7 +74,12 @@ type SheetCost struct {
 // Report judges a match on a device, plans its preload and accounts for its bytes.
 func (l *Library) Report(m Match, d Device) Report {
 	groups := l.groupsOf(m)
-	r := Report{Verdict: judge(groups, m, d), Shared: Part{Name: "shared"}, Sheets: []SheetCost{}}
+	r := Report{Verdict: judge(groups, m, d), Shared: Part{Name: "shared"}, Factions: []Part{}}
+	sheets := 0
+	for _, g := range groups {
+		sheets += len(g.sheets)
+	}
+	r.Sheets = make([]SheetCost, 0, sheets)
 	r.Preload = plan(groups, r.Scale, d.PreloadLimit())
 	planned := make(map[string]bool, len(r.Preload.Sheets))
 	for _, path := range r.Preload.Sheets {
@@ -98,7 +103,6 @@ func (l *Library) Report(m Match, d Device) Report {
 			}
 		}
 	}
-	r.Factions = []Part{}
 	for _, name := range slices.Sorted(maps.Keys(factions)) {
 		r.Factions = append(r.Factions, *factions[name])
 	}

@@ -161,18 +161,15 @@ func (d *document) remove(name string) {
 
 // cut takes out a span with its comma, and its line if nothing else is on it.
 func (d *document) cut(s span) {
-	rest := d.text[s.end:]
+	rest, comments := d.text[s.end:], d.commentsIn(s)
 	if comma := d.commaAfter(s); s.nested && comma >= 0 {
 		rest = d.text[s.end:comma] + d.text[comma+1:]
-	} else if before := strings.TrimRight(d.text[:s.start], " \t"); s.nested && strings.HasSuffix(before, ",") {
+	} else if before := strings.TrimRight(d.text[:s.start], " \t"); s.nested && comments == "" && strings.HasSuffix(before, ",") {
 		// It is the last on a line of several, so the comma before it goes.
 		d.splice(len(before)-1, s.end, "")
 		return
 	}
-	rest = strings.TrimLeft(rest, " \t")
-	if s.kind == unstable.Array || s.kind == unstable.InlineTable {
-		rest = d.commentsIn(s) + rest
-	}
+	rest = comments + strings.TrimLeft(rest, " \t")
 	start, line := s.start, d.lineStart(s.start)
 	if strings.TrimSpace(d.text[line:start]) == "" && (rest == "" || rest[0] == '\r' || rest[0] == '\n') {
 		start, rest = line, strings.TrimPrefix(strings.TrimPrefix(rest, "\r"), "\n")
@@ -185,6 +182,9 @@ func (d *document) cut(s span) {
 
 // commentsIn returns the comments between the items of a list, a line each.
 func (d *document) commentsIn(s span) (comments string) {
+	if s.kind != unstable.Array && s.kind != unstable.InlineTable {
+		return ""
+	}
 	gaps := []int{s.value + 1}
 	for _, item := range d.children(s.name) {
 		gaps = append(gaps, item.end)
