@@ -1,0 +1,62 @@
+#!/usr/bin/env bash
+# setup.sh JOB: installs the Debian or Ubuntu packages that a job needs and this machine lacks.
+set -euo pipefail
+
+# PACKAGE:COMMAND is satisfied by that command, however it was installed.
+kiln=(gcc:gcc libc6-dev pkg-config:pkg-config libavif-dev)
+window=("${kiln[@]}" g++:g++ libgl1-mesa-dev xorg-dev libxkbcommon-dev libgtk-3-dev libgl1-mesa-dri)
+node=(nodejs:node npm:npm)
+
+case ${1-} in
+kiln) needs=("${kiln[@]}") ;;
+window) needs=("${window[@]}") ;;
+test)
+	needs=("${window[@]}" "${node[@]}" git:git chromium:chromium xvfb:Xvfb xauth:xauth xdotool:xdotool openbox:openbox
+		imagemagick:convert libavif-bin:avifdec webp:dwebp desktop-file-utils:desktop-file-validate curl:curl fonts-dejavu-core)
+	;;
+lint) needs=("${window[@]}" "${node[@]}" shellcheck:shellcheck) ;;
+package-deb) needs=("${window[@]}" dpkg-dev:dpkg-shlibdeps) ;;
+package-linux) needs=("${window[@]}") ;;
+package-windows) needs=(gcc-mingw-w64-x86-64:x86_64-w64-mingw32-gcc g++-mingw-w64-x86-64:x86_64-w64-mingw32-g++ imagemagick:convert zip:zip) ;;
+package-macos) needs=() ;;
+*)
+	echo "usage: setup.sh kiln|window|test|lint|package-deb|package-linux|package-windows|package-macos" >&2
+	exit 2
+	;;
+esac
+
+if ! command -v go >/dev/null; then
+	echo "Go is not on the PATH. Install Go 1.26 or later from https://go.dev/dl/." >&2
+	exit 1
+fi
+if ! command -v apt-get >/dev/null; then
+	echo "This is not Debian or Ubuntu, so nothing is installed for you: docs/install.md lists what a build needs." >&2
+	exit 0
+fi
+
+present() {
+	case $1 in
+	*:*) command -v "${1#*:}" >/dev/null ;;
+	*) dpkg-query --show --showformat='${db:Status-Status}\n' "$1" 2>/dev/null | grep -qx installed ;;
+	esac
+}
+
+missing=()
+for need in "${needs[@]}"; do
+	present "$need" || missing+=("${need%:*}")
+done
+[ ${#missing[@]} -gt 0 ] || exit 0
+
+apt=(env DEBIAN_FRONTEND=noninteractive apt-get -qq -o Acquire::Retries=3 -o DPkg::Lock::Timeout=300)
+if [ "$(id -u)" != 0 ]; then
+	if ! command -v sudo >/dev/null; then
+		echo "Some packages are missing. As root, run: apt-get install ${missing[*]}" >&2
+		exit 1
+	fi
+	apt=(sudo "${apt[@]}")
+fi
+
+echo "Installing ${missing[*]}"
+# One dead third-party source fails an update without harming the lists that matter.
+"${apt[@]}" update || echo "Some package lists could not be refreshed." >&2
+"${apt[@]}" install --yes --no-install-recommends "${missing[@]}"
