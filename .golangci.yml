@@ -30,7 +30,7 @@ linters:
     errorlint:
       errorf: false # An error is sometimes quoted on purpose without being wrapped.
     gocritic:
-      disabled-checks: [appendAssign, ifElseChain]
+      disabled-checks: [appendAssign, dupSubExpr, ifElseChain] # dupSubExpr misreads cgo calls.
     nolintlint:
       require-explanation: true
       require-specific: true

@@ -102,8 +102,6 @@ type canvas struct{ *image.RGBA }
 
 func newCanvas(w, h int) canvas { return canvas{image.NewRGBA(image.Rect(0, 0, w, h))} }
 
-func (c canvas) size() (w, h float64) { return float64(c.Rect.Dx()), float64(c.Rect.Dy()) }
-
 func (c canvas) fill(p polygon, with colour) {
 	mask := p.mask()
 	draw.DrawMask(c.RGBA, mask.Rect, image.NewUniform(with.nrgba()), image.Point{}, mask, mask.Rect.Min, draw.Over)
