@@ -1,0 +1,31 @@
+package main
+
+import (
+	"os"
+	"path/filepath"
+	"testing"
+)
+
+// Identical sprites are stored once, which would flatter a benchmark.
+func TestEverySpriteDiffers(t *testing.T) {
+	dir := filepath.Join(t.TempDir(), "art")
+	if err := generate(dir, 250, 100, 32); err != nil {
+		t.Fatal(err)
+	}
+	groups, _ := filepath.Glob(filepath.Join(dir, "*", "*"))
+	files, _ := filepath.Glob(filepath.Join(dir, "*", "*", "*.png"))
+	distinct := map[string]bool{}
+	for _, file := range files {
+		data, err := os.ReadFile(file)
+		if err != nil {
+			t.Fatal(err)
+		}
+		distinct[string(data)] = true
+	}
+	if len(groups) != 3 || len(distinct) != 250 {
+		t.Errorf("got %d distinct sprites in %d groups, want 250 in 3", len(distinct), len(groups))
+	}
+	if generate(dir, 1, 1, 32) == nil {
+		t.Error("wrote into a folder that was already there")
+	}
+}
