@@ -54,14 +54,14 @@ screenshots: setup-test build
 	packaging/screenshots.sh
 
 install: build
-	packaging/install.sh bin "$(call expanded,$(PREFIX))" "$(DESTDIR)"
+	packaging/install.sh "$(call expanded,$(PREFIX))" "$(DESTDIR)"
 
 uninstall:
 	packaging/uninstall.sh "$(DESTDIR)$(call expanded,$(PREFIX))"
 
 package: $(if $(filter Darwin,$(shell uname)),package-macos,package-deb package-linux package-windows)
 
-package-%: setup-package-%
+package-%: setup-package-% kiln
 	packaging/package-$*.sh
 
 clean:
