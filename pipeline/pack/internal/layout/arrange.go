@@ -2,6 +2,7 @@ package layout
 
 import (
 	"image"
+	"math/rand/v2"
 	"slices"
 )
 
@@ -21,6 +22,23 @@ var strategies = []strategy{
 func byHeight(cell image.Point) int64 { return int64(cell.Y)<<16 + int64(cell.X) }
 func byWidth(cell image.Point) int64  { return int64(cell.X)<<16 + int64(cell.Y) }
 func byArea(cell image.Point) int64   { return int64(area(cell)) }
+
+// withVariations returns strategies and as many variations of them as are cheap
+// for so many sprites. Each nudges ranks by up to an eighth, which reorders like
+// sizes and often finds the last few pixels of room.
+func withVariations(sprites int) []strategy {
+	const placements, most = 4000, 120
+	ways := slices.Clone(strategies)
+	for seed := range min(placements/sprites, most) {
+		base := strategies[seed%len(strategies)]
+		nudged := func(cell image.Point) int64 {
+			nudge := rand.NewPCG(uint64(seed), uint64(byHeight(cell))).Uint64() % 128
+			return base.rank(cell) * int64(1024+nudge) / 1024
+		}
+		ways = append(ways, strategy{nudged, fit(seed % 2)})
+	}
+	return ways
+}
 
 // ranked returns items with the largest rank first. Ties keep their order, so
 // that like frames lie side by side, which encoders reward. A rank has at most
@@ -47,14 +65,14 @@ func (s strategy) order(tiles []tile) []tile {
 }
 
 // arrange lays all of tiles out on the first of sizes that takes them, or returns nil.
-func arrange(tiles []tile, sizes ...image.Point) *page {
+func arrange(tiles []tile, ways []strategy, sizes ...image.Point) *page {
 	need := demandOf(tiles)
 	for _, size := range sizes {
 		if !need.mayFit(size) {
 			continue
 		}
 		p := newPage(size)
-		for _, s := range strategies {
+		for _, s := range ways {
 			if p.insert(s.order(tiles), newSpace(size, need.least), s.rule) {
 				return p
 			}
@@ -64,9 +82,9 @@ func arrange(tiles []tile, sizes ...image.Point) *page {
 }
 
 // pageOf puts sprites on one page of the first of sizes that takes them, or returns nil.
-func pageOf(sprites []Sprite, sizes []image.Point) *page {
+func pageOf(sprites []Sprite, ways []strategy, sizes []image.Point) *page {
 	sprites = sortedByName(sprites)
-	p := arrange(tilesOf(sprites), sizes...)
+	p := arrange(tilesOf(sprites), ways, sizes...)
 	if p != nil {
 		p.sprites = sprites
 	}

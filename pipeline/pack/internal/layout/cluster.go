@@ -19,7 +19,7 @@ func newCluster(sprites []Sprite) *cluster {
 }
 
 func (c *cluster) fitsOn(size image.Point) bool {
-	return len(c.tiles) == 1 || arrange(c.tiles, size) != nil
+	return len(c.tiles) == 1 || arrange(c.tiles, strategies, size) != nil
 }
 
 // clustersOf divides sprites, sorted by name, into clusters. A sequence that

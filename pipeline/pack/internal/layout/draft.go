@@ -13,6 +13,7 @@ type draft struct {
 	moved   []Placed // sprites of this sheet that changed or lay wrongly, with their old corners
 	waiting []Sprite // sprites that belong on this sheet and have no place yet
 	touched bool     // its image will be made again, so a further change is free
+	eased   bool     // it lost a sprite or part of one, so it may shrink
 }
 
 // reseat puts moved sprites back on their old corners. Those that no longer fit
@@ -56,9 +57,11 @@ func (d *draft) squeeze(sprites []Sprite) bool {
 }
 
 // relay lays the sheet out again, with extra sprites, at the first of sizes that
-// holds them all.
+// holds them all. It tries harder than Pack, because a near miss doubles the sheet
+// or changes a second one.
 func (d *draft) relay(extra []Sprite, sizes []image.Point) bool {
-	p := pageOf(slices.Concat(d.sprites, extra), sizes)
+	sprites := slices.Concat(d.sprites, extra)
+	p := pageOf(sprites, withVariations(len(sprites)), sizes)
 	if p != nil {
 		d.page, d.touched = p, true
 	}
@@ -72,7 +75,7 @@ func (d *draft) take(leaves func(Sprite) bool) []Sprite {
 		return nil
 	}
 	old := d.page
-	d.page, d.touched = newPage(old.size), true
+	d.page, d.touched, d.eased = newPage(old.size), true, true
 	d.sprites, d.waiting = slices.DeleteFunc(old.sprites, leaves), slices.DeleteFunc(d.waiting, leaves)
 	for _, t := range tilesOf(d.sprites) {
 		d.put(t, old.at[t])

@@ -43,7 +43,7 @@ func fill(clusters []*cluster, size image.Point, s strategy) filled {
 		ok := c.area <= p.spare() && p.insert(s.order(p.lacking(c.tiles)), free, s.rule)
 		if !ok && p.used == 0 {
 			// A cluster may fit by one strategy alone, and must not be passed over for ever.
-			if alone := arrange(c.tiles, size); alone != nil {
+			if alone := arrange(c.tiles, strategies, size); alone != nil {
 				p, free, ok = alone, alone.freeSpace(least), true
 			}
 		}

@@ -7,6 +7,7 @@ import (
 	"image"
 	"math/bits"
 	"slices"
+	"strings"
 	"testing"
 
 	"pgregory.net/rapid"
@@ -62,6 +63,61 @@ func checkSheet(t rapid.TB, sheet Sheet, maxSide int) {
 			}
 		}
 	}
+}
+
+// sheetsOf returns the numbers of the sheets that hold a sprite which matches.
+func sheetsOf(sheets []Sheet, matches func(Placed) bool) (numbers []int) {
+	for _, sheet := range sheets {
+		if slices.ContainsFunc(sheet.Sprites, matches) {
+			numbers = append(numbers, sheet.Number)
+		}
+	}
+	return numbers
+}
+
+// checkTogether proves that a sequence is on one sheet if its frames would fit
+// there in a plain grid.
+func checkTogether(t rapid.TB, sheets []Sheet, sprites []Sprite, sequence string, maxSide int) {
+	t.Helper()
+	frames := slices.DeleteFunc(slices.Clone(sprites), func(s Sprite) bool { return s.Sequence != sequence })
+	on := sheetsOf(sheets, func(p Placed) bool { return p.Sequence == sequence })
+	if sequence != "" && len(on) > 1 && fitInGrid(frames, maxSide) {
+		t.Fatalf("sequence %q is on sheets %v", sequence, on)
+	}
+}
+
+// fitInGrid reports whether a sheet has a cell as large as the largest of sprites for each.
+func fitInGrid(sprites []Sprite, maxSide int) bool {
+	var w, h int
+	for _, s := range sprites {
+		w, h = max(w, s.W), max(h, s.H)
+	}
+	return (maxSide-Gutter)/(w+Gutter)*((maxSide-Gutter)/(h+Gutter)) >= len(sprites)
+}
+
+// alike returns n different sprites of one size.
+func alike(prefix string, n, w, h int) []Sprite {
+	sprites := make([]Sprite, n)
+	for i := range sprites {
+		name := fmt.Sprintf("%s%05d", prefix, i)
+		sprites[i] = Sprite{Name: name, Pixels: name, W: w, H: h}
+	}
+	return sprites
+}
+
+func inSequence(name string, sprites []Sprite) []Sprite {
+	for i := range sprites {
+		sprites[i].Sequence = name
+	}
+	return sprites
+}
+
+func sizesOf(sheets []Sheet) string {
+	var sizes []string
+	for _, sheet := range sheets {
+		sizes = append(sizes, fmt.Sprintf("%dx%d", sheet.W, sheet.H))
+	}
+	return strings.Join(sizes, " ")
 }
 
 // drawSprite makes a sprite that may be blank, a copy of one of others, or a frame.

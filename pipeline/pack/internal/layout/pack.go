@@ -76,7 +76,7 @@ func (s *search) cheapest(clusters []*cluster, limit int) []*page {
 	var best []*page
 	sprites := spritesOf(clusters)
 	s.effort -= len(sprites)
-	if p := pageOf(sprites, smallerThan(s.sizes, limit-sheetPenalty)); p != nil {
+	if p := pageOf(sprites, strategies, smallerThan(s.sizes, limit-sheetPenalty)); p != nil {
 		best, limit = []*page{p}, p.cost()
 	}
 	for _, f := range s.firstPages(clusters, limit) {

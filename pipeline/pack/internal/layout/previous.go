@@ -36,6 +36,7 @@ func compare(previous []Sheet, sprites []Sprite, sizes []image.Point) changes {
 				vacant[old.tile()] = append(vacant[old.tile()], vacancy{i, old.X, old.Y})
 			case now.tile() != old.tile():
 				c.edited++
+				d.eased = d.eased || now.W < old.W || now.H < old.H
 				d.moved = append(d.moved, Placed{now, old.X, old.Y})
 			default:
 				same[i] = append(same[i], Placed{now, old.X, old.Y})
@@ -70,7 +71,7 @@ func (c *changes) fillVacancies(vacant map[tile][]vacancy, newcomers []Sprite, s
 	for _, places := range vacant {
 		for _, v := range places {
 			c.removed++
-			c.drafts[v.draft].touched = true
+			c.drafts[v.draft].touched, c.drafts[v.draft].eased = true, true
 		}
 	}
 }

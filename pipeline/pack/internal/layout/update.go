@@ -10,6 +10,11 @@ import (
 // being packed afresh.
 const handful = 8
 
+// To take new sprites a sheet may grow by what new sheets would cost, plus the
+// atlas's area over growthShare. Otherwise every addition would bring another
+// small sheet.
+const growthShare = 8
+
 // Update lays sprites out so that few of the previous sheets change, since each
 // one that does is encoded, uploaded and downloaded again.
 //
@@ -38,7 +43,7 @@ func Update(previous []Sheet, sprites []Sprite, maxSide int) []Sheet {
 
 	var sheets []Sheet
 	for _, d := range a.drafts {
-		if d.touched {
+		if d.eased {
 			d.relay(nil, smallerThan(sizes, area(d.size)))
 		}
 		sheets = append(sheets, d.sheet(d.number))
@@ -124,8 +129,6 @@ func (a *atlas) house(sprites []Sprite) {
 	if len(rest) == 0 || a.lodge(spritesOf(rest), 0) {
 		return
 	}
-	// A sheet may grow by more than new ones would cost, up to a share of the
-	// atlas. Otherwise every addition would bring another small sheet.
 	pages, pixels := paginate(rest, a.sizes), 0
 	for _, d := range a.drafts {
 		pixels += area(d.size)
@@ -136,8 +139,6 @@ func (a *atlas) house(sprites []Sprite) {
 		}
 	}
 }
-
-const growthShare = 8
 
 // lodge puts all of sprites on one sheet, which grows by no more than so many
 // pixels. It prefers a sheet that changes anyway, then a small one, which is
