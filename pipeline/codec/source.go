@@ -1,8 +1,12 @@
 package codec
 
 import (
+	"errors"
+	"fmt"
 	"image"
+	"io"
 
+	"spritekiln/budget/size"
 	"spritekiln/pipeline/problem"
 )
 
@@ -22,14 +26,60 @@ type Source struct {
 // ReadSource reads an artist's file, whatever its name says of its format.
 // With alphaIsData the channels are numbers for a shader, and no colour profile
 // is applied. The error is a problem.Problem without a Path.
-func ReadSource(data []byte, _ bool) (Source, error) {
-	r, h, err := inspect(data)
+func ReadSource(data []byte, alphaIsData bool) (Source, error) {
+	f, err := open(data)
 	if err != nil {
 		return Source{}, err
 	}
-	img, err := r.decode(data)
+	decoded, err := f.pixels(data)
 	if err != nil {
-		return Source{}, r.unreadable(err)
+		return Source{}, err
 	}
-	return Source{Image: straight(img), Format: h.Format, Plain: h.Format == "png" || h.Format == "jpg"}, nil
+	s := Source{Format: f.Format}
+	sRGB := f.colours.untagged()
+	if alphaIsData || sRGB {
+		s.Image = straight(decoded)
+	} else if s.Image, sRGB, err = f.colours.toSRGB(decoded); err != nil {
+		s.warn(fmt.Sprintf("Its colour profile cannot be used (%v), so its colours are taken as sRGB.", err),
+			"Convert it to sRGB when you export it.")
+	}
+	s.Image = f.orientation.upright(s.Image)
+	s.Plain = (f.Format == "png" || f.Format == "jpg") && sRGB && !f.deep && !f.ambiguous && !f.orientation.turns()
+	if f.deep && alphaIsData {
+		s.warn("This data image has 16 bits a channel and is published with 8, so its 65,536 levels become 256.",
+			"Export it with 8 bits a channel, or split each value across two channels.")
+	}
+	if f.morePages {
+		s.warn("Only the first page of this "+f.name+" is used.", "Export each page as a PNG of its own.")
+	}
+	return s, nil
+}
+
+func (s *Source) warn(text, fix string) {
+	s.Problems = append(s.Problems, problem.Problem{Severity: problem.Warning, Text: text, Fix: fix})
+}
+
+// pixels decodes a file that is a whole, still picture.
+func (f file) pixels(data []byte) (img image.Image, err error) {
+	switch {
+	case f.cutShort:
+		return nil, f.unreadable(io.ErrUnexpectedEOF)
+	case f.frames > 0:
+		return nil, refusal(
+			fmt.Sprintf("Cannot be used: it is an animated %s of %s, and a sprite is one picture.", f.name, size.Plural(f.frames, "frame")),
+			"Export the frames as numbered PNGs, such as walk_1.png and walk_2.png.")
+	}
+	// One odd file must not take the build, or the window, down with it.
+	defer func() {
+		if r := recover(); r != nil {
+			img, err = nil, f.unreadable(fmt.Errorf("%v", r))
+		}
+	}()
+	if img, err = f.decode(data); err != nil {
+		return nil, f.unreadable(err)
+	}
+	if img.Bounds().Size() != image.Pt(f.W, f.H) {
+		return nil, f.unreadable(errors.New("its header and its pixels differ in size"))
+	}
+	return img, nil
 }

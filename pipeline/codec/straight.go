@@ -16,17 +16,26 @@ func straight(src image.Image) *image.NRGBA {
 		return img
 	}
 	dst := image.NewNRGBA(rect)
-	switch src.(type) {
-	case *image.YCbCr, *image.Gray, *image.CMYK:
-		draw.Draw(rgbaHeader(dst), rect, src, b.Min, draw.Src)
-	default:
-		for y := range rect.Max.Y {
-			for x := range rect.Max.X {
-				dst.SetNRGBA(x, y, straightColour(src.At(b.Min.X+x, b.Min.Y+y)))
-			}
+	if o, ok := src.(interface{ Opaque() bool }); ok && o.Opaque() && !isDeep(src) {
+		draw.Draw((*image.RGBA)(dst), rect, src, b.Min, draw.Src)
+		return dst
+	}
+	for y := range rect.Max.Y {
+		for x := range rect.Max.X {
+			dst.SetNRGBA(x, y, straightColour(src.At(b.Min.X+x, b.Min.Y+y)))
 		}
 	}
 	return dst
+}
+
+// isDeep reports whether img has 16 bits a channel, which draw.Draw would cut
+// off rather than round.
+func isDeep(img image.Image) bool {
+	switch img.(type) {
+	case *image.Gray16, *image.RGBA64, *image.NRGBA64:
+		return true
+	}
+	return false
 }
 
 func straightColour(c color.Color) color.NRGBA {
@@ -39,9 +48,6 @@ func straightColour(c color.Color) color.NRGBA {
 
 // eightBits returns the nearest of 256 levels.
 func eightBits(v uint16) uint8 { return uint8((uint32(v) + 128) / 257) }
-
-// rgbaHeader shares img's bytes under the type that libraries leave as it is.
-func rgbaHeader(img *image.NRGBA) *image.RGBA { return (*image.RGBA)(img) }
 
 // row returns the bytes of one line of pixels.
 func row(img *image.NRGBA, y int) []byte { return img.Pix[y*img.Stride:][:4*img.Rect.Dx()] }

@@ -1,7 +1,7 @@
 // github.com/chai2010/webp compiles libwebp into the program, but its Go API
 // fixes the effort, and ignores "exact" for lossy files. A module's headers are
 // out of reach of another's cgo, so this declares the part of libwebp's stable
-// encoder ABI that webp.go calls. The Init functions refuse another major ABI.
+// encoder ABI that webp_write.go calls. The Init functions refuse another major ABI.
 // Fields that are never touched are folded into the "other" arrays.
 
 #include <stddef.h>

@@ -20,13 +20,11 @@ static int encodeWebP(const WebPConfig *config, const uint8_t *rgba, int w, int 
 import "C"
 
 import (
-	"errors"
 	"fmt"
 	"image"
-	"io"
 	"unsafe"
 
-	"github.com/chai2010/webp"
+	_ "github.com/chai2010/webp" // It holds libwebp.
 )
 
 // WebPOptions are the settings of one WebP encode. Alpha is always exact.
@@ -75,23 +73,4 @@ func cBool(b bool) C.int {
 		return 1
 	}
 	return 0
-}
-
-func webpConfig(r io.Reader) (image.Config, error) {
-	header := make([]byte, 32)
-	n, _ := io.ReadFull(r, header) // The smallest files are shorter than this.
-	w, h, _, err := webp.GetInfo(header[:n])
-	if err != nil {
-		return image.Config{}, errors.New("bad header")
-	}
-	return image.Config{Width: w, Height: h}, nil
-}
-
-func decodeWebP(data []byte) (image.Image, error) {
-	img, err := webp.DecodeRGBA(data)
-	if err != nil {
-		return nil, errors.New("bad pixel data")
-	}
-	// The library returns straight bytes under the premultiplied type.
-	return (*image.NRGBA)(img), nil
 }
