@@ -1,5 +1,6 @@
 /** @import { Index, Sheet, Slot } from "./types.js" */
 import { bytesOf } from "./memory.js";
+import { fold } from "./release.js";
 
 /** @param {number} [gb] */
 export const ceilingOf = (gb) => Math.round(Math.min(Math.max((gb || 4) * 150e6, 400e6), 1100e6));
@@ -16,6 +17,8 @@ export function factionsOf(groups) {
 /** A match's groups, each with its faction or "". @param {string[]} groups @param {string[]} playing @param {string[]} [shared] */
 export function groupsOf(groups, playing, shared) {
   const factions = factionsOf(groups);
+  playing = playing.map(fold);
+  shared = shared?.map(fold);
   return groups.flatMap((name) => {
     const [category, folder] = name.split("/");
     if (factions.includes(folder)) return playing.includes(folder) ? { name, owner: folder } : [];

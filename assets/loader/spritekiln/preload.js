@@ -5,7 +5,7 @@ import { fold } from "./release.js";
 
 /** @param {string[]} names @param {string[]} known */
 function check(names, known) {
-  const missing = names.find((name) => !known.some((k) => `${k}/`.startsWith(`${name}/`)));
+  const missing = names.find((name) => !known.some((k) => `${k}/`.startsWith(`${fold(name)}/`)));
   if (missing !== undefined) throw new Error(`${missing} is not in this release, which has: ${known.join(", ")}.`);
   return names;
 }
@@ -13,7 +13,7 @@ function check(names, known) {
 /** @param {Release} release @param {Memory} memory @param {Match} match */
 export async function preload(release, memory, { factions = [], shared, onProgress }) {
   const all = release.names;
-  const chosen = groupsOf(all, check(factions.map(fold), factionsOf(all)), shared && check(shared.map(fold), all));
+  const chosen = groupsOf(all, check(factions, factionsOf(all)), shared && check(shared, all));
   const groups = await Promise.all(chosen.map(({ name }) => release.group(name)));
   for (;;) {
     const wants = groups.map(({ atlases, index }, i) => ({ owner: chosen[i].owner, atlases, units: index.units }));

@@ -1,0 +1,47 @@
+import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
+import { test } from "node:test";
+import { ceilingOf, groupsOf, plan } from "../spritekiln/plan.js";
+
+const vectors = JSON.parse(readFileSync(new URL("../../../budget/testdata/plans.json", import.meta.url)));
+
+/** Maps each image in the indexes to the name that the vectors give it. */
+function namesOf(indexes) {
+  const names = new Map();
+  for (const { atlases = [], units = {} } of indexes) {
+    for (const atlas of atlases) names.set(atlas, atlas.coordinates);
+    for (const [name, { still, animations }] of Object.entries(units)) {
+      names.set(still, `still:${name}`);
+      for (const sheet of Object.values(animations).flatMap((animation) => animation.sheets)) {
+        for (const tier of sheet.tiers) names.set(tier, sheet.path);
+      }
+    }
+  }
+  return names;
+}
+
+test("ceilings are the budget's", () => {
+  assert.ok(vectors.ceilings.length && vectors.plans.length);
+  for (const { gb, bytes } of vectors.ceilings) assert.equal(ceilingOf(gb || undefined), bytes, `${gb} GB`);
+});
+
+for (const { name, indexes, factions, shared, ceiling, want } of vectors.plans) {
+  test(`the budget's plan: ${name}`, () => {
+    const byName = new Map(indexes.map((index) => [index.group, index]));
+    const groups = groupsOf([...byName.keys()], factions, shared).map(({ name, owner }) => ({
+      owner,
+      atlases: [],
+      ...byName.get(name),
+    }));
+    const { scale, images } = plan(groups, ceiling);
+    const names = namesOf(indexes);
+    assert.deepEqual(
+      {
+        scale,
+        sheets: images.map((image) => names.get(image)),
+        bytes: images.reduce((sum, { size }) => sum + size.w * size.h * 4, 0),
+      },
+      { scale: want.scale, sheets: want.sheets, bytes: want.bytes },
+    );
+  });
+}
