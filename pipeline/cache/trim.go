@@ -23,8 +23,8 @@ type stored struct {
 }
 
 // Trim deletes the oldest of the cache until it is within limit. The content
-// that needed returns stays even above the limit, as do this run's records.
-func (s *Store) Trim(limit size.FileBytes, needed func() map[digest.Content]bool) error {
+// that needed gives a name stays even above the limit, as do this run's records.
+func (s *Store) Trim(limit size.FileBytes, needed func() map[digest.Content]string) error {
 	files, total := s.list()
 	if total <= limit {
 		return nil
@@ -36,7 +36,7 @@ func (s *Store) Trim(limit size.FileBytes, needed func() map[digest.Content]bool
 	for _, f := range files {
 		if total <= limit {
 			break
-		} else if s.used[f.Name()] || keep[digest.Content(f.Name())] {
+		} else if s.used[f.Name()] || keep[digest.Content(f.Name())] != "" {
 			continue
 		}
 		if err := os.Remove(f.path); err != nil && !errors.Is(err, fs.ErrNotExist) {

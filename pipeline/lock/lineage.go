@@ -3,6 +3,7 @@ package lock
 import (
 	"encoding/json"
 	"fmt"
+	"maps"
 	"reflect"
 	"slices"
 	"strconv"
@@ -55,6 +56,13 @@ func (e Entry) Same(other Entry) bool {
 	a, _ := json.Marshal(e)
 	b, _ := json.Marshal(other)
 	return string(a) == string(b)
+}
+
+// Equal reports whether two locks have the same lines.
+func (es Entries) Equal(other Entries) bool {
+	return maps.EqualFunc(es, other, func(a, b Entry) bool {
+		return a.Rev == b.Rev && a.Live == b.Live && slices.Equal(a.After, b.After) && a.Same(b)
+	})
 }
 
 // Revise returns e as the next revision after old, or old itself when nothing

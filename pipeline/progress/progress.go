@@ -14,6 +14,9 @@ const (
 	Upload      Stage = "upload"
 )
 
+// Waiting is the Detail of an event while another run has the project.
+const Waiting = "Waiting for another Spritekiln to finish with this project"
+
 // Event is a stage's state at one moment.
 type Event struct {
 	Stage Stage

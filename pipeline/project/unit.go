@@ -20,10 +20,12 @@ import (
 	"spritekiln/pipeline/problem"
 )
 
+// DefaultFPS is the rate of an animation that gives none.
+const DefaultFPS = 10
+
 const (
-	minShrink  = 8
-	maxFrames  = 65_536
-	defaultFPS = 10
+	minShrink = 8
+	maxFrames = 65_536
 )
 
 // Unit is a unit.json.
@@ -165,7 +167,7 @@ func (r *unitReader) animation(name string, m member) (format.Grid, lock.Animati
 			r.report(problem.Error, m.at, fmt.Sprintf("%q has more than %d frames.", name, maxFrames), "Check its columns and rows.")
 		}
 	}
-	fps := r.number(members, "fps", defaultFPS, "a number above 0", func(n float64) bool { return n > 0 })
+	fps := r.number(members, "fps", DefaultFPS, "a number above 0", func(n float64) bool { return n > 0 })
 	return grid, lock.AnimationFacts{FPS: fps, Data: r.carry(members, "columns", "rows", "frames", "fps")}
 }
 

@@ -1,0 +1,85 @@
+package pack
+
+import (
+	"context"
+	"image"
+	"maps"
+	"path"
+	"slices"
+	"strings"
+
+	"spritekiln/pipeline/digest"
+	"spritekiln/pipeline/format"
+	"spritekiln/pipeline/lock"
+	"spritekiln/pipeline/pack/internal/raster"
+)
+
+// stillSide is the longest side of a still that is cut from a sheet. Every
+// unit's still is in memory for the whole match.
+const stillSide = 128
+
+// putStill records a unit's stand-in: the artist's own wherever that is, or
+// else its first idle frame.
+func (g *group) putStill(ctx context.Context, u *unit, local []source, locked lock.Entries) error {
+	idle, key := u.firstIdle(), path.Join(path.Dir(u.key), "still.png")
+	if len(local) > 0 {
+		key = local[0].Path
+	}
+	for old, e := range locked {
+		switch {
+		case e.Kind != lock.Still:
+		case e.Source != "" && len(local) == 0:
+			return nil
+		case e.Source == "" && (old != key || idle == "" && len(local) == 0):
+			g.drop(old)
+		}
+	}
+	if len(local) > 0 {
+		return g.putOwnStill(ctx, local[0], u.all[idle].Source)
+	}
+	if i := slices.IndexFunc(u.sheets, func(b *baked) bool { return b.Path == idle }); i >= 0 {
+		return g.putCutStill(ctx, key, u.sheets[i])
+	}
+	return nil
+}
+
+// firstIdle returns the path of the first idle sheet or, lacking one, of any.
+func (u *unit) firstIdle() string {
+	keys := slices.Sorted(maps.Keys(u.all))
+	if len(keys) == 0 {
+		return ""
+	}
+	return keys[max(0, slices.IndexFunc(keys, func(key string) bool { return strings.EqualFold(u.all[key].Name, "idle") }))]
+}
+
+// putOwnStill has the artist's still drawn as large as fits in a frame.
+func (g *group) putOwnStill(ctx context.Context, s source, frame format.Size) error {
+	f, err := g.measure(ctx, s, s.question(), nil)
+	if err != nil {
+		return err
+	}
+	e := lock.Entry{Kind: lock.Still, Picture: f.picture(), Source: s.content.Hash, Drawn: f.Size}
+	if frame.W > 0 {
+		e.Drawn = scaled(f.Size, min(float64(frame.W)/float64(f.Size.W), float64(frame.H)/float64(f.Size.H)))
+	}
+	g.putForContest(s.Path, e, g.task(s.Treatment), s.content.Hash, e.Drawn)
+	return nil
+}
+
+func (g *group) putCutStill(ctx context.Context, key string, b *baked) error {
+	frame, small := b.about.Source, b.about.Source
+	if longest := max(frame.W, frame.H); longest > stillSide && !b.Data {
+		small = scaled(frame, stillSide/float64(longest))
+	}
+	recipe := digest.RecipeOf("still", b.content.Hash, frame, small, b.Data)
+	png, err := g.redraw(ctx, b, recipe, func(img *image.NRGBA) *image.NRGBA {
+		if img = raster.Crop(img, image.Rect(0, 0, frame.W, frame.H)); small == frame {
+			return img
+		}
+		return raster.ResizeFrames(img, raster.Grid{Columns: 1, Rows: 1, Frames: 1}, pointOf(small))
+	})
+	if err == nil {
+		g.putForContest(key, lock.Entry{Kind: lock.Still, Picture: original(small, "png", png), Drawn: frame}, g.task(b.Treatment), recipe)
+	}
+	return err
+}
