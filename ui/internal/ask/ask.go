@@ -1,0 +1,83 @@
+// Package ask shows the window's dialogs. Closing one without an answer, as
+// Escape does, always means no.
+package ask
+
+import (
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/container"
+	"fyne.io/fyne/v2/widget"
+
+	"spritekiln/pipeline/problem"
+	"spritekiln/ui/internal/kit"
+	"spritekiln/ui/internal/look"
+)
+
+const (
+	width     = 520
+	maxHeight = 400
+)
+
+// Dialog shows a title, a body and buttons over the window. Each button closes
+// it before it acts.
+func Dialog(w fyne.Window, title string, body fyne.CanvasObject, buttons ...*widget.Button) {
+	row := kit.Row(look.Gap, kit.Spring())
+	content := kit.Pad(look.Margin-look.Tight, kit.Sized(width, 0, kit.Column(look.Wide, kit.Heading(title).Elastic(), body, row)))
+	pop := widget.NewModalPopUp(content, w.Canvas())
+	for _, b := range buttons {
+		act := b.OnTapped
+		b.OnTapped = func() {
+			pop.Hide()
+			if act != nil {
+				act()
+			}
+		}
+		row.Add(kit.Sized(max(84, b.MinSize().Width+look.Gap), 0, b))
+	}
+	content.Resize(content.MinSize()) // Wrapped text has no height until it has a width.
+	pop.Show()
+}
+
+// Cancel is the button that does nothing.
+func Cancel() *widget.Button { return kit.Button("Cancel", nil, nil) }
+
+// Danger is a button for what takes something away.
+func Danger(label string, tapped func()) *widget.Button {
+	b := kit.Button(label, nil, tapped)
+	b.Importance = widget.DangerImportance
+	return b
+}
+
+// Confirm asks for a yes to something that touches the listed files.
+func Confirm(w fyne.Window, title, text string, files []string, answers ...*widget.Button) {
+	body := kit.Column(look.Wide, kit.NewParagraph(text, look.Ink))
+	if len(files) > 0 {
+		body.Add(kit.Lines(files, 9))
+	}
+	Dialog(w, title, body, append([]*widget.Button{Cancel()}, answers...)...)
+}
+
+// Tell shows problems that need no answer.
+func Tell(w fyne.Window, title string, problems problem.List) {
+	list := kit.Paged(len(problems), func(i int) fyne.CanvasObject { return kit.ProblemRow(problems[i]) })
+	list.Resize(fyne.NewSize(width-look.Wide, 1))
+	scroll := container.NewVScroll(kit.Row(0, kit.Grow(list), kit.Sized(look.Wide, 1, kit.Spring())))
+	Dialog(w, title, kit.Sized(0, min(maxHeight, list.MinSize().Height+look.Tight), scroll), kit.Primary("OK", nil, nil))
+}
+
+// Name asks for one name, and accepts only one that check finds no fault with.
+func Name(w fyne.Window, title, text, verb string, check func(string) error, done func(string)) {
+	entry, fault := widget.NewEntry(), kit.Caption("").In(look.Bad).Elastic()
+	ok := kit.Primary(verb, nil, func() { done(kit.Typed(entry)) })
+	ok.Disable()
+	entry.OnChanged = func(string) {
+		err := check(kit.Typed(entry))
+		kit.EnableIf(err == nil, ok)
+		fault.SetText("")
+		if err != nil {
+			fault.SetText(err.Error())
+		}
+	}
+	entry.OnSubmitted = func(string) { ok.Tapped(nil) }
+	Dialog(w, title, kit.Column(look.Gap, kit.NewParagraph(text, look.Muted), entry, fault), Cancel(), ok)
+	w.Canvas().Focus(entry)
+}

@@ -1,0 +1,82 @@
+package kit
+
+import (
+	"fmt"
+	"strings"
+
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/theme"
+	"fyne.io/fyne/v2/widget"
+
+	"spritekiln/budget/size"
+	"spritekiln/pipeline/problem"
+	"spritekiln/ui/internal/look"
+)
+
+// pageLength is how many rows Paged makes at a time.
+const pageLength = 40
+
+// Lines is a recess that lists any number of names, at most rows at a time.
+func Lines(lines []string, rows int) fyne.CanvasObject {
+	list := widget.NewList(func() int { return len(lines) },
+		func() fyne.CanvasObject { return Body("").Elastic() },
+		func(i int, o fyne.CanvasObject) { o.(*Text).SetText(lines[i]) }) //nolint:forcetypeassert // Made above.
+	list.HideSeparators, list.OnSelected = true, list.Unselect
+	height := float32(min(rows, len(lines))) * (Body("").MinSize().Height + theme.Padding())
+	return NewPanel(look.Well, 7, Inset(look.Gap+look.Tight, look.Gap, Sized(0, height, list)))
+}
+
+// Paged is a Column of n rows of any height with lines between them. It makes
+// the first few, and more when asked.
+func Paged(n int, row func(int) fyne.CanvasObject) *fyne.Container {
+	rows, made := Column(look.Gap+look.Tight), 0
+	more := Button("", nil, nil)
+	footer := Row(0, more)
+	more.OnTapped = func() {
+		for end := min(n, made+pageLength); made < end; made++ {
+			if made > 0 {
+				rows.Objects = append(rows.Objects, Rule())
+			}
+			rows.Objects = append(rows.Objects, row(made))
+		}
+		more.SetText(fmt.Sprintf("Show more (%s left)", size.Count(n-made)))
+		footer.Hidden = made == n
+		rows.Refresh()
+	}
+	more.OnTapped()
+	return Column(look.Wide, rows, footer)
+}
+
+// SeverityTone returns the colour of a severity.
+func SeverityTone(s problem.Severity) look.Tone {
+	switch s {
+	case problem.Warning:
+		return look.Warn
+	case problem.Note:
+		return look.Muted
+	default:
+		return look.Bad
+	}
+}
+
+// ProblemRow shows a problem's file, cause and fix, with actions at the right.
+func ProblemRow(p problem.Problem, actions ...fyne.CanvasObject) fyne.CanvasObject {
+	icon := map[look.Tone]fyne.Resource{look.Bad: theme.ErrorIcon(), look.Warn: theme.WarningIcon(), look.Muted: theme.InfoIcon()}
+	words := Column(2, NewParagraph(p.Text, look.Ink))
+	if p.Path != "" {
+		words = Column(2, Strong(p.Place()).Elastic(), words.Objects[0])
+	}
+	if p.Fix != "" {
+		words.Add(NewParagraph(p.Fix, look.Muted))
+	}
+	tone := SeverityTone(p.Severity)
+	return Panes(look.Gap+look.Tight, Column(0, Icon(icon[tone], tone, 20)), Grow(words), Row(look.Gap, actions...))
+}
+
+// Field is a control under its label.
+func Field(label string, control fyne.CanvasObject) *fyne.Container {
+	return Column(look.Tight, Caption(label), control)
+}
+
+// Typed returns an entry's text without the spaces that a paste brings.
+func Typed(e *widget.Entry) string { return strings.TrimSpace(e.Text) }
