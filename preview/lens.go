@@ -57,20 +57,22 @@ func (l Lens) rows(picture, original *image.NRGBA) rows {
 	}
 }
 
-// gap is the largest difference between two pixels, in levels. Colour counts as
-// far as it can be seen, unless alpha is data.
+// gap is the largest difference between two pixels, in levels. Unless alpha is
+// data, colour counts as it shows over black or over white, as in the contest.
 func gap(p, q []uint8, data bool) int {
 	if [4]uint8(p) == [4]uint8(q) {
 		return 0
 	}
-	apart := func(a, b uint8) int { return int(max(a, b) - min(a, b)) }
-	worst := apart(p[3], q[3])
+	lost := int(p[3]) - int(q[3])
+	worst := max(lost, -lost)
 	for c := range 3 {
+		plain := int(p[c]) - int(q[c])
 		if data {
-			worst = max(worst, apart(p[c], q[c]))
-		} else {
-			worst = max(worst, apart(scaled(p[c], p[3]), scaled(q[c], q[3])))
+			worst = max(worst, plain, -plain)
+			continue
 		}
+		overBlack := int(scaled(p[c], p[3])) - int(scaled(q[c], q[3]))
+		worst = max(worst, overBlack, -overBlack, overBlack-lost, lost-overBlack)
 	}
 	return worst
 }

@@ -10,6 +10,7 @@ import (
 	"sync"
 
 	"spritekiln/budget/size"
+	"spritekiln/pipeline/codec"
 	"spritekiln/pipeline/lock"
 )
 
@@ -134,10 +135,11 @@ func (t *Thumbnails) render(s Subject, side int) (*image.RGBA, error) {
 	if err != nil {
 		return nil, err
 	}
-	src, err := decode(data)
+	source, err := codec.ReadSource(data, false)
 	if err != nil {
 		return nil, err
 	}
+	src := source.Image
 	picture := Thumbnail(part(src, image.Rect(0, 0, src.Rect.Dx()/max(1, s.Columns), src.Rect.Dy()/max(1, s.Rows))), side)
 	t.cache.put(s.key(side), picture, size.Decoded(side, side))
 	return picture, nil
