@@ -1,0 +1,126 @@
+package cli
+
+import (
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"github.com/spf13/cobra"
+
+	"spritekiln/budget/size"
+	"spritekiln/pipeline"
+	"spritekiln/pipeline/contest"
+	"spritekiln/pipeline/project"
+)
+
+// comparison is the JSON of kiln compare.
+type comparison struct {
+	OriginalBytes size.FileBytes `json:"originalBytes"`
+	Winner        string         `json:"winner"`
+	Encoder       string         `json:"encoder"`
+	Candidates    []candidate    `json:"candidates"`
+}
+
+type candidate struct {
+	contest.Candidate
+	Label    string `json:"label"`
+	Eligible bool   `json:"eligible"`
+	// Reason says why it is not eligible.
+	Reason string `json:"reason,omitempty"`
+}
+
+func (a *app) compareCommand() *cobra.Command {
+	defaults, efforts := project.Defaults(), []string{"fast", "normal", "best"}
+	o := contest.Options{AVIFQuality: defaults.Compress.AVIFQuality, WebPQuality: defaults.Compress.WebPQuality}
+	var out string
+	cmd := &cobra.Command{
+		Use:   "compare FILE",
+		Short: "Show the four encodes of one image",
+		Long:  "Encode one image four ways at the default qualities, decode each, and show its\nsize and error. Errors are in levels out of 255.",
+		Example: `  kiln compare artwork/bridge.png
+  kiln compare blend/height.png --alpha-data --out encodes`,
+		Args: cobra.ExactArgs(1),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			if !slices.Contains(efforts, o.Effort) {
+				return usagef("--effort is %q, and must be fast, normal or best", o.Effort)
+			}
+			c, problems, err := pipeline.CompareFile(cmd.Context(), args[0], o)
+			if err == nil && out != "" {
+				err = keepCandidates(out, args[0], c.Candidates)
+			}
+			if err != nil {
+				return err
+			}
+			result := comparisonOf(c)
+			return a.report(result, problems, result.write)
+		},
+	}
+	cmd.Flags().BoolVar(&o.Data, "alpha-data", false, "the alpha channel is data, such as height")
+	cmd.Flags().StringVar(&out, "out", "", "keep the encodes in this `DIR`")
+	cmd.Flags().StringVar(&o.Effort, "effort", defaults.Effort, "how hard the encoders try: fast, normal or best")
+	_ = cmd.MarkFlagDirname("out")
+	_ = cmd.RegisterFlagCompletionFunc("effort", cobra.FixedCompletions(efforts, cobra.ShellCompDirectiveNoFileComp))
+	return cmd
+}
+
+func comparisonOf(c pipeline.Comparison) comparison {
+	result := comparison{OriginalBytes: size.FileBytes(len(c.Original)), Winner: "original", Encoder: contest.CurrentEncoder().String()}
+	for i, entrant := range c.Candidates {
+		result.Candidates = append(result.Candidates, candidate{entrant, entrant.Label(), c.Out[i] == "", c.Out[i]})
+	}
+	if c.Winner >= 0 {
+		result.Winner = c.Candidates[c.Winner].Name
+	}
+	return result
+}
+
+func keepCandidates(dir, source string, candidates []contest.Candidate) error {
+	if err := os.MkdirAll(dir, 0o777); err != nil {
+		return err
+	}
+	compared, err := os.Stat(source)
+	if err != nil {
+		return err
+	}
+	for _, c := range candidates {
+		path := filepath.Join(dir, c.Name+"."+c.Format)
+		if there, err := os.Stat(path); err == nil && os.SameFile(there, compared) {
+			return usagef("--out would overwrite %s, which is the image being compared", source)
+		}
+		if err := os.WriteFile(path, c.Data, 0o666); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (c comparison) write(w io.Writer) {
+	mark := func(name string) string {
+		if name == c.Winner {
+			return "winner"
+		}
+		return ""
+	}
+	fmt.Fprintln(w, "Encode\tBytes\tSaving\tColour\tAlpha max\tmean\tRMS\t")
+	fmt.Fprintf(w, "Original\t%s\t\t\t\t\t\t%s\n", size.Count(c.OriginalBytes), mark("original"))
+	for _, e := range c.Candidates {
+		colour, verdict := fmt.Sprintf("%.1f dB", e.PSNR), mark(e.Name)
+		if e.Exact {
+			colour = "exact"
+		}
+		if !e.Eligible {
+			verdict = "out"
+		}
+		fmt.Fprintf(w, "%s\t%s\t%.0f%%\t%s\t%.0f\t%.2f\t%.2f\t%s\n", e.Label, size.Count(e.Bytes),
+			100-100*float64(e.Bytes)/float64(c.OriginalBytes), colour, e.Alpha.Max, e.Alpha.Mean, e.Alpha.RMS, verdict)
+	}
+	fmt.Fprintln(w)
+	for _, e := range c.Candidates {
+		if !e.Eligible {
+			fmt.Fprintf(w, "%s is out. %s\n", e.Label, e.Reason)
+		}
+	}
+	fmt.Fprintf(w, "The AVIF encoder is %s.\n", c.Encoder)
+}
