@@ -1,0 +1,55 @@
+package serve
+
+import (
+	"errors"
+	"io/fs"
+	"maps"
+
+	"spritekiln/pipeline/fingerprint"
+	"spritekiln/pipeline/format"
+)
+
+var errUnknown = errors.New("not in the release")
+
+// shelf is every file that a served manifest has named. A request is only ever
+// looked up here, never joined to a folder. A shelf does not change.
+type shelf struct {
+	release *fingerprint.Release
+	files   map[string]shelved
+}
+
+type shelved struct {
+	fingerprint.File
+	// document is the content of a JSON file, which unlike an image is not in
+	// the cache, where a later release could find it.
+	document []byte
+}
+
+func (s shelf) with(release *fingerprint.Release) shelf {
+	next := shelf{release, make(map[string]shelved, len(release.Files))}
+	maps.Copy(next.files, s.files)
+	for _, f := range release.Files {
+		file := shelved{File: f}
+		if f.Wave > 0 {
+			file.document, _ = release.Open(f) // It is in memory.
+		}
+		next.files[f.Path] = file
+	}
+	return next
+}
+
+// read returns errUnknown, or fs.ErrNotExist for a file that only the CDN has.
+func (s shelf) read(path string) ([]byte, error) {
+	file, ok := s.files[path]
+	switch {
+	case s.release == nil:
+		return nil, fs.ErrNotExist
+	case path == format.ManifestPath:
+		return s.release.Manifest, nil
+	case !ok:
+		return nil, errUnknown
+	case file.document != nil:
+		return file.document, nil
+	}
+	return s.release.Open(file.File)
+}
