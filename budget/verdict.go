@@ -18,11 +18,6 @@ const (
 	Over    Outcome = "over"    // even the idles pass the preload limit
 )
 
-// Better reports whether o is a better outcome than other.
-func (o Outcome) Better(other Outcome) bool { return o.rank() < other.rank() }
-
-func (o Outcome) rank() int { return slices.Index([]Outcome{Fits, Streams, Over}, o) }
-
 // Verdict judges one match on one device. Its figures are at Scale.
 type Verdict struct {
 	Match   Match   `json:"match"`
@@ -38,6 +33,22 @@ type Verdict struct {
 	Walks size.DecodedBytes `json:"throughWalksBytes"`
 	// Over is how far Idles passes the preload limit, when that is the outcome.
 	Over size.DecodedBytes `json:"overBytes"`
+}
+
+// Better reports whether v is a step up from other: the idles fit, the walks
+// are all preloaded, or everything fits, where that was not so.
+func (v Verdict) Better(other Verdict) bool { return v.rank() < other.rank() }
+
+func (v Verdict) rank() int {
+	switch {
+	case v.Outcome == Fits:
+		return 0
+	case v.Outcome == Over:
+		return 3
+	case v.Walks > v.Device.PreloadLimit():
+		return 2
+	}
+	return 1
 }
 
 // demand is the cost of each round.
@@ -158,7 +169,7 @@ func (g Grid) Worst() Verdict {
 		return Verdict{}
 	}
 	return slices.MaxFunc(all, func(a, b Verdict) int {
-		return cmp.Or(a.Outcome.rank()-b.Outcome.rank(), cmp.Compare(a.Over, b.Over), cmp.Compare(b.Scale, a.Scale),
+		return cmp.Or(a.rank()-b.rank(), cmp.Compare(a.Over, b.Over), cmp.Compare(b.Scale, a.Scale),
 			cmp.Compare(a.fill(), b.fill()))
 	})
 }

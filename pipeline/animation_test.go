@@ -1,0 +1,253 @@
+package pipeline_test
+
+import (
+	"bytes"
+	"encoding/json"
+	"fmt"
+	"image"
+	"image/color"
+	"io/fs"
+	"maps"
+	"os"
+	"slices"
+	"strings"
+	"testing"
+
+	"spritekiln/pipeline/format"
+	"spritekiln/pipeline/problem"
+	"spritekiln/pipeline/project"
+)
+
+const miner = "animations/dwarves/miner/"
+
+func TestUnitFaultsNameTheirFile(t *testing.T) {
+	s := newStudio(t)
+	s.write(miner+"unit.json", `{"animations": {"idle": {"columns": 2, "rows": 1}, "walk": {"columns": 3, "rows": 1}, "die": {"columns": 1, "rows": 1}}}`)
+	for _, name := range []string{"idle", "walk_ne", "dance"} {
+		s.save(miner+name+".png", bake(2, 1, 8, 8, figure(image.Rect(1, 1, 5, 5), 1)))
+	}
+	r := s.pack()
+	for path, words := range map[string]string{"walk_ne.png": "does not divide", "dance.png": "no entry", "unit.json": `"die" has no sheet`} {
+		if !slices.ContainsFunc(r.Problems, func(p problem.Problem) bool {
+			return p.Path == miner+path && strings.Contains(p.Text, words) && p.Fix != ""
+		}) {
+			t.Errorf("nothing says %q of %s in:\n%v", words, path, r.Problems)
+		}
+	}
+	if got := r.Entries.Keys(); !slices.Equal(got, []string{miner + "idle.png", miner + "still.png", miner + "unit.json"}) {
+		t.Errorf("the sound sheet alone should be kept: got %v", got)
+	}
+}
+
+// minerStudio has a unit of 64 × 48 frames, with two walks that reach different ways.
+func minerStudio(t *testing.T) studio {
+	s := newStudio(t)
+	s.write(miner+"unit.json", `{"tiles": 2, "world": {"height": 1.80, "id": 12345678901234567890}, "animations": {
+		"idle": {"columns": 1, "rows": 1},
+		"walk": {"columns": 2, "rows": 2, "frames": 3, "fps": 12.5, "angles": [30, 45]}}}`)
+	s.save(miner+"idle.png", bake(1, 1, 64, 48, figure(image.Rect(20, 8, 40, 40), 0)))
+	s.save(miner+"walk_ne_30.png", bake(2, 2, 64, 48, figure(image.Rect(16, 12, 32, 40), 4)))
+	noisy := bake(2, 2, 64, 48, figure(image.Rect(20, 4, 28, 20), 0))
+	noisy.SetNRGBA(2, 46, color.NRGBA{R: 255, A: 7})
+	s.save(miner+"walk_sw_45.png", noisy)
+	return s
+}
+
+// unchanging is the part of a unit's record that no setting may alter.
+func unchanging(u format.Unit) string {
+	walk := u.Animations["walk"]
+	carried, _ := json.Marshal([]any{u.Data, walk.Data})
+	text := fmt.Sprintln(u.Tiles, walk.Grid, walk.FPS, walk.Source, u.Still.Source, string(carried))
+	for _, s := range walk.Sheets {
+		text += fmt.Sprintln(s.Path, s.Direction, s.Angle, s.Grid, s.Source)
+	}
+	return text
+}
+
+func artIn(s studio) map[string]string {
+	files, root := map[string]string{}, os.DirFS(s.dir)
+	s.must(fs.WalkDir(root, project.Animations, func(path string, e fs.DirEntry, err error) error {
+		if err == nil && !e.IsDir() {
+			var data []byte
+			data, err = fs.ReadFile(root, path)
+			files[path] = string(data)
+		}
+		return err
+	}))
+	return files
+}
+
+func TestUnitRecordInTheIndex(t *testing.T) {
+	const record = `2 {2 2 3} 12.5 {64 48} {64 48} [{"world":{"height":1.80,"id":12345678901234567890}},{"angles":[30,45]}]
+animations/dwarves/miner/walk_ne_30.png ne 30 {2 2 3} {64 48}
+animations/dwarves/miner/walk_sw_45.png sw 45 {2 2 3} {64 48}
+`
+	s := minerStudio(t)
+	art := artIn(s)
+	// The third frame of one walk ends at x = 40. The fourth cell, which reaches 44, is not in use.
+	for _, step := range []struct {
+		name    string
+		changes []project.Change
+		frames  string
+		extents format.Rect
+	}{
+		{"as drawn", nil, "1 {64 48};", format.Rect{X: 16, Y: 4, W: 24, H: 36}},
+		{"shrunk", []project.Change{project.SetRule(miner, "shrink_to", 32)}, "1 {32 24};", format.Rect{X: 8, Y: 2, W: 12, H: 18}},
+		{
+			"shrunk, tight and tiered",
+			[]project.Change{project.Set("animations.tight", true), project.Set("animations.tiers", []float64{1, 0.5})},
+			"1 {32 24};0.5 {16 12};",
+			format.Rect{X: 8, Y: 2, W: 12, H: 18},
+		},
+	} {
+		s.set(step.changes...)
+		_, index := s.build("animations/dwarves")
+		unit := index.Units["dwarves/miner"]
+		if got := unchanging(unit); got != record {
+			t.Errorf("%s: got\n%s", step.name, got)
+		}
+		walk, frames := unit.Animations["walk"], ""
+		for _, tier := range walk.Sheets[0].Tiers {
+			frames += fmt.Sprintf("%v %v;", tier.Scale, tier.Frame)
+			sheet := s.decode(s.published(tier.Files["png"]))
+			// The middle of the third frame's figure, as the artist placed it.
+			at := image.Pt(32*tier.Frame.W/64, 26*tier.Frame.H/48)
+			if c := framePixel(sheet, 2, tier.Frame, tier.Cells, 2, at); c.B != 80 || c.A != 255 || sheet.Bounds().Size() != image.Pt(tier.Size.W, tier.Size.H) {
+				t.Errorf("%s, tier %v: drew %v from a sheet of %v, listed as %v", step.name, tier.Scale, c, sheet.Bounds(), tier.Size)
+			}
+		}
+		if frames != step.frames || walk.Frame != walk.Sheets[0].Tiers[0].Frame || walk.Extents != step.extents {
+			t.Errorf("%s: got tiers %s, frame %v and extents %v", step.name, frames, walk.Frame, walk.Extents)
+		}
+	}
+	if !maps.Equal(art, artIn(s)) {
+		t.Error("the artist's files changed")
+	}
+}
+
+func TestExtentsIgnoreAlphaUnderTheThreshold(t *testing.T) {
+	s := minerStudio(t)
+	// The speck has alpha 7, and the figure's left edge 20.
+	for threshold, want := range map[int]format.Rect{
+		0: {X: 2, Y: 4, W: 26, H: 43}, 7: {X: 2, Y: 4, W: 26, H: 43}, 8: {X: 20, Y: 4, W: 8, H: 16}, 21: {X: 21, Y: 4, W: 7, H: 16},
+	} {
+		s.set(project.Set("animations.alpha_threshold", threshold))
+		if got := s.pack().Entries[miner+"walk_sw_45.png"].Animation.Extents; got != want {
+			t.Errorf("threshold %d: got %v, want %v", threshold, got, want)
+		}
+	}
+}
+
+func TestStillIsTheArtistsOrTheFirstIdleFrame(t *testing.T) {
+	s := newStudio(t)
+	s.write(miner+"unit.json", `{"animations": {"attack": {"columns": 1, "rows": 1}, "idle": {"columns": 2, "rows": 1}}}`)
+	s.save(miner+"attack.png", bake(1, 1, 512, 256, func(int, image.Point) color.NRGBA { return color.NRGBA{R: 255, A: 255} }))
+	s.save(miner+"idle.png", bake(2, 1, 512, 256, func(frame int, _ image.Point) color.NRGBA { return color.NRGBA{G: 200, B: uint8(255 * frame), A: 255} }))
+	r := s.pack()
+	e := r.Entries[miner+"still.png"]
+	still := s.original(r, e.Picture)
+	if c := framePixel(still, 1, e.Size, nil, 0, image.Pt(127, 63)); c != (color.NRGBA{G: 200, A: 255}) ||
+		still.Bounds().Size() != image.Pt(128, 64) || e.Drawn != (format.Size{W: 512, H: 256}) {
+		t.Errorf("got %v in a still of %v, drawn at %v", c, still.Bounds(), e.Drawn)
+	}
+	s.save(miner+"still.png", bake(1, 1, 20, 10, figure(image.Rect(2, 2, 9, 9), 0)))
+	r = s.pack()
+	published, err := r.Read(r.Entries[miner+"still.png"].Files["png"])
+	if s.must(err); !bytes.Equal(published, []byte(artIn(s)[miner+"still.png"])) {
+		t.Error("the artist's still was not used")
+	}
+}
+
+func TestShrinkFollowsTheFootprint(t *testing.T) {
+	s := newStudio(t)
+	units := map[string]struct {
+		keys       string
+		side, want int
+	}{
+		"one": {`"tiles": 1`, 512, 256}, "two": {`"tiles": 2`, 512, 384}, "three": {`"tiles": 3`, 512, 448}, "four": {`"tiles": 4`, 512, 512},
+		"small": {`"tiles": 1`, 100, 100}, "kept": {`"shrink": false`, 512, 512}, "own": {`"shrink": 128`, 512, 128}, "never-up": {`"shrink": 999`, 512, 512},
+	}
+	for name, u := range units {
+		s.write("animations/a/"+name+"/unit.json", `{`+u.keys+`, "animations": {"idle": {"columns": 1, "rows": 1}, "walk": {"columns": 2, "rows": 1}}}`)
+		s.save("animations/a/"+name+"/idle.png", bake(1, 1, u.side, u.side/2, figure(image.Rect(8, 8, 40, 40), 0)))
+		s.save("animations/a/"+name+"/walk.png", bake(2, 1, u.side/4, u.side/4, figure(image.Rect(8, 8, 20, 20), 0)))
+	}
+	if got := s.pack().Entries["animations/a/one/idle.png"].FrameSize.W; got != 512 {
+		t.Errorf("shrink is off by default, but the frame is %d", got)
+	}
+	s.set(project.Set("animations.shrink", true))
+	r := s.pack()
+	for name, u := range units {
+		idle, walk := r.Entries["animations/a/"+name+"/idle.png"], r.Entries["animations/a/"+name+"/walk.png"]
+		// The walk's smaller frames take the same factor, or the unit would change size as it set off.
+		got := fmt.Sprint(idle.FrameSize, idle.Animation.Source, s.original(r, walk.Picture).Bounds().Size())
+		if want := fmt.Sprintf("{%d %d} {%d %d} (%d,%d)", u.want, u.want/2, u.side, u.side/2, u.want/2, u.want/4); got != want {
+			t.Errorf("%s: got %s, want %s", name, got, want)
+		}
+	}
+}
+
+func TestShrinkKeepsTheDrawnSizeWithoutFringesOrBleeding(t *testing.T) {
+	s := newStudio(t)
+	s.write(miner+"unit.json", `{"tiles": 2, "animations": {"walk": {"columns": 2, "rows": 2}}}`)
+	// Frames 0 and 3 are solid to their edges, and lie against the white boxes
+	// on hidden green of frames 1 and 2.
+	box, red := image.Rect(101, 50, 402, 333), color.NRGBA{R: 255, A: 255}
+	s.save(miner+"walk.png", bake(2, 2, 500, 500, func(frame int, at image.Point) color.NRGBA {
+		switch {
+		case frame%3 == 0:
+			return red
+		case at.In(box):
+			return color.NRGBA{255, 255, 255, 255}
+		}
+		return color.NRGBA{G: 255}
+	}))
+	s.set(project.Set("animations.shrink", true), project.Set("animations.tiers", []float64{1, 0.3}))
+	r := s.pack()
+	pictures := r.Entries[miner+"walk.png"].Pictures()
+	if len(pictures) != 2 || pictures[0].FrameSize.W != 384 || pictures[1].FrameSize.W != 115 {
+		t.Fatalf("got %+v", pictures)
+	}
+	for _, p := range pictures {
+		sheet, stretch := s.original(r, p), 500/float64(p.FrameSize.W)
+		var area, x float64
+		for at := range points(p.FrameSize) {
+			solid, white := framePixel(sheet, 2, p.FrameSize, nil, 3, at), framePixel(sheet, 2, p.FrameSize, nil, 2, at)
+			if solid != red || white.A > 0 && min(white.R, white.G, white.B) < 254 {
+				t.Fatalf("tier %v at %v: got %v and %v", p.Scale, at, solid, white)
+			}
+			area += float64(white.A) / 255
+			x += float64(white.A) / 255 * (float64(at.X) + 0.5)
+		}
+		x, area = x/area*stretch, area*stretch*stretch
+		if want := float64(box.Dx() * box.Dy()); area < want*0.99 || area > want*1.01 || x < 251 || x > 252 {
+			t.Errorf("tier %v, drawn at the artist's size, covers %.0f px about x = %.1f; want %.0f about 251.5", p.Scale, area, x, want)
+		}
+	}
+}
+
+func TestTightChangesNoVisiblePixel(t *testing.T) {
+	s := minerStudio(t)
+	s.save(miner+"walk_n_30.png", bake(2, 2, 64, 48, figure(image.Rect(50, 0, 60, 48), 10))) // Its last frame has walked off.
+	s.set(project.Set("animations.tiers", []float64{1, 0.7}))
+	grid := s.pack()
+	s.set(project.Set("animations.tight", true))
+	tight := s.pack()
+	for _, name := range []string{"idle", "walk_n_30", "walk_ne_30", "walk_sw_45"} {
+		before, after := grid.Entries[miner+name+".png"], tight.Entries[miner+name+".png"]
+		for tier, a := range after.Pictures() {
+			b, columns := before.Pictures()[tier], before.Animation.Columns
+			if a.Decoded() >= b.Decoded() || len(a.Cells) != before.Animation.Frames {
+				t.Fatalf("%s: %v became %v with cells %v", name, b.Size, a.Size, a.Cells)
+			}
+			was, is := s.original(grid, b), s.original(tight, a)
+			for frame := range a.Cells {
+				for at := range points(b.FrameSize) {
+					if want, got := framePixel(was, columns, b.FrameSize, nil, frame, at), framePixel(is, columns, a.FrameSize, a.Cells, frame, at); got != want {
+						t.Fatalf("%s, tier %v, frame %d at %v: got %v, want %v", name, a.Scale, frame, at, got, want)
+					}
+				}
+			}
+		}
+	}
+}

@@ -1,0 +1,129 @@
+package pipeline
+
+import (
+	"cmp"
+	"maps"
+	"math"
+	"slices"
+	"strings"
+
+	"spritekiln/budget"
+	"spritekiln/budget/size"
+	"spritekiln/pipeline/format"
+	"spritekiln/pipeline/lock"
+	"spritekiln/pipeline/project"
+)
+
+// Library returns the sizes of all that would be published, art that lives
+// only on the CDN included.
+func (r *Result) Library() *budget.Library { return libraryOf(r.Entries) }
+
+// Devices returns the presets and the devices of the settings.
+func Devices(s project.Settings) []budget.Device {
+	own := make([]budget.Device, len(s.Devices))
+	for i, d := range s.Devices {
+		own[i] = budget.Device{Name: d.Name, Ceiling: budget.Ceiling(d.MemoryGB)}
+		if d.CeilingMB > 0 {
+			own[i].Ceiling = size.DecodedBytes(math.Round(d.CeilingMB * size.MB))
+		}
+	}
+	return budget.Devices(own...)
+}
+
+var budgetKinds = map[lock.Kind]budget.Kind{
+	lock.Sheet: budget.Atlas, lock.Still: budget.Still, lock.Baked: budget.Baked, lock.Image: budget.Loose,
+}
+
+func libraryOf(entries lock.Entries) *budget.Library {
+	var sheets []budget.Sheet
+	claims := claimsOf(entries)
+	for key, e := range entries {
+		if !e.Encoded() {
+			continue
+		}
+		s := budget.Sheet{Path: key, Group: e.Group(key), Kind: budgetKinds[e.Kind], Sprites: claims[key]}
+		if e.Kind == lock.Baked || e.Kind == lock.Still {
+			s.Unit = lock.UnitName(key)
+		}
+		if e.Animation != nil {
+			s.Animation = e.Animation.Name
+		}
+		for _, p := range e.Pictures() {
+			s.Tiers = append(s.Tiers, budget.Tier{
+				Scale: cmp.Or(p.Scale, 1), W: p.Size.W, H: p.Size.H, Download: p.Best().Bytes, Unencoded: p.Winner == "",
+			})
+		}
+		sheets = append(sheets, s)
+	}
+	slices.SortFunc(sheets, asPublished)
+	return budget.NewLibrary(sheets)
+}
+
+// asPublished is the order of an index, which the loader plans by.
+func asPublished(a, b budget.Sheet) int {
+	if order := cmp.Or(strings.Compare(a.Unit, b.Unit), strings.Compare(a.Animation, b.Animation), cmp.Compare(a.Kind, b.Kind)); order != 0 {
+		return order
+	}
+	if a.Kind == budget.Atlas {
+		return cmp.Or(strings.Compare(a.Group, b.Group), format.SheetNumber(a.Path)-format.SheetNumber(b.Path))
+	}
+	return strings.Compare(a.Path, b.Path)
+}
+
+// claimsOf returns the units' sprites on each atlas sheet.
+func claimsOf(entries lock.Entries) map[string][]budget.Sprite {
+	var names []string
+	for key, e := range entries {
+		if category, _, _ := strings.Cut(key, "/"); e.Kind == lock.Sprite && !e.Removed &&
+			(strings.EqualFold(category, "units") || strings.EqualFold(category, "buildings")) {
+			names = append(names, key)
+		}
+	}
+	slices.Sort(names)
+	units, claims := packedUnits(names), map[string][]budget.Sprite{}
+	for _, key := range names {
+		e := entries[key]
+		claims[e.Sheet] = append(claims[e.Sheet], budget.Sprite{Path: key, Unit: units[key], Area: e.Frame.W * e.Frame.H})
+	}
+	// A unit is shown by its first sprite, and "fighter" suits that better than "fighter-die-1".
+	for _, sprites := range claims {
+		slices.SortStableFunc(sprites, func(a, b budget.Sprite) int { return len(a.Path) - len(b.Path) })
+	}
+	return claims
+}
+
+// packedUnits returns the "faction/unit" of each sprite. The unit is the
+// sprite's folder within its faction's, or else the sprite itself. Numbered
+// sprites are one unit, and "fighter-die-1" belongs to "fighter" if there is one.
+func packedUnits(keys []string) map[string]string {
+	units, loose := make(map[string]string, len(keys)), map[string]string{}
+	for _, key := range keys {
+		_, faction, _ := strings.Cut(format.GroupOf(key), "/")
+		parts := strings.SplitN(format.Stem(key), "/", 4)
+		if units[key] = faction + "/" + parts[min(len(parts)-1, 2)]; len(parts) < 4 {
+			loose[units[key]] = units[key]
+		}
+	}
+	for sequence, frames := range format.Sequences(slices.Collect(maps.Keys(loose))) {
+		for _, frame := range frames {
+			if strings.Contains(sequence, "/") {
+				loose[frame] = animated(sequence, loose)
+			}
+		}
+	}
+	for key, unit := range units {
+		units[key] = cmp.Or(loose[unit], unit)
+	}
+	return units
+}
+
+// animated returns the longest sprite name that a sequence starts with, word
+// for word, or else the sequence.
+func animated(sequence string, sprites map[string]string) string {
+	for end := len(sequence); end > 0; end = strings.LastIndexAny(sequence[:end], "-_ ") {
+		if _, ok := sprites[sequence[:end]]; ok {
+			return sequence[:end]
+		}
+	}
+	return sequence
+}
