@@ -91,6 +91,10 @@ done, 1 when something failed, and 2 for wrong usage.`,
 	a.addGroup(root, "Check it:",
 		a.compareCommand(),
 	)
+	a.addGroup(root, "Use it in a game:",
+		a.serveCommand(),
+		a.loaderCommand(),
+	)
 	return root
 }
 

@@ -4,6 +4,8 @@ package loader
 import (
 	"embed"
 	"io/fs"
+	"os"
+	"path/filepath"
 )
 
 // Entry is the module that a game imports.
@@ -15,3 +17,17 @@ var files embed.FS
 // Files returns the loader as it is shipped: Entry, its type declarations, and
 // one folder of the modules that it imports.
 func Files() fs.FS { return files }
+
+// Write puts Files in dir, over any earlier copy, and returns their paths.
+func Write(dir string) (paths []string, err error) {
+	err = fs.WalkDir(files, ".", func(name string, entry fs.DirEntry, _ error) error {
+		path := filepath.Join(dir, filepath.FromSlash(name))
+		if entry.IsDir() {
+			return os.MkdirAll(path, 0o777)
+		}
+		paths = append(paths, path)
+		data, _ := files.ReadFile(name) // It is embedded.
+		return os.WriteFile(path, data, 0o666)
+	})
+	return paths, err
+}
