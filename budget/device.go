@@ -41,6 +41,11 @@ func Reporting(gb float64) Device {
 	return Device{fmt.Sprintf("%g GB device", gb), Ceiling(gb)}
 }
 
+// Limited returns a device with a ceiling of its own, in MB.
+func Limited(name string, mb float64) Device {
+	return Device{name, size.DecodedBytes(math.Round(mb * size.MB))}
+}
+
 // Devices returns the presets and then a project's own devices. One that has
 // the name of an earlier one takes its place.
 func Devices(own ...Device) []Device {

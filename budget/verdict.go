@@ -151,6 +151,11 @@ func (l *Library) Pairings(shared []string, devices []Device) Grid {
 	if len(matches) == 0 {
 		matches = []Match{{append([]string{}, factions...), shared}}
 	}
+	return l.Grid(matches, devices)
+}
+
+// Grid judges each match on each device.
+func (l *Library) Grid(matches []Match, devices []Device) Grid {
 	grid := make(Grid, len(matches))
 	for i, m := range matches {
 		groups := l.groupsOf(m)
@@ -168,10 +173,16 @@ func (g Grid) Worst() Verdict {
 	if len(all) == 0 {
 		return Verdict{}
 	}
-	return slices.MaxFunc(all, func(a, b Verdict) int {
-		return cmp.Or(a.rank()-b.rank(), cmp.Compare(a.Over, b.Over), cmp.Compare(b.Scale, a.Scale),
-			cmp.Compare(a.fill(), b.fill()))
-	})
+	return slices.MinFunc(all, worstFirst)
+}
+
+// WorstFirst returns the rows in the order of their worst verdicts.
+func (g Grid) WorstFirst() Grid {
+	return slices.SortedStableFunc(slices.Values(g), func(a, b []Verdict) int { return worstFirst(Grid{a}.Worst(), Grid{b}.Worst()) })
+}
+
+func worstFirst(a, b Verdict) int {
+	return cmp.Or(b.rank()-a.rank(), cmp.Compare(b.Over, a.Over), cmp.Compare(a.Scale, b.Scale), cmp.Compare(b.fill(), a.fill()))
 }
 
 func (v Verdict) fill() float64 { return float64(v.Decoded) / float64(v.Device.Ceiling) }

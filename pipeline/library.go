@@ -3,12 +3,10 @@ package pipeline
 import (
 	"cmp"
 	"maps"
-	"math"
 	"slices"
 	"strings"
 
 	"spritekiln/budget"
-	"spritekiln/budget/size"
 	"spritekiln/pipeline/format"
 	"spritekiln/pipeline/lock"
 	"spritekiln/pipeline/project"
@@ -24,7 +22,7 @@ func Devices(s project.Settings) []budget.Device {
 	for i, d := range s.Devices {
 		own[i] = budget.Device{Name: d.Name, Ceiling: budget.Ceiling(d.MemoryGB)}
 		if d.CeilingMB > 0 {
-			own[i].Ceiling = size.DecodedBytes(math.Round(d.CeilingMB * size.MB))
+			own[i] = budget.Limited(d.Name, d.CeilingMB)
 		}
 	}
 	return budget.Devices(own...)

@@ -90,6 +90,7 @@ done, 1 when something failed, and 2 for wrong usage.`,
 	)
 	a.addGroup(root, "Check it:",
 		a.compareCommand(),
+		a.budgetCommand(),
 	)
 	a.addGroup(root, "Use it in a game:",
 		a.serveCommand(),

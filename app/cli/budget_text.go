@@ -1,0 +1,143 @@
+package cli
+
+import (
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+
+	"spritekiln/budget"
+	"spritekiln/budget/size"
+)
+
+// budgetRows is how long a list is without --all.
+const budgetRows = 10
+
+// write ends with the verdict and the advice, which are what a terminal still shows.
+func (r budgetResult) write(w io.Writer, all bool) {
+	if len(r.Verdicts) > 1 || len(r.Verdicts[0]) > 1 {
+		writeVerdicts(w, r.Verdicts, all)
+	}
+	r.writeUnits(w, all)
+	if all {
+		r.writeOtherSheets(w)
+	}
+	fmt.Fprintln(w, "Faction\tMemory\tPreloaded\tDownload")
+	for _, part := range append(slices.Clone(r.Factions), r.Shared, budget.Part{Name: "the match", Cost: r.Cost, Preloaded: r.Preload.Bytes}) {
+		writePart(w, "", part)
+	}
+	if r.Unencoded > 0 {
+		fmt.Fprintf(w, "The download counts %s at the original's size, until kiln build has run.\n", size.Plural(r.Unencoded, "image"))
+	}
+	heading := r.Match.String()
+	if len(r.Verdicts) > 1 {
+		heading = "The worst pairing is " + heading
+	}
+	fmt.Fprintf(w, "\n%s on %s.\n%s\n", heading, r.Device.Name, r.Text)
+	fmt.Fprintf(w, "The preload is %s of %s: %s of the %s allowed.\n",
+		size.Count(len(r.Preload.Sheets)), size.Plural(len(r.Sheets), "image"), r.Preload.Bytes, r.PreloadLimit)
+	r.writeAdvice(w)
+}
+
+func writeVerdicts(w io.Writer, grid budget.Grid, all bool) {
+	names, ceilings := "Match", "(ceiling)"
+	for _, v := range grid[0] {
+		names, ceilings = names+"\t"+v.Device.Name, ceilings+"\t"+v.Device.Ceiling.String()
+	}
+	fmt.Fprintf(w, "%s\n%s\n", names, ceilings)
+	writeRows(w, grid, all, "lighter pairing", func(row []budget.Verdict) {
+		fmt.Fprint(w, row[0].Match)
+		for _, v := range row {
+			fmt.Fprint(w, "\t", briefVerdict(v))
+		}
+		fmt.Fprintln(w)
+	})
+}
+
+func briefVerdict(v budget.Verdict) string {
+	text := string(v.Outcome)
+	if v.Outcome == budget.Over {
+		text = v.Over.String() + " over"
+	}
+	if v.Scale != 1 {
+		text += fmt.Sprintf(" at %.3g%%", v.Scale*100)
+	}
+	return text
+}
+
+// writeRows writes the first few rows or all, and ends the table.
+func writeRows[T any](w io.Writer, rows []T, all bool, others string, write func(T)) {
+	for i, row := range rows {
+		if i == budgetRows && !all {
+			fmt.Fprintf(w, "--all lists %s too.\n", size.Plural(len(rows)-i, others))
+			break
+		}
+		write(row)
+	}
+	fmt.Fprintln(w)
+}
+
+func (r budgetResult) writeUnits(w io.Writer, all bool) {
+	if len(r.Units) == 0 {
+		return
+	}
+	fmt.Fprintln(w, "Unit\tMemory\tPreloaded\tDownload")
+	writeRows(w, r.Units, all, "smaller unit", func(u budget.Unit) {
+		writePart(w, "", u.Part)
+		if !all || u.Packed.Decoded == u.Decoded {
+			return
+		}
+		for _, part := range []budget.Part{u.Packed, u.Still} {
+			if part.Name != "" {
+				writePart(w, "  ", part)
+			}
+		}
+		for _, animation := range u.Animations {
+			writePart(w, "  ", animation.Part)
+			for _, s := range animation.Sheets {
+				writePart(w, "    ", sheetPart(s, s.Path[strings.LastIndex(s.Path, "/")+1:]))
+			}
+		}
+	})
+}
+
+// writeOtherSheets lists the images that are no one unit's.
+func (r budgetResult) writeOtherSheets(w io.Writer) {
+	sheets := slices.DeleteFunc(slices.Clone(r.Sheets), func(s budget.SheetCost) bool { return s.Unit != "" })
+	if len(sheets) > 0 {
+		fmt.Fprintln(w, "Atlas or image\tMemory\tPreloaded\tDownload")
+		writeRows(w, sheets, true, "", func(s budget.SheetCost) { writePart(w, "", sheetPart(s, s.Path)) })
+	}
+}
+
+func sheetPart(s budget.SheetCost, name string) budget.Part {
+	part := budget.Part{Name: fmt.Sprintf("%s, %d × %d", name, s.W, s.H), Cost: s.Cost}
+	if s.Preloaded {
+		part.Preloaded = s.Decoded
+	}
+	return part
+}
+
+func writePart(w io.Writer, indent string, p budget.Part) {
+	fmt.Fprintf(w, "%s%s\t%s\t%s\t%s\n", indent, p.Name, p.Decoded, p.Preloaded, p.Download)
+}
+
+func (r budgetResult) writeAdvice(w io.Writer) {
+	switch {
+	case len(r.Advice) > 0:
+		fmt.Fprintln(w, "\nTo need less, make one of these changes to spritekiln.toml:")
+	case r.Outcome == budget.Over:
+		fmt.Fprintln(w, "\nNo setting can help: the match needs less art. If it uses only some of the shared groups, name them with --shared.")
+	}
+	for _, a := range r.Advice {
+		saving := "Saves " + a.Saves.String()
+		if a.Saves <= 0 {
+			saving = "Makes room for a larger tier"
+		}
+		fmt.Fprintf(w, "\n%s. %s.\n  %s\n", saving, a.Title, a.Detail)
+		for _, change := range a.Changes {
+			fmt.Fprintf(w, "  %s\n", change)
+		}
+		fmt.Fprintf(w, "  Then: %s\n", a.After.Text())
+	}
+}
