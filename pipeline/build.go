@@ -64,7 +64,8 @@ func Build(ctx context.Context, dir string, o Options) (*Result, error) {
 	if err != nil {
 		return nil, err
 	}
-	r, err := build(ctx, p, locked, published(locked), o)
+	r := &Result{Project: p, Locked: locked, store: cache.Open(p.Path(project.CacheDir), copies(p, locked))}
+	err = r.build(ctx, published(locked), o)
 	if err == nil && r.Release != nil && !o.Preview {
 		err = r.save(ctx, r.Entries, r.Release)
 	}
@@ -83,8 +84,7 @@ func published(locked lock.Entries) compress.Known {
 }
 
 // build writes nothing but the cache.
-func build(ctx context.Context, p *project.Project, locked lock.Entries, known compress.Known, o Options) (*Result, error) {
-	r := &Result{Project: p, Locked: locked, store: cache.Open(p.Path(project.CacheDir), copies(p, locked))}
+func (r *Result) build(ctx context.Context, known compress.Known, o Options) error {
 	err := r.run(ctx, known, o)
 	if flushed := r.store.Flush(); err == nil {
 		err = flushed
@@ -92,11 +92,10 @@ func build(ctx context.Context, p *project.Project, locked lock.Entries, known c
 	if err == nil {
 		err = r.trimCache(o)
 	}
-	if err != nil {
-		return nil, err
+	if err == nil {
+		r.Problems, r.Summary = r.Problems.Sorted(), summarise(r.Entries, r.winners.Encoded)
 	}
-	r.Problems, r.Summary = r.Problems.Sorted(), summarise(r.Entries, r.winners.Encoded)
-	return r, nil
+	return err
 }
 
 func (r *Result) run(ctx context.Context, known compress.Known, o Options) (err error) {

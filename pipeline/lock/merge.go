@@ -10,10 +10,13 @@ import (
 // Side says whose version settles a conflict. The zero value settles none.
 type Side string
 
-// The two sides of a merge.
+// The sides of a merge.
 const (
 	Mine   Side = "mine"
 	Theirs Side = "theirs"
+	// Both is for a sheet on which each side changed other sprites. It takes a
+	// new build, on [Merge.Rebase], so a merge alone settles nothing by it.
+	Both Side = "both"
 )
 
 // Merge joins one machine's entries with those of the live release.
@@ -49,11 +52,12 @@ type Merged struct {
 
 // Conflict is a file or sheet that neither side may decide alone.
 type Conflict struct {
-	Key string
+	Key string `json:"path"`
 	// Mine and Theirs hold the sprites that each side changed, for a sheet.
-	Mine, Theirs []string
+	Mine   []string `json:"mine,omitempty"`
+	Theirs []string `json:"theirs,omitempty"`
 	// Stale marks a file that is an earlier version of the live one.
-	Stale bool
+	Stale bool `json:"stale,omitempty"`
 }
 
 // A bundle is the entries that are built together: an atlas, a unit, or one file.
@@ -144,7 +148,7 @@ func (m Merge) decide(b *bundle) (map[string]verdict, []Conflict) {
 		case !v.disputed():
 		case m.Keep == Mine:
 			verdicts[key] = imposed
-		case m.Keep == "":
+		case m.Keep != Theirs:
 			conflicts = append(conflicts, Conflict{Key: key, Stale: v == stale})
 		}
 	}

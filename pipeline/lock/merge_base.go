@@ -73,7 +73,7 @@ func (base Base) Own(built Entries) Entries {
 	for name, b := range base.borrowed {
 		strangers[name] = slices.ContainsFunc(b.keys, func(key string) bool {
 			live, isLive := base.merge.Live[key]
-			return isLive && base.merge.isHere(key) && built[key].Source != live.Source
+			return isLive && base.merge.isHere(key) && built[key].Source != live.Source && !base.merge.Seen(key)
 		})
 	}
 	own := maps.Clone(built)
@@ -83,4 +83,32 @@ func (base Base) Own(built Entries) Entries {
 		}
 	}
 	return own
+}
+
+// Joinable reports whether the conflict is over a sheet on which no sprite was
+// changed by both sides.
+func (c Conflict) Joinable() bool {
+	return len(c.Mine) > 0 && !slices.ContainsFunc(c.Mine, func(key string) bool { return slices.Contains(c.Theirs, key) })
+}
+
+// Rebase returns Ours with the live side of each atlas that has a joinable
+// conflict, less what we removed from it. A build lays our sprites over that.
+func (m Merge) Rebase(conflicts []Conflict) Entries {
+	base := maps.Clone(m.Ours)
+	var removed []string
+	for _, b := range m.bundles() {
+		i := slices.IndexFunc(conflicts, func(c Conflict) bool { return c.Joinable() && slices.Contains(b.keys, c.Key) })
+		if i < 0 {
+			continue
+		}
+		for _, key := range b.keys {
+			live, isLive := m.Live[key]
+			if base[key] = live; !isLive {
+				delete(base, key)
+			} else if m.Ours[key].Removed && slices.Contains(conflicts[i].Mine, key) {
+				removed = append(removed, key)
+			}
+		}
+	}
+	return base.Without(removed)
 }

@@ -81,6 +81,8 @@ type Target struct {
 	Region   string `toml:"region"`
 	// PublicURL is where players fetch the release from.
 	PublicURL string `toml:"public_url"`
+	// GameOrigin is the site that the game runs on, which CORS must allow.
+	GameOrigin string `toml:"game_origin"`
 }
 
 // Rule is one [[rules]] table. It sets the treatment of the files that match

@@ -73,7 +73,7 @@ func (c *settingsChecker) tiers(a *AnimationSettings) {
 
 func (c *settingsChecker) target(t Target) {
 	c.expect(t.To != "", "target.to", t.To, "a folder, or s3://bucket/prefix")
-	for key, value := range map[string]string{"endpoint": t.Endpoint, "public_url": t.PublicURL} {
+	for key, value := range map[string]string{"endpoint": t.Endpoint, "public_url": t.PublicURL, "game_origin": t.GameOrigin} {
 		// The value is not repeated in the message: it may hold a password.
 		u, err := url.Parse(value)
 		if value != "" && (err != nil || u.Host == "" || u.User != nil || u.Scheme != "https" && u.Scheme != "http") {
