@@ -65,6 +65,17 @@ func (r *Result) Advise(m budget.Match, d budget.Device) []Advice {
 	return advice
 }
 
+// Absent counts a report's baked sheets whose art is not on this machine. No
+// setting changes them here, so advice leaves them as they are.
+func (r *Result) Absent(report budget.Report) (sheets int) {
+	for _, s := range report.Sheets {
+		if _, here := r.Sources.Find(s.Path); s.Kind == budget.Baked && !here {
+			sheets++
+		}
+	}
+	return sheets
+}
+
 // adviser tries changes on one match.
 type adviser struct {
 	result Result
@@ -129,8 +140,10 @@ func (a *adviser) byUnit(units []budget.Unit) (advice []Advice) {
 		folder, longest := "", 0
 		for _, animation := range u.Animations {
 			for _, s := range animation.Sheets {
-				frame := a.result.Entries[s.Path].FrameSize
-				folder, longest = path.Dir(s.Path), max(longest, frame.W, frame.H)
+				if _, here := a.result.Sources.Find(s.Path); here {
+					frame := a.result.Entries[s.Path].FrameSize
+					folder, longest = path.Dir(s.Path), max(longest, frame.W, frame.H)
+				}
 			}
 		}
 		if folder == "" {
@@ -143,7 +156,10 @@ func (a *adviser) byUnit(units []budget.Unit) (advice []Advice) {
 				Changes: []project.Change{project.SetRule(folder, "shrink_to", side)},
 			}
 		}
-		if advice = append(advice, a.mildest(shrink(longest*3/4), shrink(longest/2))); len(advice) == advisedUnits {
+		if one := a.mildest(shrink(longest*3/4), shrink(longest/2)); one.Changes != nil {
+			advice = append(advice, one)
+		}
+		if len(advice) == advisedUnits {
 			break
 		}
 	}
@@ -163,7 +179,7 @@ func (a *adviser) combination(switches []Advice) Advice {
 	}
 	best := a.mildest(steps...)
 	if !best.Enough {
-		best.Detail = "Even this is not enough: the match needs less art. " + best.Detail
+		best.Detail = "No setting goes far enough: the match also needs less art. " + best.Detail
 	} else if len(best.Changes) > 1 {
 		best.Detail = "No one change is enough, but these are together. " + best.Detail
 	}

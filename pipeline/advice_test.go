@@ -12,6 +12,9 @@ import (
 	"spritekiln/budget"
 	"spritekiln/budget/size"
 	"spritekiln/pipeline"
+	"spritekiln/pipeline/digest"
+	"spritekiln/pipeline/format"
+	"spritekiln/pipeline/lock"
 	"spritekiln/pipeline/project"
 )
 
@@ -96,6 +99,45 @@ func TestNoAdviceWhenAllFitsOrNothingHelps(t *testing.T) {
 	}
 	if got := duelStudio(t).pack().Advise(duel, budget.Reporting(4)); len(got) != 0 {
 		t.Errorf("it all fits: got %+v", got)
+	}
+}
+
+func TestAdviceLeavesArtThatIsNotHere(t *testing.T) {
+	s := minerStudio(t)
+	s.build("animations/dwarves")
+	s.must(os.Remove(filepath.Join(s.dir, miner+"walk_sw_45.png")))
+	r, match, device := s.pack(), budget.Match{Factions: []string{"dwarves"}}, budget.Device{Ceiling: 100_000}
+	advice := r.Advise(match, device)
+	if absent := r.Absent(r.Library().Report(match, device)); absent != 1 || len(advice) == 0 {
+		t.Fatalf("got %d absent and %+v", absent, advice)
+	}
+	for _, a := range advice {
+		s.must(a.Apply(s.dir))
+		if got := s.pack().Library().Judge(match, device).Decoded; got != a.Before.Decoded-a.Saves {
+			t.Errorf("%s: predicted %d, got %d", a.Title, a.Before.Decoded-a.Saves, got)
+		}
+		s.must(os.Remove(filepath.Join(s.dir, project.SettingsFile)))
+	}
+}
+
+// BenchmarkBudget starts from a build's entries, as the window does after each change.
+func BenchmarkBudget(b *testing.B) {
+	r := pipeline.Result{Entries: lock.Entries{}}
+	picture := func(scale float64, w, h int) lock.Picture {
+		return lock.Picture{Scale: scale, Size: format.Size{W: w, H: h}, Format: "png", Files: map[string]digest.File{"png": {Bytes: 90_000}}}
+	}
+	for n := range 12_000 {
+		unit, name := n*261/12_000, []string{"idle", "walk", "attack"}[n%3]
+		r.Entries[fmt.Sprintf("animations/faction%d/unit%d/%s_%d.png", unit/13, unit, name, n)] = lock.Entry{
+			Kind: lock.Baked, Animation: &lock.BakedFacts{Name: name}, Picture: picture(1, 1536, 2048), Tiers: []lock.Picture{picture(0.5, 768, 1024)},
+		}
+	}
+	for b.Loop() {
+		library := r.Library()
+		worst := library.Pairings(nil, budget.Devices()).Worst()
+		if report := library.Report(worst.Match, worst.Device); len(report.Units) != 26 || report.Outcome != budget.Over {
+			b.Fatalf("got %d units: %s", len(report.Units), report.Text())
+		}
 	}
 }
 

@@ -9,6 +9,8 @@ import (
 	"io/fs"
 	"maps"
 	"os"
+	"path/filepath"
+	"reflect"
 	"slices"
 	"strings"
 	"testing"
@@ -155,6 +157,68 @@ func TestStillIsTheArtistsOrTheFirstIdleFrame(t *testing.T) {
 	published, err := r.Read(r.Entries[miner+"still.png"].Files["png"])
 	if s.must(err); !bytes.Equal(published, []byte(artIn(s)[miner+"still.png"])) {
 		t.Error("the artist's still was not used")
+	}
+}
+
+func TestBlankFramesKeepTheirPlace(t *testing.T) {
+	s := newStudio(t)
+	s.write(miner+"unit.json", `{"animations": {"idle": {"columns": 2, "rows": 2}, "hide": {"columns": 2, "rows": 1}}}`)
+	// The unit walks in from the left, and is first seen in its third frame.
+	s.save(miner+"idle.png", bake(2, 2, 32, 32, figure(image.Rect(-20, 8, -10, 24), 10)))
+	s.save(miner+"hide.png", image.NewNRGBA(image.Rect(0, 0, 64, 32)))
+	s.set(project.Set("animations.tight", true), project.Set("animations.tiers", []float64{1, 0.5}))
+	r, index := s.build("animations/dwarves")
+	unit := index.Units["dwarves/miner"]
+	for name, want := range map[string]string{"idle": "{0 8 20 16} [false false true true]", "hide": "{0 0 0 0} [false false]"} {
+		for _, tier := range unit.Animations[name].Sheets[0].Tiers {
+			var drawn []bool
+			for _, cell := range tier.Cells {
+				drawn = append(drawn, cell[2] > 0)
+			}
+			if got := fmt.Sprint(unit.Animations[name].Extents, drawn); got != want {
+				t.Errorf("%s, tier %v: got %s, want %s", name, tier.Scale, got, want)
+			}
+		}
+	}
+	if got := r.Entries[miner+"hide.png"].Size; got != (format.Size{W: 1, H: 1}) {
+		t.Errorf("a sheet with nothing on it is %v", got)
+	}
+	still := s.decode(s.published(unit.Still.Files["png"]))
+	if c := framePixel(still, 1, unit.Still.Size, nil, 0, image.Pt(5, 16)); c.B != 80 || c.A != 255 {
+		t.Errorf("the still should be the third frame: got %v", c)
+	}
+}
+
+func TestAlphaThatIsDataIsNeverReshaped(t *testing.T) {
+	s := minerStudio(t)
+	s.set(project.Set("animations.tight", true), project.Set("animations.tiers", []float64{1, 0.5}),
+		project.SetRule(miner, "shrink_to", 32), project.SetRule(miner+"idle.png", "data", true))
+	r := s.pack()
+	idle, walk := r.Entries[miner+"idle.png"], r.Entries[miner+"walk_ne_30.png"]
+	published, err := r.Read(idle.Files["png"])
+	if s.must(err); string(published) != artIn(s)[miner+"idle.png"] || len(idle.Tiers) != 0 || walk.FrameSize.W != 32 {
+		t.Errorf("got %+v beside %+v", idle.Picture, walk.Picture)
+	}
+}
+
+func TestASheetOnlyOnTheCDNStillCounts(t *testing.T) {
+	s := minerStudio(t)
+	_, before := s.build("animations/dwarves")
+	s.must(os.Remove(filepath.Join(s.dir, miner+"walk_sw_45.png")))
+	s.must(os.Remove(filepath.Join(s.dir, miner+"idle.png")))
+	r, after := s.build("animations/dwarves")
+	if !reflect.DeepEqual(before, after) || r.Problems.Count(problem.Warning) > 0 {
+		t.Errorf("got %+v, want %+v: %v", after, before, r.Problems)
+	}
+	s.set(project.SetRule(miner, "shrink_to", 32))
+	_, after = s.build("animations/dwarves")
+	// Each sheet says what it is, so the two walks are still drawn alike.
+	got := ""
+	for _, sheet := range after.Units["dwarves/miner"].Animations["walk"].Sheets {
+		got += fmt.Sprint(sheet.Tiers[0].Frame, sheet.Source)
+	}
+	if want := "{32 24} {64 48}{64 48} {64 48}"; got != want {
+		t.Errorf("got %s, want %s", got, want)
 	}
 }
 

@@ -24,7 +24,11 @@ type budgetResult struct {
 	PreloadLimit size.DecodedBytes `json:"preloadLimit"`
 	Text         string            `json:"text"`
 	Advice       []pipeline.Advice `json:"advice"`
-	Worst        budget.Verdict    `json:"worst"`
+	// Absent counts the baked sheets that are published but not on this machine.
+	Absent int `json:"absent"`
+	// Applied is the advice that --apply took. The rest is what came of it.
+	Applied *pipeline.Advice `json:"applied,omitempty"`
+	Worst   budget.Verdict   `json:"worst"`
 	// Verdicts has a row for each match, worst first.
 	Verdicts budget.Grid `json:"verdicts"`
 }
@@ -35,6 +39,8 @@ type budgetQuery struct {
 	// devices are those given by a figure.
 	devices    []budget.Device
 	check, all bool
+	// apply is the number of a piece of advice, or 0.
+	apply int
 }
 
 func (a *app) budgetCommand() *cobra.Command {
@@ -46,9 +52,10 @@ loads before a match, and list the settings that would make it fit.
 
 Without --match every pairing of factions is judged, and the worst is shown in
 detail. Without a device, the presets and the devices in the settings are all
-judged. Nothing is encoded, and only the cache is written.`,
+judged. Nothing is encoded, and without --apply only the cache is written.`,
 		Example: `  kiln budget art
   kiln budget art --match dwarves,elves --device-gb 3
+  kiln budget art --match dwarves,elves --device-gb 3 --apply 1
   kiln budget art --device "Old iPad" --shared terrain/sand,icons --check`,
 	}
 	var q budgetQuery
@@ -60,6 +67,7 @@ judged. Nothing is encoded, and only the cache is written.`,
 	mb := flags.Float64("ceiling-mb", 0, "a device with a ceiling of `N` MB")
 	flags.BoolVar(&q.check, "check", false, "fail if even the idles of a match do not fit a device")
 	flags.BoolVar(&q.all, "all", false, "list every match, unit, animation and sheet")
+	flags.IntVar(&q.apply, "apply", 0, "write the advice numbered `N` to the settings, and judge again")
 	return onProject(cmd, func(ctx context.Context, dir string) error {
 		if flags.Changed("device-gb") {
 			if !within(*gb, 0, 1024) {
@@ -75,6 +83,9 @@ judged. Nothing is encoded, and only the cache is written.`,
 		}
 		if q.factions = groupNames(q.factions); flags.Changed("match") && len(q.factions) == 0 {
 			return usagef("--match names no faction")
+		}
+		if flags.Changed("apply") && q.apply < 1 {
+			return usagef("--apply is %d, and advice is numbered from 1", q.apply)
 		}
 		q.shared = groupNames(q.shared)
 		return a.runBudget(ctx, dir, q)
@@ -97,9 +108,33 @@ func groupNames(typed []string) []string {
 }
 
 func (a *app) runBudget(ctx context.Context, dir string, q budgetQuery) error {
-	r, err := pipeline.Build(ctx, dir, pipeline.Options{Through: progress.Pack, Preview: true, Progress: a.meter.show})
+	result, problems, err := a.measureBudget(ctx, dir, q)
+	// Figures that lack an unreadable image are no ground for a change.
+	if err == nil && q.apply > 0 && !problems.Failed() {
+		if q.apply > len(result.Advice) {
+			return usagef("--apply is %d, but the advice has %s", q.apply, size.Plural(len(result.Advice), "change"))
+		}
+		chosen := result.Advice[q.apply-1]
+		if err = chosen.Apply(dir); err == nil {
+			result, problems, err = a.measureBudget(ctx, dir, q)
+			result.Applied = &chosen
+		}
+	}
 	if err != nil {
 		return err
+	}
+	if q.fails(result.Worst) {
+		problems = append(problems, overBudget(result.Verdicts))
+	}
+	return a.report(result, problems, func(w io.Writer) { result.write(w, q.all) })
+}
+
+func (q budgetQuery) fails(v budget.Verdict) bool { return q.check && v.Outcome == budget.Over }
+
+func (a *app) measureBudget(ctx context.Context, dir string, q budgetQuery) (budgetResult, problem.List, error) {
+	r, err := pipeline.Build(ctx, dir, pipeline.Options{Through: progress.Pack, Preview: true, Progress: a.meter.show})
+	if err != nil {
+		return budgetResult{}, nil, err
 	}
 	library := r.Library()
 	grid, err := q.judge(library, pipeline.Devices(r.Project.Settings))
@@ -107,19 +142,18 @@ func (a *app) runBudget(ctx context.Context, dir string, q budgetQuery) error {
 		// A faction may be missing because its art was refused.
 		a.meter.clear()
 		a.printProblems(r.Problems)
-		return err
+		return budgetResult{}, nil, err
 	}
-	result, problems := budgetResult{Worst: grid.Worst(), Verdicts: grid.WorstFirst()}, r.Problems
+	result := budgetResult{Worst: grid.Worst(), Verdicts: grid.WorstFirst()}
 	shown := result.Worst
-	if q.check && shown.Outcome == budget.Over {
-		problems = append(slices.Clone(problems), overBudget(grid))
-	} else if len(q.factions) > 0 && len(q.devices)+len(q.deviceNames) == 0 {
+	if len(q.factions) > 0 && len(q.devices)+len(q.deviceNames) == 0 && !q.fails(shown) {
 		// A device that is not named has reported nothing.
 		shown = grid[0][slices.Index(budget.Devices(), budget.Reporting(0))]
 	}
 	result.Report, result.Advice = library.Report(shown.Match, shown.Device), r.Advise(shown.Match, shown.Device)
 	result.Ceiling, result.PreloadLimit, result.Text = shown.Device.Ceiling, shown.Device.PreloadLimit(), shown.Text()
-	return a.report(result, problems, func(w io.Writer) { result.write(w, q.all) })
+	result.Absent = r.Absent(result.Report)
+	return result, r.Problems, nil
 }
 
 // judge refuses a name that the project lacks, which would cost nothing and so pass.

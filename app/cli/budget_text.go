@@ -8,6 +8,7 @@ import (
 
 	"spritekiln/budget"
 	"spritekiln/budget/size"
+	"spritekiln/pipeline/project"
 )
 
 // budgetRows is how long a list is without --all.
@@ -15,6 +16,9 @@ const budgetRows = 10
 
 // write ends with the verdict and the advice, which are what a terminal still shows.
 func (r budgetResult) write(w io.Writer, all bool) {
+	if r.Applied != nil {
+		fmt.Fprintf(w, "Changed %s: %s.\n\n", project.SettingsFile, r.Applied.Title)
+	}
 	if len(r.Verdicts) > 1 || len(r.Verdicts[0]) > 1 {
 		writeVerdicts(w, r.Verdicts, all)
 	}
@@ -123,21 +127,33 @@ func writePart(w io.Writer, indent string, p budget.Part) {
 }
 
 func (r budgetResult) writeAdvice(w io.Writer) {
-	switch {
-	case len(r.Advice) > 0:
-		fmt.Fprintln(w, "\nTo need less, make one of these changes to spritekiln.toml:")
-	case r.Outcome == budget.Over:
-		fmt.Fprintln(w, "\nNo setting can help: the match needs less art. If it uses only some of the shared groups, name them with --shared.")
+	if r.Outcome == budget.Fits {
+		return
 	}
-	for _, a := range r.Advice {
+	if r.Match.Shared == nil && r.Shared.Decoded > r.PreloadLimit/4 {
+		fmt.Fprintf(w, "The shared groups take %s. If a match uses only some, name those with --shared.\n", r.Shared.Decoded)
+	}
+	if r.Absent > 0 {
+		fmt.Fprintf(w, "This machine lacks the art of %s, which a setting can change only where that art is.\n", size.Plural(r.Absent, "baked sheet"))
+	}
+	if len(r.Advice) > 0 {
+		fmt.Fprintf(w, "\nTo need less, add --apply and a number, which changes %s:\n", project.SettingsFile)
+	} else if r.Outcome == budget.Over && r.Absent == 0 {
+		fmt.Fprintln(w, "No setting can help: the match needs less art.")
+	}
+	for i, a := range r.Advice {
 		saving := "Saves " + a.Saves.String()
 		if a.Saves <= 0 {
 			saving = "Makes room for a larger tier"
+		} else if !a.Enough {
+			saving += ", which is not enough"
 		}
-		fmt.Fprintf(w, "\n%s. %s.\n  %s\n", saving, a.Title, a.Detail)
+		fmt.Fprintf(w, "\n%d. %s. %s.\n   %s\n", i+1, a.Title, saving, a.Detail)
 		for _, change := range a.Changes {
-			fmt.Fprintf(w, "  %s\n", change)
+			fmt.Fprintf(w, "   %s\n", change)
 		}
-		fmt.Fprintf(w, "  Then: %s\n", a.After.Text())
+		if a.Enough {
+			fmt.Fprintf(w, "   Then: %s\n", a.After.Text())
+		}
 	}
 }

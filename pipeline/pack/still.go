@@ -19,7 +19,7 @@ import (
 const stillSide = 128
 
 // putStill records a unit's stand-in: the artist's own wherever that is, or
-// else its first idle frame.
+// else its first idle frame that is not blank.
 func (g *group) putStill(ctx context.Context, u *unit, local []source, locked lock.Entries) error {
 	idle, key := u.firstIdle(), path.Join(path.Dir(u.key), "still.png")
 	if len(local) > 0 {
@@ -71,9 +71,12 @@ func (g *group) putCutStill(ctx context.Context, key string, b *baked) error {
 	if longest := max(frame.W, frame.H); longest > stillSide && !b.Data {
 		small = scaled(frame, stillSide/float64(longest))
 	}
-	recipe := digest.RecipeOf("still", b.content.Hash, frame, small, b.Data)
+	// A unit that fades in would otherwise have nothing to stand in for it.
+	first := max(0, slices.IndexFunc(b.Frames, func(box image.Rectangle) bool { return !box.Empty() }))
+	cell := image.Rect(0, 0, frame.W, frame.H).Add(image.Pt(first%b.about.Columns*frame.W, first/b.about.Columns*frame.H))
+	recipe := digest.RecipeOf("still", b.content.Hash, cell, small, b.Data)
 	png, err := g.redraw(ctx, b, recipe, func(img *image.NRGBA) *image.NRGBA {
-		if img = raster.Crop(img, image.Rect(0, 0, frame.W, frame.H)); small == frame {
+		if img = raster.Crop(img, cell); small == frame {
 			return img
 		}
 		return raster.ResizeFrames(img, raster.Grid{Columns: 1, Rows: 1, Frames: 1}, pointOf(small))
