@@ -150,16 +150,20 @@ func (t *team) narrow(v *Verified, r *Result, names []string) (func(string) bool
 	}
 	keys, err := named(t.project, all, names)
 	v.Findings = slices.DeleteFunc(v.Findings, func(f upload.Finding) bool { return !slices.Contains(keys, f.Path) })
-	files, groups := map[string]digest.File{format.ManifestPath: {}}, map[string]bool{}
+	files, stems := map[string]digest.File{format.ManifestPath: {}}, map[string]bool{}
 	for _, key := range keys {
 		e := t.live.Entries[key]
 		maps.Copy(files, e.Outputs(key))
 		maps.Copy(files, t.live.Entries[e.Sheet].Outputs(e.Sheet))
-		groups[format.GroupStem(format.GroupOf(key))] = true
+		stems[format.GroupStem(format.GroupOf(key))] = true
 	}
 	return func(file string) bool {
+		for stem := range stems {
+			if path.Ext(file) == ".json" && (strings.HasPrefix(path.Base(file), stem+".") || strings.HasPrefix(path.Base(file), stem+"-")) {
+				return true
+			}
+		}
 		_, wanted := files[file]
-		stem := format.Stem(format.Stem(path.Base(file)))
-		return wanted || path.Ext(file) == ".json" && (groups[stem] || groups[stem[:max(0, strings.LastIndex(stem, "-"))]])
+		return wanted
 	}, err
 }
