@@ -33,33 +33,52 @@ var budgetKinds = map[lock.Kind]budget.Kind{
 }
 
 func libraryOf(entries lock.Entries) *budget.Library {
-	var sheets []budget.Sheet
-	claims := claimsOf(entries)
+	sheets := make([]budget.Sheet, 0, len(entries))
+	sprites := map[string]claim{}
 	for key, e := range entries {
-		if !e.Encoded() {
-			continue
+		if e.Encoded() {
+			sheets = append(sheets, sheetOf(key, &e))
+		} else if e.Kind == lock.Sprite && !e.Removed && showsUnit(key) {
+			sprites[key] = claim{e.Sheet, e.Frame.W * e.Frame.H}
 		}
-		s := budget.Sheet{Path: key, Group: e.Group(key), Kind: budgetKinds[e.Kind], Sprites: claims[key]}
-		if e.Kind == lock.Baked || e.Kind == lock.Still {
-			s.Unit = lock.UnitName(key)
-		}
-		if e.Animation != nil {
-			s.Animation = e.Animation.Name
-		}
-		for _, p := range e.Pictures() {
-			s.Tiers = append(s.Tiers, budget.Tier{
-				Scale: cmp.Or(p.Scale, 1), W: p.Size.W, H: p.Size.H, Download: p.Best().Bytes, Unencoded: p.Winner == "",
-			})
-		}
-		sheets = append(sheets, s)
 	}
-	slices.SortFunc(sheets, asPublished)
-	return budget.NewLibrary(sheets)
+	claims, order := claimsOf(sprites), make([]*budget.Sheet, len(sheets))
+	for i := range sheets {
+		order[i], sheets[i].Sprites = &sheets[i], claims[sheets[i].Path]
+	}
+	slices.SortFunc(order, asPublished)
+	sorted := make([]budget.Sheet, len(order))
+	for i, s := range order {
+		sorted[i] = *s
+	}
+	return budget.NewLibrary(sorted)
+}
+
+func sheetOf(key string, e *lock.Entry) budget.Sheet {
+	s := budget.Sheet{Path: key, Group: e.Group(key), Kind: budgetKinds[e.Kind], Tiers: make([]budget.Tier, 1+len(e.Tiers))}
+	if e.Kind == lock.Baked || e.Kind == lock.Still {
+		s.Unit = lock.UnitName(key)
+	}
+	if e.Animation != nil {
+		s.Animation = e.Animation.Name
+	}
+	s.Tiers[0] = tierOf(&e.Picture)
+	for i := range e.Tiers {
+		s.Tiers[1+i] = tierOf(&e.Tiers[i])
+	}
+	return s
+}
+
+func tierOf(p *lock.Picture) budget.Tier {
+	return budget.Tier{Scale: cmp.Or(p.Scale, 1), W: p.Size.W, H: p.Size.H, Download: p.Best().Bytes, Unencoded: p.Winner == ""}
 }
 
 // asPublished is the order of an index, which the loader plans by.
-func asPublished(a, b budget.Sheet) int {
-	if order := cmp.Or(strings.Compare(a.Unit, b.Unit), strings.Compare(a.Animation, b.Animation), cmp.Compare(a.Kind, b.Kind)); order != 0 {
+func asPublished(a, b *budget.Sheet) int {
+	if order := strings.Compare(a.Unit, b.Unit); order != 0 {
+		return order
+	}
+	if order := cmp.Or(strings.Compare(a.Animation, b.Animation), cmp.Compare(a.Kind, b.Kind)); order != 0 {
 		return order
 	}
 	if a.Kind == budget.Atlas {
@@ -68,24 +87,30 @@ func asPublished(a, b budget.Sheet) int {
 	return strings.Compare(a.Path, b.Path)
 }
 
+func showsUnit(key string) bool {
+	category, _, _ := strings.Cut(key, "/")
+	return strings.EqualFold(category, "units") || strings.EqualFold(category, "buildings")
+}
+
+// claim is the room that a sprite takes on an atlas sheet.
+type claim struct {
+	sheet string
+	area  int
+}
+
 // claimsOf returns the units' sprites on each atlas sheet.
-func claimsOf(entries lock.Entries) map[string][]budget.Sprite {
-	var names []string
-	for key, e := range entries {
-		if category, _, _ := strings.Cut(key, "/"); e.Kind == lock.Sprite && !e.Removed &&
-			(strings.EqualFold(category, "units") || strings.EqualFold(category, "buildings")) {
-			names = append(names, key)
-		}
-	}
-	slices.Sort(names)
-	units, claims := packedUnits(names), map[string][]budget.Sprite{}
-	for _, key := range names {
-		e := entries[key]
-		claims[e.Sheet] = append(claims[e.Sheet], budget.Sprite{Path: key, Unit: units[key], Area: e.Frame.W * e.Frame.H})
-	}
+func claimsOf(sprites map[string]claim) map[string][]budget.Sprite {
 	// A unit is shown by its first sprite, and "fighter" suits that better than "fighter-die-1".
-	for _, sprites := range claims {
-		slices.SortStableFunc(sprites, func(a, b budget.Sprite) int { return len(a.Path) - len(b.Path) })
+	keys := slices.SortedFunc(maps.Keys(sprites), func(a, b string) int {
+		if len(a) != len(b) {
+			return len(a) - len(b)
+		}
+		return strings.Compare(a, b)
+	})
+	units, claims := packedUnits(keys), map[string][]budget.Sprite{}
+	for _, key := range keys {
+		c := sprites[key]
+		claims[c.sheet] = append(claims[c.sheet], budget.Sprite{Path: key, Unit: units[key], Area: c.area})
 	}
 	return claims
 }
