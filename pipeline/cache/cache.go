@@ -10,6 +10,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"sync"
 
 	"spritekiln/pipeline/digest"
@@ -29,9 +30,9 @@ type Store struct {
 	mu      sync.Mutex
 	known   map[string]*knownFile
 	changed bool
-	// places holds a path for each content that this run has come across, so
+	// places holds the paths of each content that this run has come across, so
 	// that an artist's file is published without being copied in here first.
-	places map[digest.Content]string
+	places map[digest.Content][]string
 	// used holds the names of the records that this run read or wrote.
 	used map[string]bool
 }
@@ -39,7 +40,7 @@ type Store struct {
 // Open returns the cache in dir. elsewhere lists other paths at which some
 // content may be found, and may be nil.
 func Open(dir string, elsewhere func(digest.Content) []string) *Store {
-	s := &Store{dir: dir, elsewhere: elsewhere, places: map[digest.Content]string{}, used: map[string]bool{}}
+	s := &Store{dir: dir, elsewhere: elsewhere, places: map[digest.Content][]string{}, used: map[string]bool{}}
 	s.loadKnown()
 	return s
 }
@@ -76,6 +77,7 @@ func (s *Store) Get(f digest.File) ([]byte, error) {
 		if data, err := os.ReadFile(disk); err == nil && digest.Of(data) == f.Hash {
 			return data, nil
 		}
+		s.doubt(disk)
 	}
 	return nil, fmt.Errorf("the file with hash %s is not on this machine: %w", f.Hash.Short(), fs.ErrNotExist)
 }
@@ -86,13 +88,11 @@ func (s *Store) candidates(hash digest.Content) func(yield func(string) bool) {
 		s.mu.Lock()
 		seen := s.places[hash]
 		s.mu.Unlock()
-		if !hash.Valid() || seen != "" && !yield(seen) || !yield(s.path(objectsDir, string(hash))) || s.elsewhere == nil {
-			return
+		missed := func(disks ...string) bool {
+			return !slices.ContainsFunc(disks, func(disk string) bool { return !yield(disk) })
 		}
-		for _, disk := range s.elsewhere(hash) {
-			if !yield(disk) {
-				return
-			}
+		if hash.Valid() && missed(seen...) && missed(s.path(objectsDir, string(hash))) && s.elsewhere != nil {
+			missed(s.elsewhere(hash)...)
 		}
 	}
 }

@@ -124,6 +124,7 @@ func (s *Store) remember(disk string, at stamp, f digest.File) {
 	defer s.mu.Unlock()
 	k := &knownFile{Path: disk, Stamp: at, File: f}
 	if old := s.known[disk]; old != nil {
+		k.checked = old.checked && old.File == f
 		if k.Before = old.Before; old.File != f {
 			k.Before = append(old.Before[max(0, len(old.Before)+1-versionsKept):], old.File.Hash)
 		}
@@ -133,9 +134,18 @@ func (s *Store) remember(disk string, at stamp, f digest.File) {
 }
 
 func (s *Store) check(k *knownFile) {
-	k.checked = true
-	if s.places[k.File.Hash] == "" {
-		s.places[k.File.Hash] = k.Path
+	if !k.checked {
+		k.checked, s.places[k.File.Hash] = true, append(s.places[k.File.Hash], k.Path)
+	}
+}
+
+// doubt has a file hashed again. A power cut or a failing disk can change its
+// bytes and leave its stamp, and it would then never be made afresh.
+func (s *Store) doubt(disk string) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if k := s.known[disk]; k != nil {
+		k.Stamp, s.changed = stamp{}, true
 	}
 }
 

@@ -3,6 +3,7 @@
 package cache
 
 import (
+	"errors"
 	"io/fs"
 
 	"golang.org/x/sys/unix"
@@ -10,7 +11,11 @@ import (
 
 func stampOf(disk string) (stamp, error) {
 	var info unix.Stat_t
-	if err := unix.Stat(disk, &info); err != nil {
+	err := unix.Stat(disk, &info)
+	for errors.Is(err, unix.EINTR) { // As on a network drive.
+		err = unix.Stat(disk, &info)
+	}
+	if err != nil {
 		return stamp{}, &fs.PathError{Op: "stat", Path: disk, Err: err}
 	}
 	return stamp{Size: info.Size, Modified: info.Mtim.Nano(), Changed: info.Ctim.Nano(), ID: info.Ino}, nil

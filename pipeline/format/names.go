@@ -3,7 +3,6 @@ package format
 import (
 	"cmp"
 	"fmt"
-	"io/fs"
 	"path"
 	"regexp"
 	"slices"
@@ -84,7 +83,13 @@ func SheetNumber(sheet string) int {
 // SafePath reports whether p stays inside the folder that it is joined to, on
 // every system.
 func SafePath(p string) bool {
-	return p != "." && fs.ValidPath(p) && !strings.ContainsAny(p, `\:`) && !strings.ContainsFunc(p, unicode.IsControl)
+	for name := range strings.SplitSeq(p, "/") {
+		// Windows drops the spaces and dots at the end of a name.
+		if strings.TrimRight(name, ". ") == "" {
+			return false
+		}
+	}
+	return utf8.ValidString(p) && !strings.ContainsAny(p, `\:`) && !strings.ContainsFunc(p, unicode.IsControl)
 }
 
 // SequenceOf splits a numbered sprite's name, such as "units/elf/walk_12",

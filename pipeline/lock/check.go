@@ -2,6 +2,7 @@ package lock
 
 import (
 	"errors"
+	"slices"
 	"strings"
 
 	"spritekiln/pipeline/format"
@@ -23,6 +24,9 @@ func (e Entry) check(key string) error {
 			return errors.New("names a file that cannot be right")
 		}
 	}
+	if key == "version" || !e.measurable() {
+		return errors.New("has a name or a size that cannot be right")
+	}
 	if e.Rev == "" || !e.Removed && !e.whole(key) {
 		return errors.New("lacks a part that its kind needs")
 	}
@@ -38,9 +42,31 @@ func (p Picture) sound() bool {
 		}
 	}
 	_, hasBest := p.Files[p.Format]
-	return (hasBest || len(p.Files) == 0) && p.Scale >= 0 && p.Scale <= 1 &&
-		min(p.Size.W, p.Size.H) >= 0 && max(p.Size.W, p.Size.H) <= maxSide
+	return (hasBest || len(p.Files) == 0) && p.Scale >= 0 && p.Scale <= 1
 }
+
+// measurable reports whether every length is one that a picture can have, since
+// readers allocate and index by them.
+func (e Entry) measurable() bool {
+	ok := inRange(e.Drawn.W, e.Drawn.H)
+	for _, p := range e.Pictures() {
+		ok = ok && inRange(p.Size.W, p.Size.H, p.FrameSize.W, p.FrameSize.H)
+		for _, cell := range p.Cells {
+			ok = ok && inRange(cell[:]...)
+		}
+	}
+	if f := e.Frame; f != nil {
+		ok = ok && inRange(f.X, f.Y, f.W, f.H) &&
+			(f.Offset == nil || inRange(f.Offset.X, f.Offset.Y)) && (f.Source == nil || inRange(f.Source.W, f.Source.H))
+	}
+	if a := e.Animation; a != nil {
+		ok = ok && inRange(a.Columns, a.Rows, a.Source.W, a.Source.H, a.Extents.X, a.Extents.Y, a.Extents.W, a.Extents.H) &&
+			a.Frames <= a.Columns*a.Rows
+	}
+	return ok
+}
+
+func inRange(lengths ...int) bool { return slices.Min(lengths) >= 0 && slices.Max(lengths) <= maxSide }
 
 func (e Entry) whole(key string) bool {
 	inUnit := strings.Count(key, "/") == 3
@@ -51,7 +77,7 @@ func (e Entry) whole(key string) bool {
 	}
 	switch e.Kind {
 	case Sprite:
-		return e.Frame != nil && e.Sheet != "" && min(e.Frame.W, e.Frame.H) > 0 && min(e.Frame.X, e.Frame.Y) >= 0
+		return e.Frame != nil && e.Sheet != "" && min(e.Frame.W, e.Frame.H) > 0
 	case Sheet:
 		return e.Atlas != nil && key == format.SheetPath(e.Atlas.Group, format.SheetNumber(key)) && e.Files["png"].Hash != ""
 	case Baked:

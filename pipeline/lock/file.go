@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"io/fs"
 	"path/filepath"
-	"regexp"
 	"runtime"
 	"slices"
 	"strconv"
@@ -122,16 +121,14 @@ func parseLines(data []byte) (Entries, bool) {
 	return es, len(es) == len(keys)
 }
 
-var conflictMarker = regexp.MustCompile(`(?m)^(<{7}|>{7})`)
-
 // parseWhole reads a lock in any layout, and says what is wrong with a bad one.
 func parseWhole(name string, data []byte) (Entries, error) {
 	fail := func(at int, fault, fix string) (Entries, error) {
 		return nil, problem.Problem{Severity: problem.Error, Path: name, Line: text.Line(data, at), Text: fault, Fix: fix}
 	}
 	const takeOneSide = "Take one side whole (git checkout --theirs " + File + "), then build again: your art is laid over it."
-	if at := conflictMarker.FindIndex(data); at != nil {
-		return fail(at[0], "It holds git conflict markers.", takeOneSide)
+	if p, left := text.LeftByGit(name, data, takeOneSide); left {
+		return nil, p
 	}
 	var head struct{ Version int }
 	err := json.Unmarshal(data, &head)

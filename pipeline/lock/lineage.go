@@ -37,7 +37,7 @@ func (l Lineage) descendsFrom(other Lineage) bool {
 
 // Replaced reports whether an earlier revision was made from source.
 func (l Lineage) Replaced(source digest.Content) bool {
-	return slices.ContainsFunc(l.After, func(rev string) bool { return strings.HasSuffix(rev, string(source[:8])) })
+	return source.Valid() && slices.ContainsFunc(l.After, func(rev string) bool { return strings.HasSuffix(rev, string(source[:8])) })
 }
 
 func generation(rev string) int {

@@ -118,7 +118,7 @@ func (a *author) change(m *meaning) project.Change {
 		m.Effort = "best"
 		return project.Set("effort", "best")
 	case "to":
-		m.To = "x" + rapid.String().Draw(a.t, "to")
+		m.To = "x" + rapid.StringMatching(`[^\x08-\r\x1b/\\]*`).Draw(a.t, "to") + `\"`
 		return project.Set("target.to", m.To)
 	case "tight":
 		m.Animations.Tight = on

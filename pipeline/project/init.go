@@ -45,9 +45,9 @@ func ignoreOutput(file string) error {
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return err
 	}
-	listed, missing := strings.Fields(string(data)), ""
+	listed, missing := strings.Split(string(data), "\n"), ""
 	for _, folder := range []string{DistDir, CacheDir, DefaultTarget} {
-		if !slices.ContainsFunc(listed, func(line string) bool { return strings.Trim(line, "/") == folder }) {
+		if !slices.ContainsFunc(listed, func(line string) bool { return strings.Trim(line, "/ \r") == folder }) {
 			missing += "/" + folder + "/\n"
 		}
 	}

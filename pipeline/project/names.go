@@ -6,10 +6,10 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"unicode"
 	"unicode/utf8"
 
 	"spritekiln/pipeline/format"
-	"spritekiln/pipeline/problem"
 )
 
 // UnitFile is the name of the file that describes a unit's baked sheets.
@@ -20,6 +20,8 @@ const UnitFile = "unit.json"
 const (
 	maxNameBytes = 220
 	maxPathBytes = 800
+	// maxGroupBytes is for a group, which names its sheets and its index.
+	maxGroupBytes = 200
 )
 
 var (
@@ -30,11 +32,26 @@ var (
 		".psd", ".psb", ".kra", ".aseprite", ".ase", ".xcf", ".clip", ".procreate", ".afphoto", ".pdn",
 		".svg", ".tga", ".exr", ".dds", ".avif", ".heic", ".jxl",
 	}
-	junkNames = []string{"thumbs.db", "ehthumbs.db", "desktop.ini", "__macosx", "node_modules", "$recycle.bin", "icon\r"}
+	junkNames = []string{
+		"thumbs.db", "ehthumbs.db", "desktop.ini", "$recycle.bin", "system volume information",
+		"__macosx", "icon\r", "lost+found", "@eadir", "#recycle", "node_modules",
+	}
 )
 
-// sheetName matches the identity of an atlas sheet, and captures its category.
-var sheetName = regexp.MustCompile(`^atlases/([^/-]+)-[^/]+-\d+\.png$`)
+// sheetName matches the identity of an atlas sheet.
+var sheetName = regexp.MustCompile(`^atlases/[^/]+-[^/]+-\d+\.png$`)
+
+// namesSheet reports whether an atlas sheet could have the path p.
+func (s Settings) namesSheet(p string) bool {
+	p = Identity(p)
+	return sheetName.MatchString(p) && slices.ContainsFunc(s.Pack.Categories, func(category string) bool {
+		return strings.HasPrefix(p, "atlases/"+fold(category)+"-")
+	})
+}
+
+// fold makes names that differ only by capitals equal. Lower case alone spells
+// a Greek sigma by what follows it.
+func fold(name string) string { return strings.ReplaceAll(format.Lower(name), "ς", "σ") }
 
 func extension(name string) string { return strings.ToLower(path.Ext(name)) }
 
@@ -71,23 +88,34 @@ func Reserved(name string) bool {
 // Paths must be in NFC.
 func Identity(p string) string {
 	if IsImage(p) {
-		return format.Lower(format.Stem(p)) + ".png"
+		return fold(format.Stem(p)) + ".png"
 	}
-	return format.Lower(p)
+	return fold(p)
 }
 
-// nameProblem says why a path cannot be published, if it cannot.
-func nameProblem(p string) (problem.Problem, bool) {
-	fault := ""
+// printable keeps a name from acting on the terminal that it is shown in.
+func printable(name string) string {
+	return strings.Map(func(r rune) rune {
+		if unicode.IsControl(r) {
+			return unicode.ReplacementChar
+		}
+		return r
+	}, name)
+}
+
+// nameFault says why a path cannot be published, or is empty.
+func nameFault(p string) (fault string) {
 	switch {
 	case !utf8.ValidString(p):
 		fault = "its name is not valid Unicode"
 	case !format.SafePath(p):
-		fault = "its path holds a colon, a backslash or a control character, which not every system can store"
+		fault = "its path holds a colon, a backslash, a control character or a blank name, which not every system can store"
 	case len(path.Base(p)) > maxNameBytes:
 		fault = fmt.Sprintf("its name is longer than %d bytes", maxNameBytes)
 	case len(p) > maxPathBytes:
 		fault = fmt.Sprintf("its path is longer than %d bytes", maxPathBytes)
+	case len(format.GroupOf(p)) > maxGroupBytes:
+		fault = fmt.Sprintf("the names of its first two folders are longer than %d bytes together", maxGroupBytes)
 	}
-	return problem.Problem{Severity: problem.Warning, Path: p, Text: "Skipped: " + fault + ".", Fix: "Rename it."}, fault != ""
+	return fault
 }

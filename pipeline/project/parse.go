@@ -7,20 +7,34 @@ import (
 	"math"
 	"reflect"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/agnivade/levenshtein"
 	"github.com/pelletier/go-toml/v2"
 	"github.com/pelletier/go-toml/v2/unstable"
 
+	"spritekiln/budget/size"
 	"spritekiln/pipeline/format"
 	"spritekiln/pipeline/internal/text"
 	"spritekiln/pipeline/problem"
 )
 
+const (
+	// maxSettings holds thousands of rules. TOML's parser takes time by the
+	// square of the count of keys.
+	maxSettings = size.MB / 4
+	// longestKey is past any setting's full name.
+	longestKey     = 100
+	forwardSlashes = "Write a path with forward slashes, or put it in 'single quotes'."
+)
+
 // ParseSettings reads the bytes of a spritekiln.toml. Its error carries every
 // mistake, each with its line and what was expected.
 func ParseSettings(data []byte) (Settings, error) {
+	if bytes := size.FileBytes(len(data)); bytes > maxSettings {
+		return Settings{}, problem.TooLarge(SettingsFile, bytes, maxSettings)
+	}
 	data, err := text.Decode(SettingsFile, data)
 	if err != nil {
 		return Settings{}, err
@@ -42,21 +56,31 @@ func ParseSettings(data []byte) (Settings, error) {
 		c.values(&settings)
 	}
 	if len(c.problems) > 0 {
-		return Settings{}, c.problems.Sorted()
+		problems := c.problems.Sorted()
+		return Settings{}, problems[:min(len(problems), maxMistakes)]
 	}
 	return settings, nil
 }
 
 func syntaxProblem(data []byte, err error) problem.Problem {
+	if p, left := text.LeftByGit(SettingsFile, data, keepOneSide); left {
+		return p
+	}
 	p := problem.Problem{
 		Severity: problem.Error, Path: SettingsFile,
 		Text: "It is not valid TOML: " + strings.TrimPrefix(err.Error(), "toml: ") + ".",
-		Fix:  `Write each setting once, as name = value, with text in straight "quotes".`,
+		Fix:  `Write each setting once, as name = value. A value looks like "text" in straight quotes, 0.5, true or [1, 2].`,
 	}
 	if at, ok := errors.AsType[*toml.DecodeError](err); ok {
 		p.Line, _ = at.Position()
-		if lines := strings.Split(string(data), "\n"); p.Line <= len(lines) && strings.Contains(lines[p.Line-1], `\`) {
-			p.Fix = "Write a path with forward slashes, or put it in 'single quotes'."
+		lines := strings.Split(string(data), "\n")
+		switch line := lines[min(max(p.Line, 1), len(lines))-1]; {
+		case strings.ContainsAny(line, "“”„‘’"):
+			p.Text, p.Fix = "It is not valid TOML: the line has curly quotes.", `Type straight "quotes" in their place.`
+		case strings.ContainsAny(line, "\u00a0\u202f\u200b\u3000\ufeff"):
+			p.Text, p.Fix = "It is not valid TOML: the line has a special space, as from a web page.", "Type the line again."
+		case strings.Contains(line, `\`):
+			p.Fix = forwardSlashes
 		}
 	}
 	return p
@@ -72,7 +96,7 @@ func keyLines(data []byte) map[string]int {
 		if node.Kind == unstable.KeyValue {
 			name = table
 		}
-		for parts := node.Key(); parts.Next(); {
+		for parts := node.Key(); parts.Next() && len(name) < longestKey; {
 			at := int(parts.Node().Raw.Offset)
 			line += text.Line(data[counted:], at-counted) - 1
 			counted = at
@@ -116,13 +140,39 @@ func (c *settingsChecker) report(key, fault, fix string) {
 
 // expect reports the value of key unless ok.
 func (c *settingsChecker) expect(ok bool, key string, found any, expected string) {
-	if ok {
-		return
+	if !ok {
+		_, name := split(key)
+		c.report(key, fmt.Sprintf("%s cannot be %.60s.", name, spelt(found)), "Expected "+expected+".")
 	}
-	if s, isText := found.(string); isText {
-		found = fmt.Sprintf("%q", s)
+}
+
+// spelt writes a value as the file might.
+func spelt(value any) string {
+	switch v := value.(type) {
+	case string:
+		return strconv.Quote(v)
+	case float64:
+		return strconv.FormatFloat(v, 'f', -1, 64)
+	case map[string]any:
+		return "a table"
+	case []any:
+		items := make([]string, len(v))
+		for i, item := range v {
+			items[i] = spelt(item)
+		}
+		return "[" + strings.Join(items, ", ") + "]"
 	}
-	c.report(key, fmt.Sprintf("%s cannot be %v.", key[strings.LastIndex(key, ".")+1:], found), "Expected "+expected+".")
+	return fmt.Sprint(value)
+}
+
+// escaped reports whether text holds what a Windows path turns into between
+// double quotes, where the \t of "art\terrain" is a tab.
+func escaped(value any) bool {
+	if list, ok := value.([]any); ok {
+		return slices.ContainsFunc(list, escaped)
+	}
+	s, _ := value.(string)
+	return strings.ContainsAny(s, "\b\t\n\f\r\x1b")
 }
 
 // table checks the keys of one table, and their types, against a struct.
@@ -132,13 +182,17 @@ func (c *settingsChecker) table(name string, table map[string]any, shape reflect
 		field, known := fields[key]
 		switch full := join(name, key); {
 		case !known:
-			c.report(full, fmt.Sprintf("There is no setting called %q here.", key), suggestSetting(key, fields))
+			c.report(full, fmt.Sprintf("There is no setting called %.60q here.", key), suggestSetting(key, fields))
 		case field.Kind() == reflect.Struct:
 			inner, ok := value.(map[string]any)
 			c.expect(ok, full, value, "a table headed ["+key+"]")
 			c.table(full, inner, field)
 		case field.Kind() == reflect.Slice && field.Elem().Kind() == reflect.Struct:
 			c.tables(full, value, field.Elem())
+		case escaped(value):
+			c.report(full, "A backslash in "+key+" reads as a control character.", forwardSlashes)
+		case isFloat(value) && (field.Kind() == reflect.Int || field.Kind() == reflect.Int64):
+			c.report(full, key+" cannot have a decimal point.", "Expected a whole number.")
 		default:
 			c.expect(fits(value, field), full, value, describe(field))
 		}
@@ -167,6 +221,11 @@ func fieldsOf(shape reflect.Type) map[string]reflect.Type {
 		fields[field.Tag.Get("toml")] = t
 	}
 	return fields
+}
+
+func isFloat(value any) bool {
+	_, ok := value.(float64)
+	return ok
 }
 
 func fits(value any, t reflect.Type) bool {
@@ -217,8 +276,11 @@ func suggestSetting(key string, fields map[string]reflect.Type) string {
 		return "Move it to the top of the file, above the first [table]."
 	}
 	for _, table := range slices.Sorted(maps.Keys(top)) {
-		if top[table].Kind() == reflect.Struct && fieldsOf(top[table])[key] != nil {
+		switch t := top[table]; {
+		case t.Kind() == reflect.Struct && fieldsOf(t)[key] != nil:
 			return "Move it under [" + table + "]."
+		case t.Kind() == reflect.Slice && fieldsOf(t.Elem())[key] != nil:
+			return "Move it under a [[" + table + "]] heading."
 		}
 	}
 	return "Expected one of: " + strings.Join(names, ", ") + "."

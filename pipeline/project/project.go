@@ -11,8 +11,13 @@ import (
 	"spritekiln/pipeline/problem"
 )
 
-// maxTextFile bounds the settings and each unit.json.
-const maxTextFile = 4 * size.MB
+const (
+	// maxTextFile bounds a file that is written by hand or by a script.
+	maxTextFile = 4 * size.MB
+	// maxMistakes is how many are worth listing.
+	maxMistakes = 50
+	keepOneSide = "Keep the lines of one side, and delete the markers."
+)
 
 // Project is a folder of art and its settings.
 type Project struct {
@@ -34,7 +39,7 @@ func Open(dir string) (*Project, error) {
 			Text: "There is no folder of that name.", Fix: "Check the path, or make a new project there.",
 		}
 	}
-	data, err := text.ReadFile(SettingsFile, filepath.Join(abs, SettingsFile), maxTextFile)
+	data, err := text.ReadFile(SettingsFile, filepath.Join(abs, SettingsFile), maxSettings)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return nil, err
 	}

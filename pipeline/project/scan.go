@@ -116,11 +116,23 @@ func (s *scanner) folder(ctx context.Context, rel string, trail []string) error 
 		case !mode.IsRegular():
 		case Publishable(name):
 			s.file(norm.NFC.String(child), filepath.Join(dir, name))
-		case NeedsExport(name) && !exported[Identity(format.Stem(name)+".png")]:
+		case NeedsExport(name) && !exported[Identity(norm.NFC.String(format.Stem(name))+".png")]:
 			s.note(child, problem.Note, fmt.Sprintf("A %s file is not published.", extension(name)), "Export it as a PNG beside it.")
+		case rel == "" && s.misnamedSettings(name):
+			s.note(child, problem.Warning, "It is not read as the settings.", "Rename it to "+SettingsFile+".")
 		}
 	}
 	return nil
+}
+
+// misnamedSettings knows the name that Notepad gives the settings, and capitals
+// that only some file systems overlook.
+func (s *scanner) misnamedSettings(name string) bool {
+	if !strings.EqualFold(strings.TrimSuffix(name, ".txt"), SettingsFile) {
+		return false
+	}
+	_, err := os.Stat(s.project.Path(SettingsFile))
+	return err != nil
 }
 
 // exportedStems is lazy about folders that hold nothing to export.
@@ -130,7 +142,7 @@ func exportedStems(entries []fs.DirEntry) map[string]bool {
 	}
 	stems := map[string]bool{}
 	for _, e := range entries {
-		stems[Identity(e.Name())] = true
+		stems[Identity(norm.NFC.String(e.Name()))] = true
 	}
 	return stems
 }
@@ -151,7 +163,8 @@ func (s *scanner) follow(rel string, trail []string) (string, fs.FileMode) {
 		s.note(rel, problem.Warning, "Skipped: it is a link to a folder that holds it.", "Delete the link.")
 		return "", 0
 	}
-	return resolved, info.Mode().Type()
+	// Windows marks a file that a cloud drive keeps as irregular.
+	return resolved, info.Mode().Type() &^ fs.ModeIrregular
 }
 
 // holdsRelease recognises a folder that was once published to, so that its
@@ -159,6 +172,10 @@ func (s *scanner) follow(rel string, trail []string) (string, fs.FileMode) {
 func holdsRelease(dir string, entries []fs.DirEntry) bool {
 	if !slices.ContainsFunc(entries, func(e fs.DirEntry) bool { return e.Name() == format.ManifestPath && e.Type().IsRegular() }) {
 		return false
+	}
+	// Its manifest may be damaged, or from a later Spritekiln.
+	if slices.ContainsFunc(entries, func(e fs.DirEntry) bool { return e.Name() == "indexes" && e.IsDir() }) {
+		return true
 	}
 	data, err := text.ReadFile(format.ManifestPath, filepath.Join(dir, format.ManifestPath), maxTextFile)
 	if err == nil {
@@ -191,11 +208,11 @@ func (s *scanner) file(key, disk string) {
 	default:
 		f.Kind = lock.Image
 	}
-	if p, bad := nameProblem(key); bad {
-		s.Problems = append(s.Problems, p)
+	if fault := nameFault(key); fault != "" {
+		s.note(key, problem.Warning, "Skipped: "+fault+".", "Rename it.")
 		return
 	}
-	if m := sheetName.FindStringSubmatch(Identity(key)); m != nil && s.project.Settings.Packed(m[1]) {
+	if s.project.Settings.namesSheet(key) {
 		s.note(key, problem.Warning, "Skipped: it has the name of a packed sheet.", "Rename it, or move it out of atlases.")
 		return
 	}
@@ -235,6 +252,6 @@ func (s *scanner) unreadable(rel string, err error) {
 
 func (s *scanner) note(rel string, severity problem.Severity, fault, fix string) {
 	if key := norm.NFC.String(rel); !s.project.Settings.Treatment(key).Ignore {
-		s.Problems = append(s.Problems, problem.Problem{Severity: severity, Path: key, Text: fault, Fix: fix})
+		s.Problems = append(s.Problems, problem.Problem{Severity: severity, Path: printable(key), Text: fault, Fix: fix})
 	}
 }

@@ -28,10 +28,10 @@ func (s Settings) Packed(category string) bool {
 
 // Treatment returns how the file at a project path is treated.
 func (s Settings) Treatment(path string) Treatment {
-	path = format.Lower(path)
+	path = fold(path)
 	t := Treatment{Trim: true, Data: strings.HasPrefix(path, Blend+"/")}
 	for _, r := range s.Rules {
-		if !r.Matches(path) {
+		if !covers(fold(r.Path), path) {
 			continue
 		}
 		override(&t.Data, r.Data)
@@ -59,9 +59,10 @@ func override[T any](value, with *T) {
 // Matches reports whether the rule covers a project path: as that file, its
 // sprite name, a folder above it, or a glob that fits one of these. Case does
 // not count, and a glob without a slash fits a file's name in any folder.
-func (r Rule) Matches(path string) bool {
-	pattern, path := format.Lower(r.Path), format.Lower(path)
-	if path == pattern || format.Stem(path) == pattern || strings.HasPrefix(path, pattern+"/") {
+func (r Rule) Matches(path string) bool { return covers(fold(r.Path), fold(path)) }
+
+func covers(pattern, path string) bool {
+	if rest, ok := strings.CutPrefix(path, pattern); ok && (rest == "" || rest[0] == '/' || format.Stem(path) == pattern) {
 		return true
 	}
 	if !strings.ContainsAny(pattern, "*?[{") {
@@ -71,6 +72,7 @@ func (r Rule) Matches(path string) bool {
 		pattern = "**/" + pattern
 	}
 	// A pattern that is no glob has had its chance as a plain name.
-	matched, _ := doublestar.Match(pattern+"{,/**}", path)
-	return matched
+	whole, _ := doublestar.Match(pattern+"{,/**}", path)
+	named, _ := doublestar.Match(pattern, format.Stem(path))
+	return whole || named
 }

@@ -25,6 +25,7 @@ const DefaultFPS = 10
 
 const (
 	minShrink = 8
+	maxShrink = 16_383
 	maxFrames = 65_536
 )
 
@@ -35,6 +36,8 @@ type Unit struct {
 	Grids map[string]format.Grid
 	// ShrinkTo overrides the frame size of the footprint; 0 means full size.
 	ShrinkTo *int
+	// Shrink asks for the footprint's frame size even while the settings do not.
+	Shrink bool `json:",omitempty"`
 }
 
 // ReadUnit reads a unit.json. The unit is usable unless the problems have failed.
@@ -55,6 +58,9 @@ func parseUnit(name string, data []byte) (Unit, problem.List) {
 	}
 	r := &unitReader{name: name, text: data}
 	if syntax, ok := errors.AsType[*json.SyntaxError](json.Unmarshal(data, new(json.RawMessage))); ok {
+		if p, left := text.LeftByGit(name, data, keepOneSide); left {
+			return Unit{}, problem.List{p}
+		}
 		r.report(problem.Error, int(syntax.Offset)-1, "It is not valid JSON: "+syntax.Error()+".",
 			"JSON takes straight double quotes, no comments, and no comma before a closing bracket.")
 		return Unit{}, r.problems
@@ -62,12 +68,21 @@ func parseUnit(name string, data []byte) (Unit, problem.List) {
 	top := r.object("The file", member{raw: data})
 	u := Unit{Grids: map[string]format.Grid{}}
 	u.Tiles = r.number(top, "tiles", 1, "a number above 0", func(n float64) bool { return n > 0 })
-	u.ShrinkTo = r.shrink(top)
+	u.ShrinkTo, u.Shrink = r.shrink(top), string(top["shrink"].raw) == "true"
 	u.Animations = map[string]lock.AnimationFacts{}
 	if animations, ok := r.require(top, "animations", 0); ok {
-		for key, m := range r.object("animations", animations) {
-			key = norm.NFC.String(key)
-			u.Grids[key], u.Animations[key] = r.animation(key, m)
+		members, taken := r.object("animations", animations), map[string]bool{}
+		for _, written := range inOrder(members) {
+			if len(r.problems) >= maxMistakes && r.problems.Failed() {
+				break
+			}
+			key := norm.NFC.String(written)
+			if taken[fold(key)] {
+				r.report(problem.Error, members[written].at,
+					fmt.Sprintf("%q is given twice, apart from capitals or the Unicode form of an accent.", key), "Keep one of them.")
+			}
+			taken[fold(key)] = true
+			u.Grids[key], u.Animations[key] = r.animation(key, members[written])
 		}
 	}
 	u.Data = r.carry(top, "tiles", "shrink", "animations")
@@ -80,6 +95,11 @@ type member struct {
 	at  int
 }
 
+// inOrder returns the keys as the file has them.
+func inOrder(members map[string]member) []string {
+	return slices.SortedFunc(maps.Keys(members), func(a, b string) int { return members[a].at - members[b].at })
+}
+
 type unitReader struct {
 	name     string
 	text     []byte
@@ -87,7 +107,7 @@ type unitReader struct {
 }
 
 func (r *unitReader) report(severity problem.Severity, at int, fault, fix string) {
-	if len(r.problems) < 50 || severity == problem.Error && !r.problems.Failed() {
+	if len(r.problems) < maxMistakes || severity == problem.Error && !r.problems.Failed() {
 		r.problems = append(r.problems, problem.Problem{Severity: severity, Path: r.name, Line: text.Line(r.text, at), Text: fault, Fix: fix})
 	}
 }
@@ -135,15 +155,18 @@ func (r *unitReader) number(members map[string]member, key string, absent float6
 	}
 	n, err := strconv.ParseFloat(string(m.raw), 64)
 	if err != nil || !ok(n) {
-		r.report(problem.Error, m.at, fmt.Sprintf("%q cannot be %.40s.", key, m.raw), "Expected "+expected+", without quotes.")
+		r.report(problem.Error, m.at, fmt.Sprintf("%q cannot be %.40s.", key, bytes.Join(bytes.Fields(m.raw), []byte(" "))), "Expected "+expected+", without quotes.")
 		return absent
 	}
 	return n
 }
 
 func (r *unitReader) count(members map[string]member, key string, absent, low, high int) int {
-	return int(r.number(members, key, float64(absent), fmt.Sprintf("a whole number from %d to %d", low, high),
-		func(n float64) bool { return n == math.Trunc(n) && n >= float64(low) && n <= float64(high) }))
+	return int(r.number(members, key, float64(absent), fmt.Sprintf("a whole number from %d to %d", low, high), whole(low, high)))
+}
+
+func whole(low, high int) func(float64) bool {
+	return func(n float64) bool { return n == math.Trunc(n) && n >= float64(low) && n <= float64(high) }
 }
 
 func (r *unitReader) shrink(top map[string]member) *int {
@@ -153,7 +176,7 @@ func (r *unitReader) shrink(top map[string]member) *int {
 	case "false":
 		return new(0)
 	}
-	return new(r.count(top, "shrink", 0, minShrink, 16_383))
+	return new(int(r.number(top, "shrink", 0, fmt.Sprintf("true, false, or a whole number from %d to %d", minShrink, maxShrink), whole(minShrink, maxShrink))))
 }
 
 func (r *unitReader) animation(name string, m member) (format.Grid, lock.AnimationFacts) {
@@ -178,10 +201,11 @@ func (r *unitReader) carry(members map[string]member, known ...string) map[strin
 		return members[key].raw != nil || key == "columns" || key == "rows" || key == "animations"
 	})
 	var carried map[string]json.RawMessage
-	for key, m := range members {
+	for _, key := range inOrder(members) {
 		if slices.Contains(known, key) {
 			continue
 		}
+		m := members[key]
 		_, err := strconv.ParseFloat(string(m.raw), 64)
 		if near := nearestOrSwapped(key, absent); near != "" && (err == nil || string(m.raw) == "false") {
 			r.report(problem.Warning, m.at, fmt.Sprintf("%q is passed on to the game, but not read.", key), fmt.Sprintf("Did you mean %q?", near))

@@ -3,6 +3,7 @@ package project
 import (
 	"fmt"
 	"net/url"
+	"path"
 	"slices"
 	"strings"
 
@@ -12,10 +13,13 @@ import (
 	"spritekiln/pipeline/format"
 )
 
+const maxCategories = 200
+
 // values checks the ranges of settings whose types are right, and puts them in
 // their one spelling.
 func (c *settingsChecker) values(s *Settings) {
 	c.expect(s.Version == settingsVersion, "version", s.Version, fmt.Sprint(settingsVersion))
+	s.Effort = strings.ToLower(strings.TrimSpace(s.Effort))
 	c.expect(slices.Contains([]string{"fast", "normal", "best"}, s.Effort), "effort", s.Effort, `"fast", "normal" or "best"`)
 	side := s.Pack.SheetSize
 	c.expect(side >= 64 && side <= 8192 && side&(side-1) == 0, "pack.sheet_size", side, "a power of two from 64 to 8192, such as 2048")
@@ -26,7 +30,7 @@ func (c *settingsChecker) values(s *Settings) {
 	c.between("cache.limit_mb", float64(s.Cache.LimitMB), 0, 1e9)
 	c.categories(s.Pack.Categories)
 	c.tiers(&s.Animations)
-	c.target(s.Target)
+	c.target(s)
 	for i := range s.Rules {
 		c.rule(fmt.Sprintf("rules.%d.", i), &s.Rules[i])
 	}
@@ -46,6 +50,10 @@ func (c *settingsChecker) between(key string, value, low, high float64) {
 }
 
 func (c *settingsChecker) categories(names []string) {
+	if len(names) > maxCategories {
+		c.report("pack.categories", fmt.Sprintf("There are %d categories.", len(names)), fmt.Sprintf("Expected at most %d.", maxCategories))
+		return
+	}
 	for i, name := range names {
 		names[i] = format.Lower(norm.NFC.String(strings.Trim(name, `/\ `)))
 		plain := format.SafePath(names[i]) && !strings.Contains(names[i], "/")
@@ -68,11 +76,20 @@ func (c *settingsChecker) tiers(a *AnimationSettings) {
 	slices.Sort(a.Tiers)
 	a.Tiers = slices.Compact(a.Tiers)
 	slices.Reverse(a.Tiers)
-	c.expect(len(a.Tiers) <= 4, "animations.tiers", a.Tiers, "at most four scales")
+	if len(a.Tiers) > 4 {
+		c.report("animations.tiers", fmt.Sprintf("There are %d tiers, counting full size.", len(a.Tiers)), "Expected at most four.")
+	}
 }
 
-func (c *settingsChecker) target(t Target) {
-	c.expect(t.To != "", "target.to", t.To, "a folder, or s3://bucket/prefix")
+func (c *settingsChecker) target(s *Settings) {
+	t := &s.Target
+	t.Endpoint, t.PublicURL, t.GameOrigin = strings.TrimSpace(t.Endpoint), strings.TrimSpace(t.PublicURL), strings.TrimSpace(t.GameOrigin)
+	// A scan passes over the target, and a build sweeps dist.
+	folder := format.Lower(path.Clean(strings.ReplaceAll(strings.TrimSpace(t.To), `\`, "/")))
+	top, _, _ := strings.Cut(folder, "/")
+	taken := slices.Contains([]string{".", Animations, Blend, Artwork}, folder) || s.Packed(folder) || top == DistDir || top == CacheDir
+	c.expect(!taken, "target.to", t.To, `a folder of its own, such as "published", or s3://bucket/prefix`)
+	c.expect(top != "~", "target.to", t.To, "the folder's full path, since ~ means your home only to a shell")
 	for key, value := range map[string]string{"endpoint": t.Endpoint, "public_url": t.PublicURL, "game_origin": t.GameOrigin} {
 		// The value is not repeated in the message: it may hold a password.
 		u, err := url.Parse(value)
@@ -85,13 +102,19 @@ func (c *settingsChecker) target(t Target) {
 func (c *settingsChecker) rule(key string, r *Rule) {
 	written := r.Path
 	r.Path = strings.Trim(strings.TrimPrefix(strings.ReplaceAll(norm.NFC.String(r.Path), `\`, "/"), "./"), "/")
-	c.expect(r.Path != "", key+"path", written, `a file, a folder or a pattern, such as "icons/**"`)
+	if r.Path == "" || r.Path == "." {
+		c.report(key+"path", "A rule needs a path.", `Expected a file, a folder or a pattern, such as path = "icons/pixel", or "**" for everything.`)
+	}
+	if a := r.Anchor; a != nil {
+		c.expect(min(a[0], a[1]) >= -1 && max(a[0], a[1]) <= 2, key+"anchor", []any{a[0], a[1]},
+			"fractions of the sprite's size from -1 to 2, such as [0.5, 1] for the middle of its foot")
+	}
 	if r.MinPSNR != nil {
 		c.between(key+"min_psnr", *r.MinPSNR, 0, 99)
 	}
 	if r.ShrinkTo != nil {
-		c.expect(*r.ShrinkTo == 0 || *r.ShrinkTo >= minShrink, key+"shrink_to", *r.ShrinkTo,
-			fmt.Sprintf("%d pixels or more, or 0 for full size", minShrink))
+		c.expect(*r.ShrinkTo == 0 || *r.ShrinkTo >= minShrink && *r.ShrinkTo <= maxShrink, key+"shrink_to", *r.ShrinkTo,
+			fmt.Sprintf("%d to %d pixels, or 0 for full size", minShrink, maxShrink))
 	}
 	// Each brace doubles the patterns that a match must try.
 	c.expect(strings.Count(r.Path, "{") <= 4 || !doublestar.ValidatePattern(r.Path), key+"path", written, "at most four {alternatives}")

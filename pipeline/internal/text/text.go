@@ -5,6 +5,7 @@ import (
 	"bytes"
 	"io"
 	"os"
+	"regexp"
 
 	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/unicode"
@@ -16,7 +17,7 @@ import (
 
 // Decode returns the file called name as UTF-8, honouring a byte order mark.
 func Decode(name string, data []byte) ([]byte, error) {
-	text, _, err := transform.Bytes(unicode.BOMOverride(encoding.UTF8Validator), data)
+	text, _, err := transform.Bytes(transform.Chain(unicode.BOMOverride(transform.Nop), encoding.UTF8Validator), data)
 	if err != nil {
 		return nil, problem.Problem{
 			Severity: problem.Error, Path: name, Line: Line(text, len(text)),
@@ -24,6 +25,20 @@ func Decode(name string, data []byte) ([]byte, error) {
 		}
 	}
 	return text, nil
+}
+
+var conflictMarker = regexp.MustCompile(`(?m)^(<{7}|>{7})`)
+
+// LeftByGit explains a file that does not parse because of what git left in
+// it: a Git LFS pointer, or conflict markers, whose cure is resolve.
+func LeftByGit(name string, text []byte, resolve string) (problem.Problem, bool) {
+	p := problem.Problem{Severity: problem.Error, Path: name}
+	if bytes.HasPrefix(text, []byte("version https://git-lfs.")) {
+		p.Text, p.Fix = "It is a Git LFS pointer, not the file itself.", `Install Git LFS and run "git lfs pull".`
+	} else if at := conflictMarker.FindIndex(text); at != nil {
+		p.Line, p.Text, p.Fix = Line(text, at[0]), "It holds git conflict markers.", resolve
+	}
+	return p, p.Text != ""
 }
 
 // Line returns the number of the line that holds the byte at offset.
