@@ -41,6 +41,26 @@ func TestUnitFaultsNameTheirFile(t *testing.T) {
 	}
 }
 
+func TestDoubtfulSheetsAreKeptWithAWord(t *testing.T) {
+	s := newStudio(t)
+	s.write(miner+"unit.json", `{"animations": {"walk": {"columns": 1, "rows": 1}}}`)
+	for _, name := range []string{"walk_0_30", "walk_e", "walk_e copy", "walk_e_30(1)", "walk_30_e"} {
+		s.save(miner+name+".png", bake(1, 1, 8, 8, figure(image.Rect(1, 1, 5, 5), 0)))
+	}
+	s.save(miner+"walk_w.png", bake(1, 1, 9, 8, figure(image.Rect(1, 1, 5, 5), 0)))
+	s.save(miner+"still.png", bake(1, 1, 500, 10, figure(image.Rect(1, 1, 5, 5), 0)))
+	r := s.pack()
+	want := map[string]string{"walk_e copy": "spare copy", "walk_e_30(1)": "spare copy", "walk_30_e": `the angle "e"`, "walk_w": "9 × 8", "still": "20 KB"}
+	for _, p := range r.Problems {
+		if words, ok := want[format.Stem(strings.TrimPrefix(p.Path, miner))]; !ok || !strings.Contains(p.Text, words) {
+			t.Errorf("got %v", p)
+		}
+	}
+	if len(r.Problems) != len(want) || len(r.Entries) != 8 {
+		t.Errorf("got %v for %v", r.Problems, r.Entries.Keys())
+	}
+}
+
 // minerStudio has a unit of 64 × 48 frames, with two walks that reach different ways.
 func minerStudio(t *testing.T) studio {
 	s := newStudio(t)

@@ -2,16 +2,19 @@ package pack
 
 import (
 	"context"
+	"fmt"
 	"image"
 	"maps"
 	"path"
 	"slices"
 	"strings"
 
+	"spritekiln/budget/size"
 	"spritekiln/pipeline/digest"
 	"spritekiln/pipeline/format"
 	"spritekiln/pipeline/lock"
 	"spritekiln/pipeline/pack/internal/raster"
+	"spritekiln/pipeline/problem"
 )
 
 // stillSide is the longest side of a still that is cut from a sheet. Every
@@ -57,6 +60,10 @@ func (g *group) putOwnStill(ctx context.Context, s source, frame format.Size) er
 	f, err := g.measure(ctx, s, s.question(), nil)
 	if err != nil {
 		return err
+	}
+	if max(f.Size.W, f.Size.H) > 2*stillSide {
+		g.report(problem.Note, s.Path, fmt.Sprintf("It takes %s of memory for the whole of a match.", size.Decoded(f.Size.W, f.Size.H)),
+			fmt.Sprintf("Scale it down to about %d px. It is still drawn as large as a frame.", stillSide))
 	}
 	e := lock.Entry{Kind: lock.Still, Picture: f.picture(), Source: s.content.Hash, Drawn: f.Size}
 	if frame.W > 0 {

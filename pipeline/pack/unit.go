@@ -8,6 +8,9 @@ import (
 	"maps"
 	"path"
 	"slices"
+	"strconv"
+	"strings"
+	"unicode"
 
 	"spritekiln/budget/size"
 	"spritekiln/pipeline/digest"
@@ -169,6 +172,7 @@ func (g *group) checkAnimations(u *unit, local []source) {
 	for _, s := range local {
 		if about, ok := u.Sheet(s.Path); ok {
 			first[about.Name] = s.Path
+			g.checkView(s.Path, about)
 		}
 	}
 	for name := range u.Grids {
@@ -176,5 +180,22 @@ func (g *group) checkAnimations(u *unit, local []source) {
 			g.report(problem.Warning, u.key, fmt.Sprintf("The animation %q has no sheet.", name),
 				fmt.Sprintf("Add %s.png beside it, or delete the entry.", name))
 		}
+	}
+}
+
+// checkView reports a name that fits the pattern by accident. No game would ask
+// for such a sheet, yet it would be preloaded.
+func (g *group) checkView(key string, about lock.BakedFacts) {
+	isNumber := func(s string) bool {
+		_, err := strconv.ParseFloat(s, 64)
+		return err == nil
+	}
+	switch {
+	case strings.ContainsAny(about.Direction+about.Angle, " ("):
+		g.report(problem.Warning, key, fmt.Sprintf("It looks like a spare copy, but is published as one more view of %q.", about.Name),
+			"Delete it, or name it <animation>[_<direction>][_<angle>].png without spaces or brackets.")
+	case isNumber(about.Direction) && !strings.ContainsFunc(about.Angle, unicode.IsDigit):
+		g.report(problem.Warning, key, fmt.Sprintf("It is published with the direction %q and the angle %q.", about.Direction, about.Angle),
+			"Put the direction before the angle.")
 	}
 }
