@@ -12,7 +12,6 @@ type AVIFOptions struct {
 	// Threads is how many cores the native encoder may use. It never changes
 	// the file.
 	Threads int
-	// Tuning holds libaom options for the native encoder, named as for
-	// avifenc's --advanced.
-	Tuning map[string]string
+	// BlockCopy lets the native encoder look for parts that repeat, which is slow.
+	BlockCopy bool
 }

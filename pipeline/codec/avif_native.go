@@ -39,8 +39,17 @@ static void setQuality(avifEncoder *e, int colour, int alpha) {
 }
 
 // The result's type differs between versions. A bad option fails the encode.
-static void setOption(avifEncoder *e, const char *key, const char *value) {
-	(void)avifEncoderSetCodecSpecificOption(e, key, value);
+#define SET(key, value) (void)avifEncoderSetCodecSpecificOption(e, key, value)
+
+static void tune(avifEncoder *e, int lossless, int blockCopy) {
+	SET("enable-intrabc", blockCopy ? "1" : "0");
+	if (lossless) return;
+	// Each version has other defaults, which would move what a quality means.
+	SET("color:tune", "ssim");
+	SET("alpha:tune", "psnr");
+	SET("enable-cdef", "1");
+	// Alpha is flat areas and sharp edges, which ring unless coded as graphics.
+	SET("alpha:tune-content", "screen");
 }
 */
 import "C"
@@ -49,8 +58,6 @@ import (
 	"errors"
 	"fmt"
 	"image"
-	"maps"
-	"slices"
 	"unsafe"
 )
 
@@ -96,12 +103,7 @@ func newAVIFEncoder(o AVIFOptions) *C.avifEncoder {
 	// libaom writes one file on one thread, and another on any greater number.
 	encoder.maxThreads = C.int(min(max(o.Threads, 2), 64))
 	C.setQuality(encoder, C.int(o.Quality), C.int(o.AlphaQuality))
-	for _, name := range slices.Sorted(maps.Keys(o.Tuning)) {
-		key, value := C.CString(name), C.CString(o.Tuning[name])
-		C.setOption(encoder, key, value)
-		C.free(unsafe.Pointer(key))
-		C.free(unsafe.Pointer(value))
-	}
+	C.tune(encoder, cBool(o.Lossless), cBool(o.BlockCopy))
 	return encoder
 }
 

@@ -12,7 +12,7 @@ import (
 
 // Revision changes whenever ReadSource or EncodePNG gives other output for the
 // same input. It belongs in the key of whatever is cached from them.
-const Revision = 2
+const Revision = 3
 
 // The limits on a source file.
 const (

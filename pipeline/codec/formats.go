@@ -11,7 +11,6 @@ import (
 	"io"
 	"strings"
 
-	bmp "github.com/jsummers/gobmp"
 	"golang.org/x/image/tiff"
 
 	"spritekiln/budget/size"
@@ -33,7 +32,7 @@ var readers = []reader{
 	{"jpg", "JPEG", []string{"\xff\xd8\xff"}, jpeg.DecodeConfig, surveyJPEG, decodeJPEG},
 	{"webp", "WebP", []string{"RIFF????WEBP"}, webpConfig, surveyWebP, decodeWebP},
 	{"gif", "GIF", []string{"GIF87a", "GIF89a"}, gif.DecodeConfig, surveyGIF, decodeGIF},
-	{"bmp", "BMP", []string{"BM?????????????\x00\x00\x00"}, bmp.DecodeConfig, surveyBMP, decodeBMP},
+	{"bmp", "BMP", []string{"BM?????????????\x00\x00\x00"}, bmpConfig, surveyBMP, decodeBMP},
 	{"tiff", "TIFF", []string{"II*\x00", "MM\x00*"}, tiff.DecodeConfig, surveyTIFF, decodeTIFF},
 }
 

@@ -67,6 +67,7 @@ func surveyPNG(data []byte) traits {
 		pixelBytes        int
 		ended, sRGB, bent bool
 		frames            int
+		poster            bool
 	)
 	for c := range pngChunks(data) {
 		switch body := c.body(); c.name() {
@@ -77,6 +78,8 @@ func surveyPNG(data []byte) traits {
 		case "IEND":
 			ended = true
 		case "fcTL":
+			// Pixels before the first frame are a further picture, for programs that cannot animate.
+			poster = poster || frames == 0 && pixelBytes > 0
 			frames++
 			t.ambiguous = true
 		case "eXIf":
@@ -93,7 +96,7 @@ func surveyPNG(data []byte) traits {
 			bent = bent || !near(body, 31270, 32900, 64000, 33000, 30000, 60000, 15000, 6000)
 		}
 	}
-	if frames > 1 {
+	if frames > 1 || poster {
 		t.frames = frames
 	}
 	t.deep = header.depth > 8

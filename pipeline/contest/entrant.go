@@ -28,15 +28,21 @@ func (e entrant) name(o Options) string {
 }
 
 func (e entrant) encode(img *image.NRGBA, o Options, threads int) ([]byte, error) {
+	work := effortOf(o.Effort)
 	switch {
 	case e.format == "avif" && e.lossless:
-		return codec.EncodeAVIF(img, codec.AVIFOptions{Lossless: true, Speed: 10, Threads: threads})
+		return codec.EncodeAVIF(img, codec.AVIFOptions{Lossless: true, Speed: work.exactSpeed, Threads: threads})
 	case e.format == "avif":
-		return codec.EncodeAVIF(img, codec.AVIFOptions{Quality: o.AVIFQuality, AlphaQuality: o.AVIFQuality, Speed: 7, Threads: threads})
+		if !o.Data {
+			img = flattened(img)
+		}
+		return codec.EncodeAVIF(img, work.lossyAVIF(o.AVIFQuality, threads))
 	case e.lossless:
-		return codec.EncodeWebP(img, codec.WebPOptions{Lossless: true, Quality: 50, Method: 3})
+		return codec.EncodeWebP(img, codec.WebPOptions{Lossless: true, Quality: work.exactSearch, Method: work.exactMethod})
 	}
-	return codec.EncodeWebP(img, codec.WebPOptions{Quality: o.WebPQuality, Method: 3, KeepHidden: o.Data})
+	return codec.EncodeWebP(img, codec.WebPOptions{
+		Quality: o.WebPQuality, Method: work.webpMethod, SharpChroma: work.sharpChroma, KeepHidden: o.Data,
+	})
 }
 
 // enter encodes a picture, decodes the file and measures what came back.

@@ -21,15 +21,20 @@ const coreBytes = 2048 * 2048 * 4
 
 // machine is shared by every Run in the process, because an encode cannot be
 // interrupted and so outlives a Run that was cancelled.
-var machine = newRoom(runtime.GOMAXPROCS(0))
+var machine = newRoom(runtime.GOMAXPROCS(0), entrant.enter)
 
 // room admits one encode a core, or fewer of larger pictures.
 type room struct {
 	cores int
 	bytes *semaphore.Weighted
+	enter enterFunc
 }
 
-func newRoom(cores int) room { return room{cores, semaphore.NewWeighted(int64(cores) * coreBytes)} }
+type enterFunc func(e entrant, img *image.NRGBA, job Job, threads int) (Candidate, error)
+
+func newRoom(cores int, enter enterFunc) room {
+	return room{cores, semaphore.NewWeighted(int64(cores) * coreBytes), enter}
+}
 
 // share returns how many cores' room an encode takes, in bytes.
 func (r room) share(j Job) int64 {
@@ -49,7 +54,7 @@ func Run(ctx context.Context, jobs []Job, done func(job int, r Result, err error
 func (r room) run(outer context.Context, jobs []Job, done func(int, Result, error) error) error {
 	group, ctx := errgroup.WithContext(outer)
 	for started, index := range largestFirst(jobs) {
-		h := newHeat(jobs[index], func(result Result, err error) error { return done(index, result, err) })
+		h := newHeat(jobs[index], r.enter, func(result Result, err error) error { return done(index, result, err) })
 		share := r.share(h.job)
 		threads := max(r.cores/(len(jobs)-started), int(share/coreBytes))
 		for _, e := range slowestFirst {
@@ -78,20 +83,25 @@ func largestFirst(jobs []Job) []int {
 type heat struct {
 	job        Job
 	load       func() (*image.NRGBA, error)
+	enter      enterFunc
 	done       func(Result, error) error
 	candidates [len(entrants)]Candidate
 	errs       [len(entrants)]error
 	finished   atomic.Int32
 }
 
-func newHeat(job Job, done func(Result, error) error) *heat {
-	return &heat{job: job, load: sync.OnceValues(job.Load), done: done}
+func newHeat(job Job, enter enterFunc, done func(Result, error) error) *heat {
+	return &heat{job: job, load: sync.OnceValues(job.Load), enter: enter, done: done}
 }
 
 // run makes one candidate and calls leave when its memory is free again. The
 // last of the four to finish reports the job.
 func (h *heat) run(ctx context.Context, e, threads int, leave func()) error {
 	img, err := h.load()
+	if ctx.Err() != nil {
+		leave()
+		return ctx.Err()
+	}
 	if err != nil {
 		h.errs[e] = err
 		leave()
@@ -100,7 +110,7 @@ func (h *heat) run(ctx context.Context, e, threads int, leave func()) error {
 		go func() {
 			defer close(ended)
 			defer leave()
-			h.candidates[e], h.errs[e] = entrants[e].enter(img, h.job, threads)
+			h.candidates[e], h.errs[e] = h.enter(entrants[e], img, h.job, threads)
 		}()
 		select {
 		case <-ended:

@@ -6,7 +6,7 @@ import "image"
 //
 // Its edges and corners are repeated 1 px outwards, so that sampling at the
 // edge shows no seam. Unless data is set, each transparent pixel beside a
-// visible one takes its neighbours' colour, so that straight-alpha filtering
+// visible one takes that neighbour's colour, so that straight-alpha filtering
 // shows no dark fringe. Every alpha and every visible pixel stays exact.
 //
 // Place touches only the sprite's rectangle and 1 px around it, so sprites that
@@ -49,28 +49,29 @@ func bleedRow(above, row, below []byte) {
 			right = above[next] | row[next] | below[next]
 		}
 		if row[i+alphaByte] == 0 && left|here|right != 0 {
-			from, to := max(i-pixelBytes, 0), min(i+2*pixelBytes, len(row))
-			row[i], row[i+1], row[i+2] = meanColour(above[from:to], row[from:to], below[from:to])
+			copy(row[i:i+alphaByte], donor(above, row, below, i))
 		}
 		left, here = here, right
 	}
 }
 
-// meanColour weighs pixels by alpha, since the colour of a faint one is mostly
-// rounding noise. At least one pixel must be visible.
-func meanColour(rows ...[]byte) (r, g, b byte) {
-	var red, green, blue, weight uint32
-	for _, p := range rows {
-		for ; len(p) >= pixelBytes; p = p[pixelBytes:] {
-			alpha := uint32(p[alphaByte])
-			red += alpha * uint32(p[0])
-			green += alpha * uint32(p[1])
-			blue += alpha * uint32(p[2])
-			weight += alpha
+// donor returns the neighbour whose colour the pixel at byte i of row takes: the
+// most opaque at its sides, since the colour of a faint one is mostly rounding
+// noise, or else at its corners. A mean of them would be a new colour each time,
+// which makes a lossless sheet of pixel art a sixth larger.
+func donor(above, row, below []byte, i int) []byte {
+	left, right := max(i-pixelBytes, 0), min(i+pixelBytes, len(row)-pixelBytes)
+	best := row[i:]
+	for n, p := range [...][]byte{row[left:], above[i:], row[right:], below[i:], above[left:], above[right:], below[left:], below[right:]} {
+		const sides = 4
+		if n == sides && best[alphaByte] > 0 {
+			break
+		}
+		if p[alphaByte] > best[alphaByte] {
+			best = p
 		}
 	}
-	half := weight / 2
-	return byte((red + half) / weight), byte((green + half) / weight), byte((blue + half) / weight)
+	return best
 }
 
 // extrude repeats the outermost pixels of r 1 px outwards. The rows go last and

@@ -4,6 +4,7 @@ import (
 	"image"
 	"image/color"
 	"math"
+	"slices"
 	"testing"
 
 	"pgregory.net/rapid"
@@ -37,17 +38,18 @@ func nearest(p image.Point, r image.Rectangle) image.Point {
 	return image.Pt(min(max(p.X, r.Min.X), r.Max.X-1), min(max(p.Y, r.Min.Y), r.Max.Y-1))
 }
 
-// slowBleed is a pixel, with the mean colour of its neighbours if only they are visible.
+// slowBleed is a pixel or, if it is hidden, the colour of its most opaque neighbour, sides before corners.
 func slowBleed(img *image.NRGBA, at image.Point) color.NRGBA {
-	var r, g, b, weight float64
-	for _, p := range points(image.Rect(-1, -1, 2, 2).Add(at)) {
-		c := channels(pixel(img, p))
-		r, g, b, weight = r+c[0]*c[3], g+c[1]*c[3], b+c[2]*c[3], weight+c[3]
-	}
-	if pixel(img, at).A > 0 || weight == 0 {
+	if pixel(img, at).A > 0 {
 		return pixel(img, at)
 	}
-	return color.NRGBA{R: byte(math.Round(r / weight)), G: byte(math.Round(g / weight)), B: byte(math.Round(b / weight))}
+	for _, steps := range [][]image.Point{{{-1, 0}, {0, -1}, {1, 0}, {0, 1}}, {{-1, -1}, {1, -1}, {-1, 1}, {1, 1}}} {
+		step := slices.MaxFunc(steps, func(a, b image.Point) int { return int(pixel(img, at.Add(a)).A) - int(pixel(img, at.Add(b)).A) })
+		if c := pixel(img, at.Add(step)); c.A > 0 {
+			return color.NRGBA{R: c.R, G: c.G, B: c.B}
+		}
+	}
+	return pixel(img, at)
 }
 
 func TestPlace(t *testing.T) {

@@ -1,0 +1,146 @@
+package contest
+
+import (
+	"context"
+	"errors"
+	"image"
+	"slices"
+	"sync"
+	"sync/atomic"
+	"testing"
+	"testing/synctest"
+	"time"
+)
+
+// These tests run on synctest's clock, where an encode takes one second.
+
+// watch stands in for the encoders, and notes how they were used.
+type watch struct {
+	sync.Mutex
+	running, most int
+	widths        []int
+	threads       []int
+}
+
+func (w *watch) enter(_ entrant, _ *image.NRGBA, job Job, threads int) (Candidate, error) {
+	w.Lock()
+	w.running++
+	w.most, w.widths, w.threads = max(w.most, w.running), append(w.widths, job.W), append(w.threads, threads)
+	w.Unlock()
+	time.Sleep(time.Second)
+	w.Lock()
+	defer w.Unlock()
+	w.running--
+	return Candidate{}, nil
+}
+
+func squares(sides ...int) (jobs []Job) {
+	for _, side := range sides {
+		job := jobOf(image.NewNRGBA(image.Rect(0, 0, 1, 1)), false)
+		job.W, job.H = side, side
+		jobs = append(jobs, job)
+	}
+	return jobs
+}
+
+func passOn(_ int, _ Result, err error) error { return err }
+
+func TestScheduling(t *testing.T) {
+	for name, c := range map[string]struct {
+		cores               int
+		sides               []int
+		most, threads, secs int
+	}{
+		"one picture fills the machine":  {8, []int{512}, 4, 8, 1},
+		"many take a core an encode":     {2, []int{512, 64, 2048, 300}, 2, 1, 8},
+		"a large one takes several":      {8, []int{4096, 64, 64, 64, 64, 64, 64, 64, 64}, 8, 4, 6},
+		"one past all bounds goes alone": {2, []int{16000}, 1, 2, 4},
+	} {
+		synctest.Test(t, func(t *testing.T) {
+			w, start := new(watch), time.Now()
+			if err := newRoom(c.cores, w.enter).run(t.Context(), squares(c.sides...), passOn); err != nil {
+				t.Fatal(err)
+			}
+			if secs := int(time.Since(start).Seconds()); w.most != c.most || w.threads[0] != c.threads || secs != c.secs {
+				t.Errorf("%s: %d at once, threads %v, %d s", name, w.most, w.threads, secs)
+			}
+			if len(w.widths) != 4*len(c.sides) || !slices.IsSortedFunc(w.widths, func(a, b int) int { return b - a }) {
+				t.Errorf("%s: encoded in the order %v", name, w.widths)
+			}
+		})
+	}
+}
+
+func TestEachJobIsLoadedAndReportedOnce(t *testing.T) {
+	unreadable, unencodable := errors.New("unreadable"), errors.New("unencodable")
+	jobs := squares(10, 20, 30)
+	var loads, reports [3]atomic.Int32
+	for i := range jobs {
+		load := jobs[i].Load
+		jobs[i].Load = func() (*image.NRGBA, error) {
+			if loads[i].Add(1); i == 1 {
+				return nil, unreadable
+			}
+			return load()
+		}
+	}
+	r := newRoom(2, func(e entrant, _ *image.NRGBA, job Job, _ int) (Candidate, error) {
+		if job.W == 30 && e == entrants[lossyWebP] {
+			return Candidate{}, unencodable
+		}
+		return Candidate{Name: e.name(job.Options)}, nil
+	})
+	err := r.run(t.Context(), jobs, func(i int, result Result, err error) error {
+		reports[i].Add(1)
+		if want := []error{nil, unreadable, unencodable}[i]; !errors.Is(err, want) || err == nil && result.Candidates[lossyWebP].Name != "webp-q90" {
+			t.Errorf("job %d: %+v, %v", i, result, err)
+		}
+		return nil
+	})
+	for i := range jobs {
+		if err != nil || loads[i].Load() != 1 || reports[i].Load() != 1 {
+			t.Errorf("job %d: %d loads, %d reports, %v", i, loads[i].Load(), reports[i].Load(), err)
+		}
+	}
+}
+
+func TestACancelledRunReturnsAtOnce(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		w, start := new(watch), time.Now()
+		r := newRoom(2, w.enter)
+		ctx, cancel := context.WithTimeout(t.Context(), 1500*time.Millisecond)
+		defer cancel()
+		err := r.run(ctx, squares(30, 20), func(int, Result, error) error { t.Error("a job was reported"); return nil })
+		if !errors.Is(err, context.DeadlineExceeded) || time.Since(start) != 1500*time.Millisecond {
+			t.Errorf("%v after %v", err, time.Since(start))
+		}
+		// The next run waits for the encodes that were left, and then has all the room.
+		if err := r.run(t.Context(), squares(10), passOn); err != nil || w.most != 2 || time.Since(start) != 4*time.Second {
+			t.Errorf("%v after %v, with %d at once", err, time.Since(start), w.most)
+		}
+	})
+}
+
+func TestNothingIsEncodedAfterACancelDuringLoading(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		w, jobs := new(watch), squares(10)
+		ctx, cancel := context.WithCancel(t.Context())
+		defer cancel()
+		load := jobs[0].Load
+		jobs[0].Load = func() (*image.NRGBA, error) { cancel(); return load() }
+		err := newRoom(2, w.enter).run(ctx, jobs, passOn)
+		if time.Sleep(time.Minute); !errors.Is(err, context.Canceled) || w.most > 0 {
+			t.Errorf("%v, with %d encodes", err, w.most)
+		}
+	})
+}
+
+func TestAnErrorFromDoneEndsTheRun(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		w, full := new(watch), errors.New("disk full")
+		err := newRoom(1, w.enter).run(t.Context(), squares(40, 30, 20, 10), func(int, Result, error) error { return full })
+		if time.Sleep(time.Minute); !errors.Is(err, full) || slices.Contains(w.widths, 20) {
+			t.Errorf("%v, after encoding %v", err, w.widths)
+		}
+	})
+}
