@@ -110,7 +110,7 @@ func (p *publication) run(ctx context.Context) (err error) {
 	p.Number = p.live.Number
 	p.Result, p.ours, err = p.team.build(ctx, Options{
 		Repack: o.Repack, Reencode: o.Reencode, AllowRemovals: o.AllowRemovals, Preview: o.DryRun, Shard: o.Shard, Progress: o.Progress,
-	})
+	}, o.Overwrite)
 	if err != nil || p.refusesHeld() {
 		return err
 	} else if o.Shard.Count > 0 {
@@ -136,7 +136,13 @@ func (p *publication) run(ctx context.Context) (err error) {
 // refusesHeld reports whether the build may not be published. A local file that
 // is only out of date is passed over, and stops nothing.
 func (p *publication) refusesHeld() bool {
-	p.needYes(slices.DeleteFunc(slices.Clone(p.Held), func(key string) bool { return p.outdated(key, p.Entries[key]) }))
+	outdated := func(key string) bool { return p.outdated(key, p.Entries[key]) }
+	for i, skipped := range p.Problems {
+		if skipped.Severity == problem.Warning && outdated(skipped.Path) {
+			p.Problems[i].Fix = "Fetch the newer file or delete this one or, to go back to it, publish with --overwrite."
+		}
+	}
+	p.needYes(slices.DeleteFunc(slices.Clone(p.Held), outdated))
 	return p.Problems.Failed()
 }
 

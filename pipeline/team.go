@@ -41,21 +41,51 @@ func (t *team) merge(ours lock.Entries) lock.Merge {
 	for _, f := range t.sources.Files {
 		here[f.Path] = f.Kind
 	}
-	return lock.Merge{Ours: ours, Live: t.live.Entries, Here: here, Undone: t.live.Undone, Seen: func(key string) bool {
-		f, ok := t.sources.Find(key)
-		return ok && t.store.Held(f.Disk, t.live.Entries[key].Source)
-	}}
+	return lock.Merge{Ours: ours, Live: t.live.Entries, Here: here, Undone: t.live.Undone, Seen: t.seen}
+}
+
+// seen reports whether a local file has ever been the version that is now live.
+func (t *team) seen(key string) bool {
+	f, here := t.sources.Find(key)
+	source := t.live.Entries[key].Source
+	return here && (t.store.Held(f.Disk, source) || t.store.Load(unitSeen(f, source), new(bool)))
+}
+
+// unitSeen is the cache's note of what a unit.json has said. Its entry goes by
+// that and not by its bytes, which are all that the cache would remember.
+func unitSeen(f project.File, said digest.Content) digest.Recipe {
+	return digest.RecipeOf("unit seen", f.Path, said)
+}
+
+func (t *team) noteUnits(built lock.Entries) error {
+	for _, f := range t.sources.Files {
+		if f.Kind != lock.Unit {
+			continue
+		}
+		if key := unitSeen(f, built[f.Path].Source); !t.store.Load(key, new(bool)) {
+			if err := t.store.Save(key, true); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
 }
 
 // build is a build on what the team has done. It also returns its entries as
-// they are to be merged.
-func (t *team) build(ctx context.Context, o Options) (*Result, lock.Entries, error) {
+// they are to be merged. With goBack it takes in even files that are out of date.
+func (t *team) build(ctx context.Context, o Options, goBack bool) (*Result, lock.Entries, error) {
 	base := t.merge(t.locked).Base()
+	for key, e := range base.Entries {
+		if goBack && t.outdated(key, e) {
+			e.After = nil // The merge gives it the live entry's ancestors again.
+			base.Entries[key] = e
+		}
+	}
 	r, err := t.buildOn(ctx, base.Entries, o)
 	if err != nil {
 		return nil, nil, err
 	}
-	return r, base.Own(r.Entries), nil
+	return r, base.Own(r.Entries), t.noteUnits(r.Entries)
 }
 
 func (t *team) buildOn(ctx context.Context, base lock.Entries, o Options) (*Result, error) {
@@ -79,7 +109,7 @@ func (t *team) known(finished []lock.Entries) compress.Known {
 	return func(key string, from digest.Recipe) (lock.Entry, bool) {
 		order := append(slices.Clip(finished), t.locked)
 		if mine, live := t.locked[key], t.live.Entries[key]; !mine.Published() && mine.Live == live.Rev && mine.From == live.From {
-			order = []lock.Entries{t.locked} // It was encoded again on purpose.
+			order = slices.Insert(order, 0, t.locked) // It was encoded again on purpose.
 		}
 		for _, entries := range order {
 			if e, ok := entries.Current(key); ok && e.From == from && t.canSend(key, e) {

@@ -1,6 +1,7 @@
 package pipeline
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"maps"
@@ -75,7 +76,7 @@ func Verify(ctx context.Context, dir string, o VerifyOptions) (*Verified, error)
 	if err != nil {
 		return nil, err
 	}
-	r, ours, err := t.build(ctx, Options{Through: progress.Pack, Preview: true, Progress: o.Progress})
+	r, ours, err := t.build(ctx, Options{Through: progress.Pack, Preview: true, Progress: o.Progress}, false)
 	if err != nil {
 		return nil, err
 	}
@@ -120,14 +121,25 @@ func (t *team) unpublished(r *Result, ours lock.Entries) []upload.Finding {
 	add(upload.OriginDiffers, slices.Sorted(maps.Keys(disputed)), "Your version is not live, and someone else's change is in its way.", "Publish, and say whose to keep.")
 	behind := slices.DeleteFunc(merged.Behind, func(key string) bool { return disputed[key] })
 	add(upload.OriginDiffers, behind, "Someone else has changed or removed it since your copy.", "Fetch their art and lock.")
-	for _, f := range t.sources.Files {
-		if t.leftOut(f, ours[f.Path]) {
-			add(upload.NeverUploaded, []string{f.Path}, "A build leaves this version of it out.", "Build, and mend what that reports.")
-		}
-	}
+	return append(findings, t.unbuilt(r)...)
+}
+
+// unbuilt finds the local art that a build leaves out, and gives its reason.
+func (t *team) unbuilt(r *Result) (findings []upload.Finding) {
+	reasons := map[string]problem.Problem{}
 	for _, p := range r.Problems {
-		if _, found := t.sources.Find(p.Path); !found && p.Severity == problem.Error {
+		if _, known := reasons[p.Path]; p.Severity == problem.Error {
 			findings = append(findings, upload.Finding{Fault: upload.NeverUploaded, Problem: p})
+		} else if known {
+			continue
+		}
+		reasons[p.Path] = p
+	}
+	for _, f := range t.sources.Files {
+		if p := cmp.Or(reasons[f.Path], reasons[f.Group]); p.Severity != problem.Error && t.leftOut(f, r.Entries[f.Path]) {
+			findings = append(findings, upload.Finding{
+				Fault: upload.NeverUploaded, Problem: refusal(f.Path, strings.TrimSpace("This copy is not published. "+p.Text), p.Fix),
+			})
 		}
 	}
 	return findings
@@ -135,7 +147,7 @@ func (t *team) unpublished(r *Result, ours lock.Entries) []upload.Finding {
 
 // leftOut reports whether a build made no entry from a file as it now is.
 func (t *team) leftOut(f project.File, e lock.Entry) bool {
-	return e.Source == "" || !t.store.Holds(f.Disk, digest.File{Hash: e.Source, Bytes: math.MaxInt64})
+	return e.Source == "" || e.Kind != lock.Unit && !t.store.Holds(f.Disk, digest.File{Hash: e.Source, Bytes: math.MaxInt64})
 }
 
 // narrow drops the findings about other art than that named, and returns a test
