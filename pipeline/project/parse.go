@@ -26,6 +26,7 @@ const (
 	maxSettings = size.MB / 4
 	// longestKey is past any setting's full name.
 	longestKey     = 100
+	keysElsewhere  = "Keys never go in this file. Take them out, and set AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY or enter them in the window."
 	forwardSlashes = "Write a path with forward slashes, or put it in 'single quotes'."
 )
 
@@ -185,7 +186,9 @@ func (c *settingsChecker) table(name string, table map[string]any, shape reflect
 			c.report(full, fmt.Sprintf("There is no setting called %.60q here.", key), suggestSetting(key, fields))
 		case field.Kind() == reflect.Struct:
 			inner, ok := value.(map[string]any)
-			c.expect(ok, full, value, "a table headed ["+key+"]")
+			if !ok {
+				c.report(full, key+" is not one setting.", "Expected a table headed ["+key+"].")
+			}
 			c.table(full, inner, field)
 		case field.Kind() == reflect.Slice && field.Elem().Kind() == reflect.Struct:
 			c.tables(full, value, field.Elem())
@@ -269,7 +272,7 @@ func suggestSetting(key string, fields map[string]reflect.Type) string {
 		return fmt.Sprintf("Did you mean %s?", near)
 	}
 	if lower := strings.ToLower(key); strings.Contains(lower, "secret") || strings.Contains(lower, "key") {
-		return "Keys never go in this file. Remove the line, and set AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY or enter them in the window."
+		return keysElsewhere
 	}
 	top := fieldsOf(reflect.TypeFor[Settings]())
 	if top[key] != nil {

@@ -2,6 +2,7 @@ package project
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"io/fs"
 	"os"
@@ -246,8 +247,15 @@ func (s *scanner) dropCollisions() {
 }
 
 func (s *scanner) unreadable(rel string, err error) {
-	p := problem.From(err)[0]
-	s.note(rel, problem.Error, "The folder cannot be read: "+p.Text+".", p.Fix)
+	s.note(rel, problem.Error, "The folder cannot be read: "+cause(err)+".", problem.From(err)[0].Fix)
+}
+
+// cause returns why a file operation failed, without this machine's path.
+func cause(err error) string {
+	if failed, ok := errors.AsType[*fs.PathError](err); ok {
+		return failed.Err.Error()
+	}
+	return err.Error()
 }
 
 func (s *scanner) note(rel string, severity problem.Severity, fault, fix string) {

@@ -45,7 +45,9 @@ func ReadUnit(f File) (Unit, problem.List) {
 	data, err := text.ReadFile(f.Path, f.Disk, maxTextFile)
 	if err != nil {
 		p := problem.From(err)[0]
-		p.Path = f.Path
+		if p.Path == "" {
+			p.Path, p.Text = f.Path, "It cannot be read: "+cause(err)+"."
+		}
 		return Unit{}, problem.List{p}
 	}
 	return parseUnit(f.Path, data)

@@ -84,6 +84,9 @@ func (c *settingsChecker) tiers(a *AnimationSettings) {
 func (c *settingsChecker) target(s *Settings) {
 	t := &s.Target
 	t.Endpoint, t.PublicURL, t.GameOrigin = strings.TrimSpace(t.Endpoint), strings.TrimSpace(t.PublicURL), strings.TrimSpace(t.GameOrigin)
+	if strings.Contains(t.To, "://") && strings.Contains(t.To, "@") && strings.Count(t.To, ":") > 1 {
+		c.report("target.to", "to holds a password.", keysElsewhere)
+	}
 	// A scan passes over the target, and a build sweeps dist.
 	folder := format.Lower(path.Clean(strings.ReplaceAll(strings.TrimSpace(t.To), `\`, "/")))
 	top, _, _ := strings.Cut(folder, "/")
@@ -93,8 +96,8 @@ func (c *settingsChecker) target(s *Settings) {
 	for key, value := range map[string]string{"endpoint": t.Endpoint, "public_url": t.PublicURL, "game_origin": t.GameOrigin} {
 		// The value is not repeated in the message: it may hold a password.
 		u, err := url.Parse(value)
-		if value != "" && (err != nil || u.Host == "" || u.User != nil || u.Scheme != "https" && u.Scheme != "http") {
-			c.report("target."+key, key+" is not a plain web address.", "Expected one that starts with https:// and holds no password.")
+		if value != "" && (err != nil || u.Host == "" || u.User != nil || u.RawQuery != "" || u.Scheme != "https" && u.Scheme != "http") {
+			c.report("target."+key, key+" is not a plain web address.", "Expected one that starts with https:// and holds no password or ?query.")
 		}
 	}
 }

@@ -1,0 +1,147 @@
+package project
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"spritekiln/pipeline/lock"
+	"spritekiln/pipeline/problem"
+)
+
+const minerJSON = `{
+  "tiles": 1.5,
+  "shrink": 128,
+  "camera": {"angles": [30, 45.0],
+             "id": 12345678901234567890},
+  "animations": {
+    "walk": {"columns": 3, "rows": 4, "frames": 10, "fps": 12.5, "step": [2, 7]},
+    "walk_fast": {"columns": 2.0, "rows": 1},
+    "épée": {"columns": 1, "rows": 1}
+  }
+}
+`
+
+func TestAUnitReadsAlikeHoweverItWasSaved(t *testing.T) {
+	const want = `{"tiles":1.5,"animations":{"walk":{"fps":12.5,"data":{"step":[2,7]}},"walk_fast":{"fps":10},"épée":{"fps":10}},` +
+		`"data":{"camera":{"angles":[30,45.0],"id":12345678901234567890}}}`
+	for form, saved := range asEditorsSave(minerJSON) {
+		u, problems := ReadUnit(File{Path: UnitFile, Disk: filepath.Join(folderOf(t, UnitFile+"="+saved), UnitFile)})
+		facts, _ := json.Marshal(u.UnitFacts)
+		if len(problems) > 0 || string(facts) != want || *u.ShrinkTo != 128 ||
+			fmt.Sprint(u.Grids) != "map[walk:{3 4 10} walk_fast:{2 1 2} épée:{1 1 1}]" {
+			t.Errorf("%s: got %s, %v, %v", form, facts, u.Grids, problems)
+		}
+	}
+}
+
+func TestShrinkIsTrueFalseOrASize(t *testing.T) {
+	for given, want := range map[string]string{``: "null false", `"shrink": true,`: "null true", `"shrink": false,`: "0 false"} {
+		u, problems := parseUnit(UnitFile, []byte(`{`+given+`"animations": {}}`))
+		to, _ := json.Marshal(u.ShrinkTo)
+		if got := fmt.Sprintf("%s %v", to, u.Shrink); got != want || u.Tiles != 1 || len(problems) > 0 {
+			t.Errorf("%s gave %s, %v", given, got, problems)
+		}
+	}
+}
+
+func walking(members string) string { return "{\"animations\": {\n\"walk\": {\n" + members + "}}}" }
+
+var unitMistakes = map[string]string{
+	"":                                    "1 not valid JSON",
+	"{\n\"animations\": {},\n}":           "3 no comma before a closing bracket",
+	"{\n// note\n\"animations\": {}}":     "2 no comments",
+	"{\n“animations”: {}}":                "2 straight double quotes",
+	"[]":                                  "1 The file is not an object",
+	`{"tiles": 1}`:                        `1 Add "animations"`,
+	"{\n\"Animations\": {}}":              `2 Did you mean "animations" where it says "Animations"?`,
+	"{\n\"animations\": []}":              "2 animations is not an object",
+	"{\"animations\": {},\n\"tiles\": 0}": "2 a number above 0",
+	"{\"animations\": {},\n\"tiles\": [\n1]}":                                        `2 "tiles" cannot be [ 1].`,
+	"{\"animations\": {},\n\"shrink\": 0.5}":                                         "2 true, false, or a whole number",
+	walking(`"colums": 3, "rows": 4`):                                                `3 Did you mean "columns"`,
+	walking(`"columns": 3`):                                                          `2 "rows" is missing`,
+	walking(`"columns": "3", "rows": 4, "frames": 10`):                               `3 "columns" cannot be "3". Expected a whole number from 1 to 4096, without quotes.`,
+	walking(`"columns": 3, "rows": 1.5`):                                             "3 a whole number",
+	walking(`"columns": 3, "rows": 4, "frames": 13`):                                 "3 from 1 to 12",
+	walking(`"columns": 4096, "rows": 4096`):                                         "2 more than 65536 frames",
+	walking(`"columns": 1, "rows": 1, "fps": 1e999`):                                 "3 a number above 0",
+	walking("\"columns\": 1, \"rows\": 1,\n\"rows\": 2"):                             `4 "rows" is given twice`,
+	walking("\"columns\": 1, \"rows\": 1},\n\"Walk\": {\"columns\": 2, \"rows\": 1"): "4 given twice, apart from capitals",
+	"{\n<<<<<<< HEAD\n=======\n>>>>>>> b\n}":                                         "2 git conflict markers",
+	"version https://git-lfs.github.com/spec/v1\nsize 12\n":                          "0 Git LFS pointer",
+}
+
+func TestAMistakeInAUnitGivesItsLineAndWhatWasExpected(t *testing.T) {
+	for text, want := range unitMistakes {
+		for _, saved := range []string{text, asEditorsSave(text)["BOM"]} {
+			_, problems := parseUnit(UnitFile, []byte(saved))
+			wantOneError(t, text, problems, UnitFile, want)
+		}
+	}
+}
+
+func TestASlipThatADefaultWouldHideIsAWarning(t *testing.T) {
+	for key, want := range map[string]string{"fsp": "fps", "FPS": "fps", "frame": "frames", "speed": "", "fx": ""} {
+		u, problems := parseUnit(UnitFile, []byte(walking(`"columns": 3, "rows": 4, "`+key+`": 8`)))
+		warned := len(problems) == 1 && problems[0].Severity == problem.Warning && problems[0].Line == 3 && problems[0].Fix == `Did you mean "`+want+`"?`
+		if want == "" && len(problems) > 0 || want != "" && !warned || string(u.Animations["walk"].Data[key]) != "8" {
+			t.Errorf("%s gave %v", key, problems)
+		}
+	}
+}
+
+func TestAUnitThatCannotBeReadIsNamed(t *testing.T) {
+	f := File{Path: "animations/elves/archer/unit.json", Disk: filepath.Join(t.TempDir(), UnitFile)}
+	if _, problems := ReadUnit(f); !problems.Failed() || problems[0].Path != f.Path || strings.Contains(problems.Error(), f.Disk) {
+		t.Errorf("a missing file gave %v", problems)
+	}
+	if err := errors.Join(os.WriteFile(f.Disk, nil, 0o666), os.Truncate(f.Disk, 50_000_000)); err != nil {
+		t.Fatal(err)
+	}
+	_, problems := ReadUnit(f)
+	wantOneError(t, "50 MB", problems, f.Path, "0 the limit for this kind of file is 4.0 MB")
+}
+
+func TestASheetsNameGivesItsAnimationDirectionAndAngle(t *testing.T) {
+	u, _ := parseUnit(UnitFile, []byte(minerJSON))
+	for name, want := range map[string][3]string{
+		"walk.png": {"walk"}, "Walk_NE.PNG": {"walk", "ne"}, "walk_22.5.png": {"walk", "", "22.5"}, "walk_ne_45.png": {"walk", "ne", "45"},
+		"walk_fast.png": {"walk_fast"}, "walk_fast_s_high.png": {"walk_fast", "s", "high"}, "ÉPÉE_-30.png": {"épée", "", "-30"},
+		"run.png": {}, "walking.png": {}, "walk_.png": {}, "walk_a_b_c.png": {},
+	} {
+		got, ok := u.Sheet("animations/elves/miner/" + name)
+		if ok != (want[0] != "") || got != (lock.BakedFacts{Name: want[0], Direction: want[1], Angle: want[2], Grid: u.Grids[want[0]]}) {
+			t.Errorf("%s gave %+v", name, got)
+		}
+	}
+}
+
+func FuzzUnit(f *testing.F) {
+	for _, saved := range asEditorsSave(minerJSON) {
+		f.Add([]byte(saved))
+	}
+	for text := range unitMistakes {
+		f.Add([]byte(text))
+	}
+	f.Fuzz(func(t *testing.T, data []byte) {
+		u, problems := parseUnit(UnitFile, data)
+		if problems.Failed() {
+			return
+		}
+		for name, g := range u.Grids {
+			if min(g.Columns, g.Rows, g.Frames) < 1 || g.Frames > g.Columns*g.Rows || u.Animations[name].FPS <= 0 {
+				t.Fatalf("%q has the grid %+v", name, g)
+			}
+		}
+		const key = "animations/elves/miner/unit.json"
+		entries := lock.Entries{key: lock.Entry{Kind: lock.Unit, Unit: &u.UnitFacts}.Revise(lock.Entry{})}
+		if again, err := lock.Parse(lock.File, entries.Encode()); err != nil || !again.Equal(entries) {
+			t.Fatalf("it does not survive the lock: %v", err)
+		}
+	})
+}
