@@ -53,6 +53,11 @@ func Tiles(least, gap float32, objects ...fyne.CanvasObject) *fyne.Container {
 // Scroll is a page that scrolls vertically, with the view margin around it.
 func Scroll(o fyne.CanvasObject) *container.Scroll { return container.NewVScroll(Pad(look.Margin, o)) }
 
+// Page is Scroll for what lies under a header, which has the space above.
+func Page(o fyne.CanvasObject) *container.Scroll {
+	return container.NewVScroll(container.New(layout.NewCustomPaddedLayout(0, look.Margin, look.Margin, look.Margin), o))
+}
+
 // stack lets a layout embed another, whose field would otherwise hide the method.
 type stack = fyne.Layout
 

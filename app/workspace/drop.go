@@ -1,0 +1,186 @@
+package workspace
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"golang.org/x/text/unicode/norm"
+
+	"spritekiln/budget/size"
+	"spritekiln/pipeline/format"
+	"spritekiln/pipeline/problem"
+	"spritekiln/pipeline/project"
+)
+
+// maxDropped bounds the files and folders of one drop, so that a whole disk
+// dropped by mistake is refused in a moment.
+const maxDropped = 100_000
+
+// Drop is what the artist dragged in, read but not yet copied.
+type Drop struct {
+	// Skipped says why each file that is not junk will be left out.
+	Skipped problem.List
+
+	// laidOut files know their place in the project. Loose ones know only
+	// their place under a zone.
+	laidOut, loose []incoming
+}
+
+type incoming struct{ from, to string }
+
+// Files counts the files that can be copied.
+func (d *Drop) Files() int { return len(d.laidOut) + len(d.loose) }
+
+// Loose returns the names of the files that have no place until they are given a zone.
+func (d *Drop) Loose() []string {
+	names := make([]string, len(d.loose))
+	for i, f := range d.loose {
+		names[i] = f.to
+	}
+	return names
+}
+
+// Fits reports whether the loose files can go in a folder with no more said.
+// Baked sheets cannot until it is known which unit they are of.
+func (d *Drop) Fits(folder string) bool {
+	category, _, _ := strings.Cut(fold(folder), "/")
+	return !slices.ContainsFunc(d.loose, func(f incoming) bool {
+		depth := strings.Count(under(folder, f.to), "/")
+		return folder == "" || category == project.Animations && depth < 3
+	})
+}
+
+// Destination returns where the first loose file would go, given a folder.
+func (d *Drop) Destination(folder string) string { return path.Dir(under(folder, d.loose[0].to)) }
+
+// under joins a loose file to a zone. A folder that is dropped on the zone of
+// its own name is merged, not nested.
+func under(folder, name string) string {
+	if top, rest, nested := strings.Cut(name, "/"); nested && fold(top) == fold(path.Base(folder)) {
+		name = rest
+	}
+	return path.Join(folder, name)
+}
+
+// Examine reads the names of dropped files and folders.
+func (w *Workspace) Examine(ctx context.Context, paths []string) (*Drop, error) {
+	state := w.State()
+	e := &examiner{categories: usualCategories(state.Project.Settings), entered: map[string]bool{}}
+	for _, c := range state.Library.Categories {
+		e.categories = append(e.categories, c.Name)
+	}
+	for _, from := range paths {
+		name, into := filepath.Base(from), &e.loose
+		switch {
+		case e.isCategory(from):
+			into = &e.laidOut
+		case e.holdsCategory(from):
+			name, into = "", &e.laidOut
+		}
+		if err := e.visit(ctx, from, name, into); err != nil {
+			return nil, err
+		}
+	}
+	return &e.Drop, nil
+}
+
+type examiner struct {
+	Drop
+	categories []string
+	entered    map[string]bool
+	visited    int
+}
+
+func (e *examiner) isCategory(dir string) bool {
+	info, err := os.Stat(dir)
+	return err == nil && info.IsDir() && slices.Contains(e.categories, fold(filepath.Base(dir)))
+}
+
+func (e *examiner) holdsCategory(dir string) bool {
+	if info, err := os.Stat(dir); err != nil || !info.IsDir() {
+		return false
+	}
+	entries, _ := os.ReadDir(dir) // A folder that cannot be read is reported when it is visited.
+	return slices.ContainsFunc(entries, func(child os.DirEntry) bool {
+		return slices.Contains(e.categories, fold(child.Name())) && e.isCategory(filepath.Join(dir, child.Name()))
+	})
+}
+
+func (e *examiner) visit(ctx context.Context, from, to string, into *[]incoming) error {
+	if e.visited++; e.visited > maxDropped {
+		return problem.Problem{
+			Text: fmt.Sprintf("Nothing was copied: the drop holds more than %s files.", size.Count(maxDropped)),
+			Fix:  "Drop the folders of art one at a time.",
+		}
+	}
+	if to != "" && project.Junk(filepath.Base(from)) {
+		return nil
+	}
+	info, err := os.Stat(from)
+	switch {
+	case err != nil:
+		e.skip(to, problem.Warning, "it cannot be found, or is a link that leads nowhere", "Drop it from a folder on this computer.")
+	case info.IsDir():
+		return e.folder(ctx, from, to, into)
+	case project.NeedsExport(to):
+		e.skip(to, problem.Note, "a "+strings.ToLower(path.Ext(to))+" file is not published", "Export it as a PNG, and drop that.")
+	case !project.Publishable(to) || !info.Mode().IsRegular():
+		e.skip(to, problem.Note, "it is not a picture, a sound, a model or a font", "Drop a PNG, JPEG, WebP, BMP, TIFF or GIF.")
+	case !utf8.ValidString(to) || !format.SafePath(to):
+		e.skip(to, problem.Warning, "its name holds a character that not every system can store, such as a colon", "Rename it.")
+	default:
+		*into = append(*into, incoming{from, norm.NFC.String(to)})
+	}
+	return nil
+}
+
+func (e *examiner) folder(ctx context.Context, from, to string, into *[]incoming) error {
+	resolved, err := filepath.EvalSymlinks(from)
+	if e.entered[resolved] {
+		e.skip(to, problem.Warning, "it is a link to a folder that is already in the drop", "Delete the link.")
+		return nil
+	}
+	var entries []os.DirEntry
+	if err == nil {
+		e.entered[resolved] = true
+		entries, err = os.ReadDir(from)
+	}
+	if err != nil {
+		e.skip(to, problem.Warning, "the folder cannot be read", problem.From(err)[0].Fix)
+	}
+	// Links come last, so that a folder is copied under its own name.
+	slices.SortStableFunc(entries, func(a, b os.DirEntry) int { return int(a.Type()&os.ModeSymlink) - int(b.Type()&os.ModeSymlink) })
+	for _, child := range entries {
+		name := child.Name()
+		if to == "" && (project.Reserved(name) || strings.HasPrefix(name, "spritekiln.")) {
+			continue
+		}
+		if err := e.visit(ctx, filepath.Join(from, name), path.Join(to, name), into); err != nil {
+			return err
+		}
+	}
+	return ctx.Err()
+}
+
+func (e *examiner) skip(name string, severity problem.Severity, why, fix string) {
+	e.Skipped = append(e.Skipped, problem.Problem{Severity: severity, Path: name, Text: "Not copied: " + why + ".", Fix: fix})
+}
+
+// CheckName says what is wrong with a name for a new folder, if anything.
+func CheckName(name string) error {
+	switch {
+	case strings.TrimSpace(name) == "":
+		return problem.Problem{Text: "Type a name."}
+	case !format.SafePath(name) || strings.ContainsAny(name, `/*?"<>|`):
+		return problem.Problem{Text: `A name cannot hold any of / \ : * ? " < > |`}
+	case project.Junk(name) || strings.HasSuffix(name, "."):
+		return problem.Problem{Text: "That is the name of a hidden or temporary folder."}
+	}
+	return nil
+}

@@ -1,0 +1,240 @@
+package workspace
+
+import (
+	"cmp"
+	"maps"
+	"path"
+	"slices"
+	"strings"
+
+	"golang.org/x/text/unicode/norm"
+
+	"spritekiln/budget/size"
+	"spritekiln/pipeline/format"
+	"spritekiln/pipeline/lock"
+	"spritekiln/pipeline/project"
+)
+
+// factionCategories are those whose groups are factions.
+var factionCategories = []string{"units", "buildings", project.Animations}
+
+// Library is a project's art as the artist browses it. It is never changed.
+type Library struct {
+	Categories []Category
+	// Files counts what is on this machine.
+	Files int
+}
+
+// Category is a top folder.
+type Category struct {
+	// Name is in lower case, and is empty for the files in the project's root.
+	Name   string
+	Packed bool
+	Zones  []*Zone
+}
+
+// Zone is a folder that art is dropped on: one group.
+type Zone struct {
+	// Group is the zone's identity, as format.GroupOf gives it.
+	Group string
+	// Folder is where a drop lands, relative to the project.
+	Folder string
+	Name   string
+	// Items are in the order that a person would number them.
+	Items []Item
+	// Memory is that of the zone's sheets and loose images. It is zero until a
+	// build has seen them.
+	Memory size.DecodedBytes
+	// Absent counts the items that are in the release but not on this machine.
+	Absent int
+}
+
+// Item is one file of a zone.
+type Item struct {
+	Path string
+	// Disk is empty for a file that is in the release but not on this machine.
+	Disk string
+	// Entry is the zero value until a build has seen the file.
+	Entry lock.Entry
+}
+
+// HasFactions reports whether the category's groups are factions.
+func (c Category) HasFactions() bool { return slices.Contains(factionCategories, c.Name) }
+
+// Zone returns the zone of a group, or nil.
+func (l *Library) Zone(group string) *Zone {
+	for _, c := range l.Categories {
+		for _, z := range c.Zones {
+			if z.Group == group {
+				return z
+			}
+		}
+	}
+	return nil
+}
+
+// Has reports whether a project path is that of a file or a zone.
+func (l *Library) Has(p string) bool {
+	z := l.Zone(format.GroupOf(p))
+	return l.Zone(p) != nil || z != nil && slices.ContainsFunc(z.Items, func(item Item) bool { return item.Path == p })
+}
+
+// Search returns the items of all zones whose paths hold every word of query.
+func (l *Library) Search(query string) []Item {
+	var found []Item
+	for _, c := range l.Categories {
+		for _, z := range c.Zones {
+			found = append(found, z.Search(query)...)
+		}
+	}
+	return found
+}
+
+// Search returns the items whose paths hold every word of query, in any case.
+func (z *Zone) Search(query string) []Item {
+	words := strings.Fields(fold(query))
+	if len(words) == 0 {
+		return z.Items
+	}
+	var found []Item
+	for _, item := range z.Items {
+		name := format.Lower(item.Path)
+		if !slices.ContainsFunc(words, func(word string) bool { return !strings.Contains(name, word) }) {
+			found = append(found, item)
+		}
+	}
+	return found
+}
+
+// Groups returns the names that a folder in the category might be given: its
+// own groups and, where those are factions, every faction.
+func (l *Library) Groups(category string) []string {
+	names := map[string]string{}
+	for _, c := range l.Categories {
+		if c.Name != category && (!c.HasFactions() || !slices.Contains(factionCategories, category)) {
+			continue
+		}
+		for _, z := range c.Zones {
+			if strings.Contains(z.Folder, "/") {
+				names[fold(z.Name)] = z.Name
+			}
+		}
+	}
+	return slices.SortedFunc(maps.Values(names), func(a, b string) int { return strings.Compare(fold(a), fold(b)) })
+}
+
+// Subfolders returns the folders directly inside the zone that hold files.
+func (z *Zone) Subfolders() []string {
+	var names []string
+	for _, item := range z.Items {
+		if parts := strings.Split(item.Path, "/"); len(parts) > 3 && !slices.Contains(names, parts[2]) {
+			names = append(names, parts[2])
+		}
+	}
+	return names
+}
+
+// fold returns what two names share when some file system takes them for one.
+func fold(name string) string { return format.Lower(norm.NFC.String(name)) }
+
+// zones collects a library's zones by group.
+type zones map[string]*Zone
+
+// of returns the zone that the file at a project path belongs to.
+func (zs zones) of(file string) *Zone {
+	group := format.GroupOf(file)
+	if zs[group] == nil {
+		parts := strings.Split(file, "/")
+		folder := path.Join(parts[:min(2, len(parts)-1)]...)
+		zs[group] = &Zone{Group: group, Folder: folder, Name: path.Base(folder)}
+		if len(parts) < 3 {
+			zs[group].Name = format.Common
+		}
+	}
+	return zs[group]
+}
+
+// newLibrary needs only a scan. The entries, which may be nil, add sizes and
+// the files that are elsewhere.
+func newLibrary(settings project.Settings, sources project.Sources, entries lock.Entries) *Library {
+	zs := zones{}
+	for _, folder := range sources.Folders {
+		if strings.Count(folder, "/") == 1 {
+			zs.of(norm.NFC.String(folder) + "/-")
+		}
+	}
+	for _, f := range sources.Files {
+		item := Item{Path: f.Path, Disk: f.Disk}
+		if e, ok := entries.Current(f.Path); ok {
+			item.Entry = e
+		}
+		z := zs.of(f.Path)
+		z.Items = append(z.Items, item)
+	}
+	for key, e := range entries {
+		if _, here := sources.Find(key); !here && !e.Removed && e.Source != "" {
+			z := zs.of(key)
+			z.Items, z.Absent = append(z.Items, Item{Path: key, Entry: e}), z.Absent+1
+		}
+	}
+	for key, e := range entries {
+		if z := zs[e.Group(key)]; z != nil && e.Encoded() {
+			z.Memory += e.Decoded()
+		}
+	}
+	return &Library{Categories: zs.byCategory(settings, sources.Folders), Files: len(sources.Files)}
+}
+
+// usualCategories returns the top folders that every project is offered, with
+// the factions' first.
+func usualCategories(settings project.Settings) []string {
+	names := append(slices.Clone(settings.Pack.Categories), project.Animations, project.Artwork, project.Blend)
+	rank := func(name string) uint { return uint(slices.Index(factionCategories, name)) } //nolint:gosec // -1 sorts last.
+	slices.SortStableFunc(names, func(a, b string) int { return cmp.Compare(rank(a), rank(b)) })
+	return names
+}
+
+func (zs zones) byCategory(settings project.Settings, folders []string) []Category {
+	names := usualCategories(settings)
+	for _, folder := range folders {
+		if !strings.Contains(folder, "/") && !slices.Contains(names, fold(folder)) {
+			names = append(names, fold(folder))
+		}
+	}
+	// Loose images seldom have groups, so their own folder is always a zone.
+	for _, name := range names {
+		if !settings.Packed(name) && name != project.Animations {
+			zs.of(name + "/-").Name = name
+		}
+	}
+	members := map[string][]*Zone{}
+	for _, z := range slices.SortedFunc(maps.Values(zs), byFolder) {
+		slices.SortFunc(z.Items, func(a, b Item) int { return numerically(a.Path, b.Path) })
+		name, _, _ := strings.Cut(fold(z.Folder), "/")
+		if members[name] = append(members[name], z); !slices.Contains(names, name) && name != "" {
+			names = append(names, name)
+		}
+	}
+	if members[""] != nil {
+		names = append(names, "")
+	}
+	categories := make([]Category, len(names))
+	for i, name := range names {
+		categories[i] = Category{Name: name, Packed: settings.Packed(name), Zones: members[name]}
+	}
+	return categories
+}
+
+func byFolder(a, b *Zone) int { return strings.Compare(format.Lower(a.Folder), format.Lower(b.Folder)) }
+
+// numerically puts walk_2 before walk_10.
+func numerically(a, b string) int {
+	split := func(p string) (name, digits string) {
+		stem := format.Stem(p)
+		name = strings.TrimRight(stem, "0123456789")
+		return name, strings.TrimLeft(stem[len(name):], "0")
+	}
+	nameA, x := split(a)
+	nameB, y := split(b)
+	return cmp.Or(strings.Compare(nameA, nameB), len(x)-len(y), strings.Compare(x, y), strings.Compare(a, b))
+}

@@ -1,0 +1,175 @@
+package workspace
+
+import (
+	"errors"
+	"io/fs"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"golang.org/x/text/unicode/norm"
+
+	"spritekiln/pipeline/problem"
+	"spritekiln/pipeline/project"
+)
+
+// TrashDir holds what was removed or replaced, in a folder for each time. It is
+// apart from the cache, which is safe to delete.
+const TrashDir = ".spritekiln-trash"
+
+// tree makes one change to a project's files, and notes how to take it back.
+// It works through an os.Root, so no name or link can lead it outside.
+type tree struct {
+	dir  string
+	root *os.Root
+	// listings holds each folder's names by their identity.
+	listings map[string]map[string]string
+	bin      string
+	edits    []edit
+}
+
+// edit is one thing done to a path: a folder made, a file added, a file moved
+// to the trash, or one of Spritekiln's own files rewritten.
+type edit struct {
+	path          string
+	folder        bool
+	trashed       string
+	before, after []byte
+}
+
+func openTree(dir string) (*tree, error) {
+	root, err := os.OpenRoot(dir)
+	bin := path.Join(TrashDir, time.Now().Format("2006-01-02 15.04.05"))
+	return &tree{dir: dir, root: root, listings: map[string]map[string]string{}, bin: bin}, err
+}
+
+func (t *tree) close() { _ = t.root.Close() } // A folder's handle has nothing to flush.
+
+func (t *tree) disk(p string) string { return filepath.Join(t.dir, filepath.FromSlash(p)) }
+
+// relative is the inverse of disk.
+func (t *tree) relative(disk string) string {
+	return strings.TrimPrefix(filepath.ToSlash(strings.TrimPrefix(disk, t.dir)), "/")
+}
+
+func nfc(p string) string { return norm.NFC.String(p) }
+
+func identity(p string) string { return project.Identity(nfc(p)) }
+
+func (t *tree) listing(folder string) map[string]string {
+	if t.listings[folder] == nil {
+		t.listings[folder] = map[string]string{}
+		entries, _ := fs.ReadDir(t.root.FS(), folder) // A folder that is still to be made is empty.
+		for _, e := range entries {
+			t.listings[folder][identity(e.Name())] = e.Name()
+		}
+	}
+	return t.listings[folder]
+}
+
+// namesake returns the file that p would collide with, or "".
+func (t *tree) namesake(p string) string {
+	if name, ok := t.listing(path.Dir(p))[identity(path.Base(p))]; ok {
+		return path.Join(path.Dir(p), name)
+	}
+	return ""
+}
+
+// spell writes the folders of a file's path as the disk has them, so that
+// Units/Dwarf joins units/dwarf.
+func (t *tree) spell(file string) (string, error) {
+	folder := "."
+	for name := range strings.SplitSeq(path.Dir(file), "/") {
+		folder = path.Join(folder, name)
+		existing := t.namesake(folder)
+		if existing == "" {
+			continue
+		}
+		folder = existing
+		if info, err := t.root.Stat(folder); err != nil || !info.IsDir() {
+			return "", problem.Problem{
+				Path: nfc(folder), Text: "Nothing can be put there: it is a file, or a link that leads out of the project.",
+				Fix: "Choose another folder, or copy the files there yourself.",
+			}
+		}
+	}
+	return path.Join(folder, path.Base(file)), nil
+}
+
+func (t *tree) makeFolder(folder string) error {
+	if folder == "." || t.namesake(folder) != "" {
+		return nil
+	}
+	if err := t.makeFolder(path.Dir(folder)); err != nil {
+		return err
+	}
+	if err := t.root.Mkdir(folder, 0o777); err != nil {
+		return err
+	}
+	t.arrived(folder)
+	t.edits[len(t.edits)-1].folder = true
+	return nil
+}
+
+func (t *tree) arrived(p string) {
+	t.listing(path.Dir(p))[identity(path.Base(p))] = path.Base(p)
+	t.edits = append(t.edits, edit{path: p})
+}
+
+// discard moves a file to the trash.
+func (t *tree) discard(p string) error {
+	if _, err := t.spell(p); err != nil {
+		return problem.Problem{
+			Path: nfc(p), Text: "Not removed: a link leads out of the project to it.", Fix: "Remove it in your file manager.",
+		}
+	}
+	trashed := t.freeName(path.Join(t.bin, p))
+	err := t.root.MkdirAll(path.Dir(trashed), 0o777)
+	if err == nil && t.namesake(TrashDir+"/.gitignore") == "" {
+		err = t.root.WriteFile(TrashDir+"/.gitignore", []byte("*\n"), 0o666)
+	}
+	if err == nil {
+		err = t.root.Rename(p, trashed)
+	}
+	if err != nil {
+		return err
+	}
+	delete(t.listing(path.Dir(p)), identity(path.Base(p)))
+	t.listing(path.Dir(trashed))[identity(path.Base(trashed))] = path.Base(trashed)
+	t.edits = append(t.edits, edit{path: p, trashed: trashed})
+	return nil
+}
+
+// revert takes edits back, the last first. It destroys nothing: an added file
+// may have been painted on since, so it goes to the trash.
+func (t *tree) revert(edits []edit) error {
+	var errs []error
+	for _, e := range slices.Backward(edits) {
+		switch {
+		case e.folder:
+			_ = t.root.Remove(e.path) // A folder that has gained other files stays.
+		case e.after != nil:
+			errs = append(errs, t.unwrite(e))
+		case e.trashed != "":
+			errs = append(errs, t.restore(e))
+		case t.namesake(e.path) == e.path:
+			errs = append(errs, t.discard(e.path))
+		}
+	}
+	return errors.Join(errs...)
+}
+
+func (t *tree) restore(e edit) error {
+	if err := t.makeFolder(path.Dir(e.path)); err != nil {
+		return err
+	}
+	to := t.freeName(e.path)
+	if err := t.root.Rename(e.trashed, to); err != nil {
+		return problem.Problem{Path: nfc(e.path), Text: "It cannot be put back: " + err.Error() + ".", Fix: "Look for it in " + TrashDir + "."}
+	}
+	t.arrived(to)
+	return nil
+}

@@ -1,0 +1,163 @@
+// Package workspace is an open project. It copies art in, watches the folder,
+// builds in the background, publishes, and keeps the state that a window shows.
+//
+// Methods that take a context or return an error use the disk or the network.
+// The others return at once. All are safe from any goroutine.
+package workspace
+
+import (
+	"context"
+	"path/filepath"
+	"slices"
+	"sync"
+
+	"github.com/fsnotify/fsnotify"
+
+	"spritekiln/pipeline"
+	"spritekiln/pipeline/lock"
+	"spritekiln/pipeline/problem"
+	"spritekiln/pipeline/project"
+)
+
+// Activity is what the background build is doing.
+type Activity int
+
+// The activities. Sheets come first, and their encodes follow.
+const (
+	Idle Activity = iota
+	Packing
+	Encoding
+)
+
+// State is the project at one moment. Nothing that it points to ever changes.
+type State struct {
+	// Project has the last settings that could be read.
+	Project *project.Project
+	Library *Library
+	// Result is nil until the first build has packed.
+	Result *pipeline.Result
+	// Pending is what a publish would change, as far as the lock knows.
+	Pending lock.Changes
+
+	// Problems is the build's and those in Reported, worst first.
+	Problems problem.List
+	// Reported holds the failures of what the user asked for, until dismissed.
+	Reported problem.List
+
+	Activity Activity
+	Progress Progress
+	// Paused means that encodes wait for a publish.
+	Paused bool
+	// Undo is the latest change that can be taken back, or nil.
+	Undo *Step
+
+	found problem.List
+}
+
+// Workspace is an open project.
+type Workspace struct {
+	dir     string
+	ctx     context.Context
+	stop    context.CancelFunc
+	workers sync.WaitGroup
+	watcher *watcher
+	changed chan struct{}
+	wake    chan struct{}
+
+	// changing lets one change to the project's files run at a time.
+	changing sync.Mutex
+	steps    []*Step
+
+	mu    sync.Mutex
+	state State
+	// round is the context of the latest background build.
+	round       context.Context
+	cancelRound context.CancelFunc
+}
+
+// Open lists the art in dir, and starts to watch and build it. Settings that
+// cannot be read are a problem in the state, not an error.
+func Open(ctx context.Context, dir string) (*Workspace, error) {
+	dir, err := filepath.Abs(dir)
+	if err != nil {
+		return nil, err
+	}
+	p, err := project.Open(dir)
+	if err != nil && problem.From(err)[0].Path != project.SettingsFile {
+		return nil, err
+	} else if err != nil {
+		p = &project.Project{Dir: dir, Settings: project.Defaults()}
+	}
+	sources, err := p.Scan(ctx)
+	if err != nil {
+		return nil, err
+	}
+	w := &Workspace{dir: dir, changed: make(chan struct{}, 1), wake: make(chan struct{}, 1), cancelRound: func() {}}
+	w.ctx, w.stop = context.WithCancel(context.Background())
+	w.state = State{Project: p, Library: newLibrary(p.Settings, sources, nil)}
+	if events, err := fsnotify.NewWatcher(); err != nil {
+		w.Report(unwatched(err))
+	} else {
+		w.watcher = &watcher{dir, events}
+		w.follow(sources)
+		w.workers.Go(func() { w.watcher.run(w.ctx, w.Refresh) })
+	}
+	w.Refresh()
+	w.workers.Go(func() { w.buildOnDemand(sources) })
+	return w, nil
+}
+
+// Close stops all work, and waits until nothing more will be written.
+func (w *Workspace) Close() {
+	w.stop()
+	w.workers.Wait()
+}
+
+// Dir returns the project's folder, which is absolute.
+func (w *Workspace) Dir() string { return w.dir }
+
+// Path returns the place on disk of a path in the project.
+func (w *Workspace) Path(name string) string { return filepath.Join(w.dir, filepath.FromSlash(name)) }
+
+// State returns the project as it is now.
+func (w *Workspace) State() State {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	return w.state
+}
+
+// Changed yields once for any number of changes to the state.
+func (w *Workspace) Changed() <-chan struct{} { return w.changed }
+
+func (w *Workspace) update(change func(*State)) {
+	w.mu.Lock()
+	change(&w.state)
+	w.mu.Unlock()
+	nudge(w.changed)
+}
+
+func nudge(c chan struct{}) {
+	select {
+	case c <- struct{}{}:
+	default:
+	}
+}
+
+// Report adds a failure to the problems.
+func (w *Workspace) Report(err error) {
+	w.update(func(s *State) { s.setProblems(s.found, slices.Concat(s.Reported, problem.From(err))) })
+}
+
+// Dismiss takes reported failures off the list.
+func (w *Workspace) Dismiss(problems ...problem.Problem) {
+	w.update(func(s *State) {
+		s.setProblems(s.found, slices.DeleteFunc(slices.Clone(s.Reported), func(p problem.Problem) bool { return slices.Contains(problems, p) }))
+	})
+}
+
+func (s *State) setProblems(found, reported problem.List) {
+	s.found, s.Reported, s.Problems = found, reported, slices.Concat(found, reported).Sorted()
+}
+
+// Blocked reports whether the build has errors, which stop a publish.
+func (s State) Blocked() bool { return s.found.Failed() }

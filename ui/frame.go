@@ -1,0 +1,180 @@
+package ui
+
+import (
+	"fmt"
+	"path/filepath"
+
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/container"
+	"fyne.io/fyne/v2/theme"
+	"fyne.io/fyne/v2/widget"
+
+	"spritekiln/app/workspace"
+	"spritekiln/budget/size"
+	"spritekiln/pipeline/contest"
+	"spritekiln/pipeline/problem"
+	"spritekiln/ui/internal/kit"
+	"spritekiln/ui/internal/look"
+	"spritekiln/ui/internal/view"
+)
+
+const (
+	railWidth = 183
+	barHeight = 55
+)
+
+// frame is what stays in sight around every view.
+type frame struct {
+	desk    *desk
+	content fyne.CanvasObject
+	page    *fyne.Container
+	toast   *toast
+	tabs    map[view.Name]*tab
+
+	bar            *fyne.Container
+	dot            *kit.Panel
+	status         *kit.Text
+	meter          *kit.Bar
+	gauge          fyne.CanvasObject
+	faults         *kit.Badge
+	pause, publish *widget.Button
+}
+
+func newFrame(d *desk) *frame {
+	f := &frame{desk: d, page: container.NewStack(), toast: newToast(d.Do), tabs: map[view.Name]*tab{}}
+	body := kit.Column(0, kit.Sized(0, barHeight, f.newBar()), kit.Rule(), kit.Grow(container.NewStack(f.page, f.toast.layer)))
+	f.content = kit.Panes(0, kit.Sized(railWidth, 0, f.newRail()), kit.Rule(), kit.Grow(body))
+	return f
+}
+
+func (f *frame) newRail() fyne.CanvasObject {
+	w := f.desk.window
+	name := kit.Row(look.Gap, logo(28), kit.Grow(kit.Strong(filepath.Base(f.desk.ws.Dir())).Elastic()), kit.Icon(theme.MenuDropDownIcon(), look.Muted, 16))
+	project := kit.NewPressable(kit.Inset(6, 6, name), nil)
+	project.OnTapped = func() {
+		widget.ShowPopUpMenuAtRelativePosition(w.menus.projects(), w.Canvas(), fyne.NewPos(0, project.Size().Height), project)
+	}
+	rail := kit.Column(2, project, kit.Sized(0, look.Gap, kit.Spring()))
+	for _, p := range pages {
+		if p.name == view.Problems {
+			rail.Add(kit.Spring())
+		}
+		f.tabs[p.name] = newTab(p, func() { f.open(p.name) })
+		rail.Add(f.tabs[p.name].press)
+	}
+	encoder := kit.Caption("Encoder: " + contest.CurrentEncoder().Name).Elastic()
+	if !contest.CurrentEncoder().Native {
+		encoder.Set("Slow built-in encoder", look.Warn)
+	}
+	rail.Add(kit.Inset(10, look.Gap, encoder))
+	return kit.NewPanel(look.Rail, 0, kit.Pad(look.Gap, rail))
+}
+
+// open goes to a page. The Library's tab leads back out of a zone too.
+func (f *frame) open(name view.Name) {
+	if name == view.Library && f.desk.current == name {
+		f.desk.library().Back()
+	}
+	f.desk.Show(name, "")
+}
+
+func (f *frame) newBar() fyne.CanvasObject {
+	d := f.desk
+	f.dot, f.status, f.meter, f.faults = kit.Dot(look.Muted), kit.Body(""), kit.NewBar(0, look.Accent), kit.NewBadge("", look.Muted)
+	f.gauge = kit.Sized(120, 0, f.meter)
+	f.pause = kit.Quiet("Pause", nil, func() { d.ws.Pause(!d.state.Paused) })
+	f.publish = kit.Primary("Publish", theme.UploadIcon(), nil)
+	f.bar = kit.Row(look.Gap+look.Tight, f.dot, f.status, f.gauge, f.pause, kit.Spring(),
+		kit.NewPressable(kit.Pad(look.Tight, f.faults), func() { d.Show(view.Problems, "") }),
+		kit.Button("Play in browser", theme.MediaPlayIcon(), nil), kit.Sized(120, 0, f.publish))
+	return kit.Inset(look.Margin, 0, f.bar)
+}
+
+func (f *frame) mark(current view.Name) {
+	for name, t := range f.tabs {
+		t.setSelected(name == current)
+	}
+}
+
+func (f *frame) observe(s workspace.State) {
+	text, tone := status(s)
+	f.status.SetText(text)
+	if tone != f.dot.Fill {
+		f.dot.Fill = tone
+		f.dot.Refresh()
+	}
+	f.meter.Set(s.Progress.Fraction, look.Accent)
+	kit.ShowIf(s.Activity != workspace.Idle && s.Progress.Total > 0, f.gauge)
+	kit.ShowIf(s.Activity == workspace.Encoding || s.Paused, f.pause)
+	if label := map[bool]string{false: "Pause", true: "Resume"}[s.Paused]; label != f.pause.Text {
+		f.pause.SetText(label)
+	}
+	serious, worst := len(s.Problems)-s.Problems.Count(problem.Note), look.Muted
+	switch {
+	case serious > 0:
+		worst = kit.SeverityTone(s.Problems[0].Severity)
+		f.faults.Set(size.Plural(serious, "problem"), worst)
+	case len(s.Problems) > 0:
+		f.faults.Set(size.Plural(len(s.Problems), "note"), look.Muted)
+	default:
+		f.faults.Set("No problems", look.Muted)
+	}
+	f.tabs[view.Problems].setCount(serious, worst)
+	f.bar.Layout.Layout(f.bar.Objects, f.bar.Size())
+}
+
+// status is the build's state in a few words.
+func status(s workspace.State) (string, look.Tone) {
+	p := s.Progress
+	switch {
+	case s.Activity == workspace.Packing:
+		return "Packing sheets…", look.Accent
+	case s.Activity == workspace.Encoding && p.Total > 0:
+		return fmt.Sprintf("Compressing %s of %s", size.Count(min(p.Done+1, p.Total)), size.Count(p.Total)) + p.Remaining(), look.Accent
+	case s.Activity == workspace.Encoding:
+		return "Compressing…", look.Accent
+	case s.Blocked():
+		return "Cannot publish until the errors are mended", look.Bad
+	case s.Paused:
+		return "Compressing is paused", look.Muted
+	case s.Pending.Len() > 0:
+		return size.Plural(s.Pending.Len(), "change") + " to publish", look.Warn
+	case len(s.Result.Entries) == 0:
+		return "No art yet", look.Muted
+	}
+	return "Everything is published", look.Good
+}
+
+// tab is a page's line in the sidebar.
+type tab struct {
+	press  *kit.Pressable
+	row    *fyne.Container
+	icon   *widget.Icon
+	symbol fyne.Resource
+	label  *kit.Text
+	count  *kit.Badge
+}
+
+func newTab(p page, tapped func()) *tab {
+	t := &tab{icon: widget.NewIcon(nil), symbol: p.icon, label: kit.Body(string(p.name)), count: kit.NewBadge("", look.Muted)}
+	t.count.Hide()
+	t.row = kit.Row(10, kit.Sized(18, 18, t.icon), kit.Grow(t.label), t.count)
+	t.press = kit.NewPressable(kit.Sized(0, 36, kit.Inset(10, 0, t.row)), tapped)
+	return t
+}
+
+func (t *tab) setSelected(selected bool) {
+	icon, label := look.Muted, look.Ink
+	if selected {
+		icon, label = look.Accent, look.Accent
+	}
+	t.icon.SetResource(theme.NewColoredResource(t.symbol, icon))
+	t.label.Set(t.label.Text, label)
+	t.press.SetSelected(selected)
+}
+
+func (t *tab) setCount(n int, tone look.Tone) {
+	t.count.Set(size.Count(n), tone)
+	kit.ShowIf(n > 0, t.count)
+	t.row.Layout.Layout(t.row.Objects, t.row.Size())
+}

@@ -1,0 +1,160 @@
+package library
+
+import (
+	"context"
+	"fmt"
+	"path"
+	"strings"
+
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/widget"
+
+	"spritekiln/app/workspace"
+	"spritekiln/budget/size"
+	"spritekiln/pipeline/format"
+	"spritekiln/ui/internal/ask"
+	"spritekiln/ui/internal/view"
+)
+
+// Take copies files and folders into the project, and asks what it must on the
+// way. folder and category are as Target returns them.
+func (v *View) Take(paths []string, folder, category string) {
+	v.desk.Go(func(ctx context.Context) (func(), error) {
+		drop, err := v.desk.Workspace().Examine(ctx, paths)
+		if err != nil {
+			return nil, err
+		}
+		return func() {
+			if drop.Fits(folder) {
+				v.plan(drop, folder)
+			} else {
+				v.askWhere(drop, path.Join(category, folder))
+			}
+		}, nil
+	})
+}
+
+func (v *View) plan(drop *workspace.Drop, folder string) {
+	v.desk.Go(func(context.Context) (func(), error) {
+		plan, err := v.desk.Workspace().Plan(drop, folder)
+		if err != nil {
+			return nil, err
+		}
+		return func() { v.askClashes(plan.Clashes, func() { v.copy(plan, drop.Files()) }) }, nil
+	})
+}
+
+// manyFiles is how many take long enough to copy that the wait needs a word.
+const manyFiles = 100
+
+func (v *View) copy(plan *workspace.Import, files int) {
+	if files >= manyFiles {
+		v.desk.Say("Copying " + size.Plural(files, "file") + "…")
+	}
+	v.desk.Go(func(ctx context.Context) (func(), error) {
+		receipt, err := v.desk.Workspace().Copy(ctx, plan)
+		return func() {
+			v.desk.Done(outcome(receipt), receipt.Step)
+			v.mark(receipt.Groups())
+			if len(receipt.Skipped) > 0 {
+				ask.Tell(v.desk.Window(), size.Plural(len(receipt.Skipped), "item")+" left out", receipt.Skipped)
+			}
+		}, err
+	})
+}
+
+func (v *View) mark(groups []string) {
+	if len(groups) == 0 {
+		return
+	}
+	v.desk.Show(view.Library, "")
+	if len(groups) > 1 || groups[0] != v.group {
+		v.Back()
+	}
+	v.wall.mark(groups)
+}
+
+func outcome(r workspace.Receipt) string {
+	var text string
+	switch groups := r.Groups(); {
+	case len(r.Copied) == 0:
+		text = "Nothing was added."
+	case len(r.Copied) == 1:
+		text = fmt.Sprintf("Added %s to %s.", path.Base(r.Copied[0]), path.Dir(r.Copied[0]))
+	case len(groups) <= 3:
+		text = fmt.Sprintf("Added %s to %s.", size.Plural(len(r.Copied), "file"), strings.Join(groups, ", "))
+	default:
+		text = fmt.Sprintf("Added %s to %s and %d other zones.", size.Plural(len(r.Copied), "file"), strings.Join(groups[:2], ", "), len(groups)-2)
+	}
+	if r.Identical > 0 {
+		text += " Already there: " + size.Plural(r.Identical, "file") + "."
+	}
+	return text
+}
+
+// AddFile asks for a file to add to the open zone, or to one of the artist's choice.
+func (v *View) AddFile() { v.pick(v.desk.PickFile, v.folder()) }
+
+// AddFolder is AddFile for a folder.
+func (v *View) AddFolder() { v.pick(v.desk.PickFolder, v.folder()) }
+
+func (v *View) pick(picker func(string, func(string)), folder string) {
+	picker(strings.TrimSuffix("Add to "+folder, " to "), func(chosen string) { v.Take([]string{chosen}, folder, "") })
+}
+
+// offerAdd is a menu because the system's dialog chooses a file or a folder, not either.
+func (v *View) offerAdd(button fyne.CanvasObject, folder string) {
+	menu := fyne.NewMenu("",
+		fyne.NewMenuItem("A file…", func() { v.pick(v.desk.PickFile, folder) }),
+		fyne.NewMenuItem("A folder…", func() { v.pick(v.desk.PickFolder, folder) }))
+	widget.ShowPopUpMenuAtRelativePosition(menu, v.desk.Window().Canvas(), fyne.NewPos(0, button.Size().Height), button)
+}
+
+// AddGroup asks for the name of a new faction or group in a category.
+func (v *View) AddGroup(c workspace.Category) {
+	text := "It becomes a folder in " + c.Name + "."
+	if c.HasFactions() {
+		text = "It gets a zone for units, one for buildings and one for animations."
+	}
+	ask.Name(v.desk.Window(), "New "+groupNoun(c), text, "Create", workspace.CheckName, func(name string) {
+		v.desk.Go(func(context.Context) (func(), error) {
+			step, err := v.desk.Workspace().AddGroup(c, name)
+			if err != nil {
+				return nil, err
+			}
+			return func() {
+				v.desk.Done("Drop art on "+name+" to fill it.", step)
+				v.mark([]string{format.Lower(c.Name + "/" + name)})
+			}, nil
+		})
+	})
+}
+
+// remove asks only about files that are elsewhere, which no trash can hold.
+func (v *View) remove(items []workspace.Item) {
+	var paths, absent []string
+	for _, item := range items {
+		if paths = append(paths, item.Path); item.Disk == "" {
+			absent = append(absent, item.Path)
+		}
+	}
+	remove := func() {
+		v.desk.Go(func(ctx context.Context) (func(), error) {
+			step, err := v.desk.Workspace().Remove(ctx, items)
+			if step == nil {
+				return nil, err
+			}
+			what := size.Plural(len(paths), "file")
+			if len(paths) == 1 {
+				what = path.Base(paths[0])
+			}
+			return func() { v.desk.Done("Removed "+what+".", step) }, err
+		})
+	}
+	if len(absent) > 0 {
+		ask.Confirm(v.desk.Window(), "Remove from the release?",
+			"These are not on this computer, and may be someone else's work. Players lose them at the next publish.", absent, ask.Danger("Remove", remove))
+	} else if len(paths) > 0 {
+		remove()
+	}
+}

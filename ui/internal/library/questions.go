@@ -1,0 +1,137 @@
+package library
+
+import (
+	"cmp"
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/container"
+	"fyne.io/fyne/v2/widget"
+
+	"spritekiln/app/workspace"
+	"spritekiln/budget/size"
+	"spritekiln/pipeline/format"
+	"spritekiln/pipeline/project"
+	"spritekiln/ui/internal/ask"
+	"spritekiln/ui/internal/kit"
+	"spritekiln/ui/internal/look"
+)
+
+// where is the question of which folder a drop belongs in.
+type where struct {
+	library     *workspace.Library
+	drop        *workspace.Drop
+	category    *widget.Select
+	group, unit *widget.SelectEntry
+	fields      *fyne.Container
+	unitField   fyne.CanvasObject
+	verdict     *kit.Text
+	ok          *widget.Button
+}
+
+// askWhere starts from as much of the folder as is known.
+func (v *View) askWhere(drop *workspace.Drop, known string) {
+	v.Observe(v.desk.Workspace().State())
+	q := &where{library: v.library, drop: drop, group: widget.NewSelectEntry(nil), unit: widget.NewSelectEntry(nil), verdict: kit.Body("").Elastic()}
+	var names []string
+	for _, c := range v.library.Categories {
+		if c.Name != "" {
+			names = append(names, c.Name)
+		}
+	}
+	q.category = widget.NewSelect(names, func(string) { q.update() })
+	q.group.PlaceHolder, q.unit.PlaceHolder = "Choose, or type a new one", "Choose, or type"
+	q.unitField = kit.Field("Unit", q.unit)
+	q.fields = kit.Row(look.Gap, kit.Sized(132, 0, kit.Field("Kind of art", q.category)), kit.Grow(kit.Field("Faction or group", q.group)), kit.Grow(q.unitField))
+	q.ok = kit.Primary("Add", nil, func() { v.plan(drop, q.folder()) })
+	category, group, _ := strings.Cut(known, "/")
+	q.group.SetText(group)
+	for _, entry := range []*widget.SelectEntry{q.group, q.unit} {
+		entry.OnChanged, entry.OnSubmitted = func(string) { q.update() }, func(string) { q.ok.Tapped(nil) }
+	}
+	q.category.SetSelectedIndex(max(0, slices.Index(names, format.Lower(category))))
+	loose, title := drop.Loose(), "Where does this belong?"
+	if len(loose) > 1 {
+		title = fmt.Sprintf("Where do these %s files belong?", size.Count(len(loose)))
+	}
+	ask.Dialog(v.desk.Window(), title, kit.Column(look.Wide, kit.Lines(loose, 5), q.fields, q.verdict), ask.Cancel(), q.ok)
+	if group == "" {
+		v.desk.Window().Canvas().Focus(q.group)
+	} else {
+		v.desk.Window().Canvas().Focus(q.unit)
+	}
+}
+
+func (q *where) names() []string {
+	names := []string{q.category.Selected, kit.Typed(&q.group.Entry)}
+	if q.unitField.Visible() {
+		names = append(names, kit.Typed(&q.unit.Entry))
+	}
+	return slices.DeleteFunc(names, func(name string) bool { return name == "" })
+}
+
+func (q *where) folder() string { return path.Join(q.names()...) }
+
+func (q *where) update() {
+	category := q.category.Selected
+	q.group.SetOptions(q.library.Groups(category))
+	kit.ShowIf(category == project.Animations, q.unitField)
+	q.unit.SetOptions(nil)
+	if zone := q.library.Zone(format.Lower(category + "/" + kit.Typed(&q.group.Entry))); zone != nil {
+		q.unit.SetOptions(zone.Subfolders())
+	}
+	q.fields.Refresh()
+	var err error
+	for _, name := range q.names() {
+		err = cmp.Or(err, workspace.CheckName(name))
+	}
+	fits := q.drop.Fits(q.folder())
+	switch {
+	case err != nil:
+		q.verdict.Set(err.Error(), look.Bad)
+	case !fits:
+		q.verdict.Set("Baked sheets need a faction and a unit.", look.Muted)
+	default:
+		q.verdict.Set("Copies to "+q.drop.Destination(q.folder()), look.Muted)
+	}
+	kit.EnableIf(err == nil && fits, q.ok)
+}
+
+// askClashes asks about one clash after another, and then calls settled.
+func (v *View) askClashes(clashes []*workspace.Clash, settled func()) {
+	if len(clashes) == 0 {
+		settled()
+		return
+	}
+	clash := clashes[0]
+	all := widget.NewCheck(fmt.Sprintf("Do the same for all %s clashes", size.Count(len(clashes))), nil)
+	all.Hidden = len(clashes) == 1
+	choose := func(choice workspace.Choice) func() {
+		return func() {
+			answered := 1
+			if all.Checked {
+				answered = len(clashes)
+			}
+			for _, c := range clashes[:answered] {
+				c.Choice = choice
+			}
+			v.askClashes(clashes[answered:], settled)
+		}
+	}
+	body := kit.Column(look.Wide,
+		kit.NewParagraph(fmt.Sprintf("%s has a different file of that name. If you replace it, Undo brings it back.", path.Dir(clash.Path)), look.Muted),
+		kit.Row(look.Wide, kit.Grow(v.portrait("In the project", clash.Old)), kit.Grow(v.portrait("Dropped", clash.New))), all)
+	ask.Dialog(v.desk.Window(), path.Base(clash.Path)+" is already there", body, ask.Cancel(),
+		kit.Button("Skip", nil, choose(workspace.Skip)), kit.Button("Keep both", nil, choose(workspace.KeepBoth)),
+		kit.Primary("Replace", nil, choose(workspace.Replace)))
+}
+
+func (v *View) portrait(label, disk string) fyne.CanvasObject {
+	thumb := kit.NewThumb(v.desk, 128)
+	showItem(thumb, workspace.Item{Path: disk, Disk: disk})
+	return kit.Column(look.Tight, kit.NewPanel(look.Well, 7, kit.Pad(look.Gap, container.NewCenter(thumb))),
+		kit.Caption(label).Aligned(fyne.TextAlignCenter))
+}

@@ -1,0 +1,199 @@
+package library
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/container"
+
+	"spritekiln/app/workspace"
+	"spritekiln/pipeline/format"
+	"spritekiln/pipeline/problem"
+	"spritekiln/pipeline/project"
+	"spritekiln/ui/internal/kit"
+	"spritekiln/ui/internal/look"
+)
+
+const (
+	leastCardWidth = 240
+	cardHeight     = 124
+	headingHeight  = 32
+	cardGap        = 12
+)
+
+// wall shows every zone under its category's heading. Only what is in sight
+// has a widget, and a drop is matched by the same geometry that places them.
+type wall struct {
+	view   *View
+	scroll *container.Scroll
+	board  *fyne.Container
+	slots  []slot
+	height float32
+	cards  []*card
+	// faults counts each group's warnings and errors; fresh marks the groups
+	// that the last drop went to.
+	faults map[string]problem.List
+	fresh  []string
+}
+
+// slot is a place on the wall. Headings and spare tiles, which are few, keep
+// their own widget; a zone borrows a card.
+type slot struct {
+	category workspace.Category
+	zone     *workspace.Zone
+	object   fyne.CanvasObject
+	heading  bool
+	at       fyne.Position
+	size     fyne.Size
+}
+
+func newWall(v *View) *wall {
+	w := &wall{view: v}
+	w.board = container.New(w)
+	w.scroll = container.NewVScroll(w.board)
+	w.scroll.OnScrolled = func(fyne.Position) { w.deal() }
+	return w
+}
+
+func (w *wall) set(s workspace.State) {
+	w.slots, w.faults = nil, map[string]problem.List{}
+	for _, p := range s.Problems {
+		if group := format.GroupOf(p.Path); p.Path != "" && p.Severity != problem.Note {
+			w.faults[group] = append(w.faults[group], p)
+		}
+	}
+	for _, c := range s.Library.Categories {
+		w.slots = append(w.slots, slot{category: c, heading: true, object: heading(c)})
+		for _, z := range c.Zones {
+			w.slots = append(w.slots, slot{category: c, zone: z})
+		}
+		if c.Name != "" {
+			w.slots = append(w.slots, slot{category: c, object: spareTile(c, func() { w.view.AddGroup(c) })})
+		}
+	}
+	w.Layout(nil, w.scroll.Size())
+	w.scroll.Refresh()
+}
+
+// MinSize implements fyne.Layout.
+func (w *wall) MinSize([]fyne.CanvasObject) fyne.Size { return fyne.NewSize(leastCardWidth, w.height) }
+
+// Layout implements fyne.Layout.
+func (w *wall) Layout(_ []fyne.CanvasObject, size fyne.Size) {
+	room := size.Width - 2*look.Margin
+	columns := max(1, int((room+cardGap)/(leastCardWidth+cardGap)))
+	width := float32(int((room+cardGap)/float32(columns))) - cardGap
+	var top float32
+	placed := 0
+	w.height = -look.Wide
+	for i := range w.slots {
+		s := &w.slots[i]
+		if s.heading {
+			s.at, s.size = fyne.NewPos(look.Margin, w.height+look.Wide), fyne.NewSize(room, headingHeight)
+			top, placed = s.at.Y+headingHeight, 0
+		} else {
+			s.at = fyne.NewPos(look.Margin+float32(placed%columns)*(width+cardGap), top+float32(placed/columns)*(cardHeight+cardGap))
+			s.size, placed = fyne.NewSize(width, cardHeight), placed+1
+		}
+		w.height = s.at.Y + s.size.Height
+	}
+	w.height += look.Margin
+	w.deal()
+}
+
+// deal gives cards to the zones in sight. A card keeps its zone for as long as
+// that stays in sight, so its thumbnails do too.
+func (w *wall) deal() {
+	top := w.scroll.Offset.Y
+	var objects []fyne.CanvasObject
+	var inSight []slot
+	wanted := map[string]*card{}
+	for _, s := range w.slots {
+		if s.at.Y+s.size.Height < top || s.at.Y > top+w.scroll.Size().Height {
+			continue
+		}
+		if inSight = append(inSight, s); s.zone != nil {
+			wanted[s.zone.Group] = nil
+		}
+	}
+	var spare []*card
+	for _, c := range w.cards {
+		if holder, ok := wanted[c.zone.Group]; ok && holder == nil {
+			wanted[c.zone.Group] = c
+		} else {
+			spare = append(spare, c)
+		}
+	}
+	for _, s := range inSight {
+		if s.zone != nil {
+			c := wanted[s.zone.Group]
+			if c == nil {
+				c, spare = w.take(spare)
+			}
+			c.set(s.zone, w.faults[s.zone.Group], slices.Contains(w.fresh, s.zone.Group))
+			s.object = c.object
+		}
+		kit.Place(s.object, s.at.X, s.at.Y, s.size.Width, s.size.Height)
+		objects = append(objects, s.object)
+	}
+	w.board.Objects = objects
+}
+
+func (w *wall) take(spare []*card) (taken *card, rest []*card) {
+	if len(spare) > 0 {
+		return spare[0], spare[1:]
+	}
+	w.cards = append(w.cards, newCard(w.view))
+	return w.cards[len(w.cards)-1], nil
+}
+
+func (w *wall) target(p fyne.Position) (folder, category string) {
+	for _, s := range w.slots {
+		if p.X < s.at.X || p.Y < s.at.Y || p.X >= s.at.X+s.size.Width || p.Y >= s.at.Y+s.size.Height {
+			continue
+		}
+		if s.zone != nil {
+			return s.zone.Folder, ""
+		}
+		return "", s.category.Name
+	}
+	return "", ""
+}
+
+// mark outlines the zones of some groups, and scrolls to one if none is in sight.
+func (w *wall) mark(groups []string) {
+	w.fresh = groups
+	marked := slices.DeleteFunc(slices.Clone(w.slots), func(s slot) bool { return s.zone == nil || !slices.Contains(groups, s.zone.Group) })
+	top := w.scroll.Offset.Y
+	inSight := func(s slot) bool {
+		return s.at.Y+cardHeight/2 > top && s.at.Y+cardHeight/2 < top+w.scroll.Size().Height
+	}
+	if len(marked) > 0 && !slices.ContainsFunc(marked, inSight) {
+		w.scroll.ScrollToOffset(fyne.NewPos(0, max(0, min(marked[0].at.Y-headingHeight, w.height-w.scroll.Size().Height))))
+	}
+	w.deal()
+}
+
+func heading(c workspace.Category) fyne.CanvasObject {
+	treatment := "Published one by one"
+	switch {
+	case c.Packed:
+		treatment = "Packed into sheets, one set for each " + groupNoun(c)
+	case c.Name == project.Animations:
+		treatment = "Baked sheets: a folder for each unit, with its unit.json"
+	case c.Name == project.Blend:
+		treatment = "Alpha is data, such as height, and is kept exact"
+	}
+	name := []rune(cmp.Or(c.Name, "Project folder"))
+	title := strings.ToUpper(string(name[:1])) + string(name[1:])
+	return kit.Column(0, kit.Row(look.Gap+look.Tight, kit.Heading(title), kit.Grow(kit.Caption(treatment).Elastic())))
+}
+
+func groupNoun(c workspace.Category) string {
+	if c.HasFactions() {
+		return "faction"
+	}
+	return "group"
+}

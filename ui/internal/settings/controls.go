@@ -1,0 +1,150 @@
+package settings
+
+import (
+	"context"
+	"fmt"
+	"math"
+	"reflect"
+	"slices"
+	"strconv"
+	"strings"
+
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/widget"
+
+	"spritekiln/pipeline/problem"
+	"spritekiln/pipeline/project"
+	"spritekiln/ui/internal/ask"
+	"spritekiln/ui/internal/kit"
+	"spritekiln/ui/internal/look"
+)
+
+func row(label, hint string, control fyne.CanvasObject) fyne.CanvasObject {
+	return kit.Row(look.Gap, kit.Grow(kit.Column(0, kit.Body(label).Elastic(), kit.Caption(hint).Elastic())), control)
+}
+
+// save makes the changes or, if the file would refuse them, says why and puts
+// the controls back.
+func (v *View) save(done string, changes ...project.Change) {
+	v.desk.Go(func(context.Context) (func(), error) {
+		step, err := v.desk.Workspace().Edit(changes...)
+		return func() {
+			if err != nil {
+				v.refuse(err)
+			} else if step != nil {
+				v.desk.Done(done, step)
+			}
+		}, nil
+	})
+}
+
+func (v *View) refuse(err error) {
+	v.fill()
+	ask.Tell(v.desk.Window(), "That was not saved", problem.From(err))
+}
+
+func (v *View) set(label, key string, value any, spelled string) {
+	v.save(label+": "+spelled+".", project.Set(key, value))
+}
+
+func (v *View) toggle(label, hint, key string, get func(values) bool) fyne.CanvasObject {
+	check := widget.NewCheck("", func(on bool) { v.set(label, key, on, map[bool]string{true: "on", false: "off"}[on]) })
+	v.fills = append(v.fills, func(s values) { check.Checked = get(s) })
+	return row(label, hint, check)
+}
+
+// labelOf falls back on the value itself, for one that was typed into the file.
+func labelOf(value any, labels []string, options []any) string {
+	if i := slices.IndexFunc(options, func(option any) bool { return reflect.DeepEqual(option, value) }); i >= 0 {
+		return labels[i]
+	}
+	return fmt.Sprint(value)
+}
+
+func (v *View) choice(label, hint, key string, labels []string, options []any, get func(values) any) fyne.CanvasObject {
+	segments := kit.NewSegments(labels, func(chosen string) { v.set(label, key, options[slices.Index(labels, chosen)], chosen) })
+	v.fills = append(v.fills, func(s values) { segments.Select(labelOf(get(s), labels, options)) })
+	return row(label, hint, segments)
+}
+
+func (v *View) menu(label, hint, key string, labels []string, options []any, get func(values) any) fyne.CanvasObject {
+	menu := widget.NewSelect(labels, func(chosen string) { v.set(label, key, options[slices.Index(labels, chosen)], chosen) })
+	v.fills = append(v.fills, func(s values) { menu.Selected = labelOf(get(s), labels, options) })
+	return row(label, hint, kit.Sized(160, 0, menu))
+}
+
+func (v *View) slider(label, hint, key string, most float64, get func(values) int) fyne.CanvasObject {
+	slider, figure := widget.NewSlider(1, most), kit.Strong("").Aligned(fyne.TextAlignTrailing)
+	slider.OnChanged = func(value float64) { figure.SetText(fmt.Sprint(value)) }
+	slider.OnChangeEnded = func(value float64) { v.set(label, key, int(value), fmt.Sprint(value)) }
+	v.fills = append(v.fills, func(s values) {
+		slider.Value = float64(get(s))
+		slider.OnChanged(slider.Value)
+	})
+	return row(label, hint, kit.Row(0, kit.Sized(180, 0, slider), kit.Sized(28, 0, figure)))
+}
+
+func (v *View) number(label, hint, key string, get func(values) float64) fyne.CanvasObject {
+	f := v.field(func(s values) string { return strconv.FormatFloat(get(s), 'f', -1, 64) }, func(text string) {
+		if value, err := parseNumber(text); err != nil {
+			v.refuse(err)
+		} else {
+			v.set(label, key, value, text)
+		}
+	})
+	return row(label, hint, kit.Sized(88, 0, f))
+}
+
+// parseNumber gives a whole number as one, since some settings take no other.
+func parseNumber(text string) (any, error) {
+	n, err := strconv.ParseFloat(text, 64)
+	switch {
+	case err != nil || math.IsNaN(n) || math.Abs(n) > 1e12:
+		return nil, problem.Problem{Text: strconv.Quote(text) + " is not a plain number.", Fix: "Write it like 2000 or 12.5."}
+	case n == math.Trunc(n):
+		return int64(n), nil
+	}
+	return n, nil
+}
+
+func (v *View) list(label, key string, get func(values) []string) fyne.CanvasObject {
+	f := v.field(func(s values) string { return strings.Join(get(s), ", ") }, func(text string) {
+		names := []string{}
+		for name := range strings.SplitSeq(text, ",") {
+			if name = strings.TrimSpace(name); name != "" {
+				names = append(names, name)
+			}
+		}
+		v.set(label, key, names, strings.Join(names, ", "))
+	})
+	return kit.Column(look.Tight, kit.Body(label), f)
+}
+
+// field is a line of text that is saved at Enter, or when it loses the focus.
+type field struct {
+	widget.Entry
+	saved  string
+	commit func(string)
+}
+
+func (v *View) field(get func(values) string, commit func(string)) *field {
+	f := &field{commit: commit}
+	f.ExtendBaseWidget(f)
+	f.OnSubmitted = func(string) { v.desk.Window().Canvas().Unfocus() }
+	v.fills = append(v.fills, func(s values) {
+		if typing := v.desk.Window().Canvas().Focused() == f; !typing {
+			f.saved = get(s)
+			f.SetText(f.saved)
+		}
+	})
+	return f
+}
+
+// FocusLost implements fyne.Focusable.
+func (f *field) FocusLost() {
+	f.Entry.FocusLost()
+	if text := kit.Typed(&f.Entry); text != f.saved {
+		f.saved = text
+		f.commit(text)
+	}
+}

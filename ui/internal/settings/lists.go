@@ -1,0 +1,155 @@
+package settings
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/theme"
+	"fyne.io/fyne/v2/widget"
+
+	"spritekiln/pipeline/project"
+	"spritekiln/ui/internal/ask"
+	"spritekiln/ui/internal/kit"
+	"spritekiln/ui/internal/look"
+)
+
+// treatment is one thing that a rule can say. With no value, it takes a number.
+type treatment struct {
+	label, key string
+	value      any
+}
+
+var treatments = []treatment{
+	{"Keep lossless", "lossless", true},
+	{"Keep the transparent border", "trim", false},
+	{"Alpha is data, such as height", "data", true},
+	{"Do not publish", "ignore", true},
+	{"Least quality of a lossy winner, in dB", "min_psnr", nil},
+	{"Shrink baked frames to, in px", "shrink_to", nil},
+}
+
+// table is a card of lines that can be added to and deleted.
+func (v *View) table(title, none string, add func(), lines func(values) []fyne.CanvasObject) fyne.CanvasObject {
+	rows := kit.Column(look.Gap)
+	v.fills = append(v.fills, func(s values) {
+		if rows.Objects = lines(s); len(rows.Objects) == 0 {
+			rows.Add(kit.NewParagraph(none, look.Muted))
+		}
+	})
+	return kit.Card(kit.Row(0, kit.Grow(kit.Heading(title+"s")), kit.Button("Add "+strings.ToLower(title), theme.ContentAddIcon(), add)), rows)
+}
+
+func (v *View) deletable(name, what string, change project.Change) fyne.CanvasObject {
+	return row(name, what, kit.Quiet("Delete", nil, func() { v.save("Deleted "+name+" from the settings.", change) }))
+}
+
+func (v *View) rules() fyne.CanvasObject {
+	const none = "A rule treats one file or folder differently, such as keeping pixel art lossless."
+	return v.table("Rule", none, v.askRule, func(s values) (lines []fyne.CanvasObject) {
+		for _, r := range s.Rules {
+			lines = append(lines, v.deletable(r.Path, describe(r), project.Change{List: "rules", Entry: r.Path}))
+		}
+		return lines
+	})
+}
+
+func describe(r project.Rule) string {
+	var words []string
+	say := func(flag *bool, yes, no string) {
+		if flag != nil {
+			words = append(words, map[bool]string{true: yes, false: no}[*flag])
+		}
+	}
+	say(r.Lossless, "lossless", "may be lossy")
+	say(r.Data, "alpha is data", "alpha is opacity")
+	say(r.Trim, "trimmed", "not trimmed")
+	say(r.Ignore, "not published", "published")
+	if r.MinPSNR != nil {
+		words = append(words, fmt.Sprintf("at least %g dB", *r.MinPSNR))
+	}
+	if r.Anchor != nil {
+		words = append(words, fmt.Sprintf("anchor at %g, %g", r.Anchor[0], r.Anchor[1]))
+	}
+	if r.ShrinkTo != nil && *r.ShrinkTo == 0 {
+		words = append(words, "never shrunk")
+	} else if r.ShrinkTo != nil {
+		words = append(words, fmt.Sprintf("shrunk to %d px", *r.ShrinkTo))
+	}
+	return strings.Join(words, " · ")
+}
+
+func (v *View) askRule() {
+	var folders, labels []string
+	for _, c := range v.desk.Workspace().State().Library.Categories {
+		folders = append(folders, c.Name)
+		for _, z := range c.Zones {
+			folders = append(folders, z.Folder)
+		}
+	}
+	for _, t := range treatments {
+		labels = append(labels, t.label)
+	}
+	path := widget.NewSelectEntry(slices.Compact(slices.DeleteFunc(folders, func(name string) bool { return name == "" })))
+	what, figure := widget.NewSelect(labels, nil), widget.NewEntry()
+	path.PlaceHolder = "Choose a folder, or type a file or a pattern such as *_mask.png"
+	box := kit.Sized(88, 0, figure)
+	line := kit.Row(look.Gap, kit.Grow(what), box)
+	what.OnChanged = func(string) {
+		kit.ShowIf(treatments[what.SelectedIndex()].value == nil, box)
+		line.Refresh()
+	}
+	what.SetSelectedIndex(0)
+	add := kit.Primary("Add", nil, func() {
+		t, name := treatments[what.SelectedIndex()], kit.Typed(&path.Entry)
+		var err error
+		if t.value == nil {
+			t.value, err = parseNumber(kit.Typed(figure))
+		}
+		if err != nil {
+			v.refuse(err)
+			return
+		}
+		v.save("Added a rule for "+name+".", project.Change{List: "rules", Entry: name, Key: t.key, Value: t.value})
+	})
+	needs(&path.Entry, add)
+	ask.Dialog(v.desk.Window(), "New rule", kit.Column(look.Wide, kit.Field("For", path), kit.Field("Treatment", line)), ask.Cancel(), add)
+	v.desk.Window().Canvas().Focus(path)
+}
+
+func needs(entry *widget.Entry, button *widget.Button) {
+	button.Disable()
+	entry.OnChanged = func(string) { kit.EnableIf(kit.Typed(entry) != "", button) }
+}
+
+func (v *View) devices() fyne.CanvasObject {
+	const none = "Add a phone or tablet that the game must run on, and it joins the usual ones in Budget."
+	return v.table("Device", none, v.askDevice, func(s values) (lines []fyne.CanvasObject) {
+		for _, d := range s.Devices {
+			what := fmt.Sprintf("%g MB for art", d.CeilingMB)
+			if d.CeilingMB == 0 {
+				what = fmt.Sprintf("%g GB of memory", d.MemoryGB)
+			}
+			lines = append(lines, v.deletable(d.Name, what, project.RemoveDevice(d.Name)))
+		}
+		return lines
+	})
+}
+
+func (v *View) askDevice() {
+	name, ceiling := widget.NewEntry(), widget.NewEntry()
+	name.PlaceHolder = "Old iPad"
+	ceiling.SetText("300")
+	add := kit.Primary("Add", nil, func() {
+		if mb, err := parseNumber(kit.Typed(ceiling)); err != nil {
+			v.refuse(err)
+		} else {
+			v.save("Added "+kit.Typed(name)+".", project.Change{List: "devices", Entry: kit.Typed(name), Key: "ceiling_mb", Value: mb})
+		}
+	})
+	needs(name, add)
+	body := kit.Row(look.Wide, kit.Grow(kit.Field("Name", name)), kit.Sized(160, 0, kit.Field("Memory for art, MB", ceiling)))
+	ask.Dialog(v.desk.Window(), "New device", body, ask.Cancel(), add)
+	v.desk.Window().Canvas().Focus(name)
+}

@@ -1,0 +1,218 @@
+package ui
+
+import (
+	"path/filepath"
+	"runtime"
+	"strconv"
+
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/driver/desktop"
+
+	"spritekiln/ui/internal/look"
+	"spritekiln/ui/internal/reveal"
+	"spritekiln/ui/internal/view"
+)
+
+const zoomStep = 1.5
+
+// menus is the menu bar, whose items also carry the keyboard shortcuts.
+type menus struct {
+	w            *window
+	bar          *fyne.MainMenu
+	undo, recent *fyne.MenuItem
+	modes        map[look.Mode]*fyne.MenuItem
+	// forProject holds the items that need a project to be open.
+	forProject []*fyne.MenuItem
+}
+
+// command is the shortcut of a key with Ctrl or, on a Mac, ⌘.
+func command(key fyne.KeyName, with ...fyne.KeyModifier) fyne.Shortcut {
+	s := &desktop.CustomShortcut{KeyName: key, Modifier: fyne.KeyModifierShortcutDefault}
+	for _, modifier := range with {
+		s.Modifier |= modifier
+	}
+	return s
+}
+
+func newMenus(w *window) *menus {
+	m := &menus{w: w, recent: fyne.NewMenuItem("Open Recent", nil), modes: map[look.Mode]*fyne.MenuItem{}}
+	m.bar = fyne.NewMainMenu(m.file(), m.edit(), m.view(), m.help())
+	m.refresh()
+	return m
+}
+
+// item does nothing under a dialog, where only its shortcut can reach it.
+func (m *menus) item(label string, shortcut fyne.Shortcut, act func()) *fyne.MenuItem {
+	return &fyne.MenuItem{Label: label, Shortcut: shortcut, Action: func() {
+		if !m.w.inDialog() {
+			act()
+		}
+	}}
+}
+
+func (m *menus) deskItem(label string, shortcut fyne.Shortcut, act func(*desk)) *fyne.MenuItem {
+	item := m.item(label, shortcut, func() {
+		if m.w.desk != nil {
+			act(m.w.desk)
+		}
+	})
+	m.forProject = append(m.forProject, item)
+	return item
+}
+
+func (m *menus) file() *fyne.Menu {
+	w := m.w
+	quit := &fyne.MenuItem{Label: "Quit", Shortcut: command(fyne.KeyQ), Action: w.quit, IsQuit: true}
+	if runtime.GOOS == "windows" {
+		quit.Label, quit.Shortcut = "Exit", nil
+	}
+	items := []*fyne.MenuItem{
+		m.item("New Project…", command(fyne.KeyN), w.askNew),
+		m.item("Open Folder…", command(fyne.KeyO), w.askOpen),
+		m.recent,
+		m.item("Open the Sample", nil, w.openSample),
+		fyne.NewMenuItemSeparator(),
+		m.deskItem("Add a File…", command(fyne.KeyI), func(d *desk) { d.Show(view.Library, ""); d.library().AddFile() }),
+		m.deskItem("Add a Folder…", command(fyne.KeyI, fyne.KeyModifierShift), func(d *desk) { d.Show(view.Library, ""); d.library().AddFolder() }),
+		m.deskItem(reveal.Label(), nil, func(d *desk) { d.ShowOnDisk(d.ws.Dir()) }),
+		fyne.NewMenuItemSeparator(),
+		// On a Mac, Fyne moves an item of this name to the application's menu.
+		m.deskItem("Settings…", command(fyne.KeyComma), func(d *desk) { d.Show(view.Settings, "") }),
+		m.deskItem("Close Project", command(fyne.KeyW), func(*desk) { w.closeProject() }),
+	}
+	if runtime.GOOS != "darwin" {
+		items = append(items, fyne.NewMenuItemSeparator(), quit)
+	}
+	return fyne.NewMenu("File", items...)
+}
+
+// editing passes a shortcut to the text field that has the focus or, with none,
+// does otherwise. A menu's shortcut comes before any field's.
+func (m *menus) editing(label string, shortcut fyne.Shortcut, otherwise func(*desk)) *fyne.MenuItem {
+	return &fyne.MenuItem{Label: label, Shortcut: shortcut, Action: func() {
+		if field, ok := m.w.Canvas().Focused().(fyne.Shortcutable); ok {
+			field.TypedShortcut(shortcut)
+		} else if otherwise != nil && m.w.desk != nil && !m.w.inDialog() {
+			otherwise(m.w.desk)
+		}
+	}}
+}
+
+func (m *menus) edit() *fyne.Menu {
+	clipboard := m.w.app.Clipboard()
+	m.undo = m.editing("Undo", &fyne.ShortcutUndo{}, func(d *desk) {
+		if step := d.ws.State().Undo; step != nil {
+			d.undo(step)
+		}
+	})
+	return fyne.NewMenu("Edit", m.undo, fyne.NewMenuItemSeparator(),
+		m.editing("Cut", &fyne.ShortcutCut{Clipboard: clipboard}, nil),
+		m.editing("Copy", &fyne.ShortcutCopy{Clipboard: clipboard}, nil),
+		m.editing("Paste", &fyne.ShortcutPaste{Clipboard: clipboard}, nil),
+		m.editing("Select All", &fyne.ShortcutSelectAll{}, inLibrary(func(d *desk) { d.library().SelectAll() })),
+		m.deskItem("Remove Selected Files", nil, inLibrary(func(d *desk) { d.library().RemoveSelected() })),
+		fyne.NewMenuItemSeparator(),
+		m.deskItem("Find", command(fyne.KeyF), find))
+}
+
+func inLibrary(act func(*desk)) func(*desk) {
+	return func(d *desk) {
+		if d.current == view.Library {
+			act(d)
+		}
+	}
+}
+
+// find searches the Library from a view that has no search of its own.
+func find(d *desk) {
+	if _, ok := d.views[d.current].(view.Finder); !ok {
+		d.Show(view.Library, "")
+	}
+	d.Window().Canvas().Focus(d.views[d.current].(view.Finder).SearchField())
+}
+
+func (m *menus) view() *fyne.Menu {
+	var items, modes []*fyne.MenuItem
+	for i, p := range pages {
+		if p.name != view.Settings {
+			items = append(items, m.deskItem(string(p.name), command(fyne.KeyName(strconv.Itoa(i+1))), func(d *desk) { d.frame.open(p.name) }))
+		}
+	}
+	zoom := func(label string, shortcut fyne.Shortcut, act func(view.Zoomer)) *fyne.MenuItem {
+		return m.deskItem(label, shortcut, func(d *desk) {
+			if z, ok := d.views[d.current].(view.Zoomer); ok {
+				act(z)
+			}
+		})
+	}
+	for _, mode := range []look.Mode{look.System, look.Light, look.Dark} {
+		m.modes[mode] = m.item(string(mode), nil, func() { m.w.setMode(mode) })
+		modes = append(modes, m.modes[mode])
+	}
+	return fyne.NewMenu("View", append(items, fyne.NewMenuItemSeparator(),
+		zoom("Zoom In", command(fyne.KeyEqual), func(z view.Zoomer) { z.ZoomBy(zoomStep) }),
+		zoom("Zoom Out", command(fyne.KeyMinus), func(z view.Zoomer) { z.ZoomBy(1 / zoomStep) }),
+		zoom("Zoom to Fit", command(fyne.Key0), view.Zoomer.ZoomToFit),
+		zoom("Actual Size", command(fyne.Key0, fyne.KeyModifierAlt), view.Zoomer.ZoomToActual),
+		fyne.NewMenuItemSeparator(),
+		m.deskItem("Refresh", command(fyne.KeyR), func(d *desk) { d.ws.Refresh() }),
+		&fyne.MenuItem{Label: "Appearance", ChildMenu: fyne.NewMenu("", modes...)})...)
+}
+
+func (m *menus) help() *fyne.Menu {
+	return fyne.NewMenu("Help", m.item("Where Art Goes", nil, m.w.showFolders), m.item("About", nil, m.w.showAbout))
+}
+
+func (m *menus) recentItems() (items []*fyne.MenuItem) {
+	for _, dir := range m.w.app.Preferences().StringList(prefRecent) {
+		if m.w.desk == nil || dir != m.w.desk.ws.Dir() {
+			items = append(items, m.item(filepath.Base(dir)+"  –  "+filepath.Dir(dir), nil, func() { m.w.open(dir, nil) }))
+		}
+	}
+	return items
+}
+
+// projects drops from the project's name.
+func (m *menus) projects() *fyne.Menu {
+	w := m.w
+	items := m.recentItems()
+	if len(items) > 0 {
+		items = append(items, fyne.NewMenuItemSeparator())
+	}
+	return fyne.NewMenu("", append(items, fyne.NewMenuItem("New Project…", w.askNew), fyne.NewMenuItem("Open Folder…", w.askOpen),
+		fyne.NewMenuItem(reveal.Label(), func() { w.desk.ShowOnDisk(w.desk.ws.Dir()) }), fyne.NewMenuItem("Close Project", w.closeProject))...)
+}
+
+func (m *menus) refresh() {
+	d := m.w.desk
+	for _, item := range m.forProject {
+		item.Disabled = d == nil
+	}
+	if m.undo.Label = "Undo"; d != nil && d.state.Undo != nil {
+		m.undo.Label += " " + d.state.Undo.Name
+	}
+	m.recent.ChildMenu = fyne.NewMenu("", m.recentItems()...)
+	if m.recent.Disabled = len(m.recent.ChildMenu.Items) == 0; m.recent.Disabled {
+		m.recent.ChildMenu = nil
+	}
+	for mode, item := range m.modes {
+		item.Checked = mode == m.w.mode()
+	}
+	m.w.SetMainMenu(m.bar)
+}
+
+// typedKey gets the keys that no control has the focus for.
+func (w *window) typedKey(e *fyne.KeyEvent) {
+	switch d := w.desk; {
+	case e.Name == fyne.KeyEscape && w.dismissDialog(), w.inDialog(), d == nil:
+	case e.Name == fyne.KeyF5:
+		d.ws.Refresh()
+	case d.current != view.Library:
+	case e.Name == fyne.KeyEscape:
+		d.library().Back()
+	case e.Name == fyne.KeyDelete, e.Name == fyne.KeyBackspace && runtime.GOOS == "darwin":
+		d.library().RemoveSelected()
+	default:
+		d.library().Move(e.Name)
+	}
+}

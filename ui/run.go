@@ -1,0 +1,55 @@
+// Package ui is the window. Its views show what package workspace knows and
+// pass on what the artist asks for; they decide nothing.
+package ui
+
+import (
+	"errors"
+	"io"
+	"log"
+	"os"
+	"path/filepath"
+	"runtime"
+	"runtime/debug"
+
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/app"
+
+	"spritekiln/assets"
+	"spritekiln/ui/picker"
+)
+
+const appName = "Spritekiln"
+
+var appIcon = fyne.NewStaticResource("spritekiln.png", assets.Icon)
+
+// Run shows the window until it is closed, on the project in dir or, given "",
+// on the one that was open last. It must be called on the main goroutine.
+func Run(dir string) error {
+	if runtime.GOOS == "linux" && os.Getenv("DISPLAY") == "" {
+		return errors.New("there is no display for the window; kiln does the same work in a terminal")
+	}
+	home, err := os.UserHomeDir()
+	if err != nil {
+		return err
+	}
+	app.SetMetadata(fyne.AppMetadata{
+		ID: assets.ID, Name: appName, Version: assets.Version, Icon: appIcon, Migrations: map[string]bool{"fyneDo": true},
+	})
+	a := app.NewWithID(assets.ID)
+	logTo(filepath.Join(a.Storage().RootURI().Path(), "spritekiln.log"))
+	w := newWindow(a, system{do: fyne.Do, pick: picker.Pick, projects: filepath.Join(home, appName)})
+	w.resume(dir)
+	w.ShowAndRun()
+	w.closing.Wait()
+	return nil
+}
+
+// logTo keeps the toolkit's complaints and any crash, since a program that was
+// started from an icon has no console.
+func logTo(name string) {
+	_ = os.MkdirAll(filepath.Dir(name), 0o777) // The window is of use without its log.
+	if file, err := os.OpenFile(name, os.O_CREATE|os.O_WRONLY|os.O_APPEND, 0o666); err == nil {
+		log.SetOutput(io.MultiWriter(file, os.Stderr))
+		_ = debug.SetCrashOutput(file, debug.CrashOptions{})
+	}
+}

@@ -1,0 +1,258 @@
+package ui
+
+import (
+	"cmp"
+	"context"
+	"path/filepath"
+	"slices"
+	"sync"
+
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/container"
+	"fyne.io/fyne/v2/dialog"
+
+	"spritekiln/app/workspace"
+	"spritekiln/pipeline/problem"
+	"spritekiln/ui/internal/ask"
+	"spritekiln/ui/internal/kit"
+	"spritekiln/ui/internal/look"
+	"spritekiln/ui/picker"
+)
+
+// The preferences, which belong to the user and not to a project.
+const (
+	prefWidth  = "width"
+	prefHeight = "height"
+	prefLast   = "last"
+	prefRecent = "recent"
+	prefMode   = "appearance"
+)
+
+const maxRecent = 6
+
+// system is what a test stands in for.
+type system struct {
+	// do runs a function on the UI goroutine.
+	do   func(func())
+	pick func(context.Context, picker.Kind, string) (string, error)
+	// projects is the folder that is offered for new projects.
+	projects string
+}
+
+// window shows the start page or one open project.
+type window struct {
+	fyne.Window
+	system
+	app   fyne.App
+	stage *fyne.Container
+	menus *menus
+	// desk is nil while no project is open.
+	desk             *desk
+	opening, picking bool
+	// closing counts the projects that are still being closed.
+	closing sync.WaitGroup
+}
+
+func newWindow(a fyne.App, sys system) *window {
+	w := &window{Window: a.NewWindow(appName), system: sys, app: a, stage: container.NewStack()}
+	prefs := a.Preferences()
+	a.Settings().SetTheme(look.Theme(w.mode()))
+	w.menus = newMenus(w)
+	w.SetPadded(false)
+	w.SetContent(kit.Sized(1040, 620, w.stage))
+	w.Resize(fyne.NewSize(float32(prefs.FloatWithFallback(prefWidth, 1280)), float32(prefs.FloatWithFallback(prefHeight, 800))))
+	w.SetMaster()
+	w.SetOnDropped(w.dropped)
+	w.SetCloseIntercept(w.quit)
+	w.Canvas().SetOnTypedKey(w.typedKey)
+	return w
+}
+
+func (w *window) mode() look.Mode {
+	return look.Mode(w.app.Preferences().StringWithFallback(prefMode, string(look.System)))
+}
+
+func (w *window) setMode(mode look.Mode) {
+	w.app.Preferences().SetString(prefMode, string(mode))
+	w.app.Settings().SetTheme(look.Theme(mode))
+	w.menus.refresh()
+}
+
+// resume opens dir, or else the project that was open last.
+func (w *window) resume(dir string) {
+	if dir = cmp.Or(dir, w.app.Preferences().String(prefLast)); dir == "" {
+		w.showStart()
+	} else {
+		w.open(dir, nil)
+	}
+}
+
+func (w *window) showStart() {
+	w.app.Preferences().SetString(prefLast, "")
+	w.SetTitle(appName)
+	kit.Fill(w.stage, w.startPage())
+	w.menus.refresh()
+}
+
+// open shows the project in dir, after prepare, if any, has made it. Should
+// that fail, the project that is open stays open.
+func (w *window) open(dir string, prepare func(dir string) error) {
+	if w.opening {
+		return
+	}
+	w.unlessPublishing(func() {
+		w.opening = true
+		if w.desk == nil {
+			kit.Fill(w.stage, container.NewCenter(kit.Body("Opening "+filepath.Base(dir)+"…").In(look.Muted)))
+		}
+		go func() {
+			var ws *workspace.Workspace
+			var err error
+			if prepare != nil {
+				err = prepare(dir)
+			}
+			if err == nil {
+				ws, err = workspace.Open(context.Background(), dir)
+			}
+			w.do(func() { w.opened(dir, ws, err) })
+		}()
+	})
+}
+
+func (w *window) opened(dir string, ws *workspace.Workspace, err error) {
+	w.opening = false
+	prefs := w.app.Preferences()
+	if err == nil {
+		dir = ws.Dir()
+	}
+	recent := slices.DeleteFunc(slices.Clone(prefs.StringList(prefRecent)), func(other string) bool { return other == dir })
+	if err != nil {
+		if gone := problem.From(err)[0].Path == dir; gone {
+			prefs.SetStringList(prefRecent, recent)
+		}
+		if w.desk == nil {
+			w.showStart()
+		}
+		ask.Tell(w, filepath.Base(dir)+" did not open", problem.From(err))
+		return
+	}
+	w.closeDesk()
+	prefs.SetStringList(prefRecent, append([]string{dir}, recent[:min(len(recent), maxRecent-1)]...))
+	prefs.SetString(prefLast, dir)
+	w.SetTitle(filepath.Base(dir) + " – " + appName)
+	w.desk = newDesk(w, ws)
+	kit.Fill(w.stage, w.desk.frame.content)
+	w.desk.start()
+	w.menus.refresh()
+}
+
+func (w *window) closeDesk() {
+	if d := w.desk; d != nil {
+		w.desk = nil
+		w.Canvas().Unfocus()
+		for w.dismissDialog() {
+		}
+		w.closing.Go(d.close())
+	}
+}
+
+func (w *window) closeProject() {
+	w.unlessPublishing(func() {
+		w.closeDesk()
+		w.showStart()
+	})
+}
+
+func (w *window) quit() {
+	w.unlessPublishing(func() {
+		size := w.Canvas().Size()
+		w.app.Preferences().SetFloat(prefWidth, float64(size.Width))
+		w.app.Preferences().SetFloat(prefHeight, float64(size.Height))
+		w.closeDesk()
+		w.Close()
+	})
+}
+
+func (w *window) unlessPublishing(leave func()) {
+	if w.desk == nil || !w.desk.publishing() {
+		leave()
+		return
+	}
+	ask.Confirm(w, "Stop publishing?", "Players keep a whole release, and the next publish carries on from here.", nil,
+		ask.Danger("Stop publishing", leave))
+}
+
+func (w *window) inDialog() bool { return w.Canvas().Overlays().Top() != nil }
+
+func (w *window) dismissDialog() (dismissed bool) {
+	top := w.Canvas().Overlays().Top()
+	if top != nil {
+		top.Hide()
+		w.Canvas().Overlays().Remove(top)
+	}
+	return top != nil
+}
+
+// dropped is told of a drop even while a dialog covers the zones.
+func (w *window) dropped(at fyne.Position, uris []fyne.URI) {
+	var paths []string
+	for _, uri := range uris {
+		paths = append(paths, filepath.FromSlash(uri.Path()))
+	}
+	switch {
+	case len(paths) == 0:
+	case w.desk != nil:
+		w.desk.dropped(at, paths)
+	case !w.inDialog():
+		go func() {
+			dir, err := workspace.FolderOf(paths)
+			w.do(func() {
+				if err != nil {
+					ask.Tell(w, "There is no project to add to yet", problem.From(err))
+				} else {
+					w.open(dir, nil)
+				}
+			})
+		}()
+	}
+}
+
+// choose shows the system's dialog, or Fyne's where that fails.
+func (w *window) choose(kind picker.Kind, title string, chosen func(string)) {
+	if w.picking {
+		return
+	}
+	w.picking = true
+	go func() {
+		path, err := w.pick(context.Background(), kind, title)
+		w.do(func() {
+			if w.picking = false; err != nil {
+				w.chooseInWindow(kind, chosen)
+			} else if path != "" {
+				chosen(path)
+			}
+		})
+	}()
+}
+
+func (w *window) chooseInWindow(kind picker.Kind, chosen func(string)) {
+	answer := func(uri fyne.URI, err error) {
+		if err != nil {
+			ask.Tell(w, "That cannot be opened", problem.From(err))
+		} else if uri != nil {
+			chosen(filepath.FromSlash(uri.Path()))
+		}
+	}
+	d := dialog.NewFolderOpen(func(folder fyne.ListableURI, err error) { answer(folder, err) }, w.Window)
+	if kind == picker.File {
+		d = dialog.NewFileOpen(func(file fyne.URIReadCloser, err error) {
+			if file == nil {
+				answer(nil, err)
+			} else {
+				answer(file.URI(), file.Close())
+			}
+		}, w.Window)
+	}
+	d.Resize(fyne.NewSize(840, 560))
+	d.Show()
+}
