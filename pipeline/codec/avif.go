@@ -12,6 +12,4 @@ type AVIFOptions struct {
 	// Threads is how many cores the native encoder may use. It never changes
 	// the file.
 	Threads int
-	// BlockCopy lets the native encoder look for parts that repeat, which is slow.
-	BlockCopy bool
 }

@@ -41,8 +41,10 @@ static void setQuality(avifEncoder *e, int colour, int alpha) {
 // The result's type differs between versions. A bad option fails the encode.
 #define SET(key, value) (void)avifEncoderSetCodecSpecificOption(e, key, value)
 
-static void tune(avifEncoder *e, int lossless, int blockCopy) {
-	SET("enable-intrabc", blockCopy ? "1" : "0");
+static void tune(avifEncoder *e, int lossless) {
+	// Looking for parts that repeat takes several times as long on sheets of
+	// frames, which lossless WebP tends to win anyway.
+	SET("enable-intrabc", "0");
 	if (lossless) return;
 	// Each version has other defaults, which would move what a quality means.
 	SET("color:tune", "ssim");
@@ -103,7 +105,7 @@ func newAVIFEncoder(o AVIFOptions) *C.avifEncoder {
 	// libaom writes one file on one thread, and another on any greater number.
 	encoder.maxThreads = C.int(min(max(o.Threads, 2), 64))
 	C.setQuality(encoder, C.int(o.Quality), C.int(o.AlphaQuality))
-	C.tune(encoder, cBool(o.Lossless), cBool(o.BlockCopy))
+	C.tune(encoder, cBool(o.Lossless))
 	return encoder
 }
 

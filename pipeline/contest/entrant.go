@@ -31,7 +31,7 @@ func (e entrant) encode(img *image.NRGBA, o Options, threads int) ([]byte, error
 	work := effortOf(o.Effort)
 	switch {
 	case e.format == "avif" && e.lossless:
-		return codec.EncodeAVIF(img, codec.AVIFOptions{Lossless: true, Speed: work.exactSpeed, Threads: threads})
+		return codec.EncodeAVIF(img, codec.AVIFOptions{Lossless: true, Speed: 10, Threads: threads})
 	case e.format == "avif":
 		if !o.Data {
 			img = flattened(img)
