@@ -22,6 +22,8 @@ export interface Art {
   drawUnit(context: Context, unit: string, x: number, y: number, pose?: Pose): "frame" | "still" | false;
   /** The untrimmed size of a sprite or image, once its group is read. */
   size(name: string): (Size & { anchor?: [number, number] }) | undefined;
+  /** Where a sprite is on the bitmap that `image` has just given. */
+  frame(name: string): Frame | undefined;
   /** The published record of "faction/unit", once its group is read. */
   unit(name: string): Unit | undefined;
   /** What a group holds. Fetches no image. */
@@ -103,6 +105,15 @@ export interface Stats {
 export interface Size {
   w: number;
   h: number;
+}
+
+export interface Frame extends Size {
+  x: number;
+  y: number;
+  /** Where the trimmed pixels sit in `source`, the untrimmed size. */
+  offset?: { x: number; y: number };
+  source?: Size;
+  anchor?: [number, number];
 }
 
 export interface Unit {

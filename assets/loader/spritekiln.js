@@ -61,9 +61,10 @@ function artOf(release, memory, downloads) {
       const { sheets = [], fps = 0 } = Object.entries(unit.animations).find(([key]) => fold(key) === wanted)?.[1] ?? {};
       const [sheet] = narrow(narrow(sheets, "direction", pose), "angle", pose);
       if (!sheet) release.unknown([name, wanted, pose.direction, pose.angle].join(" ").trim());
+      const { still } = unit;
+      if (still) memory.touch(still);
       const tier = sheet && tierOf(sheet, release.scale);
       if (tier && memory.use(tier)) return drawFrame(context, sheet, tier, x, y, pose.frame ?? (pose.time ?? 0) * fps);
-      const { still } = unit;
       const bitmap = still && memory.use(still);
       if (!bitmap) return false;
       const { w, h } = still.source;
@@ -75,6 +76,7 @@ function artOf(release, memory, downloads) {
       const frame = release.peek(release.sprites, name)?.frame;
       return frame && { w: frame.w, h: frame.h, ...frame.source, anchor: frame.anchor };
     },
+    frame: (name) => release.peek(release.sprites, name)?.frame,
     unit: (name) => release.peek(release.units, name, "animations/"),
     list: (name) => release.list(fold(name)),
     async image(name) {

@@ -116,8 +116,8 @@ export class Memory {
         this.#load(slot, settle);
       } else if (!this.#loading.size) {
         if (!sheet) {
-          const sheets = order.filter((s) => s.role === "sheet" && !s.pins && this.#current(s));
-          this.#yielding.push(...(this.#victims([...spare, ...sheets], slot) ?? []));
+          const able = order.filter((s) => s.bitmap && (s.role === "sheet" ? !s.pins : !this.#current(s)));
+          this.#yielding.push(...(this.#victims(able, slot) ?? []));
         }
         this.drop(slot);
       }

@@ -1,18 +1,10 @@
-import type { Animation, Size, Unit } from "../spritekiln.js";
+import type { Animation, Frame, Size, Unit } from "../spritekiln.js";
 import type { Fault } from "./download.js";
 
 export type * from "../spritekiln.js";
 export type { Downloads } from "./download.js";
 export type { Memory } from "./memory.js";
 export type { Release } from "./release.js";
-
-export interface Frame extends Size {
-  x: number;
-  y: number;
-  offset?: { x: number; y: number };
-  source?: Size;
-  anchor?: [number, number];
-}
 
 export interface Coordinates {
   image: string;
