@@ -16,6 +16,9 @@ type Animation struct {
 	// Name is such as "units/elves/walk" or "animations/elves/ranger/walk".
 	Name string
 	FPS  float64
+	// Files are the numbered sprites or, if it is Baked, the sheets.
+	Files []string
+	Baked bool
 	// Takes has one for numbered sprites. A baked animation has one for each
 	// angle, direction and tier, in that order.
 	Takes []Take
@@ -32,9 +35,10 @@ type Take struct {
 	Frame, Source image.Point
 	// Extents is the drawn box over the whole animation, in the pixels of Frame.
 	Extents image.Rectangle
-	// Encoded is false while frames would come from an original.
-	Encoded bool
-	// Frames lists the cuts when asked, since a library has very many.
+	// Sheet is the published picture that the first frame is cut from.
+	Sheet lock.Picture
+	// Frames lists Count cuts when asked, since a library has very many.
+	Count  int
 	Frames func() []Cut
 }
 
@@ -59,10 +63,10 @@ func Animations(entries lock.Entries, fps float64) []Animation {
 		for i, frame := range frames {
 			frames[i] = paths[frame]
 		}
-		all = append(all, Animation{name, fps, []Take{numberedTake(entries, frames)}})
+		all = append(all, Animation{name, fps, frames, false, []Take{numberedTake(entries, frames)}})
 	}
 	for name, keys := range baked {
-		a := Animation{name, fps, bakedTakes(entries, keys)}
+		a := Animation{name, fps, keys, true, bakedTakes(entries, keys)}
 		if unit := units[path.Dir(name)]; unit != nil {
 			a.FPS = cmp.Or(unit.Animations[path.Base(name)].FPS, fps)
 		}
@@ -77,12 +81,10 @@ func Animations(entries lock.Entries, fps float64) []Animation {
 // numberedTake gives every frame the size of the largest, with their top left
 // corners together as a game draws them.
 func numberedTake(entries lock.Entries, paths []string) Take {
-	t, cuts := Take{Path: paths[0], Scale: 1, Encoded: true}, make([]Cut, len(paths))
+	t, cuts := Take{Path: paths[0], Scale: 1, Sheet: entries[entries[paths[0]].Sheet].Picture, Count: len(paths)}, make([]Cut, len(paths))
 	for i, p := range paths {
-		sheet := entries[entries[p].Sheet]
-		cuts[i] = cutOf(sheet.Best(), *entries[p].Frame)
+		cuts[i] = CutOf(entries, p)
 		t.Frame = image.Pt(max(t.Frame.X, cuts[i].Size.X), max(t.Frame.Y, cuts[i].Size.Y))
-		t.Encoded = t.Encoded && sheet.Winner != ""
 		// A blank sprite is published as one clear pixel.
 		if cuts[i].From.Size() != image.Pt(1, 1) {
 			t.Extents = t.Extents.Union(cuts[i].Kept())
@@ -106,8 +108,8 @@ func bakedTakes(entries lock.Entries, keys []string) []Take {
 		for _, p := range entries[key].Pictures() {
 			t := Take{
 				Path: key, Direction: facts.Direction, Angle: facts.Angle, Scale: cmp.Or(p.Scale, 1),
-				Frame: point(p.FrameSize), Source: point(facts.Source), Encoded: p.Winner != "",
-				Frames: func() []Cut { return bakedCuts(p, facts.Grid) },
+				Frame: point(p.FrameSize), Source: point(facts.Source), Sheet: p,
+				Count: facts.Frames, Frames: func() []Cut { return bakedCuts(p, facts.Grid) },
 			}
 			t.Extents = stretched(drawn, t.Source, t.Frame)
 			takes = append(takes, t)

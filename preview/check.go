@@ -71,11 +71,11 @@ func (c *CropCheck) sheet(ctx context.Context, store Store, sheet Sheet, sources
 // sheetCopies is a sheet in both the formats that a player may be given.
 type sheetCopies struct {
 	original, winner *image.NRGBA
-	lossy, data      bool
+	lossy            bool
 }
 
 func copiesOf(store Store, sheet Sheet) (c sheetCopies, err error) {
-	c.lossy, c.data = sheet.Quality != nil, sheet.Data
+	c.lossy = sheet.Quality != nil
 	original, _ := sheet.Original()
 	if c.original, err = published(store, original); err != nil {
 		return c, err
@@ -88,19 +88,19 @@ func copiesOf(store Store, sheet Sheet) (c sheetCopies, err error) {
 
 func (c sheetCopies) fault(sprite Sprite, disk string) (fault, fix string) {
 	const rebuild = "Delete the .spritekiln and dist folders, so that the sheet is made again."
-	source, hash, err := ReadSource(disk, c.data)
+	source, hash, err := readSource(disk, sprite.Data)
 	if err != nil {
 		p := problem.From(err)[0]
 		return p.Text, p.Fix
 	}
-	fault = c.misfit(sprite.Cut, source)
+	fault = c.misfit(sprite, source)
 	switch {
 	case fault != "" && hash != sprite.Source:
 		return "The file has changed since its sheet was packed.", "Wait for the build, or see Problems for what is holding it up."
 	case fault != "":
 		return fault, rebuild
 	}
-	wrong, rms := distance(sprite.Draw(c.winner), source, c.data)
+	wrong, rms := distance(sprite.Draw(c.winner), source, sprite.Data)
 	switch {
 	case c.lossy && rms > unlike:
 		return fmt.Sprintf("The compressed crop is hardly like its source: it is %.0f levels off.", rms), "Keep it lossless, in Compare."
@@ -111,17 +111,51 @@ func (c sheetCopies) fault(sprite Sprite, disk string) (fault, fix string) {
 }
 
 // misfit says why a cut of the sheet's PNG is not the source.
-func (c sheetCopies) misfit(cut Cut, source *image.NRGBA) string {
-	if got := source.Rect.Size(); got != cut.Size {
-		return fmt.Sprintf("The crop is for a %d × %d picture, but the source is %d × %d.", cut.Size.X, cut.Size.Y, got.X, got.Y)
+func (c sheetCopies) misfit(sprite Sprite, source *image.NRGBA) string {
+	if got := source.Rect.Size(); got != sprite.Size {
+		return fmt.Sprintf("The crop is for a %d × %d picture, but the source is %d × %d.", sprite.Size.X, sprite.Size.Y, got.X, got.Y)
 	}
-	if !cut.From.In(c.original.Rect) {
+	if !sprite.From.In(c.original.Rect) {
 		return "The crop runs off the edge of its sheet."
 	}
-	if wrong, _ := distance(cut.Draw(c.original), source, c.data); wrong > 0 {
+	if wrong, _ := distance(sprite.Draw(c.original), source, sprite.Data); wrong > 0 {
 		return fmt.Sprintf("The crop differs from its source in %s.", size.Plural(wrong, "pixel"))
 	}
 	return ""
+}
+
+// Crop is one sprite as a player gets it, and as the artist drew it.
+type Crop struct {
+	// Source is nil if the artist's file is not on this machine.
+	Published, Source *image.NRGBA
+	// Stale means that the file has changed since it was packed.
+	Stale bool
+	// Wrong counts the visible pixels that differ, and RMS is by how many levels.
+	Wrong int
+	RMS   float64
+}
+
+// Crop cuts a sprite from its sheet's winner, and measures it against the
+// artist's file.
+func (p *Pictures) Crop(ctx context.Context, store Store, sprite Sprite, sources project.Sources) (Crop, error) {
+	pixels, err := p.Load(ctx, store, sprite.File)
+	if err != nil {
+		return Crop{}, err
+	}
+	c := Crop{Published: sprite.Draw(pixels)}
+	file, here := sources.Find(sprite.Path)
+	if !here {
+		return c, nil
+	}
+	source, hash, err := readSource(file.Disk, sprite.Data)
+	if err != nil {
+		return c, err
+	}
+	c.Source, c.Stale = source, hash != sprite.Source || source.Rect != c.Published.Rect
+	if !c.Stale {
+		c.Wrong, c.RMS = distance(c.Published, source, sprite.Data)
+	}
+	return c, nil
 }
 
 // distance counts the pixels that differ, and gives the RMS error, over those

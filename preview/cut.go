@@ -5,6 +5,7 @@ import (
 
 	"spritekiln/pipeline/digest"
 	"spritekiln/pipeline/format"
+	"spritekiln/pipeline/lock"
 )
 
 // Cut is how a game takes one sprite or frame out of a published sheet.
@@ -17,8 +18,10 @@ type Cut struct {
 	At, Size image.Point
 }
 
-func cutOf(sheet digest.File, f format.Frame) Cut {
-	c := Cut{File: sheet, From: rectangle(f.Rect), Size: image.Pt(f.W, f.H)}
+// CutOf returns the cut of the sprite at a project path.
+func CutOf(entries lock.Entries, path string) Cut {
+	f := entries[path].Frame
+	c := Cut{File: entries[entries[path].Sheet].Best(), From: rectangle(f.Rect), Size: image.Pt(f.W, f.H)}
 	if f.Offset != nil {
 		c.At = image.Point{X: f.Offset.X, Y: f.Offset.Y}
 	}

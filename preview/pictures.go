@@ -58,9 +58,9 @@ func published(store Store, f digest.File) (*image.NRGBA, error) {
 	return codec.Decode(data)
 }
 
-// ReadSource returns an artist's file as a build would see it, and the identity
+// readSource returns an artist's file as a build would see it, and the identity
 // of its bytes.
-func ReadSource(disk string, alphaIsData bool) (*image.NRGBA, digest.Content, error) {
+func readSource(disk string, alphaIsData bool) (*image.NRGBA, digest.Content, error) {
 	data, err := os.ReadFile(disk)
 	if err != nil {
 		return nil, "", err

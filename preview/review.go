@@ -2,13 +2,14 @@ package preview
 
 import (
 	"cmp"
-	"context"
-	"fmt"
-	"image"
+	"path"
 	"slices"
+	"strings"
 
-	"spritekiln/pipeline/codec"
 	"spritekiln/pipeline/contest"
+	"spritekiln/pipeline/format"
+	"spritekiln/pipeline/lock"
+	"spritekiln/pipeline/project"
 )
 
 // Damaged is a sprite or image that its winner does not keep exactly.
@@ -21,41 +22,62 @@ type Damaged struct {
 // colour as it shows on screen, which a wrong alpha adds to.
 func Rank(damage map[string]contest.Damage) []Damaged {
 	var ranked []Damaged
-	for path, d := range damage {
-		if d.Colour.Max > 0 || d.Alpha.Max > 0 {
-			ranked = append(ranked, Damaged{path, d})
+	for key, d := range damage {
+		if d.PSNR < contest.MaxPSNR || d.Alpha.Max > 0 {
+			ranked = append(ranked, Damaged{key, d})
 		}
 	}
 	slices.SortFunc(ranked, func(a, b Damaged) int {
-		return cmp.Or(cmp.Compare(b.Colour.RMS, a.Colour.RMS), cmp.Compare(b.Alpha.Max, a.Alpha.Max), cmp.Compare(a.Path, b.Path))
+		return cmp.Or(cmp.Compare(a.PSNR, b.PSNR), cmp.Compare(b.Alpha.Max, a.Alpha.Max), cmp.Compare(a.Path, b.Path))
 	})
 	return ranked
 }
 
-// Encodes is a picture's original and what each candidate made of it.
-type Encodes struct {
-	Original   *image.NRGBA
-	Candidates []*image.NRGBA
+// Scope is a file or a group that one rule can keep lossless.
+type Scope struct {
+	// Name is the file's name or the group's.
+	Name  string
+	Group bool
+	// Lossless is how the settings stand. Keep turns it on, and Release off.
+	Lossless      bool
+	Keep, Release project.Change
 }
 
-// DecodeEncodes decodes the very files that would be published. An exact
-// candidate shares the original's pixels.
-func DecodeEncodes(ctx context.Context, original []byte, candidates []contest.Candidate) (e Encodes, err error) {
-	if e.Original, err = codec.Decode(original); err != nil {
-		return Encodes{}, err
+// Scopes returns the file at key, unless the pipeline made it, and then its group.
+func Scopes(entries lock.Entries, s project.Settings, key string) (scopes []Scope) {
+	e := entries[key]
+	if e.Source != "" {
+		scopes = append(scopes, scope(s, project.SetRule(key, "lossless", true), path.Base(key), []string{key}))
 	}
-	for _, c := range candidates {
-		if err := ctx.Err(); err != nil {
-			return Encodes{}, err
+	group := e.Group(key)
+	var members []string
+	for member, m := range entries {
+		if !m.Removed && m.Source != "" && m.Size.W > 0 && format.GroupOf(member) == group {
+			members = append(members, member)
 		}
-		// The contest has decoded this file already, and found every byte the same.
-		picture := e.Original
-		if !c.Exact {
-			if picture, err = codec.Decode(c.Data); err != nil {
-				return Encodes{}, fmt.Errorf("%s: %w", c.Label(), err)
-			}
-		}
-		e.Candidates = append(e.Candidates, picture)
 	}
-	return e, nil
+	if group == format.Common || len(members) == 0 {
+		return scopes
+	}
+	keep := project.SetRule(group, "lossless", true)
+	if category, ok := strings.CutSuffix(group, "/"+format.Common); ok {
+		// These files have no folder of their own, and the category's holds other groups too.
+		keep.Entry = category + "/{*.*,common}"
+		group = category
+	}
+	whole := scope(s, keep, group, members)
+	whole.Group = true
+	return append(scopes, whole)
+}
+
+func scope(s project.Settings, keep project.Change, name string, members []string) Scope {
+	all := func(s project.Settings) bool {
+		return !slices.ContainsFunc(members, func(member string) bool { return !s.Treatment(member).Lossless })
+	}
+	release := keep
+	release.Value = nil
+	if without, err := s.With(release); err != nil || all(without) {
+		release.Value = false // A wider rule keeps it lossless, so it needs an exception.
+	}
+	return Scope{Name: name, Lossless: all(s), Keep: keep, Release: release}
 }

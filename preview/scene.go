@@ -9,6 +9,8 @@ import (
 // Scene is a picture and how to show it.
 type Scene struct {
 	Picture *image.NRGBA
+	// Cut, if there is one, shows that sprite or frame of Picture and not all of it.
+	Cut *Cut
 	// Original is what Picture was encoded from, at the same size. A Difference
 	// and a Wipe need it.
 	Original *image.NRGBA
@@ -41,12 +43,26 @@ type Box struct {
 // checkSide is the side of the checkerboard's squares on the screen.
 const checkSide = 8
 
+// Size returns the size of what is shown.
+func (s Scene) Size() image.Point {
+	switch {
+	case s.Picture == nil:
+		return image.Point{}
+	case s.Cut != nil:
+		return s.Cut.Size
+	}
+	return s.Picture.Rect.Size()
+}
+
 // Render draws what is in sight, and touches no other part of the picture. The
 // result is the size of the screen, at origin zero, and clear around the picture.
 func (s Scene) Render(v Viewport) *image.RGBA {
 	dst := image.NewRGBA(image.Rectangle{Max: v.Screen})
 	if s.Picture == nil {
 		return dst
+	}
+	if s.Cut != nil {
+		s.Picture = s.Cut.Draw(s.Picture)
 	}
 	v.Picture = s.Picture.Rect.Size()
 	left, top, zoom := v.corner()

@@ -25,6 +25,8 @@ type Sprite struct {
 	Cut
 	// Source identifies the file that was packed.
 	Source digest.Content
+	// Data means that its alpha is not opacity.
+	Data bool
 }
 
 // Sheets returns the packed sheets, by group and then by number.
@@ -38,7 +40,7 @@ func Sheets(entries lock.Entries) []Sheet {
 		s := Sheet{Key: key, Entry: entry, Sprites: make([]Sprite, len(paths))}
 		for i, path := range paths {
 			sprite := entries[path]
-			s.Sprites[i] = Sprite{path, cutOf(entry.Best(), *sprite.Frame), sprite.Source}
+			s.Sprites[i] = Sprite{path, CutOf(entries, path), sprite.Source, sprite.Data}
 		}
 		sheets = append(sheets, s)
 	}

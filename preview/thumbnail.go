@@ -4,12 +4,14 @@ import (
 	"context"
 	"fmt"
 	"image"
+	"math"
 	"os"
 	"runtime"
 	"slices"
 	"sync"
 
 	"spritekiln/budget/size"
+	"spritekiln/pipeline"
 	"spritekiln/pipeline/codec"
 	"spritekiln/pipeline/lock"
 )
@@ -33,6 +35,18 @@ func SubjectOf(disk string, entry lock.Entry) Subject {
 	s := Subject{Disk: disk, Version: string(entry.Source)}
 	if entry.Animation != nil {
 		s.Columns, s.Rows = entry.Animation.Columns, entry.Animation.Rows
+	}
+	return s
+}
+
+// SubjectIn describes the picture at a project path: the artist's file if it is
+// here, or else its published original.
+func SubjectIn(r *pipeline.Result, path string) Subject {
+	file, here := r.Sources.Find(path)
+	s := SubjectOf(file.Disk, r.Entries[path])
+	if !here {
+		original, _ := r.Entries[path].Original()
+		s.Version, s.Read = path+string(original.Hash), func() ([]byte, error) { return r.Read(original) }
 	}
 	return s
 }
@@ -148,11 +162,16 @@ func (t *Thumbnails) render(s Subject, side int) (*image.RGBA, error) {
 // Thumbnail centres src in a clear square. Small art grows by a whole factor so
 // that it stays crisp; large art loses its clear border before it is reduced.
 func Thumbnail(src *image.NRGBA, side int) *image.RGBA {
-	longest := func() int { return max(1, src.Rect.Dx(), src.Rect.Dy()) }
-	zoom := float64(side / longest())
-	if zoom == 0 {
-		src = part(src, drawnBox(src))
-		zoom = min(1, float64(side)/float64(longest()))
+	if max(src.Rect.Dx(), src.Rect.Dy()) <= side {
+		return centred(src, side, float64(side))
+	}
+	return centred(part(src, drawnBox(src)), side, 1)
+}
+
+func centred(src *image.NRGBA, side int, maxZoom float64) *image.RGBA {
+	zoom := min(maxZoom, float64(side)/float64(max(1, src.Rect.Dx(), src.Rect.Dy())))
+	if zoom > 1 {
+		zoom = math.Floor(zoom)
 	}
 	corner := func(length int) float64 { return float64((side - int(float64(length)*zoom+0.5)) / 2) }
 	dst := image.NewRGBA(image.Rect(0, 0, side, side))

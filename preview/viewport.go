@@ -11,7 +11,7 @@ import (
 var zooms = []float64{1. / 64, 1. / 32, 1. / 16, 1. / 12, 1. / 8, 1. / 6, 1. / 4, 1. / 3, 1. / 2, 2. / 3, 1, 2, 3, 4, 6, 8, 12, 16, 24, 32, 48, 64}
 
 // fitMargin keeps a fitted picture clear of the screen's edge.
-const fitMargin = 6
+const fitMargin = 2
 
 // Camera is where someone is looking. The zero value fits the whole picture.
 // Screens of different sizes can share one, and then show the same place.

@@ -208,6 +208,9 @@ func (w *window) typedKey(e *fyne.KeyEvent) {
 	case e.Name == fyne.KeyF5:
 		d.ws.Refresh()
 	case d.current != view.Library:
+		if v, ok := d.views[d.current].(view.Keyed); ok {
+			v.Key(e.Name)
+		}
 	case e.Name == fyne.KeyEscape:
 		d.library().Back()
 	case e.Name == fyne.KeyDelete, e.Name == fyne.KeyBackspace && runtime.GOOS == "darwin":

@@ -45,6 +45,9 @@ type View interface {
 // Finder is a View with a search field, which the Find shortcut focuses.
 type Finder interface{ SearchField() fyne.Focusable }
 
+// Keyed is a View that answers the keys that no control has the focus for.
+type Keyed interface{ Key(fyne.KeyName) }
+
 // Zoomer is a View that answers the zoom shortcuts.
 type Zoomer interface {
 	ZoomBy(factor float64)

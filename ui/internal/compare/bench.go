@@ -1,0 +1,198 @@
+package compare
+
+import (
+	"context"
+	"image"
+	"image/color"
+	"slices"
+	"strings"
+
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/container"
+
+	"spritekiln/pipeline"
+	"spritekiln/pipeline/digest"
+	"spritekiln/pipeline/lock"
+	"spritekiln/preview"
+	"spritekiln/ui/internal/kit"
+	"spritekiln/ui/internal/look"
+	"spritekiln/ui/internal/stage"
+	"spritekiln/ui/internal/view"
+)
+
+const (
+	sideBySide = "Side by side"
+	wipeMode   = "Wipe"
+)
+
+var (
+	channels  = map[string]preview.Channel{"Colour": preview.Colour, "Alpha": preview.Alpha, "Difference": preview.Difference}
+	gains     = map[string]int{"×4": 4, "×8": 8, "×16": 16, "×64": 64}
+	spriteInk = color.NRGBA{R: 0xff, G: 0x7a, B: 0x1f, A: 0xff}
+)
+
+// bench lays one picture's encodes out, under one camera.
+type bench struct {
+	host    view.Host
+	loading view.Task
+	// path is what was asked for, and key the picture that holds it.
+	path, key string
+	// contest changes with the picture and with the rules that judge it.
+	contest digest.Recipe
+	entry   lock.Entry
+	sprite  image.Rectangle
+	encodes preview.Encodes
+	// wiped is the candidate that is set against the original.
+	wiped   int
+	flipped bool
+
+	rig                   *stage.Rig
+	backdrop              stage.Backdrop
+	mode, channel, gain   *kit.Segments
+	ground, rivals, tools *fyne.Container
+	panes                 [4]*pane
+	original, wipe        *pane
+	wiper                 *wiper
+	grid, content         fyne.CanvasObject
+}
+
+func newBench(host view.Host, keep fyne.CanvasObject) *bench {
+	b := &bench{host: host, rivals: kit.Row(0)}
+	b.rig = stage.NewRig(host, &b.backdrop)
+	repaint := func(string) { b.flipped = false; b.paint() }
+	b.mode = kit.NewSegments([]string{sideBySide, wipeMode}, repaint)
+	b.channel = kit.NewSegments([]string{"Colour", "Alpha", "Difference"}, repaint)
+	b.gain = kit.NewSegments([]string{"×4", "×8", "×16", "×64"}, repaint)
+	b.gain.Select("×8")
+	b.ground = kit.Row(0, b.backdrop.Control())
+
+	const gap = look.Gap + look.Tight
+	b.wiper = newWiper(b.paintPictures)
+	b.wipe = newPane(b.rig, b.wiper).withFigures(b.rivals)
+	for i := range b.panes {
+		b.panes[i] = newPane(b.rig).withFigures(nil)
+		b.panes[i].stage.OnTapped = func(image.Point) { b.flip() }
+	}
+	b.original = newPane(b.rig).withFooter(keep)
+	b.grid = kit.Column(gap,
+		kit.Grow(kit.Panes(gap, kit.Grow(b.panes[0].content), kit.Grow(b.panes[1].content))),
+		kit.Grow(kit.Panes(gap, kit.Grow(b.panes[2].content), kit.Grow(b.panes[3].content))))
+	b.tools = kit.Row(look.Gap, b.mode, b.channel, kit.Spring(), b.ground, b.gain)
+	b.content = kit.Column(gap, b.tools, kit.Grow(container.NewStack(b.grid, b.wipe.content)))
+	b.paint()
+	return b
+}
+
+// show opens the sheet or image at path, or closes in on the sprite there.
+func (b *bench) show(r *pipeline.Result, path string) {
+	key, sprite := path, image.Rectangle{}
+	if e := r.Entries[path]; e.Kind == lock.Sprite {
+		key, sprite = e.Sheet, preview.CutOf(r.Entries, path).From
+	}
+	if key != b.key {
+		b.rest()
+	}
+	if path != b.path || sprite != b.sprite {
+		b.rig.ZoomToFit()
+		b.rig.Focus(sprite)
+	}
+	b.path, b.key, b.sprite, b.entry, b.flipped = path, key, sprite, r.Entries[key], false
+	original, _ := b.entry.Original()
+	if contest := digest.RecipeOf(key, original, b.entry.From, r.Project.Settings.Rules); contest != b.contest {
+		b.contest = contest
+		b.load(r)
+	}
+	b.paint()
+}
+
+func (b *bench) load(r *pipeline.Result) {
+	key := b.key
+	if b.encodes.Source == nil && b.entry.Winner == "" {
+		b.rig.Say("Compressing…")
+	}
+	view.Run(b.host, &b.loading, func(ctx context.Context) (preview.Encodes, error) {
+		return preview.Compare(ctx, r, key)
+	}, func(e preview.Encodes, err error) {
+		if b.encodes.Source == nil {
+			b.wiped = max(0, e.Winner)
+		}
+		b.encodes = e
+		if b.paint(); err != nil {
+			b.rig.Say(stage.Excuse(b.host, key, err))
+		}
+	})
+}
+
+func (b *bench) rest() {
+	b.loading.Stop()
+	b.contest, b.encodes = "", preview.Encodes{}
+	b.rig.Say("")
+	b.paint()
+}
+
+// flip shows the original in each candidate's place, or the candidates again.
+// The eye catches a change far better than a difference.
+func (b *bench) flip() {
+	b.flipped = !b.flipped && b.mode.Selected() == sideBySide
+	b.paintPictures()
+}
+
+func (b *bench) paint() {
+	wiping, channel := b.mode.Selected() == wipeMode, channels[b.channel.Selected()]
+	kit.ShowIf(wiping, b.wipe.content)
+	kit.ShowIf(!wiping, b.grid)
+	kit.ShowIf(channel == preview.Colour, b.ground)
+	kit.ShowIf(channel == preview.Difference, b.gain)
+	kit.ShowIf(b.encodes.Source != nil, b.wiper, b.rivals)
+	kit.Arrange(b.tools)
+	var labels []string
+	for i, p := range b.panes {
+		if p.describe(b.encodes, i, b.path); b.encodes.Source != nil {
+			labels = append(labels, b.encodes.Candidates[i].Label())
+		}
+	}
+	if len(labels) > 0 {
+		rivals := kit.NewSegments(labels, func(label string) { b.wiped = slices.Index(labels, label); b.paint() })
+		rivals.Select(labels[b.wiped])
+		kit.Fill(b.rivals, rivals)
+		b.wiper.right.Set(labels[b.wiped], look.Ink)
+	}
+	b.wipe.describe(b.encodes, b.wiped, b.path)
+	file, ext := b.entry.Original()
+	b.original.head("Original "+strings.ToUpper(ext), file.Bytes.String(), "", b.encodes.Source != nil && b.encodes.Winner < 0, false)
+	b.paintPictures()
+}
+
+func (b *bench) paintPictures() {
+	e, wiping := b.encodes, b.mode.Selected() == wipeMode
+	if e.Source == nil {
+		return
+	}
+	scene := preview.Scene{Original: e.Source, Lens: preview.Lens{
+		Channel: channels[b.channel.Selected()], Gain: gains[b.gain.Selected()], Data: b.entry.Data,
+	}}
+	if !b.sprite.Empty() {
+		scene.Boxes = []preview.Box{{Rect: b.sprite, Colour: spriteInk, Width: 1}}
+	}
+	if wiping {
+		wiped := scene
+		wiped.Picture, wiped.Wipe = e.Pictures[b.wiped], float64(b.wiper.at)
+		b.wipe.stage.Set(wiped)
+	} else {
+		b.wipe.stage.Say("")
+	}
+	for i, p := range b.panes {
+		if scene.Picture = e.Pictures[i]; b.flipped {
+			scene.Picture = e.Source
+		}
+		if kit.ShowIf(b.flipped, p.flag); wiping {
+			p.stage.Say("")
+		} else {
+			p.stage.Set(scene)
+		}
+	}
+	if scene.Picture = e.Source; scene.Channel == preview.Difference {
+		scene.Channel = preview.Colour
+	}
+	b.original.stage.Set(scene)
+}

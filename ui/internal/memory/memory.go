@@ -1,0 +1,178 @@
+// Package memory is the Budget view: whether a match fits on a device, what
+// takes the room, and what to do about it.
+package memory
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/container"
+	"fyne.io/fyne/v2/widget"
+
+	"spritekiln/budget"
+	"spritekiln/pipeline"
+	"spritekiln/pipeline/format"
+	"spritekiln/ui/internal/kit"
+	"spritekiln/ui/internal/look"
+	"spritekiln/ui/internal/stage"
+	"spritekiln/ui/internal/view"
+)
+
+const (
+	unitsTab    = "Units"
+	pairingsTab = "All pairings"
+	adviceWidth = 324
+)
+
+// View is the Budget view.
+type View struct {
+	host    view.Host
+	result  *pipeline.Result
+	judging view.Task
+	// asked is the user's choice, and shown the answer to it.
+	asked question
+	shown answer
+
+	page   *stage.Page
+	picker *fyne.Container
+	// picked is what the picker was last made for.
+	picked   string
+	gauge    *gauge
+	tabs     *kit.Segments
+	search   *widget.Entry
+	units    *units
+	pairings *pairings
+	advice   *advice
+}
+
+// question is a match and a device's name. Without one it asks for the hardest case.
+type question struct {
+	match  budget.Match
+	device string
+	// reveal is a path whose faction must be in the match.
+	reveal string
+}
+
+// answer is all that the view shows. It is made on a worker.
+type answer struct {
+	result           *pipeline.Result
+	factions, shared []string
+	devices          []budget.Device
+	report           budget.Report
+	grid             budget.Grid
+}
+
+// New returns the view.
+func New(host view.Host) view.View {
+	v := &View{host: host, picker: kit.Row(look.Gap), gauge: newGauge(), units: newUnits(host), advice: newAdvice(host)}
+	v.pairings = newPairings(func(verdict budget.Verdict) { v.ask(question{match: verdict.Match, device: verdict.Device.Name}) })
+	v.tabs = kit.NewSegments([]string{unitsTab, pairingsTab}, v.switchTo)
+	v.search = kit.Search("Find by name", func(string) { v.filter() })
+	const gap = look.Gap + look.Tight
+	tables := stage.Frame(kit.Column(0,
+		kit.Pad(look.Gap, kit.Row(look.Gap, v.tabs, kit.Spring(), kit.Sized(200, 0, v.search))),
+		kit.Grow(container.NewStack(v.units.content, v.pairings.content))))
+	body := kit.Column(gap, container.NewHScroll(v.picker), v.gauge.content,
+		kit.Grow(kit.Panes(gap, kit.Grow(tables), kit.Sized(adviceWidth, 0, v.advice.content))))
+	empty := kit.Empty(look.BudgetIcon, "Nothing to weigh yet",
+		"Add a faction's units or animations to see whether a match fits in a phone's memory.", stage.ToLibrary(host))
+	v.page = stage.NewPage(view.Budget, empty, body)
+	v.page.Line.SetText("In memory a picture takes width × height × 4 bytes, however small its download.")
+	v.switchTo(unitsTab)
+	return v
+}
+
+// Content implements view.View.
+func (v *View) Content() fyne.CanvasObject { return v.page.Content }
+
+// SearchField implements view.Finder.
+func (v *View) SearchField() fyne.Focusable { return v.search }
+
+// Update implements view.View.
+func (v *View) Update(r *pipeline.Result) {
+	v.result = r
+	v.ask(v.asked)
+}
+
+// Reveal implements view.View. It brings the file's faction into the match, and
+// opens its unit.
+func (v *View) Reveal(path string) {
+	v.switchTo(unitsTab)
+	v.search.SetText("")
+	q := v.asked
+	q.reveal = path
+	v.ask(q)
+}
+
+// Leave implements view.View.
+func (v *View) Leave() {
+	v.judging.Stop()
+	v.advice.finding.Stop()
+}
+
+func (v *View) switchTo(tab string) {
+	v.tabs.Select(tab)
+	kit.ShowIf(tab == unitsTab, v.units.content)
+	kit.ShowIf(tab == pairingsTab, v.pairings.content)
+}
+
+func (v *View) filter() {
+	query := strings.ToLower(kit.Typed(v.search))
+	v.units.filter(query)
+	v.pairings.filter(query)
+}
+
+func (v *View) ask(q question) {
+	r := v.result
+	if v.asked = q; r == nil {
+		return
+	}
+	view.Run(v.host, &v.judging, func(context.Context) (answer, error) { return q.answer(r), nil }, func(a answer, _ error) {
+		v.shown = a
+		if len(a.factions) > 0 {
+			v.asked = question{match: a.report.Match, device: a.report.Device.Name}
+		}
+		v.fillPicker()
+		v.gauge.set(a.report)
+		v.units.set(r, a.report)
+		v.pairings.set(a.grid, a.devices, a.report.Verdict)
+		v.advice.set(r, a.report.Verdict)
+		v.page.Show(len(a.factions)+len(a.shared) > 0)
+		if q.reveal != "" {
+			v.units.reveal(q.reveal)
+		}
+	})
+}
+
+func (q question) answer(r *pipeline.Result) answer {
+	library := r.Library()
+	a := answer{result: r, factions: library.Factions(), shared: library.Shared(), devices: pipeline.Devices(r.Project.Settings)}
+	a.grid = library.Pairings(q.match.Shared, a.devices).WorstFirst()
+	hardest := a.grid.Worst()
+	match, device := q.match, hardest.Device
+	match.Factions = slices.DeleteFunc(slices.Clone(match.Factions), func(name string) bool { return !slices.Contains(a.factions, name) })
+	if len(match.Factions) == 0 {
+		match = hardest.Match
+	}
+	if _, faction, _ := strings.Cut(format.GroupOf(q.reveal), "/"); slices.Contains(a.factions, faction) && !slices.Contains(match.Factions, faction) {
+		match.Factions = append([]string{faction}, match.Factions[1:]...)
+	}
+	if i := slices.IndexFunc(a.devices, func(d budget.Device) bool { return d.Name == q.device }); i >= 0 {
+		device = a.devices[i]
+	}
+	a.report = library.Report(match, device)
+	return a
+}
+
+// standing returns the word and the colour of an outcome.
+func standing(o budget.Outcome) (string, look.Tone) {
+	switch o {
+	case budget.Fits:
+		return "Fits", look.Good
+	case budget.Streams:
+		return "Streams", look.Warn
+	}
+	return "Over", look.Bad
+}

@@ -1,0 +1,129 @@
+package memory
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/widget"
+
+	"spritekiln/budget"
+	"spritekiln/ui/internal/kit"
+	"spritekiln/ui/internal/look"
+)
+
+const pairingWidth = 200
+
+// pairings is the grid of every match on every device, hardest first.
+type pairings struct {
+	picked     func(budget.Verdict)
+	grid, rows budget.Grid
+	current    budget.Verdict
+	query      string
+
+	header  *fyne.Container
+	list    *widget.List
+	content fyne.CanvasObject
+}
+
+func newPairings(picked func(budget.Verdict)) *pairings {
+	p := &pairings{picked: picked, header: kit.Row(look.Tight)}
+	p.list = rowList(func() int { return len(p.rows) }, func() fyne.CanvasObject { return newPairingRow(p) },
+		func(i int, o fyne.CanvasObject) { o.(*pairingRow).set(p.rows[i]) })
+	p.content = table(p.header, p.list)
+	return p
+}
+
+func (p *pairings) set(grid budget.Grid, devices []budget.Device, current budget.Verdict) {
+	p.grid, p.current = grid, current
+	cells := []fyne.CanvasObject{kit.Sized(pairingWidth, 0, kit.Inset(look.Gap, 0, kit.Caption("Hardest first")))}
+	for _, d := range devices {
+		name, ceiling := kit.Caption(d.Name).In(look.Ink).Elastic(), kit.Caption(d.Ceiling.String()).Elastic()
+		cells = append(cells, kit.Grow(kit.Column(0, name.Aligned(fyne.TextAlignCenter), ceiling.Aligned(fyne.TextAlignCenter))))
+	}
+	kit.Fill(p.header, append(cells, kit.Sized(look.Tight, 0, kit.Spring()))...)
+	p.refresh()
+}
+
+func (p *pairings) filter(query string) {
+	p.query = query
+	p.refresh()
+	p.list.ScrollToTop()
+}
+
+func (p *pairings) refresh() {
+	p.rows = slices.DeleteFunc(slices.Clone(p.grid), func(row []budget.Verdict) bool { return !strings.Contains(row[0].Match.String(), p.query) })
+	p.list.Refresh()
+}
+
+func (p *pairings) showing(v budget.Verdict) bool {
+	return v.Device == p.current.Device && slices.Equal(v.Match.Factions, slices.Sorted(slices.Values(p.current.Match.Factions)))
+}
+
+type pairingRow struct {
+	widget.BaseWidget
+	grid  *pairings
+	name  *kit.Text
+	cells []*pairingCell
+	line  *fyne.Container
+}
+
+func newPairingRow(p *pairings) *pairingRow {
+	r := &pairingRow{grid: p, name: kit.Body("").Elastic(), line: kit.Panes(look.Tight)}
+	r.ExtendBaseWidget(r)
+	return r
+}
+
+func (r *pairingRow) set(verdicts []budget.Verdict) {
+	if len(r.cells) != len(verdicts) {
+		objects := []fyne.CanvasObject{kit.Sized(pairingWidth, 0, kit.Inset(look.Gap, 0, r.name))}
+		r.cells = nil
+		for range verdicts {
+			cell := newPairingCell(r.grid.picked)
+			r.cells, objects = append(r.cells, cell), append(objects, kit.Grow(cell.press))
+		}
+		kit.Fill(r.line, append(objects, kit.Sized(look.Tight, 0, kit.Spring()))...)
+	}
+	r.name.SetText(verdicts[0].Match.String())
+	for i, v := range verdicts {
+		r.cells[i].set(v, r.grid.showing(v))
+	}
+}
+
+func (r *pairingRow) CreateRenderer() fyne.WidgetRenderer {
+	return widget.NewSimpleRenderer(kit.Sized(0, 38, r.line))
+}
+
+type pairingCell struct {
+	verdict      budget.Verdict
+	word, figure *kit.Text
+	wash         *kit.Panel
+	press        *kit.Pressable
+}
+
+func newPairingCell(picked func(budget.Verdict)) *pairingCell {
+	c := &pairingCell{word: kit.Strong("").Aligned(fyne.TextAlignCenter).Elastic(), figure: kit.Caption("").Aligned(fyne.TextAlignCenter).Elastic()}
+	c.wash = kit.NewPanel(look.Good, 7, kit.Inset(look.Tight, 2, kit.Column(0, c.word, c.figure)))
+	c.wash.Faint, c.press = true, kit.NewPressable(c.wash, func() { picked(c.verdict) })
+	return c
+}
+
+func (c *pairingCell) set(v budget.Verdict, current bool) {
+	word, tone := standing(v.Outcome)
+	c.verdict, c.wash.Fill, c.wash.Stroke = v, tone, ""
+	if current {
+		c.wash.Stroke = tone
+	}
+	c.word.Set(word, tone)
+	c.figure.SetText(weight(v))
+	c.wash.Refresh()
+}
+
+// weight is what a match takes, with the tier if that is not full size.
+func weight(v budget.Verdict) string {
+	if v.Scale != 1 {
+		return fmt.Sprintf("%s at %.3g%%", v.Decoded, v.Scale*100)
+	}
+	return v.Decoded.String()
+}

@@ -1,0 +1,114 @@
+package memory
+
+import (
+	"cmp"
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+
+	"spritekiln/budget"
+	"spritekiln/budget/size"
+	"spritekiln/pipeline/format"
+)
+
+// node is a row of the table: a unit, a shared group, or a part of one.
+type node struct {
+	budget.Part
+	// id is unique, and stays the same from one report to the next.
+	id, detail string
+	// picture is the path that it is shown by and leads to.
+	picture  string
+	depth    int
+	children []node
+}
+
+// nodesOf returns the units, and then a row for each group that no unit pays
+// for, so that the table adds up to the match.
+func nodesOf(r budget.Report) []node {
+	var nodes []node
+	for _, u := range r.Units {
+		nodes = append(nodes, unitNode(u))
+	}
+	rest := map[string][]budget.SheetCost{}
+	for _, s := range r.Sheets {
+		if category, _, _ := strings.Cut(s.Group, "/"); s.Unit == "" && (s.Kind != budget.Atlas || category != "units" && category != "buildings") {
+			rest[s.Group] = append(rest[s.Group], s)
+		}
+	}
+	for group, sheets := range rest {
+		nodes = append(nodes, sheetsNode("group "+group, group, 0, sheets))
+	}
+	return nodes
+}
+
+func unitNode(u budget.Unit) node {
+	n := node{Part: u.Part, id: u.Name, picture: u.Picture, detail: "its share of the packed sheets"}
+	for _, a := range u.Animations {
+		n.children = append(n.children, sheetsNode(u.Name+"/"+a.Name, a.Name, 1, a.Sheets))
+	}
+	if len(n.children) == 0 && u.Still.Name == "" {
+		return n
+	}
+	if u.Still.Name != "" {
+		n.children = append(n.children, node{Part: u.Still, id: u.Name + " still", picture: u.Picture, depth: 1, detail: "shown until an animation loads"})
+	}
+	if u.Packed.Name != "" {
+		n.children = append(n.children, node{Part: u.Packed, id: u.Name + " packed", depth: 1, detail: n.detail})
+	}
+	n.detail, n.picture = size.Plural(len(u.Animations), "animation"), cmp.Or(n.picture, n.children[0].picture)
+	return n
+}
+
+// sheetsNode opens into its sheets if it has several.
+func sheetsNode(id, name string, depth int, sheets []budget.SheetCost) node {
+	n := node{Part: budget.Part{Name: name}, id: id, picture: sheets[0].Path, depth: depth}
+	for _, s := range sheets {
+		child := node{
+			Part: budget.Part{Name: path.Base(format.Stem(s.Path)), Cost: s.Cost},
+			id:   s.Path, picture: s.Path, depth: depth + 1, detail: fmt.Sprintf("%d × %d × 4", s.W, s.H),
+		}
+		if s.Preloaded {
+			child.Preloaded = s.Decoded
+		}
+		n.Decoded, n.Download, n.Preloaded = n.Decoded+s.Decoded, n.Download+s.Download, n.Preloaded+child.Preloaded
+		n.children = append(n.children, child)
+	}
+	switch first := n.children[0].detail; {
+	case len(sheets) == 1:
+		n.detail, n.children = first, nil
+	case slices.ContainsFunc(n.children, func(c node) bool { return c.detail != first }):
+		n.detail = size.Plural(len(sheets), "sheet")
+	default:
+		n.detail = size.Plural(len(sheets), "sheet") + " of " + first
+	}
+	return n
+}
+
+// preloaded is the fraction of it that is in the plan.
+func (n node) preloaded() float64 { return float64(n.Preloaded) / float64(max(1, n.Decoded)) }
+
+// column is a way to sort the table.
+type column struct {
+	title string
+	width float32
+	// order is the direction that a first click gives.
+	order func(a, b node) int
+}
+
+var columns = []column{
+	{"Unit", 0, func(a, b node) int { return cmp.Compare(a.Name, b.Name) }},
+	{"Memory (w × h × 4)", 168, func(a, b node) int { return cmp.Compare(b.Decoded, a.Decoded) }},
+	{"Download", 92, func(a, b node) int { return cmp.Compare(b.Download, a.Download) }},
+	{"Preloaded", 92, func(a, b node) int { return cmp.Compare(b.preloaded(), a.preloaded()) }},
+}
+
+// flatten returns the rows in sight, each level in order.
+func flatten(nodes []node, open map[string]bool, order func(a, b node) int) (rows []node) {
+	for _, n := range slices.SortedFunc(slices.Values(nodes), order) {
+		if rows = append(rows, n); open[n.id] {
+			rows = append(rows, flatten(n.children, open, order)...)
+		}
+	}
+	return rows
+}

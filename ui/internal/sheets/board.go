@@ -1,0 +1,195 @@
+package sheets
+
+import (
+	"context"
+	"fmt"
+	"image"
+	"image/color"
+	"path"
+	"slices"
+
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/widget"
+
+	"spritekiln/pipeline/digest"
+	"spritekiln/preview"
+	"spritekiln/ui/internal/kit"
+	"spritekiln/ui/internal/look"
+	"spritekiln/ui/internal/stage"
+	"spritekiln/ui/internal/view"
+)
+
+// Outlines lie on the art and on any ground, so they do not follow the theme.
+var (
+	cropInk   = color.NRGBA{R: 0x38, G: 0xb6, B: 0xe8, A: 0x90}
+	chosenInk = color.NRGBA{R: 0xff, G: 0x7a, B: 0x1f, A: 0xff}
+	faultInk  = color.NRGBA{R: 0xff, G: 0x30, B: 0x40, A: 0xff}
+)
+
+const boardHint = "Scroll to zoom, drag to pan"
+
+// board shows one sheet with its crops and figures.
+type board struct {
+	view  *View
+	sheet preview.Sheet
+	// sprite is the path of the chosen one, if any.
+	sprite string
+	// pixels are those of file, or nil while it loads.
+	file    digest.File
+	pixels  *image.NRGBA
+	loading view.Task
+
+	rig                          *stage.Rig
+	stage                        *stage.Stage
+	crops                        *widget.Check
+	name, format, status         *kit.Text
+	size, fill, download, memory *kit.Text
+	header                       *fyne.Container
+	content                      fyne.CanvasObject
+}
+
+func newBoard(v *View) *board {
+	b := &board{
+		view: v, rig: stage.NewRig(v.host, &v.backdrop),
+		name: kit.Heading("").Elastic(), format: kit.Caption("").Elastic(), status: kit.Caption(boardHint).Elastic(),
+		size: kit.Strong(""), fill: kit.Strong(""), download: kit.Strong(""), memory: kit.Strong(""),
+	}
+	b.stage = b.rig.NewStage()
+	b.stage.OnTapped, b.stage.OnHovered = b.tapped, b.hovered
+	b.crops = widget.NewCheck("Crops", func(bool) { b.paint() })
+	b.crops.Checked = true
+	b.header = kit.Row(look.Margin, kit.Grow(kit.Column(0, b.name, b.format)),
+		kit.Stat(b.size, "pixels"), kit.Stat(b.fill, "filled"), kit.Stat(b.download, "download"), kit.Stat(b.memory, "memory"),
+		kit.Button("Compare", look.CompareIcon, b.compare))
+	b.content = framed(b.header, b.stage, kit.Row(look.Gap, v.backdrop.Control(), b.crops, kit.Grow(b.status), b.rig.Controls()))
+	return b
+}
+
+// framed puts a picture between a header and some rows of controls.
+func framed(header, picture fyne.CanvasObject, controls ...fyne.CanvasObject) fyne.CanvasObject {
+	return stage.Frame(kit.Column(0, kit.Inset(look.Gap+look.Tight, look.Gap+2, header), kit.Grow(picture),
+		kit.Pad(look.Gap, kit.Column(look.Gap, controls...))))
+}
+
+func (b *board) compare() {
+	if b.sprite != "" {
+		b.view.host.Show(view.Compare, b.sprite)
+	} else {
+		b.view.host.Show(view.Compare, b.sheet.Key)
+	}
+}
+
+// resume follows the chosen sprite, which a new build may have moved to another sheet.
+func (b *board) resume() {
+	if e, ok := b.view.catalog.result.Entries.Current(b.sprite); ok {
+		b.show(e.Sheet, b.sprite)
+	} else {
+		b.show(b.sheet.Key, "")
+	}
+}
+
+// show shows the sheet at key, or the first if that is gone.
+func (b *board) show(key, sprite string) {
+	sheets := b.view.catalog.sheets
+	if kit.ShowIf(len(sheets) > 0, b.header); len(sheets) == 0 {
+		b.rest()
+		b.stage.Say("No sprites are packed.")
+		b.view.card.rest()
+		return
+	}
+	s := sheets[max(0, slices.IndexFunc(sheets, func(s preview.Sheet) bool { return s.Key == key }))]
+	if s.Key != b.sheet.Key {
+		b.rest()
+		b.rig.ZoomToFit()
+	}
+	b.sheet = s
+	b.name.SetText(sheetName(s))
+	b.format.SetText(stage.Winner(s.Picture))
+	b.size.SetText(stage.Dimensions(s.Size.W, s.Size.H))
+	b.fill.SetText(fmt.Sprintf("%.0f%%", s.Fill()*100))
+	b.download.SetText(s.Best().Bytes.String())
+	b.memory.SetText(s.Decoded().String())
+	b.header.Refresh()
+	if s.Best() != b.file {
+		b.load()
+	}
+	b.choose(sprite)
+}
+
+// load leaves the old picture up meanwhile, so that a saved sprite does not blink.
+func (b *board) load() {
+	file, key, result, pictures := b.sheet.Best(), b.sheet.Key, b.view.catalog.result, b.view.pictures
+	b.file, b.pixels = file, nil
+	view.Run(b.view.host, &b.loading, func(ctx context.Context) (*image.NRGBA, error) {
+		return pictures.Load(ctx, result, file)
+	}, func(pixels *image.NRGBA, err error) {
+		if b.pixels = pixels; err != nil {
+			b.stage.Say(stage.Excuse(b.view.host, key, err))
+		}
+		b.paint()
+	})
+}
+
+func (b *board) rest() {
+	b.loading.Stop()
+	b.file, b.pixels = digest.File{}, nil
+	b.stage.Say("")
+}
+
+func (b *board) choose(path string) {
+	sprite, ok := b.sheet.Find(path)
+	if b.sprite = sprite.Path; ok {
+		b.view.card.show(b.sheet, sprite)
+	} else {
+		b.view.card.rest()
+	}
+	b.paint()
+}
+
+func (b *board) closeIn() {
+	if sprite, ok := b.sheet.Find(b.sprite); ok {
+		b.rig.Focus(sprite.From)
+	}
+}
+
+func (b *board) paint() {
+	if b.pixels == nil {
+		return
+	}
+	var boxes, marked []preview.Box
+	for _, s := range b.sheet.Sprites {
+		if _, faulty := b.view.check.faults[s.Path]; faulty {
+			marked = append(marked, preview.Box{Rect: s.From, Colour: faultInk, Width: 2})
+		} else if b.crops.Checked {
+			boxes = append(boxes, preview.Box{Rect: s.From, Colour: cropInk, Width: 1})
+		}
+	}
+	if s, ok := b.sheet.Find(b.sprite); ok {
+		marked = append(marked, preview.Box{Rect: s.From, Colour: chosenInk, Width: 2})
+	}
+	b.stage.Set(preview.Scene{Picture: b.pixels, Boxes: append(boxes, marked...)})
+}
+
+// tapped chooses a sprite. Another tap goes on to the next that shares its crop.
+func (b *board) tapped(pixel image.Point) {
+	found, chosen := b.sheet.At(pixel), ""
+	if len(found) > 0 {
+		chosen = found[(slices.IndexFunc(found, func(s preview.Sprite) bool { return s.Path == b.sprite })+1)%len(found)].Path
+	}
+	b.choose(chosen)
+	if b.view.shelf.Has(chosen) {
+		b.view.shelf.Mark(chosen)
+	}
+}
+
+func (b *board) hovered(pixel image.Point) {
+	text, ring := boardHint, image.Rectangle{}
+	if b.pixels != nil && pixel.In(b.pixels.Rect) {
+		text = fmt.Sprintf("%d, %d", pixel.X, pixel.Y)
+	}
+	if found := b.sheet.At(pixel); len(found) > 0 {
+		text, ring = path.Base(found[0].Path)+" · "+text, found[0].From
+	}
+	b.status.SetText(text)
+	b.stage.Ring(ring)
+}

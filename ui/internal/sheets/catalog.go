@@ -1,0 +1,85 @@
+package sheets
+
+import (
+	"fmt"
+	"path"
+
+	"spritekiln/budget/size"
+	"spritekiln/pipeline"
+	"spritekiln/pipeline/digest"
+	"spritekiln/pipeline/format"
+	"spritekiln/preview"
+	"spritekiln/ui/internal/look"
+	"spritekiln/ui/internal/stage"
+)
+
+// catalog is all that the view lists. It is made on a worker.
+type catalog struct {
+	result  *pipeline.Result
+	summary string
+	sheets  []preview.Sheet
+	// packing changes whenever any sheet's pixels do.
+	packing    digest.Recipe
+	animations map[string]preview.Animation
+	// animated gives the animation of each baked sheet and numbered sprite.
+	animated map[string]string
+
+	sheetItems, spriteItems, animationItems []stage.Item
+}
+
+func catalogOf(r *pipeline.Result) *catalog {
+	c := &catalog{result: r, sheets: preview.Sheets(r.Entries), animations: map[string]preview.Animation{}, animated: map[string]string{}}
+	var files []digest.File
+	var download size.FileBytes
+	for _, s := range c.sheets {
+		original, _ := s.Original()
+		files, download = append(files, original), download+s.Best().Bytes
+		c.sheetItems = append(c.sheetItems, stage.Item{
+			Key: s.Key, Picture: s.Key, Title: sheetName(s), Note: s.Decoded().String(), Tone: look.Muted,
+			Caption: stage.Dimensions(s.Size.W, s.Size.H) + " · " + size.Plural(len(s.Sprites), "sprite"),
+		})
+		for _, sprite := range s.Sprites {
+			name, place := nameAndPlace(format.Stem(sprite.Path))
+			c.spriteItems = append(c.spriteItems, stage.Item{Key: sprite.Path, Picture: sprite.Path, Title: name, Caption: place})
+		}
+	}
+	for _, a := range preview.Animations(r.Entries, r.Project.Settings.Export.FPS) {
+		c.add(a)
+	}
+	c.packing = digest.RecipeOf(files)
+	if len(c.sheets) > 0 {
+		c.summary = fmt.Sprintf("%s on %s · %s download · %s memory",
+			size.Plural(r.Summary.Sprites, "sprite"), size.Plural(len(c.sheets), "sheet"), download, r.Summary.SheetDecodedBytes)
+	}
+	return c
+}
+
+func (c *catalog) add(a preview.Animation) {
+	key := a.Name
+	if _, taken := c.animations[key]; taken {
+		key = a.Takes[0].Path
+	}
+	c.animations[key] = a
+	for _, file := range a.Files {
+		c.animated[file] = key
+	}
+	first := a.Takes[0]
+	_, place := nameAndPlace(a.Name)
+	if a.Baked {
+		_, place = nameAndPlace(path.Dir(a.Name))
+	}
+	c.animationItems = append(c.animationItems, stage.Item{
+		Key: key, Picture: first.Path, Title: animationName(a), Caption: place, Note: size.Plural(first.Count, "frame"), Tone: look.Muted,
+	})
+}
+
+// sheetName is the sheet's published name, less its folder and hash.
+func sheetName(s preview.Sheet) string { return path.Base(format.Stem(s.Key)) }
+
+// animationName names a baked animation with its unit, since every unit has a walk.
+func animationName(a preview.Animation) string {
+	if a.Baked {
+		return path.Base(path.Dir(a.Name)) + " · " + path.Base(a.Name)
+	}
+	return path.Base(a.Name)
+}

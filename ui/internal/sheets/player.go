@@ -1,0 +1,228 @@
+package sheets
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/theme"
+	"fyne.io/fyne/v2/widget"
+
+	"spritekiln/preview"
+	"spritekiln/ui/internal/kit"
+	"spritekiln/ui/internal/look"
+	"spritekiln/ui/internal/stage"
+	"spritekiln/ui/internal/view"
+)
+
+// player plays an animation from its published sheets.
+type player struct {
+	view *View
+	// name is the animation's key in the catalog.
+	name      string
+	animation preview.Animation
+	take      preview.Take
+	reel      preview.Reel
+	frame     int
+	paused    bool
+
+	loading, ticking view.Task
+
+	rig             *stage.Rig
+	stage           *stage.Stage
+	strip           *strip
+	toggle          *widget.Button
+	extents         *widget.Check
+	title, format   *kit.Text
+	size, box, rate *kit.Text
+	counter         *kit.Text
+	header, choices *fyne.Container
+	content         fyne.CanvasObject
+}
+
+func newPlayer(v *View) *player {
+	p := &player{
+		view: v, rig: stage.NewRig(v.host, &v.backdrop), title: kit.Heading("").Elastic(), format: kit.Caption("").Elastic(),
+		size: kit.Strong(""), box: kit.Strong(""), rate: kit.Strong(""), counter: kit.Body("").Aligned(fyne.TextAlignCenter),
+		choices: kit.Row(look.Wide),
+	}
+	p.stage, p.strip = p.rig.NewStage(), newStrip(p.scrub)
+	p.toggle = kit.Button("Pause", theme.MediaPauseIcon(), func() { p.pause(!p.paused) })
+	p.extents = widget.NewCheck("Extents", func(bool) { p.seek(p.frame) })
+	p.extents.Checked = true
+	p.header = kit.Row(look.Margin, kit.Grow(kit.Column(0, p.title, p.format)),
+		kit.Stat(p.size, "frame"), kit.Stat(p.box, "extents"), kit.Stat(p.rate, "speed"),
+		kit.Button("Compare", look.CompareIcon, func() { v.host.Show(view.Compare, p.take.Path) }))
+	p.content = framed(p.header, p.stage,
+		kit.Row(look.Gap, kit.Sized(84, 0, p.toggle), kit.Grow(p.strip), kit.Sized(64, 0, p.counter)),
+		p.choices,
+		kit.Row(look.Gap, v.backdrop.Control(), p.extents, kit.Spring(), p.rig.Controls()))
+	return p
+}
+
+// want chooses an animation and, given the path of a baked sheet, that take of it.
+func (p *player) want(name, path string) {
+	if name != p.name {
+		p.rest()
+		p.name, p.frame, p.paused = name, 0, false
+		p.rig.ZoomToFit()
+	}
+	takes := p.view.catalog.animations[name].Takes
+	if i := slices.IndexFunc(takes, func(t preview.Take) bool { return t.Path == path }); i >= 0 {
+		p.take = takes[i]
+	}
+}
+
+// resume plays the chosen animation, or the first if that is gone.
+func (p *player) resume() {
+	c := p.view.catalog
+	if kit.ShowIf(len(c.animations) > 0, p.header); len(c.animations) == 0 {
+		p.rest()
+		return
+	}
+	if _, ok := c.animations[p.name]; !ok {
+		p.want(c.animationItems[0].Key, "")
+	}
+	p.animation = c.animations[p.name]
+	p.show(p.take)
+}
+
+// show plays the take that is most like want, so that a direction carries over
+// from one animation to the next.
+func (p *player) show(want preview.Take) {
+	t := p.animation.Nearest(want)
+	p.take = t
+	p.title.SetText(animationName(p.animation))
+	p.format.SetText(stage.Winner(t.Sheet))
+	p.size.SetText(stage.Dimensions(t.Frame.X, t.Frame.Y))
+	p.box.SetText(stage.Dimensions(t.Extents.Dx(), t.Extents.Dy()))
+	p.rate.SetText(fmt.Sprintf("%g fps", p.animation.FPS))
+	p.choices.Objects = slices.Concat(
+		p.choice("Direction", func(t preview.Take) string { return strings.ToUpper(t.Direction) }, func(t *preview.Take, from preview.Take) { t.Direction = from.Direction }),
+		p.choice("Angle", func(t preview.Take) string { return t.Angle }, func(t *preview.Take, from preview.Take) { t.Angle = from.Angle }),
+		p.choice("Size", func(t preview.Take) string { return fmt.Sprintf("%.3g%%", t.Scale*100) }, func(t *preview.Take, from preview.Take) { t.Scale = from.Scale }))
+	kit.ShowIf(len(p.choices.Objects) > 0, p.choices)
+	p.content.Refresh()
+
+	result, pictures, side := p.view.catalog.result, p.view.pictures, int(stripSide*p.view.host.Scale())
+	view.Run(p.view.host, &p.loading, func(ctx context.Context) (preview.Reel, error) {
+		return pictures.Reel(ctx, result, t, side)
+	}, func(reel preview.Reel, err error) {
+		if err != nil {
+			p.rest()
+			p.stage.Say(stage.Excuse(p.view.host, t.Path, err))
+			return
+		}
+		p.reel = reel
+		p.strip.set(reel.Thumbnails)
+		p.seek(p.frame)
+		p.pause(p.paused)
+	})
+}
+
+// maxSegments is how many options fit beside the other choices.
+const maxSegments = 8
+
+// choice returns a control for one way in which the takes differ, if they do.
+func (p *player) choice(label string, of func(preview.Take) string, copyFrom func(*preview.Take, preview.Take)) []fyne.CanvasObject {
+	var options []string
+	examples := map[string]preview.Take{}
+	name := func(t preview.Take) string { return cmp.Or(of(t), "Plain") }
+	for _, t := range p.animation.Takes {
+		if !slices.Contains(options, name(t)) {
+			options, examples[name(t)] = append(options, name(t)), t
+		}
+	}
+	if len(options) < 2 {
+		return nil
+	}
+	changed := func(option string) {
+		want := p.take
+		if copyFrom(&want, examples[option]); name(p.animation.Nearest(want)) != option {
+			want = examples[option]
+		}
+		p.show(want)
+	}
+	var control fyne.CanvasObject
+	if len(options) > maxSegments || label != "Direction" && len(options) > 3 {
+		menu := widget.NewSelect(options, nil)
+		menu.PlaceHolder, menu.Selected, menu.OnChanged = "0000", name(p.take), changed
+		control = menu
+	} else {
+		segments := kit.NewSegments(options, changed)
+		segments.Select(name(p.take))
+		control = segments
+	}
+	return []fyne.CanvasObject{kit.Row(look.Gap, kit.Caption(label), control)}
+}
+
+func (p *player) seek(frame int) {
+	n := len(p.reel.Frames)
+	if n == 0 {
+		return
+	}
+	p.frame = (frame%n + n) % n
+	scene := p.reel.Frames[p.frame]
+	if p.extents.Checked {
+		scene.Boxes = []preview.Box{{Rect: p.take.Extents, Colour: chosenInk, Width: 1}}
+	}
+	p.stage.Set(scene)
+	p.strip.mark(p.frame)
+	p.counter.SetText(fmt.Sprintf("%d / %d", p.frame+1, n))
+}
+
+func (p *player) scrub(frame int) {
+	p.pause(true)
+	p.seek(frame)
+}
+
+func (p *player) pause(paused bool) {
+	p.paused = paused
+	p.ticking.Stop()
+	p.toggle.Text, p.toggle.Icon = "Play", theme.MediaPlayIcon()
+	if !paused {
+		p.toggle.Text, p.toggle.Icon = "Pause", theme.MediaPauseIcon()
+		p.tick(time.Now(), p.frame)
+	}
+	p.toggle.Refresh()
+}
+
+// tick waits for the next frame. Frames go by the clock, so a slow machine
+// drops some and keeps the speed.
+func (p *player) tick(start time.Time, first int) {
+	if len(p.reel.Frames) < 2 {
+		return
+	}
+	period := time.Duration(float64(time.Second) / min(p.animation.FPS, 1000))
+	view.Run(p.view.host, &p.ticking, func(context.Context) (int, error) {
+		time.Sleep(period - time.Since(start)%period)
+		return first + int(time.Since(start)/period), nil
+	}, func(frame int, _ error) {
+		p.seek(frame)
+		p.tick(start, first)
+	})
+}
+
+func (p *player) key(key fyne.KeyName) {
+	switch key {
+	case fyne.KeySpace:
+		p.pause(!p.paused)
+	case fyne.KeyLeft:
+		p.scrub(p.frame - 1)
+	case fyne.KeyRight:
+		p.scrub(p.frame + 1)
+	}
+}
+
+func (p *player) rest() {
+	p.loading.Stop()
+	p.ticking.Stop()
+	p.reel = preview.Reel{}
+	p.stage.Say("")
+	p.strip.set(nil)
+	p.counter.SetText("")
+}

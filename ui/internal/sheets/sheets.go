@@ -1,0 +1,234 @@
+// Package sheets is the Sheets view: each packed sheet with its crops, and the
+// animations, all from the published pixels.
+package sheets
+
+import (
+	"context"
+	"fmt"
+	"path"
+	"strings"
+
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/container"
+	"fyne.io/fyne/v2/theme"
+	"fyne.io/fyne/v2/widget"
+
+	"spritekiln/budget/size"
+	"spritekiln/pipeline"
+	"spritekiln/pipeline/lock"
+	"spritekiln/preview"
+	"spritekiln/ui/internal/kit"
+	"spritekiln/ui/internal/look"
+	"spritekiln/ui/internal/stage"
+	"spritekiln/ui/internal/view"
+)
+
+const (
+	sheetsTab     = "Sheets"
+	animationsTab = "Animations"
+	// pictureLimit keeps three full sheets decoded.
+	pictureLimit = 52 * size.MB
+)
+
+// View is the Sheets view.
+type View struct {
+	host     view.Host
+	catalog  *catalog
+	listing  view.Task
+	pictures *preview.Pictures
+	// wanted is a path to reveal once the catalog is there.
+	wanted string
+
+	page     *stage.Page
+	tabs     *kit.Segments
+	search   *widget.Entry
+	shelf    *stage.Shelf
+	side     *fyne.Container
+	backdrop stage.Backdrop
+	board    *board
+	card     *card
+	player   *player
+	check    *check
+}
+
+// New returns the view.
+func New(host view.Host) view.View {
+	v := &View{host: host, pictures: preview.NewPictures(pictureLimit)}
+	v.board, v.card, v.player, v.check = newBoard(v), newCard(v), newPlayer(v), newCheck(v)
+	v.shelf = stage.NewShelf(host, v.open)
+	v.tabs = kit.NewSegments([]string{sheetsTab, animationsTab}, func(tab string) { v.switchTo(tab); v.resume() })
+	v.search = kit.Search("Find a sprite", func(string) { v.searched() })
+	v.search.OnSubmitted = func(string) { v.shelf.Step(fyne.KeyDown) }
+	v.side = kit.Column(look.Gap+look.Tight, kit.Grow(v.shelf.Content), v.card.content)
+	body := kit.Column(look.Gap+look.Tight, v.check.notice, kit.Grow(kit.Panes(look.Gap+look.Tight,
+		kit.Sized(stage.ShelfWidth, 0, v.side), kit.Grow(container.NewStack(v.board.content, v.player.content)))))
+	empty := kit.Empty(look.SheetsIcon, "No sheets yet",
+		"Drop sprites on a units, buildings, terrain, portraits or icons zone. They are packed by themselves, and show here.",
+		stage.ToLibrary(host))
+	v.page = stage.NewPage(view.Sheets, empty, body, v.tabs, kit.Sized(220, 0, v.search),
+		kit.Button("Check every crop", theme.ConfirmIcon(), v.check.start))
+	v.player.content.Hide()
+	return v
+}
+
+// Content implements view.View.
+func (v *View) Content() fyne.CanvasObject { return v.page.Content }
+
+// SearchField implements view.Finder.
+func (v *View) SearchField() fyne.Focusable { return v.search }
+
+// Update implements view.View.
+func (v *View) Update(r *pipeline.Result) {
+	if r == nil {
+		return
+	}
+	view.Run(v.host, &v.listing, func(context.Context) (*catalog, error) { return catalogOf(r), nil }, func(c *catalog, _ error) {
+		if v.catalog != nil && v.catalog.packing != c.packing {
+			v.check.dismiss()
+		}
+		if v.catalog == nil && len(c.sheets) == 0 && len(c.animations) > 0 {
+			v.switchTo(animationsTab)
+		}
+		v.catalog = c
+		v.page.Line.SetText(c.summary)
+		v.page.Show(len(c.sheets)+len(c.animations) > 0)
+		if wanted := v.wanted; wanted != "" {
+			v.wanted = ""
+			v.Reveal(wanted)
+		} else {
+			v.resume()
+		}
+	})
+}
+
+// Reveal implements view.View. A baked sheet opens in the player.
+func (v *View) Reveal(path string) {
+	if v.listing.Running() || v.catalog == nil {
+		v.wanted = path
+		return
+	}
+	if v.catalog.result.Entries[path].Kind == lock.Baked {
+		v.play(path)
+		return
+	}
+	v.switchTo(sheetsTab)
+	v.open(path)
+	v.resume()
+}
+
+// Leave implements view.View.
+func (v *View) Leave() {
+	v.listing.Stop()
+	v.check.interrupt()
+	v.board.rest()
+	v.card.rest()
+	v.player.rest()
+	v.pictures = preview.NewPictures(pictureLimit)
+}
+
+// Key implements view.Keyed: up and down the list, and the player's.
+func (v *View) Key(key fyne.KeyName) {
+	v.shelf.Step(key)
+	if v.playing() {
+		v.player.key(key)
+	}
+}
+
+// ZoomBy implements view.Zoomer.
+func (v *View) ZoomBy(factor float64) { v.rig().ZoomBy(factor) }
+
+// ZoomToFit implements view.Zoomer.
+func (v *View) ZoomToFit() { v.rig().ZoomToFit() }
+
+// ZoomToActual implements view.Zoomer.
+func (v *View) ZoomToActual() { v.rig().ZoomToActual() }
+
+func (v *View) rig() *stage.Rig {
+	if v.playing() {
+		return v.player.rig
+	}
+	return v.board.rig
+}
+
+func (v *View) playing() bool { return v.tabs.Selected() == animationsTab }
+
+func (v *View) switchTo(tab string) {
+	v.tabs.Select(tab)
+	v.search.Text, v.search.PlaceHolder = "", "Find a sprite"
+	if v.playing() {
+		v.search.PlaceHolder = "Find an animation"
+		v.board.rest()
+		v.card.rest()
+	} else {
+		v.player.rest()
+	}
+	kit.ShowIf(v.playing(), v.player.content)
+	kit.ShowIf(!v.playing(), v.board.content, v.card.content)
+	v.page.Content.Refresh()
+}
+
+// resume shows the same things as before, as the catalog now has them.
+func (v *View) resume() {
+	if v.playing() {
+		v.player.resume()
+	} else {
+		v.board.resume()
+	}
+	v.list()
+}
+
+// play opens the animation that the file at path is part of.
+func (v *View) play(path string) {
+	v.switchTo(animationsTab)
+	v.player.want(v.catalog.animated[path], path)
+	v.resume()
+}
+
+// open shows what a row of the shelf stands for.
+func (v *View) open(key string) {
+	switch e := v.catalog.result.Entries[key]; {
+	case v.playing():
+		v.player.want(key, "")
+		v.player.resume()
+	case e.Kind == lock.Sprite:
+		v.board.show(e.Sheet, key)
+		v.board.closeIn()
+	case e.Kind == lock.Sheet:
+		v.board.show(key, "")
+	}
+}
+
+// searched shows the first match at once.
+func (v *View) searched() {
+	v.list()
+	if found := v.shelf.Items(); kit.Typed(v.search) != "" && len(found) > 0 {
+		v.open(found[0].Key)
+		v.shelf.Mark(found[0].Key)
+	}
+}
+
+func (v *View) list() {
+	c, query := v.catalog, kit.Typed(v.search)
+	items, noun, empty, selected := c.sheetItems, "sheet", "No sprites are packed.", v.board.sheet.Key
+	switch {
+	case v.playing():
+		items, noun, selected = stage.Search(c.animationItems, query), "animation", v.player.name
+		empty = "No animations yet. Number some sprites, such as walk_1, walk_2 and walk_3, or drop a baked unit on an animations zone."
+	case query != "":
+		items, noun, selected = stage.Search(c.spriteItems, query), "sprite", v.board.sprite
+	case len(v.check.faults) > 0:
+		items, noun, selected = v.check.items(), "faulty crop", v.board.sprite
+	}
+	if query != "" {
+		empty = fmt.Sprintf("No %s has “%s” in its name.", noun, query)
+	}
+	v.shelf.Set(c.result, size.Plural(len(items), noun), items, empty)
+	if selected != v.shelf.Selected() || query != "" {
+		v.shelf.Mark(selected)
+	}
+}
+
+// nameAndPlace splits a path into a title and a caption.
+func nameAndPlace(p string) (name, place string) {
+	return path.Base(p), strings.ReplaceAll(path.Dir(p), "/", " / ")
+}

@@ -1,0 +1,155 @@
+package stage
+
+import (
+	"fmt"
+	"image"
+
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/theme"
+
+	"spritekiln/preview"
+	"spritekiln/ui/internal/kit"
+	"spritekiln/ui/internal/look"
+)
+
+// Rig is one camera and one ground, shared by some stages. It is a view.Zoomer.
+type Rig struct {
+	host   kit.ThumbSource
+	stages []*Stage
+	camera preview.Camera
+	// focus, while it is not empty, takes the place of camera.
+	focus image.Rectangle
+
+	zoom     *kit.Text
+	backdrop *Backdrop
+}
+
+// NewRig returns a rig that fits the whole picture.
+func NewRig(host kit.ThumbSource, backdrop *Backdrop) *Rig {
+	r := &Rig{host: host, backdrop: backdrop, zoom: kit.Body("").Aligned(fyne.TextAlignCenter)}
+	backdrop.rigs = append(backdrop.rigs, r)
+	return r
+}
+
+// Controls returns the zoom buttons.
+func (r *Rig) Controls() fyne.CanvasObject {
+	return kit.Row(0,
+		kit.Quiet("", theme.ContentRemoveIcon(), func() { r.ZoomBy(0.5) }),
+		kit.Sized(44, 0, r.zoom),
+		kit.Quiet("", theme.ContentAddIcon(), func() { r.ZoomBy(2) }),
+		kit.Quiet("Fit", nil, r.ZoomToFit),
+		kit.Quiet("1:1", nil, r.ZoomToActual))
+}
+
+// Look moves the camera of every stage.
+func (r *Rig) Look(c preview.Camera) {
+	r.camera, r.focus = c, image.Rectangle{}
+	r.follow()
+}
+
+// Focus closes in on some pixels, as soon as there is a picture.
+func (r *Rig) Focus(pixels image.Rectangle) {
+	r.focus = pixels
+	r.follow()
+}
+
+// ZoomBy goes one stop in if factor is over 1, and otherwise one stop out.
+func (r *Rig) ZoomBy(factor float64) {
+	stops := -1
+	if factor > 1 {
+		stops = 1
+	}
+	if s := r.lead(); s != nil {
+		v := s.Viewport()
+		r.Look(v.Step(stops, float64(v.Screen.X)/2, float64(v.Screen.Y)/2))
+	}
+}
+
+// ZoomToFit shows the whole picture.
+func (r *Rig) ZoomToFit() { r.Look(preview.Camera{}) }
+
+// ZoomToActual shows one pixel of the picture on each pixel of the screen.
+func (r *Rig) ZoomToActual() {
+	if s := r.lead(); s != nil {
+		c := s.Viewport().Settled()
+		c.Zoom = 1
+		r.Look(c)
+	}
+}
+
+// Say lets every stage's picture go.
+func (r *Rig) Say(text string) {
+	for _, s := range r.stages {
+		s.Say(text)
+	}
+}
+
+func (r *Rig) lead() *Stage {
+	for _, s := range r.stages {
+		if s.scene.Picture != nil {
+			return s
+		}
+	}
+	return nil
+}
+
+func (r *Rig) aim() preview.Camera {
+	if s := r.lead(); s != nil && !r.focus.Empty() {
+		return s.unaimed().Focus(r.focus)
+	}
+	return r.camera
+}
+
+func (r *Rig) follow() {
+	for _, s := range r.stages {
+		s.follow()
+	}
+	r.showZoom()
+}
+
+func (r *Rig) showZoom() {
+	text := ""
+	if s := r.lead(); s != nil {
+		text = fmt.Sprintf("%.0f%%", s.Viewport().Settled().Zoom*100)
+	}
+	r.zoom.SetText(text)
+}
+
+func (r *Rig) ground() preview.Ground {
+	switch r.backdrop.choice {
+	case black:
+		return preview.Black
+	case white:
+		return preview.White
+	}
+	return preview.Ground{look.Color(look.CheckA), look.Color(look.CheckB)}
+}
+
+const (
+	checker = "Checker"
+	black   = "Black"
+	white   = "White"
+)
+
+// Backdrop is the choice of what shows through clear pixels, for some rigs.
+// The zero value is the checkerboard.
+type Backdrop struct {
+	choice   string
+	rigs     []*Rig
+	controls []*kit.Segments
+}
+
+// Control returns a switch for it.
+func (b *Backdrop) Control() fyne.CanvasObject {
+	control := kit.NewSegments([]string{checker, black, white}, func(choice string) {
+		b.choice = choice
+		for _, other := range b.controls {
+			other.Select(choice)
+		}
+		for _, r := range b.rigs {
+			r.follow()
+		}
+	})
+	b.controls = append(b.controls, control)
+	return control
+}

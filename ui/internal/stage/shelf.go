@@ -1,0 +1,157 @@
+package stage
+
+import (
+	"slices"
+	"strings"
+
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/container"
+	"fyne.io/fyne/v2/widget"
+
+	"spritekiln/pipeline"
+	"spritekiln/preview"
+	"spritekiln/ui/internal/kit"
+	"spritekiln/ui/internal/look"
+)
+
+// ShelfWidth is the width of the column that a shelf stands in.
+const ShelfWidth = 324
+
+// Item is a row of a Shelf.
+type Item struct {
+	// Key is unique, and is what a search looks in.
+	Key            string
+	Title, Caption string
+	// Note is a figure at the right, in Tone.
+	Note string
+	Tone look.Tone
+	// Picture is the project path of its thumbnail.
+	Picture string
+}
+
+// Search returns the items whose keys hold every word of query, in any case.
+func Search(items []Item, query string) []Item {
+	words := strings.Fields(strings.ToLower(query))
+	if len(words) == 0 {
+		return items
+	}
+	var found []Item
+	for _, item := range items {
+		key := strings.ToLower(item.Key)
+		if !slices.ContainsFunc(words, func(word string) bool { return !strings.Contains(key, word) }) {
+			found = append(found, item)
+		}
+	}
+	return found
+}
+
+// Shelf is a list of any length with a thumbnail in each row.
+type Shelf struct {
+	Content fyne.CanvasObject
+
+	host     kit.ThumbSource
+	picked   func(key string)
+	result   *pipeline.Result
+	items    []Item
+	selected string
+	list     *widget.List
+	heading  *kit.Text
+	empty    *kit.Paragraph
+}
+
+// NewShelf returns an empty shelf. picked is called when the user selects a row.
+func NewShelf(host kit.ThumbSource, picked func(key string)) *Shelf {
+	s := &Shelf{host: host, picked: picked, heading: kit.Caption("").Elastic(), empty: kit.NewParagraph("", look.Muted).Centered()}
+	s.list = widget.NewList(func() int { return len(s.items) },
+		func() fyne.CanvasObject { return newRow(s) },
+		func(i int, o fyne.CanvasObject) { o.(*row).set(s.items[i]) })
+	s.list.HideSeparators = true
+	s.list.OnSelected = func(i int) {
+		s.list.Unselect(i)
+		s.pick(s.items[i].Key)
+	}
+	s.Content = Frame(kit.Column(0,
+		kit.Inset(look.Gap+look.Tight, look.Gap, s.heading),
+		kit.Grow(kit.Inset(look.Tight, 0, container.NewStack(s.list, kit.Pad(look.Wide, kit.Row(0, kit.Grow(s.empty)))))),
+		kit.Sized(0, look.Tight, kit.Spring())))
+	return s
+}
+
+// Frame is an outlined surface with no padding.
+func Frame(content fyne.CanvasObject) *kit.Panel {
+	p := kit.NewPanel(look.Surface, look.Radius, kit.Pad(1, content))
+	p.Stroke = look.Line
+	return p
+}
+
+// Set replaces the rows. empty is said when there are none.
+func (s *Shelf) Set(r *pipeline.Result, heading string, items []Item, empty string) {
+	s.result, s.items = r, items
+	s.heading.SetText(heading)
+	s.empty.SetText(empty)
+	kit.ShowIf(len(items) == 0, s.empty)
+	s.Content.Refresh()
+}
+
+// Items returns the rows.
+func (s *Shelf) Items() []Item { return s.items }
+
+// Selected returns the key that was last marked.
+func (s *Shelf) Selected() string { return s.selected }
+
+// Has reports whether there is a row for key.
+func (s *Shelf) Has(key string) bool { return s.index(key) >= 0 }
+
+func (s *Shelf) index(key string) int {
+	return slices.IndexFunc(s.items, func(item Item) bool { return item.Key == key })
+}
+
+// Mark shows the row for key as selected, and scrolls to it or else to the top.
+func (s *Shelf) Mark(key string) {
+	s.selected = key
+	s.list.ScrollTo(max(0, s.index(key)))
+	s.list.Refresh()
+}
+
+// Step picks the row that an arrow key leads to.
+func (s *Shelf) Step(key fyne.KeyName) {
+	step := map[fyne.KeyName]int{fyne.KeyUp: -1, fyne.KeyDown: 1}[key]
+	if to := s.index(s.selected) + step; step != 0 && to >= 0 && to < len(s.items) {
+		s.pick(s.items[to].Key)
+	}
+}
+
+func (s *Shelf) pick(key string) {
+	s.Mark(key)
+	s.picked(key)
+}
+
+type row struct {
+	widget.BaseWidget
+	shelf                *Shelf
+	key                  string
+	thumb                *kit.Thumb
+	title, caption, note *kit.Text
+	line                 *fyne.Container
+	press                *kit.Pressable
+}
+
+func newRow(s *Shelf) *row {
+	r := &row{shelf: s, thumb: kit.NewThumb(s.host, 36), title: kit.Body("").Elastic(), caption: kit.Caption("").Elastic(), note: kit.Caption("")}
+	r.line = kit.Row(look.Gap+2, kit.NewPanel(look.Well, 5, kit.Pad(2, r.thumb)), kit.Grow(kit.Column(0, r.title, r.caption)), r.note)
+	r.press = kit.NewPressable(kit.Inset(look.Gap, 2, r.line), func() { s.pick(r.key) })
+	r.ExtendBaseWidget(r)
+	return r
+}
+
+func (r *row) set(item Item) {
+	r.key = item.Key
+	r.title.SetText(item.Title)
+	r.caption.SetText(item.Caption)
+	r.note.Set(item.Note, item.Tone)
+	kit.Arrange(r.line)
+	r.press.SetSelected(item.Key == r.shelf.selected)
+	r.thumb.Load(preview.SubjectIn(r.shelf.result, item.Picture))
+}
+
+func (r *row) CreateRenderer() fyne.WidgetRenderer { return widget.NewSimpleRenderer(r.press) }
