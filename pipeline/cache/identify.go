@@ -74,7 +74,7 @@ func (s *Store) Identify(disk string, limit size.FileBytes) (digest.File, error)
 	if err != nil {
 		return digest.File{}, err
 	}
-	defer file.Close() //nolint:errcheck // Only read.
+	defer file.Close()
 	f, err := digest.Read(file)
 	if err == nil {
 		s.remember(disk, at, f)

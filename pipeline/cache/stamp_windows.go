@@ -20,7 +20,7 @@ func stampOf(disk string) (stamp, error) {
 	if err != nil {
 		return stamp{}, err
 	}
-	defer file.Close() //nolint:errcheck // Only read.
+	defer file.Close()
 	info, err := file.Stat()
 	if err != nil {
 		return stamp{}, err

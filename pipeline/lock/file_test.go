@@ -116,7 +116,7 @@ func TestADamagedLockIsRefusedWithItsLine(t *testing.T) {
 		{"", ":1:", "damaged"},
 		{"[]", ":1:", "not a Spritekiln lock"},
 		{swap(`"version": 1`, `"other": {}`), ":1:", "no format version"},
-		{text[:strings.Index(text, "30.13")], ":5:", "damaged"},
+		{strings.Split(text, "30.13")[0], ":5:", "damaged"},
 		{swap(`"w":96`, `"w":"96"`), ":5:", `"artwork/bridge.jpg" is damaged`},
 		{swap(`"artwork/bridge.jpg"`, `"../bridge.jpg"`), ":5:", outside},
 		{swap(`"artwork/bridge.jpg"`, `"/tmp/bridge.jpg"`), ":5:", outside},

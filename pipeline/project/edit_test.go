@@ -127,7 +127,7 @@ func TestEditWithNothingToDoMakesNoFile(t *testing.T) {
 func TestEditsAtOnceAllLand(t *testing.T) {
 	dir := t.TempDir()
 	var edits sync.WaitGroup
-	for _, path := range strings.Fields("a b c d e f") {
+	for path := range strings.FieldsSeq("a b c d e f") {
 		edits.Go(func() {
 			if err := project.Edit(dir, project.SetRule(path, "lossless", true)); err != nil {
 				t.Error(err)

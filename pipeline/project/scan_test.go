@@ -157,7 +157,7 @@ func TestNamesThatCollideAreAllLeftOut(t *testing.T) {
 
 func TestANameThatCannotBeStoredIsReported(t *testing.T) {
 	needAnyName(t)
-	long := func(letter string, n int) string { return strings.Repeat(letter, n) }
+	long := strings.Repeat
 	deep, fits := "g/g/"+strings.Repeat(long("g", 200)+"/", 4)+"a.png", "h/"+long("h", 198)+"/"+long("h", 216)+".png"
 	found := scan(t, folderOf(t, "a:1.png", `b\..\..\x.png`, "c\x1b[2J.png", "d\xe9.png", long("e", 217)+".png",
 		"f/"+long("f", 240)+"/a.png", deep, fits))

@@ -52,7 +52,7 @@ func ReadFile(name, disk string, limit size.FileBytes) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	defer f.Close() //nolint:errcheck // Only read.
+	defer f.Close()
 	info, err := f.Stat()
 	if err != nil {
 		return nil, err
