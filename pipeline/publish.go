@@ -159,9 +159,11 @@ func (p *publication) try(ctx context.Context) error {
 	} else if err != nil {
 		return err
 	}
-	// After a swap that seemed to fail and did not, there is nothing left to change.
 	if changes := merged.Entries.Since(p.live.Entries); changes.Len() > 0 {
 		p.Changes = changes
+	} else if p.Changes.Len() > 0 && p.live.Number == p.Number {
+		// The last try's swap seemed to fail, and did not.
+		p.Uploaded = append(p.Uploaded, format.ManifestPath)
 	}
 	receipt, err := upload.Run(ctx, p.live, release, upload.Options{DryRun: p.o.DryRun, Overwrite: p.o.Overwrite, Ready: p.noteOurs})
 	if err = p.take(receipt, merged.Entries, err); err != nil || p.Problems.Failed() {

@@ -66,8 +66,9 @@ type studio struct {
 	fake   *s3test.Fake
 }
 
-func folderStudio(t testing.TB) *studio {
-	dir := filepath.Join(t.TempDir(), "cdn")
+func folderStudio(t testing.TB) *studio { return studioIn(t, filepath.Join(t.TempDir(), "cdn")) }
+
+func studioIn(t testing.TB, dir string) *studio {
 	return &studio{t: t, target: project.Target{To: dir}, bucket: bucket.NewFolder(dir, func(path string) (digest.File, error) {
 		data, err := os.ReadFile(path)
 		return digest.FileOf(data), err
