@@ -130,9 +130,10 @@ type Crop struct {
 	Published, Source *image.NRGBA
 	// Stale means that the file has changed since it was packed.
 	Stale bool
-	// Wrong counts the visible pixels that differ, and RMS is by how many levels.
+	// Wrong counts the visible pixels that differ. Alike means that they are near
+	// enough for a lossy copy of the same picture.
 	Wrong int
-	RMS   float64
+	Alike bool
 }
 
 // Crop cuts a sprite from its sheet's winner, and measures it against the
@@ -153,7 +154,8 @@ func (p *Pictures) Crop(ctx context.Context, store Store, sprite Sprite, sources
 	}
 	c.Source, c.Stale = source, hash != sprite.Source || source.Rect != c.Published.Rect
 	if !c.Stale {
-		c.Wrong, c.RMS = distance(c.Published, source, sprite.Data)
+		wrong, rms := distance(c.Published, source, sprite.Data)
+		c.Wrong, c.Alike = wrong, rms <= unlike
 	}
 	return c, nil
 }

@@ -61,7 +61,7 @@ func New(host view.Host) view.View {
 	v.search = kit.Search("Find a picture", func(string) { v.listFromTop() })
 	v.search.OnSubmitted = func(string) { v.shelf.Step(fyne.KeyDown) }
 	const gap = look.Gap + look.Tight
-	side := kit.Column(gap, v.tabs, kit.Grow(v.shelf.Content), v.bench.original.content)
+	side := kit.Column(gap, kit.Row(0, v.tabs), kit.Grow(v.shelf.Content), v.bench.original.content)
 	body := kit.Panes(gap, kit.Sized(stage.ShelfWidth, 0, side), kit.Grow(v.bench.content))
 	empty := kit.Empty(look.CompareIcon, "Nothing to compare yet",
 		"Each picture is compressed four ways, and the smallest wins. Add some art to see what that does to it.", stage.ToLibrary(host))
@@ -127,7 +127,7 @@ func (v *View) open(key string) {
 	v.chosen = key
 	r := v.lists.result
 	e := r.Entries[key]
-	line := key + " · " + stage.Dimensions(e.Size.W, e.Size.H)
+	line := key + " · " + stage.Dimensions(e.Size.W, e.Size.H) + " · click an encode to flip to the original"
 	if e.Kind == lock.Sprite {
 		line = fmt.Sprintf("%s · errors are this sprite's, sizes are those of %s", format.Stem(key), path.Base(format.Stem(e.Sheet)))
 	}
@@ -145,22 +145,22 @@ func (v *View) listFromTop() {
 }
 
 func (v *View) list() {
-	l, query := v.lists, kit.Typed(v.search)
-	items, order, empty := l.pictures, "", ""
+	l, query := stage.Listing{Items: v.lists.pictures, Notes: "download"}, kit.Typed(v.search)
 	switch {
 	case v.tabs.Selected() == reviewTab:
-		items, order, empty = l.damaged, ", worst first", "Nothing is damaged: every winner keeps its picture exactly."
-		if l.waiting > 0 {
-			order += fmt.Sprintf(" · %s still to compress", size.Count(l.waiting))
-			empty = "Nothing is damaged so far. Pictures show here as they are compressed."
+		l = stage.Listing{Items: v.lists.damaged, Heading: ", worst first", Notes: "quality"}
+		if l.Empty = "Nothing is damaged: every winner keeps its picture exactly."; v.lists.waiting > 0 {
+			l.Heading += fmt.Sprintf(" · %s to come", size.Count(v.lists.waiting))
+			l.Empty = "Nothing is damaged so far. Pictures show here as they are compressed."
 		}
 	case query != "":
-		items = l.searchable
+		l.Items = v.lists.searchable
 	}
-	if items = stage.Search(items, query); query != "" {
-		empty = fmt.Sprintf("No picture here has “%s” in its name.", query)
+	if l.Items = stage.Search(l.Items, query); query != "" {
+		l.Empty = fmt.Sprintf("No picture here has “%s” in its name.", query)
 	}
-	v.shelf.Set(l.result, size.Plural(len(items), "picture")+order, items, empty)
+	l.Heading = size.Plural(len(l.Items), "picture") + l.Heading
+	v.shelf.Set(v.lists.result, l)
 }
 
 // lists holds the shelf's rows. It is made on a worker.

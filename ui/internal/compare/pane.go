@@ -53,7 +53,7 @@ func (p *pane) withFigures(choice fyne.CanvasObject) *pane {
 		p.header.Objects[0] = choice
 	}
 	line := func(label string, figures ...fyne.CanvasObject) fyne.CanvasObject {
-		return kit.Row(0, append([]fyne.CanvasObject{kit.Sized(74, 0, kit.Caption(label))}, figures...)...)
+		return kit.Row(0, append([]fyne.CanvasObject{kit.Sized(78, 0, kit.Caption(label))}, figures...)...)
 	}
 	return p.framed(kit.Grow(p.picture), kit.Inset(look.Gap+2, look.Tight+2, kit.Column(1,
 		line("Colour error", kit.Grow(p.colour), p.psnr), line("Alpha error", kit.Grow(p.alpha)))))

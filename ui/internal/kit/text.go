@@ -120,6 +120,9 @@ func NewParagraph(text string, tone look.Tone) *Paragraph {
 // Centered centres the lines, and returns p.
 func (p *Paragraph) Centered() *Paragraph { p.segment.Style.Alignment = fyne.TextAlignCenter; return p }
 
+// Strong makes the text bold, and returns p.
+func (p *Paragraph) Strong() *Paragraph { p.segment.Style.TextStyle.Bold = true; return p }
+
 // String returns the text.
 func (p *Paragraph) String() string { return p.segment.Text }
 

@@ -90,9 +90,9 @@ func (a *advice) card(one pipeline.Advice) fyne.CanvasObject {
 	if one.Enough {
 		apply.Importance = widget.HighImportance
 	}
-	return kit.Column(look.Tight+2, kit.NewParagraph(one.Title, look.Ink), kit.NewParagraph(one.Detail, look.Muted),
+	return kit.Column(look.Tight+2, kit.NewParagraph(one.Title, look.Ink).Strong(), kit.NewParagraph(one.Detail, look.Muted),
 		beforeAndAfter(one.Before, one.After, "After"),
-		kit.Row(look.Gap, kit.Grow(kit.Strong("Saves "+one.Saves.String())), apply))
+		kit.Row(look.Gap, kit.Grow(kit.Body("Saves "+one.Saves.String())), apply))
 }
 
 func beforeAndAfter(before, after budget.Verdict, label string) fyne.CanvasObject {

@@ -36,7 +36,7 @@ type gauge struct {
 
 func newGauge() *gauge {
 	g := &gauge{
-		badge: kit.NewBadge("", look.Good), sentence: kit.NewParagraph("", look.Ink), bars: newBars(),
+		badge: kit.NewBadge("", look.Good), sentence: kit.NewParagraph("", look.Ink).Strong(), bars: newBars(),
 		legend: kit.Row(look.Wide), download: kit.Caption(""),
 	}
 	card := kit.NewPanel(look.Surface, look.Radius, kit.Inset(look.Wide, look.Gap+look.Tight, kit.Column(look.Gap,

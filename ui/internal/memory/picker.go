@@ -15,9 +15,13 @@ import (
 	"spritekiln/ui/internal/ask"
 	"spritekiln/ui/internal/kit"
 	"spritekiln/ui/internal/look"
+	"spritekiln/ui/internal/view"
 )
 
-const leaveOut = "Leave out"
+const (
+	leaveOut  = "Leave out"
+	ownDevice = "Add a device in Settings…"
+)
 
 // fillPicker writes the question as a sentence of menus: these factions, with
 // this shared art, on this device.
@@ -57,7 +61,12 @@ func (v *View) fillPicker() {
 	for _, d := range a.devices {
 		labels = append(labels, deviceLabel(d))
 	}
-	row = append(row, kit.Body("on").In(look.Muted), menu(labels, deviceLabel(a.report.Device), func(choice string) {
+	row = append(row, kit.Body("on").In(look.Muted), menu(append(labels, ownDevice), deviceLabel(a.report.Device), func(choice string) {
+		if choice == ownDevice {
+			v.picked = ""
+			v.host.Show(view.Settings, "")
+			return
+		}
 		q.device = a.devices[slices.Index(labels, choice)].Name
 		v.ask(q)
 	}))

@@ -186,7 +186,7 @@ func (r *unitRow) set(n node) {
 	case 0:
 		r.plan.Set("No", look.Muted)
 	default:
-		r.plan.Set(fmt.Sprintf("%.0f%%", min(max(n.preloaded()*100, 1), 99)), look.Warn)
+		r.plan.Set(fmt.Sprintf("%.0f%%", min(max(n.preloaded()*100, 1), 99)), look.Ink)
 	}
 	if kit.ShowIf(n.picture != "", r.goTo); n.picture == "" {
 		r.thumb.ShowIcon(look.SheetsIcon)

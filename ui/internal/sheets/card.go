@@ -131,8 +131,8 @@ func verdictOf(crop preview.Crop, sheet preview.Sheet) (string, look.Tone) {
 		return "The file has changed since it was packed.", look.Warn
 	case crop.Wrong == 0:
 		return "Every pixel matches its source.", look.Good
-	case sheet.Quality != nil:
-		return fmt.Sprintf("%s changes it by %.1f levels in 255.", stage.Winner(sheet.Picture), crop.RMS), look.Ink
+	case sheet.Quality != nil && crop.Alike:
+		return fmt.Sprintf("It matches, but for %s's loss.", stage.Winner(sheet.Picture)), look.Good
 	}
 	return fmt.Sprintf("It differs from its source in %s.", size.Plural(crop.Wrong, "pixel")), look.Bad
 }

@@ -209,21 +209,22 @@ func (v *View) searched() {
 
 func (v *View) list() {
 	c, query := v.catalog, kit.Typed(v.search)
-	items, noun, empty, selected := c.sheetItems, "sheet", "No sprites are packed.", v.board.sheet.Key
+	l := stage.Listing{Items: c.sheetItems, Notes: "memory", Empty: "No sprites are packed."}
+	noun, selected := "sheet", v.board.sheet.Key
 	switch {
 	case v.playing():
-		items, noun, selected = stage.Search(c.animationItems, query), "animation", v.player.name
-		empty = "No animations yet. Number some sprites, such as walk_1, walk_2 and walk_3, or drop a baked unit on an animations zone."
+		l, noun, selected = stage.Listing{Items: stage.Search(c.animationItems, query)}, "animation", v.player.name
+		l.Empty = "No animations yet. Number some sprites, such as walk_1, walk_2 and walk_3, or drop a baked unit on an animations zone."
 	case query != "":
-		items, noun, selected = stage.Search(c.spriteItems, query), "sprite", v.board.sprite
+		l, noun, selected = stage.Listing{Items: stage.Search(c.spriteItems, query)}, "sprite", v.board.sprite
 	case len(v.check.faults) > 0:
-		items, noun, selected = v.check.items(), "faulty crop", v.board.sprite
+		l, noun, selected = stage.Listing{Items: v.check.items()}, "faulty crop", v.board.sprite
 	}
-	if query != "" {
-		empty = fmt.Sprintf("No %s has “%s” in its name.", noun, query)
+	if l.Heading = size.Plural(len(l.Items), noun); query != "" {
+		l.Empty = fmt.Sprintf("No %s has “%s” in its name.", noun, query)
 	}
-	v.shelf.Set(c.result, size.Plural(len(items), noun), items, empty)
-	if selected != v.shelf.Selected() || query != "" {
+	v.shelf.Set(c.result, l)
+	if selected != v.shelf.Selected() {
 		v.shelf.Mark(selected)
 	}
 }

@@ -49,19 +49,19 @@ func Search(items []Item, query string) []Item {
 type Shelf struct {
 	Content fyne.CanvasObject
 
-	host     kit.ThumbSource
-	picked   func(key string)
-	result   *pipeline.Result
-	items    []Item
-	selected string
-	list     *widget.List
-	heading  *kit.Text
-	empty    *kit.Paragraph
+	host           kit.ThumbSource
+	picked         func(key string)
+	result         *pipeline.Result
+	items          []Item
+	selected       string
+	list           *widget.List
+	heading, notes *kit.Text
+	empty          *kit.Paragraph
 }
 
 // NewShelf returns an empty shelf. picked is called when the user selects a row.
 func NewShelf(host kit.ThumbSource, picked func(key string)) *Shelf {
-	s := &Shelf{host: host, picked: picked, heading: kit.Caption("").Elastic(), empty: kit.NewParagraph("", look.Muted).Centered()}
+	s := &Shelf{host: host, picked: picked, heading: kit.Caption("").Elastic(), notes: kit.Caption(""), empty: kit.NewParagraph("", look.Muted).Centered()}
 	s.list = widget.NewList(func() int { return len(s.items) },
 		func() fyne.CanvasObject { return newRow(s) },
 		func(i int, o fyne.CanvasObject) { o.(*row).set(s.items[i]) })
@@ -71,7 +71,7 @@ func NewShelf(host kit.ThumbSource, picked func(key string)) *Shelf {
 		s.pick(s.items[i].Key)
 	}
 	s.Content = Frame(kit.Column(0,
-		kit.Inset(look.Gap+look.Tight, look.Gap, s.heading),
+		kit.Inset(look.Gap+look.Tight, look.Gap, kit.Row(look.Gap, kit.Grow(s.heading), s.notes)),
 		kit.Grow(kit.Inset(look.Tight, 0, container.NewStack(s.list, kit.Pad(look.Wide, kit.Row(0, kit.Grow(s.empty)))))),
 		kit.Sized(0, look.Tight, kit.Spring())))
 	return s
@@ -84,12 +84,22 @@ func Frame(content fyne.CanvasObject) *kit.Panel {
 	return p
 }
 
-// Set replaces the rows. empty is said when there are none.
-func (s *Shelf) Set(r *pipeline.Result, heading string, items []Item, empty string) {
-	s.result, s.items = r, items
-	s.heading.SetText(heading)
-	s.empty.SetText(empty)
-	kit.ShowIf(len(items) == 0, s.empty)
+// Listing is what a Shelf shows.
+type Listing struct {
+	Items []Item
+	// Heading stands over the rows, and Notes over their notes.
+	Heading, Notes string
+	// Empty is said when there are no rows.
+	Empty string
+}
+
+// Set replaces the rows, whose pictures are those of a result.
+func (s *Shelf) Set(r *pipeline.Result, l Listing) {
+	s.result, s.items = r, l.Items
+	s.heading.SetText(l.Heading)
+	s.notes.SetText(l.Notes)
+	s.empty.SetText(l.Empty)
+	kit.ShowIf(len(l.Items) == 0, s.empty)
 	s.Content.Refresh()
 }
 

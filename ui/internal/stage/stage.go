@@ -92,7 +92,7 @@ func (s *Stage) pixels(p fyne.Position) (x, y float64) {
 	return float64(p.X * scale), float64(p.Y * scale)
 }
 
-// Ring lights some pixels of the picture until the camera moves. It costs no drawing.
+// Ring outlines some pixels of the picture until the camera moves. It costs no drawing.
 func (s *Stage) Ring(r image.Rectangle) {
 	v, scale := s.Viewport(), s.rig.host.Scale()
 	if !r.Empty() {
@@ -188,7 +188,7 @@ func (s *Stage) CreateRenderer() fyne.WidgetRenderer {
 	back := &canvas.Rectangle{}
 	return kit.Draw(s, func(size fyne.Size) {
 		back.FillColor = look.Color(look.Well)
-		s.ring.FillColor, s.ring.StrokeColor = look.Tint(look.Accent), look.Color(look.Accent)
+		s.ring.StrokeColor = look.Color(look.Accent)
 		back.Resize(size)
 		s.picture.Resize(size)
 		s.notice.Resize(size)
@@ -201,7 +201,7 @@ func (s *Stage) CreateRenderer() fyne.WidgetRenderer {
 // that the zoom controls speak of.
 func (r *Rig) NewStage() *Stage {
 	s := &Stage{
-		rig: r, picture: &canvas.Image{ScaleMode: canvas.ImageScalePixels}, ring: &canvas.Rectangle{StrokeWidth: 1},
+		rig: r, picture: &canvas.Image{ScaleMode: canvas.ImageScalePixels}, ring: &canvas.Rectangle{StrokeWidth: 1.5},
 		message: kit.NewParagraph("", look.Muted).Centered(),
 	}
 	s.ring.Hidden = true
