@@ -250,14 +250,18 @@ func TestShrinkFollowsTheFootprint(t *testing.T) {
 	}{
 		"one": {`"tiles": 1`, 512, 256}, "two": {`"tiles": 2`, 512, 384}, "three": {`"tiles": 3`, 512, 448}, "four": {`"tiles": 4`, 512, 512},
 		"small": {`"tiles": 1`, 100, 100}, "kept": {`"shrink": false`, 512, 512}, "own": {`"shrink": 128`, 512, 128}, "never-up": {`"shrink": 999`, 512, 512},
+		"asks": {`"shrink": true`, 512, 256},
 	}
 	for name, u := range units {
 		s.write("animations/a/"+name+"/unit.json", `{`+u.keys+`, "animations": {"idle": {"columns": 1, "rows": 1}, "walk": {"columns": 2, "rows": 1}}}`)
 		s.save("animations/a/"+name+"/idle.png", bake(1, 1, u.side, u.side/2, figure(image.Rect(8, 8, 40, 40), 0)))
 		s.save("animations/a/"+name+"/walk.png", bake(2, 1, u.side/4, u.side/4, figure(image.Rect(8, 8, 20, 20), 0)))
 	}
-	if got := s.pack().Entries["animations/a/one/idle.png"].FrameSize.W; got != 512 {
-		t.Errorf("shrink is off by default, but the frame is %d", got)
+	plain := s.pack().Entries
+	for name, want := range map[string]int{"one": 512, "asks": 256, "own": 128} {
+		if got := plain["animations/a/"+name+"/idle.png"].FrameSize.W; got != want {
+			t.Errorf("%s, while the setting is off: got %d, want %d", name, got, want)
+		}
 	}
 	s.set(project.Set("animations.shrink", true))
 	r := s.pack()

@@ -5,10 +5,10 @@ import (
 	"maps"
 	"slices"
 
-	"spritekiln/pipeline/codec"
 	"spritekiln/pipeline/compress"
 	"spritekiln/pipeline/digest"
 	"spritekiln/pipeline/lock"
+	"spritekiln/pipeline/pack"
 	"spritekiln/pipeline/project"
 	"spritekiln/pipeline/upload"
 )
@@ -59,7 +59,7 @@ func unitSeen(f project.File, said digest.Content) digest.Recipe {
 
 func (t *team) noteUnits(built lock.Entries) error {
 	for _, f := range t.sources.Files {
-		if f.Kind != lock.Unit {
+		if f.Kind != lock.Unit || t.outdated(f.Path, built[f.Path]) {
 			continue
 		}
 		if key := unitSeen(f, built[f.Path].Source); !t.store.Load(key, new(bool)) {
@@ -163,6 +163,6 @@ func (t *team) outdated(key string, e lock.Entry) bool {
 	if !here || len(e.After) == 0 {
 		return false
 	}
-	content, err := t.store.Identify(f.Disk, codec.MaxFileBytes)
-	return err == nil && content.Hash != e.Source && e.Replaced(content.Hash)
+	version, err := pack.Version(t.store, f)
+	return err == nil && version != e.Source && e.Replaced(version)
 }

@@ -8,6 +8,7 @@ import (
 
 	"spritekiln/budget/size"
 	"spritekiln/pipeline/codec"
+	"spritekiln/pipeline/digest"
 	"spritekiln/pipeline/lock"
 	"spritekiln/pipeline/problem"
 	"spritekiln/pipeline/project"
@@ -33,7 +34,7 @@ func (g *group) admit(ctx context.Context) ([]source, error) {
 		content, err := g.store.Identify(f.Disk, limit)
 		if s := (source{f, content}); err != nil {
 			g.reportAll(problem.List{unreadable(f, err)})
-		} else if g.ownsName(s, absent) && g.isCurrent(s) {
+		} else if g.ownsName(s, absent) && g.isCurrent(f, content.Hash) {
 			sources = append(sources, s)
 			continue
 		}
@@ -79,18 +80,22 @@ func (g *group) ownsName(s source, absent map[string]string) bool {
 
 // isCurrent tells an artist who goes back to an earlier version from one who
 // pulled a newer lock and never had the art that goes with it.
-func (g *group) isCurrent(s source) bool {
-	old := g.locked[s.Path]
-	if old.Removed && old.Replaced(s.content.Hash) {
-		g.report(problem.Note, s.Path, "It was removed from the release, and is back because it is in this folder.",
+func (g *group) isCurrent(f project.File, version digest.Content) bool {
+	old := g.locked[f.Path]
+	if old.Removed && old.Replaced(version) {
+		g.report(problem.Note, f.Path, "It was removed from the release, and is back because it is in this folder.",
 			"Delete it and remove it again if it should stay out.")
 	}
-	if old.Removed || old.Source == "" || old.Source == s.content.Hash || g.AllowRemovals ||
-		!old.Replaced(s.content.Hash) || g.store.Held(s.Disk, old.Source) {
+	if old.Removed || old.Source == "" || old.Source == version || g.AllowRemovals ||
+		!old.Replaced(version) || Seen(g.store, f, old.Source) {
 		return true
 	}
-	g.held = append(g.held, s.Path)
-	g.report(problem.Warning, s.Path, "Skipped: it is an earlier version of this file. The lock has a newer one that was never on this machine.",
+	g.held = append(g.held, f.Path)
+	skipped := "Skipped"
+	if f.Kind == lock.Unit {
+		skipped = "Skipped, with the sheets beside it"
+	}
+	g.report(problem.Warning, f.Path, skipped+": it is an earlier version of this file. The lock has a newer one that was never on this machine.",
 		"Fetch the newer file or delete this one or, to go back to it, "+sayYes+".")
 	return false
 }

@@ -40,7 +40,7 @@ func (s *Sheets) Predict(entries lock.Entries, settings project.Settings) lock.E
 // factor returns the one scale of all the unit's sheets, which is at most 1.
 func (u *unit) factor(s project.Settings) float64 {
 	target, longest := 0, 1
-	if tiles := math.Ceil(u.Tiles); s.Animations.Shrink && tiles <= float64(len(footprintFrames)) {
+	if tiles := math.Ceil(u.Tiles); (s.Animations.Shrink || u.Shrink) && tiles <= float64(len(footprintFrames)) {
 		target = footprintFrames[int(tiles)-1]
 	}
 	for _, override := range []*int{u.ShrinkTo, s.Treatment(u.key).ShrinkTo} {

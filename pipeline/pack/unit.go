@@ -2,7 +2,6 @@ package pack
 
 import (
 	"context"
-	"encoding/json"
 	"fmt"
 	"image"
 	"maps"
@@ -64,7 +63,10 @@ func (g *group) packUnits(ctx context.Context, sources []source) error {
 }
 
 func (g *group) packUnit(ctx context.Context, sources []source, locked lock.Entries) error {
-	u := g.readUnit(sources)
+	u, err := g.readUnit(sources)
+	if err != nil {
+		return err
+	}
 	if u == nil {
 		for _, s := range sources {
 			g.meter.Step(s.Path, 1)
@@ -73,7 +75,7 @@ func (g *group) packUnit(ctx context.Context, sources []source, locked lock.Entr
 	}
 	sheets := ofKind(sources, lock.Baked)
 	u.sheets = make([]*baked, len(sheets))
-	err := parallel.Each(ctx, len(sheets), func(i int) (err error) {
+	err = parallel.Each(ctx, len(sheets), func(i int) (err error) {
 		u.sheets[i], err = g.measureBaked(ctx, u, sheets[i])
 		return g.collect(err)
 	})
@@ -97,26 +99,29 @@ func (g *group) packUnit(ctx context.Context, sources []source, locked lock.Entr
 	return g.collect(g.putStill(ctx, u, ofKind(sources, lock.Still), locked))
 }
 
-// readUnit records a folder's unit.json, or says why its sheets cannot be used.
-func (g *group) readUnit(sources []source) *unit {
+// readUnit records a folder's unit.json, or says why its sheets cannot be used
+// and returns nil.
+func (g *group) readUnit(sources []source) (*unit, error) {
 	files := ofKind(sources, lock.Unit)
 	if len(files) == 0 {
 		for _, s := range sources {
 			g.report(problem.Warning, s.Path, "Skipped: there is no unit.json beside it to give its grid.",
 				`Add one, such as {"animations": {"walk": {"columns": 3, "rows": 4}}}.`)
 		}
-		return nil
+		return nil, nil
 	}
 	read, problems := project.ReadUnit(files[0].File)
 	if g.reportAll(problems); problems.Failed() {
-		return nil
+		return nil, nil
 	}
-	// Hashing what it says, not its bytes, lets git change its line endings.
-	said, _ := json.Marshal(read) // It was read from JSON.
+	version := versionOf(read)
+	if !g.isCurrent(files[0].File, version) {
+		return nil, nil
+	}
 	u := &unit{Unit: read, key: files[0].Path, all: map[string]lock.BakedFacts{}}
-	g.put(u.key, lock.Entry{Kind: lock.Unit, Unit: &read.UnitFacts, Source: digest.Of(said), From: digest.Recipe(digest.Of(said))})
+	g.put(u.key, lock.Entry{Kind: lock.Unit, Unit: &read.UnitFacts, Source: version, From: digest.Recipe(version)})
 	g.meter.Step(u.key, 1)
-	return u
+	return u, noteUnit(g.store, files[0].File, version)
 }
 
 func (g *group) measureBaked(ctx context.Context, u *unit, s source) (*baked, error) {
