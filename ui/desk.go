@@ -3,6 +3,7 @@ package ui
 import (
 	"context"
 	"errors"
+	"net/url"
 	"slices"
 	"sync"
 	"time"
@@ -17,6 +18,7 @@ import (
 	"spritekiln/ui/internal/ask"
 	"spritekiln/ui/internal/kit"
 	"spritekiln/ui/internal/library"
+	"spritekiln/ui/internal/publish"
 	"spritekiln/ui/internal/reveal"
 	"spritekiln/ui/internal/view"
 	"spritekiln/ui/picker"
@@ -39,9 +41,10 @@ type desk struct {
 	stop   context.CancelFunc
 	work   sync.WaitGroup
 
-	state   workspace.State
-	views   map[view.Name]view.View
-	current view.Name
+	state        workspace.State
+	views        map[view.Name]view.View
+	current      view.Name
+	awaitingPlay bool
 }
 
 func newDesk(w *window, ws *workspace.Workspace) *desk {
@@ -102,7 +105,33 @@ func (d *desk) close() (wait func()) {
 	}
 }
 
-func (d *desk) publishing() bool { return false }
+func (d *desk) publish() {
+	d.Show(view.Publish, "")
+	d.view(view.Publish).(*publish.View).Start()
+}
+
+func (d *desk) play() {
+	if d.awaitingPlay {
+		return
+	}
+	if d.awaitingPlay = true; d.state.Activity != workspace.Idle || d.state.Paused {
+		d.Say("The browser will open as soon as everything is compressed.")
+	}
+	d.Go(func(ctx context.Context) (func(), error) {
+		address, err := d.ws.Play(ctx)
+		return func() {
+			if d.awaitingPlay = false; err != nil {
+				ask.Tell(d.Window(), "Nothing to play yet", problem.From(err))
+				return
+			}
+			d.frame.toast.show("A mock match is at "+address, "Copy link", func() { d.window.app.Clipboard().SetContent(address) })
+			link, _ := url.Parse(address) // The server wrote it.
+			if err := d.window.browse(link); err != nil {
+				d.Fail(problem.Problem{Severity: problem.Warning, Text: "No browser opened: " + err.Error() + ".", Fix: "Open " + address + " yourself."})
+			}
+		}, nil
+	})
+}
 
 func (d *desk) view(name view.Name) view.View {
 	if d.views[name] == nil {

@@ -83,10 +83,10 @@ func (f *frame) newBar() fyne.CanvasObject {
 	f.dot, f.status, f.meter, f.faults = kit.Dot(look.Muted), kit.Body(""), kit.NewBar(0, look.Accent), kit.NewBadge("", look.Muted)
 	f.gauge = kit.Sized(120, 0, f.meter)
 	f.pause = kit.Quiet("Pause", nil, func() { d.ws.Pause(!d.state.Paused) })
-	f.publish = kit.Primary("Publish", theme.UploadIcon(), nil)
+	f.publish = kit.Primary("Publish", theme.UploadIcon(), d.publish)
 	f.bar = kit.Row(look.Gap+look.Tight, f.dot, f.status, f.gauge, f.pause, kit.Spring(),
 		kit.NewPressable(kit.Pad(look.Tight, f.faults), func() { d.Show(view.Problems, "") }),
-		kit.Button("Play in browser", theme.MediaPlayIcon(), nil), kit.Sized(120, 0, f.publish))
+		kit.Button("Play in browser", theme.MediaPlayIcon(), d.play), kit.Sized(120, 0, f.publish))
 	return kit.Inset(look.Margin, 0, f.bar)
 }
 
@@ -103,9 +103,14 @@ func (f *frame) observe(s workspace.State) {
 		f.dot.Fill = tone
 		f.dot.Refresh()
 	}
-	f.meter.Set(s.Progress.Fraction, look.Accent)
-	kit.ShowIf(s.Activity != workspace.Idle && s.Progress.Total > 0, f.gauge)
-	kit.ShowIf(s.Activity == workspace.Encoding || s.Paused, f.pause)
+	progress := s.Progress
+	if s.Publishing() {
+		progress = s.Publication.Stages[s.Publication.Stage]
+	}
+	f.meter.Set(progress.Fraction, look.Accent)
+	kit.ShowIf(s.Activity != workspace.Idle && progress.Total > 0, f.gauge)
+	kit.ShowIf(!s.Publishing() && (s.Activity == workspace.Encoding || s.Paused), f.pause)
+	kit.EnableIf(!s.Publishing(), f.publish)
 	if label := map[bool]string{false: "Pause", true: "Resume"}[s.Paused]; label != f.pause.Text {
 		f.pause.SetText(label)
 	}
@@ -127,6 +132,8 @@ func (f *frame) observe(s workspace.State) {
 func status(s workspace.State) (string, look.Tone) {
 	p := s.Progress
 	switch {
+	case s.Publishing():
+		return "Publishing: " + string(s.Publication.Stage) + s.Publication.Stages[s.Publication.Stage].Remaining(), look.Accent
 	case s.Activity == workspace.Packing:
 		return "Packing sheets…", look.Accent
 	case s.Activity == workspace.Encoding && p.Total > 0:
@@ -137,8 +144,10 @@ func status(s workspace.State) (string, look.Tone) {
 		return "Cannot publish until the errors are mended", look.Bad
 	case s.Paused:
 		return "Compressing is paused", look.Muted
-	case s.Pending.Len() > 0:
-		return size.Plural(s.Pending.Len(), "change") + " to publish", look.Warn
+	case s.Pending().Len() > 0:
+		return size.Plural(s.Pending().Len(), "change") + " to publish", look.Warn
+	case s.History.RolledBack() > 0:
+		return fmt.Sprintf("Rolled back to release %d", s.History.RolledBack()), look.Warn
 	case len(s.Result.Entries) == 0:
 		return "No art yet", look.Muted
 	}

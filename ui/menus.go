@@ -76,6 +76,9 @@ func (m *menus) file() *fyne.Menu {
 		m.deskItem("Add a Folder…", command(fyne.KeyI, fyne.KeyModifierShift), func(d *desk) { d.Show(view.Library, ""); d.library().AddFolder() }),
 		m.deskItem(reveal.Label(), nil, func(d *desk) { d.ShowOnDisk(d.ws.Dir()) }),
 		fyne.NewMenuItemSeparator(),
+		m.deskItem("Publish", command(fyne.KeyP), (*desk).publish),
+		m.deskItem("Play in Browser", command(fyne.KeyB), (*desk).play),
+		fyne.NewMenuItemSeparator(),
 		// On a Mac, Fyne moves an item of this name to the application's menu.
 		m.deskItem("Settings…", command(fyne.KeyComma), func(d *desk) { d.Show(view.Settings, "") }),
 		m.deskItem("Close Project", command(fyne.KeyW), func(*desk) { w.closeProject() }),

@@ -9,6 +9,7 @@ import (
 	"spritekiln/ui/internal/look"
 	"spritekiln/ui/internal/memory"
 	"spritekiln/ui/internal/problems"
+	"spritekiln/ui/internal/publish"
 	"spritekiln/ui/internal/settings"
 	"spritekiln/ui/internal/sheets"
 	"spritekiln/ui/internal/view"
@@ -28,6 +29,7 @@ var pages = []page{
 	{view.Compare, look.CompareIcon, func(d view.Desk) view.View { return compare.New(d) }},
 	{view.Budget, look.BudgetIcon, func(d view.Desk) view.View { return memory.New(d) }},
 
+	{view.Publish, theme.UploadIcon(), func(d view.Desk) view.View { return publish.New(d) }},
 	{view.Problems, theme.WarningIcon(), func(d view.Desk) view.View { return problems.New(d) }},
 	{view.Settings, theme.SettingsIcon(), func(d view.Desk) view.View { return settings.New(d) }},
 }

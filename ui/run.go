@@ -37,7 +37,7 @@ func Run(dir string) error {
 	})
 	a := app.NewWithID(assets.ID)
 	logTo(filepath.Join(a.Storage().RootURI().Path(), "spritekiln.log"))
-	w := newWindow(a, system{do: fyne.Do, pick: picker.Pick, projects: filepath.Join(home, appName)})
+	w := newWindow(a, system{do: fyne.Do, pick: picker.Pick, browse: a.OpenURL, projects: filepath.Join(home, appName)})
 	w.resume(dir)
 	w.ShowAndRun()
 	w.closing.Wait()

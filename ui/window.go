@@ -3,6 +3,7 @@ package ui
 import (
 	"cmp"
 	"context"
+	"net/url"
 	"path/filepath"
 	"slices"
 	"sync"
@@ -11,6 +12,7 @@ import (
 	"fyne.io/fyne/v2/container"
 	"fyne.io/fyne/v2/dialog"
 
+	"spritekiln/app/keys"
 	"spritekiln/app/workspace"
 	"spritekiln/pipeline/problem"
 	"spritekiln/ui/internal/ask"
@@ -33,8 +35,9 @@ const maxRecent = 6
 // system is what a test stands in for.
 type system struct {
 	// do runs a function on the UI goroutine.
-	do   func(func())
-	pick func(context.Context, picker.Kind, string) (string, error)
+	do     func(func())
+	pick   func(context.Context, picker.Kind, string) (string, error)
+	browse func(*url.URL) error
 	// projects is the folder that is offered for new projects.
 	projects string
 }
@@ -46,6 +49,7 @@ type window struct {
 	app   fyne.App
 	stage *fyne.Container
 	menus *menus
+	keys  keys.Store
 	// desk is nil while no project is open.
 	desk             *desk
 	opening, picking bool
@@ -112,7 +116,7 @@ func (w *window) open(dir string, prepare func(dir string) error) {
 				err = prepare(dir)
 			}
 			if err == nil {
-				ws, err = workspace.Open(context.Background(), dir)
+				ws, err = workspace.Open(context.Background(), dir, &w.keys)
 			}
 			w.do(func() { w.opened(dir, ws, err) })
 		}()
@@ -174,7 +178,7 @@ func (w *window) quit() {
 }
 
 func (w *window) unlessPublishing(leave func()) {
-	if w.desk == nil || !w.desk.publishing() {
+	if w.desk == nil || !w.desk.ws.State().Publishing() {
 		leave()
 		return
 	}

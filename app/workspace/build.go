@@ -17,13 +17,33 @@ const slowPack = 400 * time.Millisecond
 
 // Refresh drops the background build and starts another. Finished work is in
 // the cache, so little is lost.
-func (w *Workspace) Refresh() {
-	w.update(func(s *State) {
-		w.cancelRound()
-		w.round, w.cancelRound = context.WithCancel(w.ctx)
-		s.Activity, s.Progress = Packing, Progress{}
-	})
+func (w *Workspace) Refresh() { w.update(w.restart) }
+
+func (w *Workspace) restart(s *State) {
+	w.cancelRound()
+	w.round, w.cancelRound = context.WithCancel(w.ctx)
+	if s.Activity == Idle {
+		w.settled = make(chan struct{})
+	}
+	s.Activity, s.Progress = Packing, Progress{}
 	nudge(w.wake)
+}
+
+// Settle returns the state once the background build is idle.
+func (w *Workspace) Settle(ctx context.Context) (State, error) {
+	for {
+		w.mu.Lock()
+		s, settled := w.state, w.settled
+		w.mu.Unlock()
+		if s.Activity == Idle {
+			return s, nil
+		}
+		select {
+		case <-ctx.Done():
+			return s, ctx.Err()
+		case <-settled:
+		}
+	}
 }
 
 // Pause stops encoding in the background, or starts it again.
@@ -45,8 +65,12 @@ func (w *Workspace) buildOnDemand(listed project.Sources) {
 		w.mu.Unlock()
 		err := b.build(round)
 		b.show(round, func(s *State) {
-			if s.Activity = Idle; err != nil {
+			if err != nil {
 				s.setProblems(problem.From(err), s.Reported)
+			}
+			if s.Activity != Idle && !s.Publishing() {
+				s.Activity = Idle
+				close(w.settled)
 			}
 		})
 	}
@@ -75,11 +99,16 @@ func (b *builder) build(ctx context.Context) error {
 		return err
 	}
 	b.adopt(ctx, r)
-	if s := b.State(); s.Paused || !awaitsEncoding(r.Entries) {
+	s := b.State()
+	// A bucket is asked only at the user's word, since its keyring may prompt.
+	if a, err := pipeline.AddressOf(r.Project); s.History == nil && err == nil && a.IsFolder() {
+		b.ReadHistory(ctx)
+	}
+	if s.Paused || s.Publishing() || !s.playing && !awaitsEncoding(r.Entries) {
 		return nil
 	}
 	b.show(ctx, func(s *State) { s.Activity, s.Progress = Encoding, Progress{} })
-	if r, err = b.preview(ctx, progress.Compress); err == nil {
+	if r, err = b.preview(ctx, progress.Fingerprint, progress.Compress); err == nil {
 		b.adopt(ctx, r)
 	}
 	return err
@@ -90,7 +119,7 @@ func (b *builder) pack(ctx context.Context) (r *pipeline.Result, err error) {
 	packed := make(chan struct{})
 	go func() {
 		defer close(packed)
-		r, err = b.preview(ctx, progress.Pack)
+		r, err = b.preview(ctx, progress.Pack, progress.Pack)
 	}()
 	select {
 	case <-packed:
@@ -104,10 +133,10 @@ func (b *builder) pack(ctx context.Context) (r *pipeline.Result, err error) {
 	return r, err
 }
 
-func (b *builder) preview(ctx context.Context, stage progress.Stage) (*pipeline.Result, error) {
+func (b *builder) preview(ctx context.Context, through, metered progress.Stage) (*pipeline.Result, error) {
 	var timer clock
-	return pipeline.Build(ctx, b.dir, pipeline.Options{Through: stage, Preview: true, Progress: func(e progress.Event) {
-		if e.Stage == stage {
+	return pipeline.Build(ctx, b.dir, pipeline.Options{Through: through, Preview: true, Progress: func(e progress.Event) {
+		if e.Stage == metered {
 			b.show(ctx, func(s *State) { s.Progress = timer.read(e, time.Now()) })
 		}
 	}})
@@ -131,9 +160,17 @@ func (b *builder) list(ctx context.Context) {
 }
 
 func (b *builder) adopt(ctx context.Context, r *pipeline.Result) {
-	library, pending := newLibrary(r.Project.Settings, r.Sources, r.Entries), r.Entries.Pending()
+	library := newLibrary(r.Project.Settings, r.Sources, r.Entries)
+	pending, everything := OwnFiles(r.Pending(), r.Entries), OwnFiles(r.Entries.Since(nil), r.Entries)
 	b.show(ctx, func(s *State) {
-		s.Project, s.Library, s.Result, s.Pending, b.listed = r.Project, library, r, pending, r.Sources
+		if s.Project.Settings.Target != r.Project.Settings.Target {
+			s.History = nil
+		}
+		if b.server != nil {
+			b.server.SetRelease(r.Release)
+			b.server.SetDevices(pipeline.Devices(r.Project.Settings))
+		}
+		s.Project, s.Library, s.Result, s.pending, s.everything, b.listed = r.Project, library, r, pending, everything, r.Sources
 		s.setProblems(r.Problems, s.Reported)
 	})
 	b.follow(r.Sources)

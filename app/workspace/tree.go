@@ -38,6 +38,7 @@ type edit struct {
 	folder        bool
 	trashed       string
 	before, after []byte
+	needed        bool
 }
 
 func openTree(dir string) (*tree, error) {

@@ -68,12 +68,13 @@ func (w *Workspace) Undo(step *Step) error {
 // Edit changes the settings file, and keeps its comments.
 func (w *Workspace) Edit(changes ...project.Change) (*Step, error) {
 	return w.change(func(t *tree) (string, error) {
-		return "the change of settings", t.rewrite(project.SettingsFile, func() error { return project.Edit(w.dir, changes...) })
+		return "the change of settings", t.rewrite(project.SettingsFile, true, func() error { return project.Edit(w.dir, changes...) })
 	})
 }
 
-// rewrite notes what write does to one of Spritekiln's own files.
-func (t *tree) rewrite(name string, write func() error) error {
+// rewrite notes what write does to one of Spritekiln's own files. needed says
+// whether an undo is incomplete without it.
+func (t *tree) rewrite(name string, needed bool, write func() error) error {
 	before, err := os.ReadFile(t.disk(name))
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return err
@@ -82,7 +83,7 @@ func (t *tree) rewrite(name string, write func() error) error {
 		return err
 	}
 	if after, err := os.ReadFile(t.disk(name)); err == nil && !bytes.Equal(before, after) {
-		t.edits = append(t.edits, edit{path: name, before: before, after: after})
+		t.edits = append(t.edits, edit{path: name, before: before, after: after, needed: needed})
 	}
 	return nil
 }
@@ -90,6 +91,8 @@ func (t *tree) rewrite(name string, write func() error) error {
 // unwrite puts such a file back, unless that would lose a later change to it.
 func (t *tree) unwrite(e edit) error {
 	switch now, _ := os.ReadFile(t.disk(e.path)); {
+	case !bytes.Equal(now, e.after) && !e.needed:
+		return nil
 	case !bytes.Equal(now, e.after):
 		return problem.Problem{
 			Severity: problem.Warning, Path: e.path, Text: "It was left as it is, because it has changed again since.",

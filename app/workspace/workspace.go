@@ -13,16 +13,19 @@ import (
 
 	"github.com/fsnotify/fsnotify"
 
+	"spritekiln/app/keys"
 	"spritekiln/pipeline"
 	"spritekiln/pipeline/lock"
 	"spritekiln/pipeline/problem"
 	"spritekiln/pipeline/project"
+	"spritekiln/preview/serve"
 )
 
 // Activity is what the background build is doing.
 type Activity int
 
-// The activities. Sheets come first, and their encodes follow.
+// The activities. Sheets come first, and their encodes follow. A publish is
+// always followed by a pack, so there is no Idle during one.
 const (
 	Idle Activity = iota
 	Packing
@@ -36,8 +39,10 @@ type State struct {
 	Library *Library
 	// Result is nil until the first build has packed.
 	Result *pipeline.Result
-	// Pending is what a publish would change, as far as the lock knows.
-	Pending lock.Changes
+	// Publication is nil until the first publish.
+	Publication *Publication
+	// History is nil until the target has been asked.
+	History *History
 
 	// Problems is the build's and those in Reported, worst first.
 	Problems problem.List
@@ -51,12 +56,15 @@ type State struct {
 	// Undo is the latest change that can be taken back, or nil.
 	Undo *Step
 
-	found problem.List
+	found               problem.List
+	pending, everything lock.Changes
+	playing             bool
 }
 
 // Workspace is an open project.
 type Workspace struct {
 	dir     string
+	keys    *keys.Store
 	ctx     context.Context
 	stop    context.CancelFunc
 	workers sync.WaitGroup
@@ -67,17 +75,22 @@ type Workspace struct {
 	// changing lets one change to the project's files run at a time.
 	changing sync.Mutex
 	steps    []*Step
+	// asking keeps an early answer of the target from replacing a later one.
+	asking sync.Mutex
 
 	mu    sync.Mutex
 	state State
 	// round is the context of the latest background build.
-	round       context.Context
-	cancelRound context.CancelFunc
+	round                      context.Context
+	cancelRound, cancelPublish context.CancelFunc
+	// settled is closed while the background build is idle.
+	settled chan struct{}
+	server  *serve.Server
 }
 
 // Open lists the art in dir, and starts to watch and build it. Settings that
 // cannot be read are a problem in the state, not an error.
-func Open(ctx context.Context, dir string) (*Workspace, error) {
+func Open(ctx context.Context, dir string, store *keys.Store) (*Workspace, error) {
 	dir, err := filepath.Abs(dir)
 	if err != nil {
 		return nil, err
@@ -92,7 +105,10 @@ func Open(ctx context.Context, dir string) (*Workspace, error) {
 	if err != nil {
 		return nil, err
 	}
-	w := &Workspace{dir: dir, changed: make(chan struct{}, 1), wake: make(chan struct{}, 1), cancelRound: func() {}}
+	w := &Workspace{
+		dir: dir, keys: store, changed: make(chan struct{}, 1), wake: make(chan struct{}, 1),
+		cancelRound: func() {}, cancelPublish: func() {},
+	}
 	w.ctx, w.stop = context.WithCancel(context.Background())
 	w.state = State{Project: p, Library: newLibrary(p.Settings, sources, nil)}
 	if events, err := fsnotify.NewWatcher(); err != nil {
@@ -107,10 +123,15 @@ func Open(ctx context.Context, dir string) (*Workspace, error) {
 	return w, nil
 }
 
-// Close stops all work, and waits until nothing more will be written.
+// Close stops the background work, and waits for it to end.
 func (w *Workspace) Close() {
 	w.stop()
 	w.workers.Wait()
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	if w.server != nil {
+		_ = w.server.Close() // It only reads.
+	}
 }
 
 // Dir returns the project's folder, which is absolute.
@@ -155,7 +176,10 @@ func (w *Workspace) Dismiss(problems ...problem.Problem) {
 	})
 }
 
+// setProblems hands the build any reported problem that it finds too, so that
+// it goes by itself once it is mended.
 func (s *State) setProblems(found, reported problem.List) {
+	reported = slices.DeleteFunc(reported.Sorted(), func(p problem.Problem) bool { return slices.Contains(found, p) })
 	s.found, s.Reported, s.Problems = found, reported, slices.Concat(found, reported).Sorted()
 }
 

@@ -37,6 +37,14 @@ func Dialog(w fyne.Window, title string, body fyne.CanvasObject, buttons ...*wid
 	pop.Show()
 }
 
+// Refit sizes the topmost dialog to a body that has changed.
+func Refit(w fyne.Window) {
+	if pop, ok := w.Canvas().Overlays().Top().(*widget.PopUp); ok {
+		pop.Content.Refresh()
+		pop.Resize(pop.MinSize())
+	}
+}
+
 // Cancel is the button that does nothing.
 func Cancel() *widget.Button { return kit.Button("Cancel", nil, nil) }
 
@@ -57,11 +65,11 @@ func Confirm(w fyne.Window, title, text string, files []string, answers ...*widg
 }
 
 // Tell shows problems that need no answer.
-func Tell(w fyne.Window, title string, problems problem.List) {
+func Tell(w fyne.Window, title string, problems problem.List, actions ...*widget.Button) {
 	list := kit.Paged(len(problems), func(i int) fyne.CanvasObject { return kit.ProblemRow(problems[i]) })
 	list.Resize(fyne.NewSize(width-look.Wide, 1))
 	scroll := container.NewVScroll(kit.Row(0, kit.Grow(list), kit.Sized(look.Wide, 1, kit.Spring())))
-	Dialog(w, title, kit.Sized(0, min(maxHeight, list.MinSize().Height+look.Tight), scroll), kit.Primary("OK", nil, nil))
+	Dialog(w, title, kit.Sized(0, min(maxHeight, list.MinSize().Height+look.Tight), scroll), append(actions, kit.Primary("OK", nil, nil))...)
 }
 
 // Name asks for one name, and accepts only one that check finds no fault with.

@@ -67,7 +67,7 @@ func ProblemRow(p problem.Problem, actions ...fyne.CanvasObject) fyne.CanvasObje
 		words = Column(2, Strong(p.Place()).Elastic(), words.Objects[0])
 	}
 	if p.Fix != "" {
-		words.Add(NewParagraph(p.Fix, look.Muted))
+		words.Add(NewParagraph(Fix(p), look.Muted))
 	}
 	tone := SeverityTone(p.Severity)
 	return Panes(look.Gap+look.Tight, Column(0, Icon(icon[tone], tone, 20)), Grow(words), Row(look.Gap, actions...))

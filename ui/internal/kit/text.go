@@ -4,6 +4,8 @@ package kit
 
 import (
 	"sort"
+	"strings"
+	"unicode/utf8"
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/canvas"
@@ -45,6 +47,12 @@ func Body(text string) *Text { return newText(text, theme.SizeNameText, look.Ink
 
 // Caption is small, quiet text.
 func Caption(text string) *Text { return newText(text, theme.SizeNameCaptionText, look.Muted, false) }
+
+// Capital starts a word with a capital letter.
+func Capital(word string) string {
+	_, n := utf8.DecodeRuneInString(word)
+	return strings.ToUpper(word[:n]) + word[n:]
+}
 
 // In sets the colour, and returns t.
 func (t *Text) In(tone look.Tone) *Text { t.Tone = tone; return t }

@@ -69,6 +69,9 @@ func (d *details) links(item workspace.Item) []fyne.CanvasObject {
 	if e.Kind == lock.Sprite || e.Encoded() {
 		open("Compare encodes", look.CompareIcon, view.Compare)
 	}
+	if e.Kind != "" {
+		open("Is it live?", look.CloudIcon, view.Publish)
+	}
 	if item.Disk != "" {
 		links = append(links, kit.Button(reveal.Label(), theme.FolderOpenIcon(), func() { desk.ShowOnDisk(item.Disk) }))
 	}
@@ -81,7 +84,7 @@ func describe(item workspace.Item, problems problem.List) []fyne.CanvasObject {
 		rows = append(rows, kit.Row(look.Gap, kit.Body(label).In(look.Muted), kit.Grow(kit.Body(value).Aligned(fyne.TextAlignTrailing).Elastic())))
 	}
 	if i := slices.IndexFunc(problems, func(p problem.Problem) bool { return p.Path == item.Path }); i >= 0 {
-		rows = append(rows, kit.NewParagraph(problems[i].Text+" "+problems[i].Fix, kit.SeverityTone(problems[i].Severity)))
+		rows = append(rows, kit.NewParagraph(problems[i].Text+" "+kit.Fix(problems[i]), kit.SeverityTone(problems[i].Severity)))
 	} else if item.Disk == "" {
 		rows = append(rows, kit.NewParagraph("It is in the release, but not on this computer. It stays published until you remove it.", look.Muted))
 	}

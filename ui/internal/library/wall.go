@@ -3,7 +3,6 @@ package library
 import (
 	"cmp"
 	"slices"
-	"strings"
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
@@ -186,8 +185,7 @@ func heading(c workspace.Category) fyne.CanvasObject {
 	case c.Name == project.Blend:
 		treatment = "Alpha is data, such as height, and is kept exact"
 	}
-	name := []rune(cmp.Or(c.Name, "Project folder"))
-	title := strings.ToUpper(string(name[:1])) + string(name[1:])
+	title := kit.Capital(cmp.Or(c.Name, "Project folder"))
 	return kit.Column(0, kit.Row(look.Gap+look.Tight, kit.Heading(title), kit.Grow(kit.Caption(treatment).Elastic())))
 }
 

@@ -1,0 +1,63 @@
+package publish
+
+import (
+	"fmt"
+	"strings"
+
+	"fyne.io/fyne/v2"
+
+	"spritekiln/app/workspace"
+	"spritekiln/budget/size"
+	"spritekiln/ui/internal/kit"
+	"spritekiln/ui/internal/look"
+)
+
+// savings is the card of bytes before and after compression.
+type savings struct {
+	card  fyne.CanvasObject
+	total *kit.Text
+	rows  *fyne.Container
+}
+
+func newSavings() *savings {
+	c := &savings{total: kit.Strong(""), rows: kit.Column(look.Tight)}
+	c.card = kit.Card(kit.Row(look.Gap, kit.Grow(kit.Heading("Download size")), c.total), c.rows)
+	return c
+}
+
+func (c *savings) set(s workspace.State) {
+	var categories, winners []workspace.Saving
+	if s.Result != nil {
+		categories, winners = workspace.Savings(s.Result.Entries)
+	}
+	if kit.ShowIf(len(categories) > 0, c.card); len(categories) == 0 {
+		return
+	}
+	var all workspace.Saving
+	c.rows.Objects = nil
+	for _, saving := range categories {
+		all.Images, all.Before, all.After = all.Images+saving.Images, all.Before+saving.Before, all.After+saving.After
+		cell := func(width float32, t *kit.Text) fyne.CanvasObject {
+			return kit.Sized(width, 0, t.Aligned(fyne.TextAlignTrailing))
+		}
+		c.rows.Objects = append(c.rows.Objects, kit.Row(look.Gap, kit.Sized(104, 0, kit.Body(kit.Capital(saving.Name)).Elastic()),
+			kit.Grow(kit.NewBar(float64(saving.After)/float64(saving.Before), look.Accent)),
+			cell(72, kit.Body(saving.Before.String()).In(look.Muted)), kit.Body("to").In(look.Muted), cell(60, kit.Strong(saving.After.String())),
+			cell(88, kit.Caption(smaller(saving)))))
+	}
+	c.total.SetText(fmt.Sprintf("%s to %s · %s", all.Before, all.After, smaller(all)))
+	won := kit.Tiles(108, look.Gap)
+	for _, w := range winners {
+		won.Add(kit.Column(0, kit.Strong(formatName.Replace(w.Name)), kit.Caption("won "+size.Count(w.Images)+" · "+w.After.String())))
+	}
+	c.rows.Objects = append(c.rows.Objects, kit.Inset(0, look.Gap, kit.Rule()), won)
+	if waiting := s.Result.Summary.Images - all.Images; waiting > 0 {
+		c.rows.Add(kit.Caption("Without " + size.Plural(waiting, "image") + " still to be compressed"))
+	}
+}
+
+var formatName = strings.NewReplacer("avif", "AVIF", "webp", "WebP", "original", "The original", "near-", "near-", "-", " ")
+
+func smaller(s workspace.Saving) string {
+	return fmt.Sprintf("%.0f%% smaller", 100*float64(s.Before-s.After)/float64(s.Before))
+}

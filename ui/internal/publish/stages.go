@@ -1,0 +1,149 @@
+package publish
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/widget"
+
+	"spritekiln/app/workspace"
+	"spritekiln/budget/size"
+	"spritekiln/pipeline/problem"
+	"spritekiln/pipeline/progress"
+	"spritekiln/ui/internal/kit"
+	"spritekiln/ui/internal/look"
+	"spritekiln/ui/internal/view"
+)
+
+var order = []progress.Stage{progress.Pack, progress.Compress, progress.Fingerprint, progress.Upload}
+
+var purposes = []string{"Sprites onto sheets", "The smallest of four", "Names from content", "Only what changed"}
+
+// stages is the card that follows a publish through to its end.
+type stages struct {
+	view           *View
+	card           fyne.CanvasObject
+	headline, line *kit.Text
+	cancel         *widget.Button
+	bars           []*kit.Bar
+	captions       []*kit.Text
+	faults         *fyne.Container
+	// ended is the publish whose problems are shown.
+	ended *workspace.Publication
+}
+
+func newStages(v *View) *stages {
+	c := &stages{view: v, headline: kit.Heading("").Elastic(), line: kit.Body("").In(look.Muted).Elastic(), faults: kit.Column(look.Gap)}
+	c.cancel = kit.Button("Cancel", nil, v.desk.Workspace().CancelPublish)
+	steps := kit.Row(look.Wide)
+	for i, stage := range order {
+		c.bars, c.captions = append(c.bars, kit.NewBar(0, look.Accent)), append(c.captions, kit.Caption("").Elastic())
+		steps.Add(kit.Grow(kit.Column(look.Tight, kit.Strong(fmt.Sprintf("%d  %s", i+1, kit.Capital(string(stage)))), c.bars[i], c.captions[i])))
+	}
+	c.faults.Hide()
+	c.card = kit.Card(kit.Row(look.Gap, kit.Grow(kit.Column(2, c.headline, c.line)), c.cancel), steps, c.faults)
+	return c
+}
+
+// set reports whether the card's shape has changed.
+func (c *stages) set(s workspace.State) (reshaped bool) {
+	p := s.Publication
+	// A release is news until there is something new to publish, or it is undone.
+	if p.Live() && s.Activity != workspace.Packing && (s.Pending().Len() > 0 || !s.History.IsLive(p.Outcome.Number)) {
+		p = nil
+	}
+	headline, line, tone := outlook(s)
+	switch {
+	case s.Publishing():
+		now := p.Stages[p.Stage]
+		headline, line, tone = "Publishing"+now.Remaining(), now.Detail, look.Ink
+	case p != nil:
+		headline, line, tone = ending(p)
+	}
+	c.headline.Set(headline, tone)
+	c.line.SetText(line)
+	for i := range order {
+		c.step(i, p)
+	}
+	reshaped = c.cancel.Visible() != s.Publishing()
+	if kit.ShowIf(s.Publishing(), c.cancel); s.Publishing() {
+		p = nil
+	}
+	if p != c.ended {
+		c.ended, reshaped = p, true
+		c.showFaults(p)
+	}
+	return reshaped
+}
+
+func (c *stages) step(i int, p *workspace.Publication) {
+	fraction, tone, caption := 0.0, look.Accent, purposes[i]
+	if p != nil {
+		at, reached := p.Stages[order[i]], slices.Index(order, p.Stage)
+		switch {
+		case i < reached || p.Live():
+			fraction, tone, caption = 1, look.Good, "Done"
+		case i == reached && p.Running:
+			fraction, caption = at.Fraction, size.Count(at.Done)+" of "+size.Count(at.Total)
+		case i == reached:
+			fraction, tone, caption = at.Fraction, look.Muted, "Stopped"
+		}
+	}
+	c.bars[i].Set(fraction, tone)
+	c.captions[i].SetText(caption)
+}
+
+func (c *stages) showFaults(p *workspace.Publication) {
+	const most = 3
+	var faults problem.List
+	if p != nil {
+		faults = slices.DeleteFunc(slices.Clone(p.Problems), func(f problem.Problem) bool {
+			return f.Severity == problem.Note || f.Severity == problem.Warning && !p.Live()
+		})
+	}
+	c.faults.Objects, c.faults.Hidden = nil, len(faults) == 0
+	for _, f := range faults[:min(most, len(faults))] {
+		c.faults.Add(kit.Notice(kit.SeverityTone(f.Severity), kit.ProblemRow(f)))
+	}
+	if len(faults) > most {
+		c.faults.Add(kit.Row(0, kit.Button("See all "+size.Count(len(faults)), nil, func() { c.view.desk.Show(view.Problems, "") })))
+	}
+}
+
+func outlook(s workspace.State) (headline, line string, tone look.Tone) {
+	switch {
+	case s.Blocked():
+		return "Mend the errors first", "Problems lists each with its fix. What is live stays as it is.", look.Bad
+	case s.Result == nil:
+		return "Reading the art…", "You need not wait: Publish carries on from where this has got to.", look.Ink
+	case s.Pending().Len() > 0:
+		return size.Plural(s.Pending().Len(), "change") + " ready", "Press Publish, at the top right, to run all four stages.", look.Ink
+	case s.History.RolledBack() > 0:
+		return fmt.Sprintf("Rolled back to release %d", s.History.RolledBack()), "Publishing makes the art on this computer live again.", look.Warn
+	case len(s.Result.Entries) == 0:
+		return "Nothing to publish yet", "Drop art on a zone in the Library.", look.Ink
+	}
+	return "Everything is published", "Change or add some art, and it shows here.", look.Ink
+}
+
+func ending(p *workspace.Publication) (headline, line string, tone look.Tone) {
+	switch {
+	case p.Cancelled:
+		return "Publishing was cancelled", "Players have a whole release. The next publish carries on from here.", look.Ink
+	case !p.Live():
+		return "Not published", "Players have a whole release. Finished work is kept for the next try.", look.Bad
+	case len(p.Outcome.Uploaded) == 0:
+		return fmt.Sprintf("Release %d is live", p.Outcome.Number), "Nothing had changed, so nothing was uploaded.", look.Good
+	}
+	o := p.Outcome
+	facts := []string{fmt.Sprintf("%s uploaded (%s) in %.1f s", size.Plural(len(o.Uploaded), "file"), o.UploadedBytes, p.Took.Seconds())}
+	if o.Unchanged > 0 {
+		facts = append(facts, size.Count(o.Unchanged)+" already there")
+	}
+	if o.Checked > 0 {
+		facts = append(facts, size.Count(o.Checked)+" checked at the public URL")
+	}
+	return fmt.Sprintf("Release %d is live", o.Number), strings.Join(facts, " · "), look.Good
+}
