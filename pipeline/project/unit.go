@@ -59,6 +59,10 @@ func parseUnit(name string, data []byte) (Unit, problem.List) {
 		return Unit{}, problem.From(err)
 	}
 	r := &unitReader{name: name, text: data}
+	if len(bytes.TrimSpace(data)) == 0 {
+		r.report(problem.Error, 0, "It is empty.", `Give each animation's grid, such as {"animations": {"walk": {"columns": 3, "rows": 4}}}.`)
+		return Unit{}, r.problems
+	}
 	if syntax, ok := errors.AsType[*json.SyntaxError](json.Unmarshal(data, new(json.RawMessage))); ok {
 		if p, left := text.LeftByGit(name, data, keepOneSide); left {
 			return Unit{}, problem.List{p}

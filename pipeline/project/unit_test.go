@@ -52,7 +52,7 @@ func TestShrinkIsTrueFalseOrASize(t *testing.T) {
 func walking(members string) string { return "{\"animations\": {\n\"walk\": {\n" + members + "}}}" }
 
 var unitMistakes = map[string]string{
-	"":                                    "1 not valid JSON",
+	"":                                    "1 It is empty.",
 	"{\n\"animations\": {},\n}":           "3 no comma before a closing bracket",
 	"{\n// note\n\"animations\": {}}":     "2 no comments",
 	"{\n“animations”: {}}":                "2 straight double quotes",
