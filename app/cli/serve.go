@@ -1,16 +1,19 @@
 package cli
 
 import (
+	"bytes"
 	"context"
 	"fmt"
 	"io"
 	"math"
 	"net/url"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
 
+	"spritekiln/app/workspace"
 	"spritekiln/pipeline"
 	"spritekiln/pipeline/problem"
 	"spritekiln/preview/serve"
@@ -21,9 +24,9 @@ func (a *app) serveCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "serve [DIR]",
 		Short: "Serve the release on loopback, and play a mock match on it",
-		Long: `Build the release and serve it on loopback with the CDN's headers, until
-interrupted. Point a game at it, or open the page that plays a mock match and
-shows its memory and downloads. The lock and dist/ are not changed.`,
+		Long: `Serve the release on loopback with the CDN's headers, and build it again
+whenever the art changes. Point a game at it, or open the page that plays a mock
+match and shows its memory and downloads. The lock and dist/ are not changed.`,
 		Example: `  kiln serve art
   kiln serve art --port 8400 --allow-origin https://staging.example.com`,
 	}
@@ -63,8 +66,50 @@ func (a *app) serve(ctx context.Context, dir string, o serve.Options) error {
 	err = a.report(map[string]string{"url": server.URL(), "playUrl": server.PlayURL()}, r.Problems, func(w io.Writer) {
 		fmt.Fprintf(w, "Release\t%s\nPlay\t%s\nPress Ctrl+C to stop.\n", server.URL(), server.PlayURL())
 	})
-	if err == nil {
-		<-ctx.Done()
+	if err != nil {
+		return err
 	}
-	return err
+	return a.keepServing(ctx, server, r)
+}
+
+// keepServing follows the art until interrupted. A build that fails leaves the
+// last good release in service.
+func (a *app) keepServing(ctx context.Context, server *serve.Server, served *pipeline.Result) error {
+	w, err := workspace.Open(context.WithoutCancel(ctx), served.Project.Dir)
+	if err != nil {
+		return err
+	}
+	defer w.Close()
+	for told := served.Problems; ; {
+		select {
+		case <-ctx.Done():
+			return nil
+		case <-w.Changed():
+		}
+		state := w.State()
+		if state.Activity != workspace.Idle {
+			continue
+		}
+		r, err := pipeline.Build(ctx, w.Dir(), pipeline.Options{Preview: true})
+		if ctx.Err() != nil {
+			return nil
+		}
+		problems := slices.Concat(problemsOf(r, err), state.Reported)
+		a.printProblems(slices.DeleteFunc(slices.Clone(problems), func(p problem.Problem) bool { return slices.Contains(told, p) }))
+		if told = problems; err != nil || r.Release == nil {
+			continue
+		}
+		server.SetDevices(pipeline.Devices(r.Project.Settings))
+		if server.SetRelease(r.Release); !bytes.Equal(r.Release.Manifest, served.Release.Manifest) {
+			fmt.Fprintln(a.stderr, "The art has changed. The new release is being served.")
+		}
+		served = r
+	}
+}
+
+func problemsOf(r *pipeline.Result, err error) problem.List {
+	if err != nil {
+		return problem.From(err)
+	}
+	return r.Problems
 }

@@ -58,9 +58,10 @@ func (s *Server) URL() string { return s.url }
 // PlayURL returns the address of the mock match.
 func (s *Server) PlayURL() string { return s.url + playDir }
 
-// SetRelease switches the manifest to a later build of the same project. As on
-// a CDN, what earlier manifests named stays, so a match in progress can finish.
-// It ignores nil, which is what a failed build has.
+// SetRelease switches the manifest to a later build of the same project. What
+// earlier builds made stays, so that a match in progress can finish; only an
+// artist's own file that was overwritten is gone. It ignores nil, which is what
+// a failed build has.
 func (s *Server) SetRelease(release *fingerprint.Release) {
 	if release == nil {
 		return

@@ -7,6 +7,7 @@
 /** When each act of a tour ends, in seconds. */
 const [WAITED, ARRIVED, ACTED, HOME] = [2, 6, 10, 14];
 const PACKED_FPS = 8;
+const [EAST, WEST] = [/^[ns]?e$|east|right/i, /^[ns]?w$|west|left/i];
 
 /** A repeatable number from 0 up to 1. @param {number} seed */
 export const noise = (seed) => Math.abs(Math.sin(seed * 12.9898 + 1) * 43758.5453) % 1;
@@ -23,12 +24,14 @@ export function stand(art, context, name, box) {
   art.draw(context, name, -size.w / 2, -size.h);
 }
 
-/** A sheet that faces the way of travel, or any other where directions are not compass points. @param {Animation} animation @param {boolean} east @param {number} turn */
+/**
+ * A sheet that faces the way of travel, or else any other, mirrored if need be. One that does not say is taken to face east.
+ * @param {Animation} animation @param {boolean} east @param {number} turn
+ */
 function facing({ sheets }, east, turn) {
-  const ahead = sheets.filter(({ direction }) =>
-    (east ? /^[ns]?e$|east|right/i : /^[ns]?w$|west|left/i).test(direction),
-  );
-  return nth(ahead.length ? ahead : sheets, turn);
+  const ahead = sheets.filter(({ direction }) => (east ? EAST : WEST).test(direction));
+  const sheet = nth(ahead.length ? ahead : sheets, turn);
+  return { ...sheet, mirrored: WEST.test(sheet.direction) === east };
 }
 
 /** @param {Unit} unit @param {"idle" | "walk" | "act"} act @param {number} turn */
@@ -71,10 +74,10 @@ export class Actor {
     const name = unit && animationFor(unit, act, turn);
     if (!unit || !name) return;
     const animation = unit.animations[name];
-    const { direction, angle } = facing(animation, east, turn);
+    const { direction, angle, mirrored } = facing(animation, east, turn);
     const { w, h } = animation.source;
     const scale = Math.min(1.25, (70 + 35 * Math.min(unit.tiles, 3)) / Math.max(w, h));
-    context.scale(scale, scale);
+    context.scale(mirrored ? -scale : scale, scale);
     /** @type {Pose} */
     const pose = { animation: name, direction, angle, time };
     return art.drawUnit(context, part.name, -w / 2, -h, pose);

@@ -9,6 +9,8 @@
  * @typedef {{ sides: Side[], scenery: string[], gallery: string[] }} Cast
  */
 
+const TILES = 10;
+
 /** Each sequence is one part, and so is each sprite that is in none. @param {Listing} listing */
 function partsOf({ sprites, images, sequences }) {
   const sequenced = new Set(Object.values(sequences).flat());
@@ -51,5 +53,7 @@ export async function castOf(art, factions) {
     listings((category) => !staged.includes(category) && category !== "blend"),
   ]);
   const packed = others.flatMap((list) => list.sprites);
-  return { sides, scenery: pictures(terrain.slice(0, 1)), gallery: packed.length ? packed : pictures(others) };
+  // Whole tiles have the plainest names: "sand", not "sand-n-ne".
+  const scenery = pictures(terrain.slice(0, 1)).sort((a, b) => a.length - b.length);
+  return { sides, scenery: scenery.slice(0, TILES), gallery: packed.length ? packed : pictures(others) };
 }

@@ -8,7 +8,7 @@ import { Actor, noise, nth, stand } from "./actor.js";
 const HEIGHT = 720;
 const LEAST_WIDTH = 900;
 const LANES = 8;
-const [TOP_LANE, BOTTOM_LANE] = [230, 560];
+const [TOP_LANE, BOTTOM_LANE] = [240, 550];
 const COLOURS = ["#ff8a3d", "#6db8ff"];
 /** Buildings and shared pictures change this often, in seconds. */
 const TURN = 14;
@@ -55,22 +55,23 @@ export class Field {
   /** @param {number} time */
   #paint(time) {
     this.#ground();
-    this.#scenery(0, 120, 150);
+    this.#scenery(0, 136, 160);
+    this.#scenery(100, 625, 645);
     this.stills = 0;
     this.cast.sides.forEach((side, number) => {
       this.#camp(side, number, time);
     });
     for (let lane = 0; lane < LANES; lane++) this.#lane(lane, time);
-    this.#scenery(100, 625, 640);
     this.#gallery(time);
   }
 
-  /** @param {number} x @param {number} y @param {() => void} draw */
+  /** @template T @param {number} x @param {number} y @param {() => T} draw */
   #at(x, y, draw) {
     this.#context.save();
     this.#context.translate(x, y);
-    draw();
+    const drawn = draw();
     this.#context.restore();
+    return drawn;
   }
 
   /** A distance from a side's own edge. @param {number} side @param {number} x */
@@ -128,11 +129,24 @@ export class Field {
       const now = actor.at(time);
       const home = 200 + 50 * (lane % 2);
       const x = this.#from(side, home + now.advance * (this.#width / 2 - 40 - 40 * (lane % 2) - home));
-      this.#at(x, y, () => {
+      const drawn = this.#at(x, y, () => {
         this.#context.globalAlpha = now.opacity;
-        if (actor.draw(this.art, this.#context, now, now.outward !== Boolean(side)) === "still") this.stills++;
+        return actor.draw(this.art, this.#context, now, now.outward !== Boolean(side));
       });
+      if (drawn === "still") this.#markStill(x, y);
     });
+  }
+
+  /** @param {number} x @param {number} y */
+  #markStill(x, y) {
+    const context = this.#context;
+    this.stills++;
+    context.fillStyle = "#000a";
+    context.beginPath();
+    context.roundRect(x - 20, y - 8, 40, 18, 9);
+    context.fill();
+    Object.assign(context, { fillStyle: "#fff", font: "12px system-ui, sans-serif", textAlign: "center" });
+    context.fillText("still", x, y + 5);
   }
 
   /** Icons, portraits and the like, as a game's tool bar. @param {number} time */

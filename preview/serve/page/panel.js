@@ -12,6 +12,7 @@ export const byId = (id) => /** @type {HTMLInputElement} */ (document.getElement
 
 /** @param {number} bytes */
 export function sizeText(bytes) {
+  if (bytes > 0 && bytes < 1000) return `${bytes} B`;
   const [value, unit] = bytes < 999_500 ? [bytes / 1e3, "KB"] : [bytes / 1e6, "MB"];
   return `${value.toLocaleString("en", { maximumFractionDigits: unit === "MB" && value < 100 ? 1 : 0 })} ${unit}`;
 }
@@ -41,10 +42,12 @@ export class Panel {
     byId("reports").replaceChildren();
     byId("preloaded").textContent = "…";
     byId("calm").hidden = false;
+    byId("absent").hidden = true;
   }
 
   /** @param {Report} report */
-  report({ kind, message }) {
+  report({ kind, cause, message }) {
+    if (cause === "absent") byId("absent").hidden = false;
     const list = byId("reports");
     list.prepend(element("li", kind, message));
     list.children[MOST_REPORTS]?.remove();

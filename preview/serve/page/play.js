@@ -12,21 +12,28 @@ const CUSTOM = "custom";
 /** @typedef {{ title: string, release: string, devices: { name: string, ceiling: number }[] }} Setup */
 
 /** @returns {Promise<Setup>} */
-const fetchSetup = async () => (await fetch("setup.json")).json();
+async function fetchSetup() {
+  const response = await fetch("setup.json").catch(() => {
+    throw new Error("Spritekiln is no longer serving this page.");
+  });
+  return response.json();
+}
 
-/** Fills a picker, and keeps its choice if that is still there. @param {string} id @param {string[][]} choices each a text and a value @param {number} first */
-function offer(id, choices, first) {
+/**
+ * Fills a picker, and keeps its choice if that is still there.
+ * @param {string} id @param {string[][]} choices each a text and a value @param {string} [otherwise]
+ */
+function offer(id, choices, otherwise = choices[0]?.[1]) {
   const picker = byId(id);
-  const chosen = choices.find(([, value]) => value === picker.value) ?? choices[first] ?? choices[0];
+  const chosen = choices.some(([, value]) => value === picker.value) ? picker.value : otherwise;
   picker.replaceChildren(...choices.map(([text, value]) => new Option(text, value)));
-  picker.value = chosen?.[1] ?? "";
-  picker.disabled = !chosen;
+  picker.value = chosen;
 }
 
 /** @param {Setup} setup */
 function chosenCeiling({ devices }) {
   const presets = devices.map(({ name, ceiling }) => [`${name} (${sizeText(ceiling)})`, `device ${name}`]);
-  offer("device", [...presets, ["Another ceiling…", CUSTOM]], 0);
+  offer("device", [...presets, ["Another ceiling…", CUSTOM]]);
   const device = devices.find(({ name }) => `device ${name}` === byId("device").value);
   byId("custom").hidden = Boolean(device);
   return device?.ceiling ?? Math.max(0, Math.round(Number(byId("megabytes").value) * 1e6));
@@ -35,8 +42,12 @@ function chosenCeiling({ devices }) {
 /** @param {Art} art */
 function chosenFactions(art) {
   const choices = art.factions.map((name) => [name, name]);
-  offer("left", choices, 0);
-  offer("right", choices, 1);
+  /** @param {string} faction */
+  const troops = (faction) => ["units", "animations"].filter((c) => art.groups.includes(`${c}/${faction}`)).length;
+  const [first, second = first] = art.factions.toSorted((a, b) => troops(b) - troops(a));
+  offer("left", choices, first);
+  offer("right", choices, second);
+  byId("sides").hidden = !choices.length;
   return choices.length ? [byId("left").value, byId("right").value] : [];
 }
 
@@ -97,7 +108,7 @@ function restart() {
   curtain("Reading the release…");
   play(signal).catch((error) => {
     if (signal.aborted) return;
-    curtain(error instanceof TypeError ? "Spritekiln is no longer serving this page." : error.message);
+    curtain(error.message);
     console.error(error);
   });
 }
