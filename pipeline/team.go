@@ -47,28 +47,7 @@ func (t *team) merge(ours lock.Entries) lock.Merge {
 // seen reports whether a local file has ever been the version that is now live.
 func (t *team) seen(key string) bool {
 	f, here := t.sources.Find(key)
-	source := t.live.Entries[key].Source
-	return here && (t.store.Held(f.Disk, source) || t.store.Load(unitSeen(f, source), new(bool)))
-}
-
-// unitSeen is the cache's note of what a unit.json has said. Its entry goes by
-// that and not by its bytes, which are all that the cache would remember.
-func unitSeen(f project.File, said digest.Content) digest.Recipe {
-	return digest.RecipeOf("unit seen", f.Path, said)
-}
-
-func (t *team) noteUnits(built lock.Entries) error {
-	for _, f := range t.sources.Files {
-		if f.Kind != lock.Unit || t.outdated(f.Path, built[f.Path]) {
-			continue
-		}
-		if key := unitSeen(f, built[f.Path].Source); !t.store.Load(key, new(bool)) {
-			if err := t.store.Save(key, true); err != nil {
-				return err
-			}
-		}
-	}
-	return nil
+	return here && pack.Seen(t.store, f, t.live.Entries[key].Source)
 }
 
 // build is a build on what the team has done. It also returns its entries as
@@ -85,7 +64,7 @@ func (t *team) build(ctx context.Context, o Options, goBack bool) (*Result, lock
 	if err != nil {
 		return nil, nil, err
 	}
-	return r, base.Own(r.Entries), t.noteUnits(r.Entries)
+	return r, base.Own(r.Entries), nil
 }
 
 func (t *team) buildOn(ctx context.Context, base lock.Entries, o Options) (*Result, error) {

@@ -53,9 +53,10 @@ func (es Entries) Without(keys []string) Entries {
 	for _, key := range keys {
 		e := es[key]
 		next[key] = e.Tombstone()
-		if e.Kind == Sprite {
+		switch e.Kind {
+		case Sprite:
 			sheets[e.Sheet] = true
-		} else if e.Kind == Baked {
+		case Baked:
 			units[path.Dir(key)] = true
 		}
 	}
