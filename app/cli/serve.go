@@ -13,6 +13,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"spritekiln/app/keys"
 	"spritekiln/app/workspace"
 	"spritekiln/pipeline"
 	"spritekiln/pipeline/problem"
@@ -75,7 +76,7 @@ func (a *app) serve(ctx context.Context, dir string, o serve.Options) error {
 // keepServing follows the art until interrupted. A build that fails leaves the
 // last good release in service.
 func (a *app) keepServing(ctx context.Context, server *serve.Server, served *pipeline.Result) error {
-	w, err := workspace.Open(context.WithoutCancel(ctx), served.Project.Dir)
+	w, err := workspace.Open(context.WithoutCancel(ctx), served.Project.Dir, new(keys.Store))
 	if err != nil {
 		return err
 	}
