@@ -10,10 +10,10 @@ func TestFit(t *testing.T) {
 		picture image.Point
 		want    image.Rectangle
 	}{
-		{image.Pt(2048, 1024), image.Rect(6, 56, 406, 256)},
-		{image.Pt(70, 70), image.Rect(66, 16, 346, 296)}, // 4×, not 4.3×
+		{image.Pt(2048, 1024), image.Rect(2, 52, 402, 252)},
+		{image.Pt(70, 70), image.Rect(62, 12, 342, 292)}, // 4×, not 4.3×
 	} {
-		v := Viewport{Picture: c.picture, Screen: image.Pt(412, 312)}
+		v := Viewport{Picture: c.picture, Screen: image.Pt(400+2*fitMargin, 300+2*fitMargin)}
 		if got := v.OnScreen(image.Rectangle{Max: c.picture}); got != c.want {
 			t.Errorf("%v is fitted at %v, want %v", c.picture, got, c.want)
 		}

@@ -46,14 +46,14 @@ type bench struct {
 	wiped   int
 	flipped bool
 
-	rig                   *stage.Rig
-	backdrop              stage.Backdrop
-	mode, channel, gain   *kit.Segments
-	ground, rivals, tools *fyne.Container
-	panes                 [4]*pane
-	original, wipe        *pane
-	wiper                 *wiper
-	grid, content         fyne.CanvasObject
+	rig                            *stage.Rig
+	backdrop                       stage.Backdrop
+	mode, channel, gain            *kit.Segments
+	ground, amplify, rivals, tools *fyne.Container
+	panes                          [4]*pane
+	original, wipe                 *pane
+	wiper                          *wiper
+	grid, content                  fyne.CanvasObject
 }
 
 func newBench(host view.Host, keep fyne.CanvasObject) *bench {
@@ -64,10 +64,15 @@ func newBench(host view.Host, keep fyne.CanvasObject) *bench {
 	b.channel = kit.NewSegments([]string{"Colour", "Alpha", "Difference"}, repaint)
 	b.gain = kit.NewSegments([]string{"×4", "×8", "×16", "×64"}, repaint)
 	b.gain.Select("×8")
+	b.amplify = kit.Row(look.Gap, kit.Caption("Amplified"), b.gain)
 	b.ground = kit.Row(0, b.backdrop.Control())
 
 	const gap = look.Gap + look.Tight
-	b.wiper = newWiper(b.paintPictures)
+	b.wiper = newWiper(func() {
+		scene := b.wipe.stage.Scene()
+		scene.Wipe = float64(b.wiper.at)
+		b.wipe.stage.Set(scene)
+	})
 	b.wipe = newPane(b.rig, b.wiper).withFigures(b.rivals)
 	for i := range b.panes {
 		b.panes[i] = newPane(b.rig).withFigures(nil)
@@ -77,7 +82,7 @@ func newBench(host view.Host, keep fyne.CanvasObject) *bench {
 	b.grid = kit.Column(gap,
 		kit.Grow(kit.Panes(gap, kit.Grow(b.panes[0].content), kit.Grow(b.panes[1].content))),
 		kit.Grow(kit.Panes(gap, kit.Grow(b.panes[2].content), kit.Grow(b.panes[3].content))))
-	b.tools = kit.Row(look.Gap, b.mode, b.channel, kit.Spring(), b.ground, b.gain)
+	b.tools = kit.Row(look.Gap, b.mode, b.channel, kit.Spring(), b.ground, b.amplify)
 	b.content = kit.Column(gap, b.tools, kit.Grow(container.NewStack(b.grid, b.wipe.content)))
 	b.paint()
 	return b
@@ -142,7 +147,7 @@ func (b *bench) paint() {
 	kit.ShowIf(wiping, b.wipe.content)
 	kit.ShowIf(!wiping, b.grid)
 	kit.ShowIf(channel == preview.Colour, b.ground)
-	kit.ShowIf(channel == preview.Difference, b.gain)
+	kit.ShowIf(channel == preview.Difference, b.amplify)
 	kit.ShowIf(b.encodes.Source != nil, b.wiper, b.rivals)
 	kit.Arrange(b.tools)
 	var labels []string
@@ -185,7 +190,15 @@ func (b *bench) paintPictures() {
 		if scene.Picture = e.Pictures[i]; b.flipped {
 			scene.Picture = e.Source
 		}
-		if kit.ShowIf(b.flipped, p.flag); wiping {
+		switch {
+		case b.flipped:
+			p.say("Original: click to flip back")
+		case scene.Channel == preview.Difference && e.Candidates[i].Exact:
+			p.say("No difference")
+		default:
+			p.say("")
+		}
+		if wiping {
 			p.stage.Say("")
 		} else {
 			p.stage.Set(scene)

@@ -20,6 +20,7 @@ type pane struct {
 	name, bytes, saving *kit.Text
 	badge               *kit.Badge
 	colour, alpha, psnr *kit.Text
+	remark              *kit.Text
 	reason              *kit.Paragraph
 	// barred and flag lie over the picture, so that all four pictures stay one size.
 	barred, flag    fyne.CanvasObject
@@ -33,7 +34,8 @@ func newPane(rig *stage.Rig, over ...fyne.CanvasObject) *pane {
 		colour: kit.Caption("").Elastic(), alpha: kit.Caption("").Elastic(), psnr: kit.Caption(""), reason: kit.NewParagraph("", look.Warn),
 	}
 	p.barred = kit.NewPanel(look.Surface, 0, kit.Inset(look.Gap+2, look.Tight+2, p.reason))
-	p.flag = tag(kit.Caption("Original: click to flip back").In(look.Ink))
+	p.remark = kit.Caption("").In(look.Ink)
+	p.flag = tag(p.remark)
 	p.flag.Hide()
 	p.header = kit.Row(look.Gap, p.name, p.badge, kit.Spring(), p.saving, p.bytes)
 	p.picture = container.NewStack(append(append([]fyne.CanvasObject{p.stage}, over...),
@@ -83,6 +85,15 @@ func (p *pane) head(name, bytes, saving string, winner, out bool) {
 	p.content.Refresh()
 }
 
+// say puts a remark over the picture, or takes it away.
+func (p *pane) say(remark string) {
+	if remark != p.remark.Text {
+		p.remark.SetText(remark)
+		kit.ShowIf(remark != "", p.flag)
+		p.picture.Refresh()
+	}
+}
+
 // describe gives the figures of a candidate, for the sprite at path if it is one.
 func (p *pane) describe(e preview.Encodes, i int, path string) {
 	if e.Source == nil {
@@ -90,6 +101,7 @@ func (p *pane) describe(e preview.Encodes, i int, path string) {
 		p.alpha.SetText("")
 		p.psnr.SetText("")
 		p.barred.Hide()
+		p.say("")
 		p.head("", "", "", false, false)
 		return
 	}

@@ -84,7 +84,7 @@ func (s *Stage) Viewport() preview.Viewport {
 
 func (s *Stage) unaimed() preview.Viewport {
 	x, y := s.pixels(fyne.NewPos(s.Size().Width, s.Size().Height))
-	return preview.Viewport{Picture: s.scene.Size(), Screen: image.Pt(int(x+0.5), int(y+0.5))}
+	return preview.Viewport{Picture: s.scene.Size(), Screen: image.Pt(int(x), int(y))}
 }
 
 func (s *Stage) pixels(p fyne.Position) (x, y float64) {
@@ -116,7 +116,10 @@ func (s *Stage) draw() {
 		img := scene.Render(now.viewport)
 		s.rig.host.Do(func() {
 			if s.drawing = false; s.scene.Picture != nil {
+				// A size of whole pixels keeps the toolkit from doubling or dropping a row.
+				scale := s.rig.host.Scale()
 				s.picture.Image = img
+				s.picture.Resize(fyne.NewSize(float32(img.Rect.Dx())/scale, float32(img.Rect.Dy())/scale))
 				s.picture.Refresh()
 			}
 			if s.dirty {
@@ -190,7 +193,6 @@ func (s *Stage) CreateRenderer() fyne.WidgetRenderer {
 		back.FillColor = look.Color(look.Well)
 		s.ring.StrokeColor = look.Color(look.Accent)
 		back.Resize(size)
-		s.picture.Resize(size)
 		s.notice.Resize(size)
 		s.follow()
 		s.rig.showZoom()
