@@ -106,7 +106,7 @@ func TestAHalfSavedFileIsNeverAnotherPicture(t *testing.T) {
 	for name, file := range samples(t) {
 		want := read(t, file).Image
 		refused(t, file[:len(file)*3/4], name+" file is cut short")
-		for n := range len(file) {
+		for n := range file {
 			if s, err := ReadSource(file[:n:n], false); err == nil && arttest.Furthest(s.Image, want) > 0 {
 				t.Errorf("%d of the %d bytes of a %s give another picture", n, len(file), name)
 			}
