@@ -33,8 +33,8 @@ type PublishOptions struct {
 	Overwrite bool
 	// Repack and Reencode are as in [Options].
 	Repack, Reencode bool
-	// Keep settles [Published.Conflicts].
-	Keep lock.Side
+	// Keep settles [Published.Conflicts], and Rest those that [lock.Both] leaves.
+	Keep, Rest lock.Side
 	// Shard encodes and uploads only a share. What is live does not change.
 	Shard    compress.Shard
 	Progress progress.Func
@@ -193,7 +193,7 @@ func (p *publication) join(ctx context.Context) (lock.Merged, error) {
 			return merged, err
 		}
 		r.Summary.Encoded += p.Summary.Encoded
-		p.Result, p.ours, m.Ours = r, r.Entries, r.Entries
+		p.Result, p.ours, m.Ours, m.Keep = r, r.Entries, r.Entries, p.o.Rest
 		if merged = m.Run(); p.refusesHeld() {
 			return merged, nil
 		}
