@@ -28,7 +28,6 @@ var pages = []page{
 	{view.Sheets, look.SheetsIcon, func(d view.Desk) view.View { return sheets.New(d) }},
 	{view.Compare, look.CompareIcon, func(d view.Desk) view.View { return compare.New(d) }},
 	{view.Budget, look.BudgetIcon, func(d view.Desk) view.View { return memory.New(d) }},
-
 	{view.Publish, theme.UploadIcon(), func(d view.Desk) view.View { return publish.New(d) }},
 	{view.Problems, theme.WarningIcon(), func(d view.Desk) view.View { return problems.New(d) }},
 	{view.Settings, theme.SettingsIcon(), func(d view.Desk) view.View { return settings.New(d) }},

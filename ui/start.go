@@ -7,7 +7,6 @@ import (
 	"fyne.io/fyne/v2/canvas"
 	"fyne.io/fyne/v2/container"
 	"fyne.io/fyne/v2/theme"
-	"fyne.io/fyne/v2/widget"
 
 	"spritekiln/app/workspace"
 	"spritekiln/ui/internal/ask"
@@ -64,11 +63,11 @@ func (w *window) askOpen() {
 func (w *window) openSample() { w.open(filepath.Join(w.projects, "Sample"), workspace.CreateSample) }
 
 func (w *window) askNew() {
-	parent, name, fault := kit.Body(w.projects).Elastic(), widget.NewEntry(), kit.Caption("").In(look.Bad).Elastic()
-	create := kit.Primary("Create", nil, func() { w.open(filepath.Join(parent.Text, kit.Typed(name)), workspace.Create) })
+	parent, name, fault := kit.Body(w.projects).Elastic(), kit.NewEntry("", ""), kit.Caption("").In(look.Bad).Elastic()
+	create := kit.Primary("Create", nil, func() { w.open(filepath.Join(parent.Text, name.Typed()), workspace.Create) })
 	name.OnSubmitted = func(string) { create.Tapped(nil) }
 	name.OnChanged = func(string) {
-		err := workspace.CheckName(kit.Typed(name))
+		err := workspace.CheckName(name.Typed())
 		kit.EnableIf(err == nil, create)
 		if fault.SetText(""); err != nil {
 			fault.SetText(err.Error())

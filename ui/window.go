@@ -30,7 +30,11 @@ const (
 	prefMode   = "appearance"
 )
 
-const maxRecent = 6
+const (
+	maxRecent   = 6
+	leastWidth  = 1100
+	leastHeight = 620
+)
 
 // system is what a test stands in for.
 type system struct {
@@ -63,7 +67,7 @@ func newWindow(a fyne.App, sys system) *window {
 	a.Settings().SetTheme(look.Theme(w.mode()))
 	w.menus = newMenus(w)
 	w.SetPadded(false)
-	w.SetContent(kit.Sized(1040, 620, w.stage))
+	w.SetContent(kit.Sized(leastWidth, leastHeight, w.stage))
 	w.Resize(fyne.NewSize(float32(prefs.FloatWithFallback(prefWidth, 1280)), float32(prefs.FloatWithFallback(prefHeight, 800))))
 	w.SetMaster()
 	w.SetOnDropped(w.dropped)

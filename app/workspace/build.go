@@ -163,7 +163,8 @@ func (b *builder) adopt(ctx context.Context, r *pipeline.Result) {
 	library := newLibrary(r.Project.Settings, r.Sources, r.Entries)
 	pending, everything := OwnFiles(r.Pending(), r.Entries), OwnFiles(r.Entries.Since(nil), r.Entries)
 	b.show(ctx, func(s *State) {
-		if s.Project.Settings.Target != r.Project.Settings.Target {
+		publishedElsewhere := s.History.blank() && s.Result != nil && !s.Result.Locked.Equal(r.Locked)
+		if publishedElsewhere || s.Project.Settings.Target != r.Project.Settings.Target {
 			s.History = nil
 		}
 		if b.server != nil {

@@ -105,7 +105,7 @@ func (w *Workspace) CancelPublish() {
 // Pending returns what a publish would change, as far as the lock and the
 // target's history tell.
 func (s State) Pending() lock.Changes {
-	if s.History != nil && s.History.Err == nil && len(s.History.Releases) == 0 {
+	if s.History.blank() {
 		return s.everything
 	}
 	return s.pending

@@ -30,6 +30,9 @@ func (h *History) RolledBack() int {
 	return 0
 }
 
+// blank reports whether the target is known to have no release.
+func (h *History) blank() bool { return h != nil && h.Err == nil && len(h.Releases) == 0 }
+
 // IsLive reports whether a release is the live one, as far as is known.
 func (h *History) IsLive(number int) bool {
 	return h != nil && (h.Err != nil || slices.ContainsFunc(h.Releases, func(r upload.Past) bool { return r.Live && r.Number == number }))
@@ -39,8 +42,12 @@ func (w *Workspace) remote() pipeline.Remote { return pipeline.Remote{Keys: w.ke
 
 // ReadHistory asks the target for its releases, and puts the answer in the state.
 func (w *Workspace) ReadHistory(ctx context.Context) {
-	w.asking.Lock()
-	defer w.asking.Unlock()
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	w.mu.Lock()
+	w.cancelAsk() // An early answer must not replace a later one.
+	w.cancelAsk = cancel
+	w.mu.Unlock()
 	p, err := project.Open(w.dir)
 	if err != nil {
 		return // The build reports it.
@@ -100,7 +107,12 @@ func (w *Workspace) ForgetKeys() error {
 	return w.keys.Forget(address)
 }
 
-func (w *Workspace) forgetHistory() { w.update(func(s *State) { s.History = nil }) }
+func (w *Workspace) forgetHistory() {
+	w.update(func(s *State) {
+		w.cancelAsk()
+		s.History = nil
+	})
+}
 
 // Verify compares the art here, the target and the public URL.
 func (w *Workspace) Verify(ctx context.Context, o pipeline.VerifyOptions) (*pipeline.Verified, error) {

@@ -75,14 +75,12 @@ type Workspace struct {
 	// changing lets one change to the project's files run at a time.
 	changing sync.Mutex
 	steps    []*Step
-	// asking keeps an early answer of the target from replacing a later one.
-	asking sync.Mutex
 
 	mu    sync.Mutex
 	state State
 	// round is the context of the latest background build.
-	round                      context.Context
-	cancelRound, cancelPublish context.CancelFunc
+	round                                 context.Context
+	cancelRound, cancelPublish, cancelAsk context.CancelFunc
 	// settled is closed while the background build is idle.
 	settled chan struct{}
 	server  *serve.Server
@@ -107,7 +105,7 @@ func Open(ctx context.Context, dir string, store *keys.Store) (*Workspace, error
 	}
 	w := &Workspace{
 		dir: dir, keys: store, changed: make(chan struct{}, 1), wake: make(chan struct{}, 1),
-		cancelRound: func() {}, cancelPublish: func() {},
+		cancelRound: func() {}, cancelPublish: func() {}, cancelAsk: func() {},
 	}
 	w.ctx, w.stop = context.WithCancel(context.Background())
 	w.state = State{Project: p, Library: newLibrary(p.Settings, sources, nil)}

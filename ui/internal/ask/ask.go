@@ -74,11 +74,11 @@ func Tell(w fyne.Window, title string, problems problem.List, actions ...*widget
 
 // Name asks for one name, and accepts only one that check finds no fault with.
 func Name(w fyne.Window, title, text, verb string, check func(string) error, done func(string)) {
-	entry, fault := widget.NewEntry(), kit.Caption("").In(look.Bad).Elastic()
-	ok := kit.Primary(verb, nil, func() { done(kit.Typed(entry)) })
+	entry, fault := kit.NewEntry("", ""), kit.Caption("").In(look.Bad).Elastic()
+	ok := kit.Primary(verb, nil, func() { done(entry.Typed()) })
 	ok.Disable()
 	entry.OnChanged = func(string) {
-		err := check(kit.Typed(entry))
+		err := check(entry.Typed())
 		kit.EnableIf(err == nil, ok)
 		fault.SetText("")
 		if err != nil {

@@ -25,7 +25,7 @@ type where struct {
 	library     *workspace.Library
 	drop        *workspace.Drop
 	category    *widget.Select
-	group, unit *widget.SelectEntry
+	group, unit *kit.Combo
 	fields      *fyne.Container
 	unitField   fyne.CanvasObject
 	verdict     *kit.Text
@@ -35,7 +35,7 @@ type where struct {
 // askWhere starts from as much of the folder as is known.
 func (v *View) askWhere(drop *workspace.Drop, known string) {
 	v.Observe(v.desk.Workspace().State())
-	q := &where{library: v.library, drop: drop, group: widget.NewSelectEntry(nil), unit: widget.NewSelectEntry(nil), verdict: kit.Body("").Elastic()}
+	q := &where{library: v.library, drop: drop, group: kit.NewCombo("", nil), unit: kit.NewCombo("", nil), verdict: kit.Body("").Elastic()}
 	var names []string
 	for _, c := range v.library.Categories {
 		if c.Name != "" {
@@ -49,7 +49,7 @@ func (v *View) askWhere(drop *workspace.Drop, known string) {
 	q.ok = kit.Primary("Add", nil, func() { v.plan(drop, q.folder()) })
 	category, group, _ := strings.Cut(known, "/")
 	q.group.SetText(group)
-	for _, entry := range []*widget.SelectEntry{q.group, q.unit} {
+	for _, entry := range []*kit.Combo{q.group, q.unit} {
 		entry.OnChanged, entry.OnSubmitted = func(string) { q.update() }, func(string) { q.ok.Tapped(nil) }
 	}
 	q.category.SetSelectedIndex(max(0, slices.Index(names, format.Lower(category))))
@@ -66,9 +66,9 @@ func (v *View) askWhere(drop *workspace.Drop, known string) {
 }
 
 func (q *where) names() []string {
-	names := []string{q.category.Selected, kit.Typed(&q.group.Entry)}
+	names := []string{q.category.Selected, q.group.Typed()}
 	if q.unitField.Visible() {
-		names = append(names, kit.Typed(&q.unit.Entry))
+		names = append(names, q.unit.Typed())
 	}
 	return slices.DeleteFunc(names, func(name string) bool { return name == "" })
 }
@@ -80,7 +80,7 @@ func (q *where) update() {
 	q.group.SetOptions(q.library.Groups(category))
 	kit.ShowIf(category == project.Animations, q.unitField)
 	q.unit.SetOptions(nil)
-	if zone := q.library.Zone(format.Lower(category + "/" + kit.Typed(&q.group.Entry))); zone != nil {
+	if zone := q.library.Zone(format.Lower(category + "/" + q.group.Typed())); zone != nil {
 		q.unit.SetOptions(zone.Subfolders())
 	}
 	q.fields.Refresh()

@@ -46,9 +46,9 @@ func kindOf(t project.Target) string {
 type form struct {
 	view                       *View
 	kind                       *kit.Segments
-	folder, account, endpoint  *widget.Entry
-	region, bucket, prefix     *widget.Entry
-	id, secret, public, origin *widget.Entry
+	folder, account, endpoint  *kit.Entry
+	region, bucket, prefix     *kit.Entry
+	id, secret, public, origin *kit.Entry
 	// only holds the rows that belong to some kinds of target.
 	only       map[fyne.CanvasObject][]string
 	body       *fyne.Container
@@ -59,8 +59,10 @@ type form struct {
 
 func (v *View) askTargetDetails(t project.Target) {
 	f := &form{view: v, verdict: kit.NewParagraph("", look.Muted)}
-	entry := func(text, hint string) *widget.Entry {
-		return newEntry(widget.NewEntry(), text, hint, f.changed)
+	entry := func(text, hint string) *kit.Entry {
+		e := kit.NewEntry(text, hint)
+		e.OnChanged = func(string) { f.changed() }
+		return e
 	}
 	address, _ := bucket.ParseAddress(t.To, "", "") // What cannot be read is typed again.
 	f.kind = kit.NewSegments([]string{inFolder, inR2, inS3}, func(string) { f.changed() })
@@ -71,7 +73,8 @@ func (v *View) askTargetDetails(t project.Target) {
 		f.account.Text, f.endpoint.Text = t.Endpoint, ""
 	}
 	f.region, f.bucket, f.prefix = entry(t.Region, "us-east-1"), entry(address.Bucket, "my-game"), entry(address.Prefix, "Optional")
-	f.id, f.secret = entry("", "Empty keeps any saved key"), newEntry(widget.NewPasswordEntry(), "", "", f.changed)
+	f.id, f.secret = entry("", "Empty keeps any saved key"), entry("", "")
+	f.secret.Password = true
 	f.public, f.origin = entry(t.PublicURL, "Optional: https://cdn.example.com"), entry(t.GameOrigin, "Optional: https://example.com")
 	f.test, f.save = kit.Button("Test connection", nil, f.tryIt), kit.Primary("Save", nil, f.keep)
 	f.lay()
@@ -79,13 +82,8 @@ func (v *View) askTargetDetails(t project.Target) {
 	ask.Dialog(v.desk.Window(), "Where to publish", f.body, ask.Cancel(), f.save)
 }
 
-func newEntry(e *widget.Entry, text, hint string, changed func()) *widget.Entry {
-	e.Text, e.PlaceHolder, e.OnChanged = text, hint, func(string) { changed() }
-	return e
-}
-
 func (f *form) lay() {
-	pair := func(a string, first *widget.Entry, b string, second *widget.Entry) *fyne.Container {
+	pair := func(a string, first *kit.Entry, b string, second *kit.Entry) *fyne.Container {
 		return kit.Row(look.Gap, kit.Grow(kit.Field(a, first)), kit.Grow(kit.Field(b, second)))
 	}
 	choose := kit.Button("Choose…", nil, func() { f.view.desk.PickFolder("Publish to", f.folder.SetText) })
@@ -106,7 +104,7 @@ func (f *form) lay() {
 
 // read returns what has been typed, or says what is missing.
 func (f *form) read() (t project.Target, typed bucket.Keys, err error) {
-	t = project.Target{To: kit.Typed(f.folder), PublicURL: withScheme(kit.Typed(f.public)), GameOrigin: withScheme(kit.Typed(f.origin))}
+	t = project.Target{To: f.folder.Typed(), PublicURL: withScheme(f.public.Typed()), GameOrigin: withScheme(f.origin.Typed())}
 	if f.kind.Selected() == inFolder {
 		if t.To == "" {
 			t.To = project.DefaultTarget
@@ -115,10 +113,10 @@ func (f *form) read() (t project.Target, typed bucket.Keys, err error) {
 		}
 		return t, typed, err
 	}
-	name := strings.TrimPrefix(kit.Typed(f.bucket), "s3://")
-	t.To, t.Endpoint, t.Region = "s3://"+path.Join(name, kit.Typed(f.prefix)), withScheme(kit.Typed(f.endpoint)), kit.Typed(f.region)
+	name := strings.TrimPrefix(f.bucket.Typed(), "s3://")
+	t.To, t.Endpoint, t.Region = "s3://"+path.Join(name, f.prefix.Typed()), withScheme(f.endpoint.Typed()), f.region.Typed()
 	if f.kind.Selected() == inR2 {
-		account := kit.Typed(f.account)
+		account := f.account.Typed()
 		if accountID.MatchString(account) {
 			account += r2Domain
 		}
@@ -126,7 +124,7 @@ func (f *form) read() (t project.Target, typed bucket.Keys, err error) {
 			return t, typed, errors.New("Paste the account ID, which is 32 letters and digits, or the endpoint that ends in " + r2Domain[1:] + ".")
 		}
 	}
-	switch typed = (bucket.Keys{ID: kit.Typed(f.id), Secret: kit.Typed(f.secret)}); {
+	switch typed = (bucket.Keys{ID: f.id.Typed(), Secret: f.secret.Typed()}); {
 	case name == "":
 		return t, typed, errors.New("Name the bucket.")
 	case (typed.ID == "") != (typed.Secret == ""):

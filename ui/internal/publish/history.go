@@ -84,7 +84,7 @@ func (c *history) askRollback(number int, verb string) {
 }
 
 func (c *history) askRetention() {
-	usual, releases, days := upload.DefaultRetention(), widget.NewEntry(), widget.NewEntry()
+	usual, releases, days := upload.DefaultRetention(), kit.NewEntry("", ""), kit.NewEntry("", "")
 	var keep upload.Retention
 	list := kit.Primary("List what would go", nil, func() {
 		c.view.target.job("Looking for unused files", func(ctx context.Context) (func(), error) {
@@ -93,8 +93,8 @@ func (c *history) askRetention() {
 		})
 	})
 	read := func(string) {
-		n, errN := strconv.ParseUint(kit.Typed(releases), 10, 16)
-		d, errD := strconv.ParseUint(kit.Typed(days), 10, 16)
+		n, errN := strconv.ParseUint(releases.Typed(), 10, 16)
+		d, errD := strconv.ParseUint(days.Typed(), 10, 16)
 		keep = upload.Retention{Releases: int(n), Grace: time.Duration(d) * day}
 		kit.EnableIf(errN == nil && errD == nil && n > 0, list)
 	}

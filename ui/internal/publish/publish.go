@@ -93,7 +93,7 @@ func (v *View) askTarget() {
 	v.asking, v.askedAt = true, time.Now()
 	v.desk.Go(func(ctx context.Context) (func(), error) {
 		v.desk.Workspace().ReadHistory(ctx)
-		return func() { v.asking = false }, nil
+		return func() { v.asking = false; v.Observe(v.state) }, nil
 	})
 }
 

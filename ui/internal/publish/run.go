@@ -76,7 +76,11 @@ func (v *View) askConflicts(conflicts []lock.Conflict, o pipeline.PublishOptions
 			lines = append(lines, "      theirs: "+path.Base(key))
 		}
 	}
-	keep := func(side lock.Side) func() { return func() { o.Keep = side; v.run(o) } }
+	answer := &o.Keep
+	if o.Keep == lock.Both { // The sheets that were joined stay so.
+		answer = &o.Rest
+	}
+	keep := func(side lock.Side) func() { return func() { *answer = side; v.run(o) } }
 	text := "Keep mine replaces their work in the game. Keep theirs publishes the rest of yours. Either way your files stay as they are."
 	answers := []*widget.Button{kit.Button("Keep theirs", nil, keep(lock.Theirs)), kit.Button("Keep mine", nil, keep(lock.Mine))}
 	if o.Keep != lock.Both && slices.ContainsFunc(conflicts, lock.Conflict.Joinable) {

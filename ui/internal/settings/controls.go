@@ -143,7 +143,7 @@ func (v *View) field(get func(values) string, commit func(string)) *field {
 // FocusLost implements fyne.Focusable.
 func (f *field) FocusLost() {
 	f.Entry.FocusLost()
-	if text := kit.Typed(&f.Entry); text != f.saved {
+	if text := strings.TrimSpace(f.Text); text != f.saved {
 		f.saved = text
 		f.commit(text)
 	}

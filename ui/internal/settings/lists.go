@@ -91,8 +91,8 @@ func (v *View) askRule() {
 	for _, t := range treatments {
 		labels = append(labels, t.label)
 	}
-	path := widget.NewSelectEntry(slices.Compact(slices.DeleteFunc(folders, func(name string) bool { return name == "" })))
-	what, figure := widget.NewSelect(labels, nil), widget.NewEntry()
+	path := kit.NewCombo("", slices.Compact(slices.DeleteFunc(folders, func(name string) bool { return name == "" })))
+	what, figure := widget.NewSelect(labels, nil), kit.NewEntry("", "")
 	path.PlaceHolder = "Choose a folder, or type a file or a pattern such as *_mask.png"
 	box := kit.Sized(88, 0, figure)
 	line := kit.Row(look.Gap, kit.Grow(what), box)
@@ -102,10 +102,10 @@ func (v *View) askRule() {
 	}
 	what.SetSelectedIndex(0)
 	add := kit.Primary("Add", nil, func() {
-		t, name := treatments[what.SelectedIndex()], kit.Typed(&path.Entry)
+		t, name := treatments[what.SelectedIndex()], path.Typed()
 		var err error
 		if t.value == nil {
-			t.value, err = parseNumber(kit.Typed(figure))
+			t.value, err = parseNumber(figure.Typed())
 		}
 		if err != nil {
 			v.refuse(err)
@@ -120,7 +120,7 @@ func (v *View) askRule() {
 
 func needs(entry *widget.Entry, button *widget.Button) {
 	button.Disable()
-	entry.OnChanged = func(string) { kit.EnableIf(kit.Typed(entry) != "", button) }
+	entry.OnChanged = func(text string) { kit.EnableIf(strings.TrimSpace(text) != "", button) }
 }
 
 func (v *View) devices() fyne.CanvasObject {
@@ -138,17 +138,17 @@ func (v *View) devices() fyne.CanvasObject {
 }
 
 func (v *View) askDevice() {
-	name, ceiling := widget.NewEntry(), widget.NewEntry()
+	name, ceiling := kit.NewEntry("", ""), kit.NewEntry("", "")
 	name.PlaceHolder = "Old iPad"
 	ceiling.SetText("300")
 	add := kit.Primary("Add", nil, func() {
-		if mb, err := parseNumber(kit.Typed(ceiling)); err != nil {
+		if mb, err := parseNumber(ceiling.Typed()); err != nil {
 			v.refuse(err)
 		} else {
-			v.save("Added "+kit.Typed(name)+".", project.Change{List: "devices", Entry: kit.Typed(name), Key: "ceiling_mb", Value: mb})
+			v.save("Added "+name.Typed()+".", project.Change{List: "devices", Entry: name.Typed(), Key: "ceiling_mb", Value: mb})
 		}
 	})
-	needs(name, add)
+	needs(&name.Entry, add)
 	body := kit.Row(look.Wide, kit.Grow(kit.Field("Name", name)), kit.Sized(160, 0, kit.Field("Memory for art, MB", ceiling)))
 	ask.Dialog(v.desk.Window(), "New device", body, ask.Cancel(), add)
 	v.desk.Window().Canvas().Focus(name)

@@ -16,7 +16,7 @@ import (
 )
 
 // patience is how long a loaded machine may take over anything.
-const patience = 3 * time.Minute
+const patience = 40 * time.Second
 
 // Loop holds the functions that workers hand to the UI goroutine.
 type Loop struct {
@@ -93,7 +93,8 @@ func Control(root fyne.CanvasObject, label string) fyne.Tappable {
 	var found fyne.Tappable
 	for _, o := range All[fyne.CanvasObject](root) {
 		control, tappable := o.(fyne.Tappable)
-		if d, ok := o.(fyne.Disableable); !tappable || ok && d.Disabled() {
+		_, dialog := o.(*widget.PopUp)
+		if d, ok := o.(fyne.Disableable); !tappable || dialog || ok && d.Disabled() {
 			continue
 		}
 		if strings.Contains("\n"+Words(o)+"\n", "\n"+label+"\n") {
