@@ -39,7 +39,7 @@ func (a *artist) wantLocked(name string, shade int) {
 func TestPublishAsksBeforeARemoval(t *testing.T) {
 	a := launch(t, newProject(t, archer, scout))
 	a.publish("Release 1 is live")
-	a.tap("Library", "elves", "scout.png", "Remove")
+	a.tap("Library", "elves", "scout", "Remove")
 	a.see("Removed scout.png.")
 	before := a.read("published/manifest.json")
 	a.publish("Take 1 file out of the release?")

@@ -135,7 +135,7 @@ func TestBrowseSearchAddAndRemove(t *testing.T) {
 	a.fill("SCO")
 	a.see("1 file found")
 	a.press(fyne.KeyEscape)
-	a.tap("elves", "scout.png")
+	a.tap("elves", "scout")
 	a.see("12 × 12 px")
 	a.press(fyne.KeyDelete)
 	if a.see("Removed scout.png."); a.read(scout) != "" {

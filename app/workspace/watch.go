@@ -69,7 +69,7 @@ func (w *watcher) run(ctx context.Context, changed func()) {
 			due = nil
 			changed()
 			continue
-		case <-w.events.Errors: // Events were lost, so anything may have changed.
+		case <-w.events.Errors: //nolint:errcheck // Events were lost, so anything may have changed.
 		case e := <-w.events.Events:
 			if !w.matters(e) {
 				continue

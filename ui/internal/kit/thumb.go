@@ -70,7 +70,7 @@ func (t *Thumb) Load(s preview.Subject) {
 			case ctx.Err() != nil:
 			case err != nil:
 				t.show(nil)
-				t.icon.SetResource(theme.NewColoredResource(theme.BrokenImageIcon(), look.Bad))
+				t.mark(theme.BrokenImageIcon(), look.Bad)
 			default:
 				t.show(img)
 			}
@@ -84,8 +84,13 @@ func (t *Thumb) ShowIcon(icon fyne.Resource) {
 	t.key = ""
 	t.show(nil)
 	if icon != nil {
-		t.icon.SetResource(theme.NewColoredResource(icon, look.Muted))
+		t.mark(icon, look.Muted)
 	}
+}
+
+func (t *Thumb) mark(icon fyne.Resource, tone look.Tone) {
+	t.icon.SetResource(theme.NewColoredResource(icon, tone))
+	t.icon.Show()
 }
 
 // Loaded reports whether a picture is showing.
@@ -96,9 +101,7 @@ func (t *Thumb) show(img *image.RGBA) {
 	if img != nil {
 		t.picture.Image = img
 	}
-	if t.icon.Resource != nil {
-		t.icon.SetResource(nil)
-	}
+	t.icon.Hide() // Without a resource, the GL painter would still draw its last one.
 	t.picture.Refresh()
 }
 

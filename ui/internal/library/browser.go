@@ -132,11 +132,11 @@ func (c *cell) set(i int) {
 	item := c.browser.items[i]
 	c.index = i
 	// Every unit has a walk.png, so a unit's files are named with it.
+	name := path.Base(item.Path)
 	if parts := strings.Split(item.Path, "/"); len(parts) == 4 && item.Entry.Sheet == "" {
-		c.name.SetText(path.Join(parts[2:]...))
-	} else {
-		c.name.SetText(path.Base(item.Path))
+		name = path.Join(parts[2:]...)
 	}
+	c.name.SetText(strings.TrimSuffix(name, ".png"))
 	c.press.SetSelected(c.browser.chosen[item.Path])
 	showItem(c.thumb, item)
 }

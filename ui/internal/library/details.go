@@ -61,9 +61,10 @@ func (d *details) links(item workspace.Item) []fyne.CanvasObject {
 	open := func(label string, icon fyne.Resource, name view.Name) {
 		links = append(links, kit.Button(label, icon, func() { desk.Show(name, item.Path) }))
 	}
-	if e.Kind == lock.Sprite {
+	switch e.Kind {
+	case lock.Sprite:
 		open("Show on its sheet", look.SheetsIcon, view.Sheets)
-	} else if e.Kind == lock.Baked {
+	case lock.Baked:
 		open("Play", theme.MediaPlayIcon(), view.Sheets)
 	}
 	if e.Kind == lock.Sprite || e.Encoded() {

@@ -130,7 +130,7 @@ func (v *View) askClashes(clashes []*workspace.Clash, settled func()) {
 }
 
 func (v *View) portrait(label, disk string) fyne.CanvasObject {
-	thumb := kit.NewThumb(v.desk, 128)
+	thumb := kit.NewThumb(v.desk, 192)
 	showItem(thumb, workspace.Item{Path: disk, Disk: disk})
 	return kit.Column(look.Tight, kit.NewPanel(look.Well, 7, kit.Pad(look.Gap, container.NewCenter(thumb))),
 		kit.Caption(label).Aligned(fyne.TextAlignCenter))

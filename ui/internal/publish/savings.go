@@ -46,7 +46,7 @@ func (c *savings) set(s workspace.State) {
 			cell(88, kit.Caption(smaller(saving)))))
 	}
 	c.total.SetText(fmt.Sprintf("%s to %s · %s", all.Before, all.After, smaller(all)))
-	won := kit.Tiles(108, look.Gap)
+	won := kit.Row(look.Margin)
 	for _, w := range winners {
 		won.Add(kit.Column(0, kit.Strong(formatName.Replace(w.Name)), kit.Caption("won "+size.Count(w.Images)+" · "+w.After.String())))
 	}
