@@ -83,7 +83,9 @@ func ask(t *testing.T, method, address string, headers ...string) answer {
 	}
 	request.Host = request.Header.Get("Host")
 	response, err := http.DefaultClient.Do(request)
-	must(t, response, err)
+	if err != nil {
+		t.Fatal(err)
+	}
 	defer response.Body.Close()
 	body, err := io.ReadAll(response.Body)
 	return answer{response.Header, response.StatusCode, string(must(t, body, err))}
