@@ -35,6 +35,8 @@ type Options struct {
 	AllowRemovals bool
 	// Preview writes only the cache: neither the lock nor dist.
 	Preview bool
+	// Aside encodes on half of the cores, for a build that nobody waits for.
+	Aside bool
 	// Settings stands in for the settings file.
 	Settings *project.Settings
 	// Shard encodes only a share, and makes no release.
@@ -106,7 +108,7 @@ func (r *Result) run(ctx context.Context, known compress.Known, o Options) (err 
 		r.winners, err = compress.Recall(ctx, r.store, r.sheets, known)
 	} else {
 		r.winners, err = compress.Run(ctx, r.store, r.sheets, compress.Options{
-			Known: known, Reencode: o.Reencode, Shard: o.Shard, Progress: o.Progress,
+			Known: known, Reencode: o.Reencode, Aside: o.Aside, Shard: o.Shard, Progress: o.Progress,
 		})
 	}
 	if err != nil {

@@ -38,6 +38,8 @@ type Options struct {
 	Known Known
 	// Reencode sets aside Known and the cache.
 	Reencode bool
+	// Aside leaves half of the cores free.
+	Aside    bool
 	Shard    Shard
 	Progress progress.Func
 }
@@ -63,7 +65,7 @@ func Run(ctx context.Context, store *cache.Store, sheets *pack.Sheets, o Options
 		return nil, err
 	}
 	todo := slices.DeleteFunc(slices.Clone(heats), func(h *heat) bool { return h.won != nil || !o.Shard.Has(h.key) })
-	if err := w.encode(ctx, todo, o.Progress); err != nil {
+	if err := w.encode(ctx, todo, o); err != nil {
 		return nil, err
 	}
 	w.crown(heats)
@@ -108,7 +110,7 @@ func recall(ctx context.Context, store *cache.Store, sheets *pack.Sheets, o Opti
 }
 
 // encode runs the heats. Pictures that are alike are encoded once.
-func (w *Winners) encode(ctx context.Context, heats []*heat, report progress.Func) error {
+func (w *Winners) encode(ctx context.Context, heats []*heat, o Options) error {
 	var jobs []contest.Job
 	var alike [][]*heat
 	var cost int64
@@ -122,9 +124,13 @@ func (w *Winners) encode(ctx context.Context, heats []*heat, report progress.Fun
 		}
 		alike[i] = append(alike[i], h)
 	}
-	meter := report.Start(progress.Compress, len(jobs), cost)
+	meter := o.Progress.Start(progress.Compress, len(jobs), cost)
 	failures := make([]error, len(jobs))
-	err := contest.Run(ctx, jobs, func(i int, result contest.Result, err error) error {
+	run := contest.Run
+	if o.Aside {
+		run = contest.RunAside
+	}
+	err := run(ctx, jobs, func(i int, result contest.Result, err error) error {
 		defer meter.Step(alike[i][0].key, int64(alike[i][0].picture.Decoded()))
 		if failures[i] = err; err != nil {
 			return nil

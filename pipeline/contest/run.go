@@ -23,6 +23,9 @@ const coreBytes = 2048 * 2048 * 4
 // interrupted and so outlives a Run that was cancelled.
 var machine = newRoom(runtime.GOMAXPROCS(0), entrant.enter)
 
+// aside is machine for the work that nobody waits for.
+var aside = newRoom((runtime.GOMAXPROCS(0)+1)/2, entrant.enter)
+
 // room admits one encode a core, or fewer of larger pictures.
 type room struct {
 	cores int
@@ -49,6 +52,11 @@ func (r room) share(j Job) int64 {
 // When ctx ends Run returns at once, and calls nothing afterwards.
 func Run(ctx context.Context, jobs []Job, done func(job int, r Result, err error) error) error {
 	return machine.run(ctx, jobs, done)
+}
+
+// RunAside is Run on half of the cores, and so in half of the memory.
+func RunAside(ctx context.Context, jobs []Job, done func(job int, r Result, err error) error) error {
+	return aside.run(ctx, jobs, done)
 }
 
 func (r room) run(outer context.Context, jobs []Job, done func(int, Result, error) error) error {
