@@ -21,7 +21,7 @@ launch() {
 	close
 	mkdir -p "$home/.config/fyne/$app_id"
 	echo "{\"appearance\": \"$1\"}" >"$home/.config/fyne/$app_id/preferences.json"
-	env -i HOME="$home" DISPLAY="$DISPLAY" XAUTHORITY="$XAUTHORITY" LANGUAGE=en FYNE_SCALE=1 \
+	env -i HOME="$home" DISPLAY="$DISPLAY" XAUTHORITY="$XAUTHORITY" LANG=en_GB.UTF-8 FYNE_SCALE=1 \
 		DBUS_SESSION_BUS_ADDRESS="unix:path=$home/no-bus" bin/spritekiln "$home/Sample" &
 	window=$!
 	timeout 60 xdotool search --sync --onlyvisible --name "Sample" >/dev/null

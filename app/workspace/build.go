@@ -12,8 +12,13 @@ import (
 	"spritekiln/pipeline/project"
 )
 
-// slowPack is how long a pack may keep new files from showing in the library.
-const slowPack = 400 * time.Millisecond
+const (
+	// slowPack is how long a pack may go on before its progress is shown, and
+	// new files are listed without it.
+	slowPack = 600 * time.Millisecond
+	// breather leaves the cores to the window while it shows what is new.
+	breather = 400 * time.Millisecond
+)
 
 // Refresh drops the background build and starts another. Finished work is in
 // the cache, so little is lost.
@@ -108,6 +113,11 @@ func (b *builder) build(ctx context.Context) error {
 		return nil
 	}
 	b.show(ctx, func(s *State) { s.Activity, s.Progress = Encoding, Progress{} })
+	select {
+	case <-ctx.Done():
+		return ctx.Err()
+	case <-time.After(breather):
+	}
 	if r, err = b.preview(ctx, progress.Fingerprint, progress.Compress); err == nil {
 		b.adopt(ctx, r)
 	}
@@ -135,8 +145,9 @@ func (b *builder) pack(ctx context.Context) (r *pipeline.Result, err error) {
 
 func (b *builder) preview(ctx context.Context, through, metered progress.Stage) (*pipeline.Result, error) {
 	var timer clock
-	return pipeline.Build(ctx, b.dir, pipeline.Options{Through: through, Preview: true, Progress: func(e progress.Event) {
-		if e.Stage == metered {
+	began := time.Now()
+	return pipeline.Build(ctx, b.dir, pipeline.Options{Through: through, Preview: true, Aside: true, Progress: func(e progress.Event) {
+		if e.Stage == metered && (metered != progress.Pack || time.Since(began) > slowPack) {
 			b.show(ctx, func(s *State) { s.Progress = timer.read(e, time.Now()) })
 		}
 	}})

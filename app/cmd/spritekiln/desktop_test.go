@@ -13,6 +13,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"runtime/debug"
+	"slices"
 	"strings"
 	"syscall"
 	"testing"
@@ -135,13 +136,18 @@ func (d *desktop) until(what string, ok func() bool) {
 	}
 }
 
+// row returns one line of an area, as blue, green, red and a spare byte.
+func (d *desktop) row(area image.Rectangle, y int) []byte {
+	field := func(i int) int { return int(binary.BigEndian.Uint32(d.screen[4*i:])) }
+	header, colours, stride := field(0), field(19), field(12)
+	return d.screen[header+12*colours+y*stride:][4*area.Min.X : 4*area.Max.X]
+}
+
 // count returns how many pixels of an area pass a test.
 func (d *desktop) count(area image.Rectangle, test func(color.RGBA) bool) (n int) {
-	field := func(i int) int { return int(binary.BigEndian.Uint32(d.screen[4*i:])) }
-	pixels, stride := d.screen[field(0)+12*field(19):], field(12)
 	for y := area.Min.Y; y < area.Max.Y; y++ {
-		for x := area.Min.X; x < area.Max.X; x++ {
-			if p := pixels[y*stride+4*x:]; test(color.RGBA{p[2], p[1], p[0], 255}) {
+		for p := range slices.Chunk(d.row(area, y), 4) {
+			if test(color.RGBA{p[2], p[1], p[0], 255}) {
 				n++
 			}
 		}

@@ -20,6 +20,10 @@ import (
 func (d *desktop) paint(file string, size image.Point, c color.NRGBA) {
 	img := image.NewNRGBA(image.Rectangle{Max: size})
 	draw.Draw(img, img.Rect, image.NewUniform(c), image.Point{}, draw.Src)
+	d.save(file, img)
+}
+
+func (d *desktop) save(file string, img image.Image) {
 	var data bytes.Buffer
 	d.check(png.Encode(&data, img))
 	d.check(os.MkdirAll(filepath.Dir(file), 0o777))

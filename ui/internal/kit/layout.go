@@ -45,11 +45,6 @@ func Sized(w, h float32, o fyne.CanvasObject) *fyne.Container {
 	return container.New(sized{layout.NewStackLayout(), w, h}, o)
 }
 
-// Tiles flows objects into equal columns, as many as fit at the least width.
-func Tiles(least, gap float32, objects ...fyne.CanvasObject) *fyne.Container {
-	return container.New(&tiles{least: least, gap: gap}, objects...)
-}
-
 // Scroll is a page that scrolls vertically, with the view margin around it.
 func Scroll(o fyne.CanvasObject) *container.Scroll { return container.NewVScroll(Pad(look.Margin, o)) }
 
@@ -169,29 +164,4 @@ func (s sized) MinSize(objects []fyne.CanvasObject) fyne.Size {
 		size.Height = s.stack.MinSize(objects).Height
 	}
 	return size
-}
-
-type tiles struct{ least, gap, width float32 }
-
-func (t *tiles) cell(objects []fyne.CanvasObject) (columns int, height float32) {
-	for _, o := range objects {
-		height = max(height, o.MinSize().Height)
-	}
-	return max(1, int((t.width+t.gap)/(t.least+t.gap))), height
-}
-
-func (t *tiles) MinSize(objects []fyne.CanvasObject) fyne.Size {
-	objects = shown(objects)
-	columns, h := t.cell(objects)
-	rows := (len(objects) + columns - 1) / columns
-	return fyne.NewSize(t.least, max(0, float32(rows)*(h+t.gap)-t.gap))
-}
-
-func (t *tiles) Layout(objects []fyne.CanvasObject, size fyne.Size) {
-	objects, t.width = shown(objects), size.Width
-	columns, h := t.cell(objects)
-	w := (size.Width+t.gap)/float32(columns) - t.gap
-	for i, o := range objects {
-		Place(o, float32(i%columns)*(w+t.gap), float32(i/columns)*(h+t.gap), w, h)
-	}
 }
