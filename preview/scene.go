@@ -67,19 +67,23 @@ func (s Scene) Render(v Viewport) *image.RGBA {
 	v.Picture = s.Picture.Rect.Size()
 	left, top, zoom := v.corner()
 	placed := v.OnScreen(image.Rectangle{Max: v.Picture})
-	paint := func(picture *image.NRGBA, from, to int) {
+	paint := func(picture *image.NRGBA, lens Lens, from, to int) {
 		if r := image.Rect(from, 0, to, v.Screen.Y).Intersect(placed); !r.Empty() {
 			region := &image.RGBA{Pix: dst.Pix[dst.PixOffset(r.Min.X, r.Min.Y):], Stride: dst.Stride, Rect: r}
-			sample(region, v.Picture, s.rows(picture, s.Original), left, top, zoom)
+			sample(region, v.Picture, lens.rows(picture, s.Original), left, top, zoom)
 			s.Ground.slideUnder(region, placed.Min)
 		}
 	}
 	split := 0
 	if s.Original != nil {
 		split = int(min(max(s.Wipe, 0), 1) * float64(v.Screen.X))
-		paint(s.Original, 0, split)
+		lens := s.Lens
+		if lens.Channel == Difference { // Its difference from itself would be all black.
+			lens.Channel = Colour
+		}
+		paint(s.Original, lens, 0, split)
 	}
-	paint(s.Picture, split, v.Screen.X)
+	paint(s.Picture, s.Lens, split, v.Screen.X)
 	for _, box := range s.Boxes {
 		box.outline(dst, v.OnScreen(box.Rect))
 	}

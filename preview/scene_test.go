@@ -85,6 +85,10 @@ func TestWipeShowsTheOriginalAtTheLeft(t *testing.T) {
 	if got.RGBAAt(4, 2) != color.RGBA(blue) || got.RGBAAt(5, 2) != color.RGBA(red) {
 		t.Errorf("either side of the wipe: %v and %v", got.RGBAAt(4, 2), got.RGBAAt(5, 2))
 	}
+	got = actual(Scene{Picture: flat(20, 4, blue), Original: flat(20, 4, blue), Wipe: 0.25, Lens: Lens{Channel: Difference}})
+	if got.RGBAAt(4, 2) != color.RGBA(blue) || got.RGBAAt(5, 2) != (color.RGBA{A: 255}) {
+		t.Errorf("the original and a difference: %v and %v", got.RGBAAt(4, 2), got.RGBAAt(5, 2))
+	}
 }
 
 func TestABoxSurroundsItsPixelsAndHidesNone(t *testing.T) {

@@ -25,7 +25,7 @@ import (
 )
 
 const (
-	thumbnailMemory = 24 * size.MB
+	thumbnailMemory = 16 * size.MB
 	// redraw is the least time between two showings of the state. Progress
 	// comes far faster, and each showing paints the whole window.
 	redraw = 150 * time.Millisecond

@@ -20,6 +20,10 @@ import (
 
 const appName = "Spritekiln"
 
+// gcPercent is low because decoded pictures are large and short-lived, and the
+// window shares the machine with a paint program.
+const gcPercent = 30
+
 var appIcon = fyne.NewStaticResource("spritekiln.png", assets.Icon)
 
 // Run shows the window until it is closed, on the project in dir or, given "",
@@ -32,6 +36,7 @@ func Run(dir string) error {
 	if err != nil {
 		return err
 	}
+	debug.SetGCPercent(gcPercent)
 	app.SetMetadata(fyne.AppMetadata{
 		ID: assets.ID, Name: appName, Version: assets.Version, Icon: appIcon, Migrations: map[string]bool{"fyneDo": true},
 	})

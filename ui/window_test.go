@@ -156,7 +156,7 @@ func TestAProblemLeadsToItsFile(t *testing.T) {
 	a.see("Cannot publish")
 	a.tap("1 problem")
 	a.see(scout)
-	if a.tap("Show"); a.desk.current != view.Library {
+	if a.tap("Show in Library"); a.desk.current != view.Library {
 		t.Errorf("it led to %s", a.desk.current)
 	}
 	a.see("Remove")

@@ -10,7 +10,6 @@ import (
 	"strings"
 
 	"fyne.io/fyne/v2"
-	"fyne.io/fyne/v2/widget"
 
 	"spritekiln/budget/size"
 	"spritekiln/pipeline"
@@ -46,7 +45,7 @@ type View struct {
 
 	page   *stage.Page
 	tabs   *kit.Segments
-	search *widget.Entry
+	search *kit.Entry
 	shelf  *stage.Shelf
 	bench  *bench
 	keep   *keep
@@ -138,14 +137,14 @@ func (v *View) open(key string) {
 
 func (v *View) listFromTop() {
 	v.list()
-	if items := v.shelf.Items(); len(items) > 0 && (v.tabs.Selected() == reviewTab || kit.Typed(v.search) != "") {
+	if items := v.shelf.Items(); len(items) > 0 && (v.tabs.Selected() == reviewTab || v.search.Typed() != "") {
 		v.open(items[0].Key)
 	}
 	v.shelf.Mark(v.chosen)
 }
 
 func (v *View) list() {
-	l, query := stage.Listing{Items: v.lists.pictures, Notes: "download"}, kit.Typed(v.search)
+	l, query := stage.Listing{Items: v.lists.pictures, Notes: "download"}, v.search.Typed()
 	switch {
 	case v.tabs.Selected() == reviewTab:
 		l = stage.Listing{Items: v.lists.damaged, Heading: ", worst first", Notes: "quality"}

@@ -32,9 +32,9 @@ func Quiet(label string, icon fyne.Resource, tapped func()) *widget.Button {
 }
 
 // Search is a text field with a magnifying glass.
-func Search(hint string, changed func(string)) *widget.Entry {
-	e := widget.NewEntry()
-	e.PlaceHolder, e.Icon, e.OnChanged = hint, theme.NewColoredResource(theme.SearchIcon(), look.Muted), changed
+func Search(hint string, changed func(string)) *Entry {
+	e := NewEntry("", hint)
+	e.Icon, e.OnChanged = theme.NewColoredResource(theme.SearchIcon(), look.Muted), changed
 	return e
 }
 

@@ -1,6 +1,8 @@
 package kit
 
 import (
+	"strings"
+
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/widget"
 )
@@ -18,7 +20,7 @@ func NewEntry(text, hint string) *Entry {
 }
 
 // Typed returns the text without the spaces that a paste brings.
-func (e *Entry) Typed() string { return Typed(&e.Entry) }
+func (e *Entry) Typed() string { return strings.TrimSpace(e.Text) }
 
 // TypedKey implements fyne.Focusable.
 func (e *Entry) TypedKey(key *fyne.KeyEvent) { passEscape(e, key, e.Entry.TypedKey) }
@@ -36,7 +38,7 @@ func NewCombo(hint string, options []string) *Combo {
 }
 
 // Typed returns the text without the spaces that a paste brings.
-func (c *Combo) Typed() string { return Typed(&c.Entry) }
+func (c *Combo) Typed() string { return strings.TrimSpace(c.Text) }
 
 // TypedKey implements fyne.Focusable.
 func (c *Combo) TypedKey(key *fyne.KeyEvent) { passEscape(c, key, c.SelectEntry.TypedKey) }

@@ -2,7 +2,6 @@ package kit
 
 import (
 	"fmt"
-	"strings"
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/theme"
@@ -77,6 +76,3 @@ func ProblemRow(p problem.Problem, actions ...fyne.CanvasObject) fyne.CanvasObje
 func Field(label string, control fyne.CanvasObject) *fyne.Container {
 	return Column(look.Tight, Caption(label), control)
 }
-
-// Typed returns an entry's text without the spaces that a paste brings.
-func Typed(e *widget.Entry) string { return strings.TrimSpace(e.Text) }

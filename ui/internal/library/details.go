@@ -9,6 +9,7 @@ import (
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
 	"fyne.io/fyne/v2/theme"
+	"fyne.io/fyne/v2/widget"
 
 	"spritekiln/app/workspace"
 	"spritekiln/budget/size"
@@ -22,61 +23,66 @@ import (
 
 // details is the pane that tells of the selected files, and acts on them.
 type details struct {
-	view           *View
-	thumb          *kit.Thumb
-	facts, actions *fyne.Container
-	content        fyne.CanvasObject
+	view  *View
+	items []workspace.Item
+	thumb *kit.Thumb
+	// The buttons are made once, since drawing their icons is slow.
+	sheet, play, compare, live, disk, remove *widget.Button
+
+	facts, actions, column *fyne.Container
+	scroll                 *container.Scroll
+	content                fyne.CanvasObject
 }
 
 func newDetails(v *View) *details {
-	d := &details{view: v, thumb: kit.NewThumb(v.desk, 192), facts: kit.Column(6), actions: kit.Column(6)}
+	d := &details{view: v, thumb: kit.NewThumb(v.desk, 192), facts: kit.Column(6)}
+	link := func(label string, icon fyne.Resource, name view.Name) *widget.Button {
+		return kit.Button(label, icon, func() { v.desk.Show(name, d.items[0].Path) })
+	}
+	d.sheet, d.play = link("Show on its sheet", look.SheetsIcon, view.Sheets), link("Play", theme.MediaPlayIcon(), view.Sheets)
+	d.compare, d.live = link("Compare encodes", look.CompareIcon, view.Compare), link("Is it live?", look.CloudIcon, view.Publish)
+	d.disk = kit.Button(reveal.Label(), theme.FolderOpenIcon(), d.showOnDisk)
+	d.remove = kit.Button("Remove", theme.DeleteIcon(), func() { v.remove(d.items) })
+	d.actions, d.scroll = kit.Column(6, d.sheet, d.play, d.compare, d.live, d.disk, d.remove), container.NewVScroll(d.facts)
 	picture := kit.NewPanel(look.Well, 7, kit.Pad(look.Gap, container.NewCenter(d.thumb)))
-	d.content = kit.Sized(272, 0, kit.Card(picture, kit.Grow(container.NewVScroll(d.facts)), d.actions))
+	d.column = kit.Column(look.Gap+look.Tight, picture, kit.Grow(d.scroll), d.actions)
+	d.content = kit.Sized(272, 0, kit.Card(kit.Grow(d.column)))
 	return d
 }
 
 func (d *details) set(items []workspace.Item) {
-	v := d.view
-	remove := kit.Button("Remove", theme.DeleteIcon(), func() { v.remove(items) })
-	switch len(items) {
+	var only workspace.Item
+	switch d.items = items; len(items) {
 	case 0:
 		d.thumb.ShowIcon(theme.FileImageIcon())
 		kit.Fill(d.facts, kit.NewParagraph("Click a file to see it here. Hold Shift to select several.", look.Muted).Centered())
-		kit.Fill(d.actions, kit.Button(reveal.Label(), theme.FolderOpenIcon(), func() { v.desk.ShowOnDisk(v.desk.Workspace().Path(v.folder())) }))
 	case 1:
-		showItem(d.thumb, items[0])
-		kit.Fill(d.facts, describe(items[0], v.desk.Workspace().State().Problems)...)
-		kit.Fill(d.actions, append(d.links(items[0]), remove)...)
+		only = items[0]
+		showItem(d.thumb, only)
+		kit.Fill(d.facts, describe(only, d.view.desk.Workspace().State().Problems)...)
 	default:
 		d.thumb.ShowIcon(theme.ContentCopyIcon())
 		kit.Fill(d.facts, kit.Strong(size.Plural(len(items), "file")+" selected"))
-		kit.Fill(d.actions, remove)
 	}
-	d.content.Refresh()
+	e := only.Entry
+	kit.ShowIf(e.Kind == lock.Sprite, d.sheet)
+	kit.ShowIf(e.Kind == lock.Baked, d.play)
+	kit.ShowIf(e.Kind == lock.Sprite || e.Encoded(), d.compare)
+	kit.ShowIf(e.Kind != "", d.live)
+	kit.ShowIf(len(items) == 0 || only.Disk != "", d.disk)
+	kit.ShowIf(len(items) > 0, d.remove)
+	kit.Arrange(d.column)
+	kit.Arrange(d.actions)
+	d.scroll.Refresh()
 }
 
-func (d *details) links(item workspace.Item) []fyne.CanvasObject {
-	desk, e := d.view.desk, item.Entry
-	var links []fyne.CanvasObject
-	open := func(label string, icon fyne.Resource, name view.Name) {
-		links = append(links, kit.Button(label, icon, func() { desk.Show(name, item.Path) }))
+func (d *details) showOnDisk() {
+	desk := d.view.desk
+	if len(d.items) > 0 {
+		desk.ShowOnDisk(d.items[0].Disk)
+	} else {
+		desk.ShowOnDisk(desk.Workspace().Path(d.view.folder()))
 	}
-	switch e.Kind {
-	case lock.Sprite:
-		open("Show on its sheet", look.SheetsIcon, view.Sheets)
-	case lock.Baked:
-		open("Play", theme.MediaPlayIcon(), view.Sheets)
-	}
-	if e.Kind == lock.Sprite || e.Encoded() {
-		open("Compare encodes", look.CompareIcon, view.Compare)
-	}
-	if e.Kind != "" {
-		open("Is it live?", look.CloudIcon, view.Publish)
-	}
-	if item.Disk != "" {
-		links = append(links, kit.Button(reveal.Label(), theme.FolderOpenIcon(), func() { desk.ShowOnDisk(item.Disk) }))
-	}
-	return links
 }
 
 func describe(item workspace.Item, problems problem.List) []fyne.CanvasObject {

@@ -40,9 +40,7 @@ func New(desk view.Desk) *View {
 	v := &View{desk: desk, title: kit.Title("").Elastic(), line: kit.Body("").In(look.Muted).Elastic()}
 	v.wall, v.browser = newWall(v), newBrowser(v)
 	v.back = kit.Button("Library", theme.NavigateBackIcon(), func() { v.Back() })
-	v.search = kit.NewEntry("", "Search")
-	v.search.Icon = theme.NewColoredResource(theme.SearchIcon(), look.Muted)
-	v.search.OnChanged = func(string) { v.show(); v.browser.grid.ScrollToTop() }
+	v.search = kit.Search("Search", func(string) { v.show(); v.browser.grid.ScrollToTop() })
 	v.add = kit.Button("Add", theme.ContentAddIcon(), func() { v.offerAdd(v.add, v.folder()) })
 	v.header = kit.Row(look.Gap+look.Tight, v.back, kit.Grow(kit.Column(0, v.title, v.line)), kit.Sized(240, 0, v.search), v.add)
 	v.content = kit.Column(0, kit.Inset(look.Margin, look.Wide, v.header), kit.Grow(container.NewStack(v.wall.scroll, v.browser.content)))

@@ -9,7 +9,6 @@ import (
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
-	"fyne.io/fyne/v2/widget"
 
 	"spritekiln/budget"
 	"spritekiln/pipeline"
@@ -41,7 +40,7 @@ type View struct {
 	picked   string
 	gauge    *gauge
 	tabs     *kit.Segments
-	search   *widget.Entry
+	search   *kit.Entry
 	units    *units
 	pairings *pairings
 	advice   *advice
@@ -119,7 +118,7 @@ func (v *View) switchTo(tab string) {
 }
 
 func (v *View) filter() {
-	query := strings.ToLower(kit.Typed(v.search))
+	query := strings.ToLower(v.search.Typed())
 	v.units.filter(query)
 	v.pairings.filter(query)
 }

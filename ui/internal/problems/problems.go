@@ -29,7 +29,7 @@ type View struct {
 	state workspace.State
 
 	line    *kit.Text
-	search  *widget.Entry
+	search  *kit.Entry
 	copy    *widget.Button
 	body    *fyne.Container
 	content fyne.CanvasObject
@@ -63,7 +63,7 @@ func (v *View) Observe(s workspace.State) {
 }
 
 func (v *View) show() {
-	all, query := v.state.Problems, strings.ToLower(kit.Typed(v.search))
+	all, query := v.state.Problems, strings.ToLower(v.search.Typed())
 	v.line.SetText(tally(all))
 	kit.EnableIf(len(all) > 0, v.copy)
 	found := slices.DeleteFunc(slices.Clone(all), func(p problem.Problem) bool { return !strings.Contains(strings.ToLower(p.Error()), query) })
@@ -97,7 +97,7 @@ func tally(all problem.List) string {
 func (v *View) actions(p problem.Problem) (buttons []fyne.CanvasObject) {
 	ws := v.desk.Workspace()
 	show := func(name view.Name) {
-		buttons = append(buttons, kit.Button("Show", nil, func() { v.desk.Show(name, p.Path) }))
+		buttons = append(buttons, kit.Button("Show in "+string(name), nil, func() { v.desk.Show(name, p.Path) }))
 	}
 	switch {
 	case p.Path == "":

@@ -11,7 +11,6 @@ import (
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
 	"fyne.io/fyne/v2/theme"
-	"fyne.io/fyne/v2/widget"
 
 	"spritekiln/budget/size"
 	"spritekiln/pipeline"
@@ -26,8 +25,8 @@ import (
 const (
 	sheetsTab     = "Sheets"
 	animationsTab = "Animations"
-	// pictureLimit keeps three full sheets decoded.
-	pictureLimit = 52 * size.MB
+	// pictureLimit keeps two full sheets decoded.
+	pictureLimit = 34 * size.MB
 )
 
 // View is the Sheets view.
@@ -41,7 +40,7 @@ type View struct {
 
 	page     *stage.Page
 	tabs     *kit.Segments
-	search   *widget.Entry
+	search   *kit.Entry
 	shelf    *stage.Shelf
 	side     *fyne.Container
 	backdrop stage.Backdrop
@@ -201,14 +200,14 @@ func (v *View) open(key string) {
 // searched shows the first match at once.
 func (v *View) searched() {
 	v.list()
-	if found := v.shelf.Items(); kit.Typed(v.search) != "" && len(found) > 0 {
+	if found := v.shelf.Items(); v.search.Typed() != "" && len(found) > 0 {
 		v.open(found[0].Key)
 		v.shelf.Mark(found[0].Key)
 	}
 }
 
 func (v *View) list() {
-	c, query := v.catalog, kit.Typed(v.search)
+	c, query := v.catalog, v.search.Typed()
 	l := stage.Listing{Items: c.sheetItems, Notes: "memory", Empty: "No sprites are packed."}
 	noun, selected := "sheet", v.board.sheet.Key
 	switch {
