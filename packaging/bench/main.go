@@ -14,6 +14,7 @@ import (
 	"os/signal"
 	"path/filepath"
 	"runtime"
+	"strings"
 	"syscall"
 	"text/tabwriter"
 
@@ -23,7 +24,7 @@ import (
 func main() {
 	kiln := flag.String("kiln", "bin/kiln", "the `program` to measure")
 	packOnly := flag.Bool("pack-only", false, "leave out the builds, which encode every image")
-	runs := flag.Int("runs", 1, "run each step `n` times and report the run with the median time")
+	runs := flag.Int("runs", 1, "run each step at least `n` times and report the run with the median time")
 	asJSON := flag.Bool("json", false, "print JSON in place of a table")
 	flag.Usage = func() {
 		fmt.Fprintln(os.Stderr, "usage: bench [flags] DIR")
@@ -79,7 +80,7 @@ func printTable(results []result) error {
 	fmt.Fprintln(table, "step\twall\tCPU\tpeak memory\tsheets\tdecoded\tencoded\toriginals\twinners\tmean PSNR\tmax alpha error")
 	for _, r := range results {
 		fmt.Fprintf(table, "%s\t%.2f s\t%.2f s\t%.0f MB\t%d\t%s\t", r.Step, r.WallSeconds, r.CPUSeconds, float64(r.PeakBytes)/1e6, r.Sheets, size.DecodedBytes(r.SheetDecodedBytes))
-		if r.WinnerBytes > 0 {
+		if strings.HasSuffix(r.Step, "build") {
 			fmt.Fprintf(table, "%d\t%d B\t%d B\t%.2f dB\t%g", r.Encoded, r.OriginalBytes, r.WinnerBytes, r.MeanPSNR, r.MaxAlphaError)
 		} else {
 			fmt.Fprint(table, "-\t-\t-\t-\t-")

@@ -34,6 +34,12 @@ type result struct {
 	MaxAlphaError     float64 `json:"maxAlphaError"`
 }
 
+// shortRuns is the least number of runs of a step that is not cold. Those are
+// short enough for chance to sway one.
+const shortRuns = 5
+
+func nothing() error { return nil }
+
 type bench struct {
 	kiln, dir string
 	runs      int
@@ -43,25 +49,31 @@ type bench struct {
 
 // steps measures one command of kiln, and leaves the art as it found it.
 func (b *bench) steps(ctx context.Context, command string) error {
-	if err := b.step(ctx, "cold "+command, command, func() error { return removeOutput(b.dir) }); err != nil {
+	if err := b.step(ctx, "cold "+command, command, b.runs, func() error { return removeOutput(b.dir) }); err != nil {
 		return err
 	}
-	if err := b.step(ctx, "unchanged "+command, command, func() error { return nil }); err != nil {
+	if err := b.step(ctx, "unchanged "+command, command, max(b.runs, shortRuns), nothing); err != nil {
 		return err
+	}
+	if command == "build" {
+		// Only a build writes the lock, which every later pack has to read.
+		if err := b.step(ctx, "unchanged pack, with the lock", "pack", max(b.runs, shortRuns), nothing); err != nil {
+			return err
+		}
 	}
 	if b.sprite == nil {
 		fmt.Fprintln(os.Stderr, "The project has no PNG sprite to change.")
 		return nil
 	}
-	if err := b.step(ctx, "one sprite changed, "+command, command, b.sprite.change); err != nil {
+	if err := b.step(ctx, "one sprite changed, "+command, command, max(b.runs, shortRuns), b.sprite.change); err != nil {
 		return err
 	}
 	return b.sprite.restore()
 }
 
-func (b *bench) step(ctx context.Context, name, command string, prepare func() error) error {
+func (b *bench) step(ctx context.Context, name, command string, count int, prepare func() error) error {
 	fmt.Fprintln(os.Stderr, "Measuring:", name)
-	runs := make([]result, b.runs)
+	runs := make([]result, count)
 	for i := range runs {
 		err := prepare()
 		if err == nil {
