@@ -24,7 +24,10 @@ const coreBytes = 2048 * 2048 * 4
 var machine = newRoom(runtime.GOMAXPROCS(0), entrant.enter)
 
 // aside is machine for the work that nobody waits for.
-var aside = newRoom((runtime.GOMAXPROCS(0)+1)/2, entrant.enter)
+var aside = newRoom((runtime.GOMAXPROCS(0)+1)/2, func(e entrant, img *image.NRGBA, job Job, threads int) (Candidate, error) {
+	yield()
+	return e.enter(img, job, threads)
+})
 
 // room admits one encode a core, or fewer of larger pictures.
 type room struct {
@@ -54,7 +57,8 @@ func Run(ctx context.Context, jobs []Job, done func(job int, r Result, err error
 	return machine.run(ctx, jobs, done)
 }
 
-// RunAside is Run on half of the cores, and so in half of the memory.
+// RunAside is Run on half of the cores, and so in half of the memory. On
+// Linux it also gives way to other work.
 func RunAside(ctx context.Context, jobs []Job, done func(job int, r Result, err error) error) error {
 	return aside.run(ctx, jobs, done)
 }
