@@ -3,10 +3,13 @@
 package pipeline
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"maps"
+	"os"
+	"reflect"
 	"slices"
 	"time"
 
@@ -37,6 +40,9 @@ type Options struct {
 	Preview bool
 	// Aside encodes on half of the cores, for a build that nobody waits for.
 	Aside bool
+	// Previous is an earlier preview with the same options, from which a preview
+	// takes whatever has not changed.
+	Previous *Result
 	// Settings stands in for the settings file.
 	Settings *project.Settings
 	// Shard encodes only a share, and makes no release.
@@ -62,12 +68,18 @@ func Build(ctx context.Context, dir string, o Options) (*Result, error) {
 		}
 		defer release()
 	}
-	locked, err := lock.Read(p.Dir)
-	if err != nil {
-		return nil, err
+	r := &Result{Project: p}
+	r.lockFile, _ = os.Stat(p.Path(lock.File)) // Reading it reports any fault.
+	if o.Preview && r.follows(o.Previous) {
+		r.Locked = o.Previous.Locked
+	} else {
+		o.Previous = nil
+		if r.Locked, err = lock.Read(p.Dir); err != nil {
+			return nil, err
+		}
 	}
-	r := &Result{Project: p, Locked: locked, store: cache.Open(p.Path(project.CacheDir), copies(p, locked))}
-	err = r.build(ctx, published(locked), o)
+	r.store = cache.Open(p.Path(project.CacheDir), copies(p, r.Locked))
+	err = r.build(ctx, published(r.Locked), o)
 	if err == nil && r.Release != nil && !o.Preview {
 		err = r.save(ctx, r.Entries, r.Release)
 	}
@@ -75,6 +87,18 @@ func Build(ctx context.Context, dir string, o Options) (*Result, error) {
 		return nil, err
 	}
 	return r, nil
+}
+
+// follows reports whether r starts from the same settings and lock as previous.
+func (r *Result) follows(previous *Result) bool {
+	if previous == nil || !reflect.DeepEqual(r.Project, previous.Project) {
+		return false
+	}
+	now, was := r.lockFile, previous.lockFile
+	if now == nil || was == nil {
+		return now == nil && was == nil
+	}
+	return os.SameFile(now, was) && now.Size() == was.Size() && now.ModTime().Equal(was.ModTime())
 }
 
 // published knows the entries that the lock shows were published.
@@ -88,11 +112,11 @@ func published(locked lock.Entries) compress.Known {
 // build writes nothing but the cache.
 func (r *Result) build(ctx context.Context, known compress.Known, o Options) error {
 	err := r.run(ctx, known, o)
-	if flushed := r.store.Flush(); err == nil {
-		err = flushed
-	}
-	if err == nil {
-		err = r.trimCache(o)
+	// Someone is waiting to see a repeated pack, and the next build tidies up for it.
+	if o.Previous == nil || o.Through != progress.Pack {
+		if err = cmp.Or(err, r.store.Flush()); err == nil {
+			err = r.trimCache(o)
+		}
 	}
 	if err == nil {
 		r.Problems, r.Summary = r.Problems.Sorted(), summarise(r.Entries, r.winners.Encoded)
@@ -134,13 +158,17 @@ func (r *Result) run(ctx context.Context, known compress.Known, o Options) (err 
 
 // pack tries again while the files that it could not read are still being saved.
 func (r *Result) pack(ctx context.Context, o Options) (sheets *pack.Sheets, err error) {
+	var previous *pack.Sheets
+	if o.Previous != nil {
+		previous = o.Previous.sheets
+	}
 	for try := 1; ; try++ {
 		if r.Sources, err = r.Project.Scan(ctx); err != nil {
 			return nil, err
 		}
 		began := time.Now()
 		sheets, err = pack.Run(ctx, r.store, r.Sources, pack.Options{
-			Settings: r.Project.Settings, Locked: r.Locked,
+			Settings: r.Project.Settings, Locked: r.Locked, Previous: previous,
 			Repack: o.Repack, AllowRemovals: o.AllowRemovals, Progress: o.Progress,
 		})
 		if err != nil || o.Preview || try == maxTries || !awaitSaves(ctx, began, r.Sources, sheets.Problems) {

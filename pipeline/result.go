@@ -2,6 +2,7 @@ package pipeline
 
 import (
 	"context"
+	"io/fs"
 
 	"spritekiln/pipeline/cache"
 	"spritekiln/pipeline/compress"
@@ -32,9 +33,11 @@ type Result struct {
 	// Release is nil unless the fingerprint stage ran, with no error before it.
 	Release *fingerprint.Release
 
-	store   *cache.Store
-	sheets  *pack.Sheets
-	winners *compress.Winners
+	// lockFile is the lock as it was found, or nil.
+	lockFile fs.FileInfo
+	store    *cache.Store
+	sheets   *pack.Sheets
+	winners  *compress.Winners
 }
 
 // Comparison is all four encodes of one picture.

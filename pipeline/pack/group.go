@@ -18,6 +18,7 @@ type group struct {
 	name   string
 	files  []project.File
 	locked lock.Entries
+	inputs []input
 	notes  *notebook
 
 	mu       sync.Mutex
@@ -38,6 +39,12 @@ func (g *group) pack(ctx context.Context) error {
 	sources, err := g.admit(ctx)
 	if err != nil || len(sources) == 0 {
 		return err
+	}
+	for _, s := range sources {
+		g.inputs = append(g.inputs, input{s.Disk, s.content.Hash})
+	}
+	if g.reuse() {
+		return nil
 	}
 	g.notes = openNotebook(g.store, g.name)
 	for _, step := range []func(context.Context, []source) error{g.packLoose, g.packUnits, g.packAtlas} {

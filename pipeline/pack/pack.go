@@ -39,7 +39,10 @@ type Options struct {
 	Repack bool
 	// AllowRemovals lets go of what would otherwise be Held.
 	AllowRemovals bool
-	Progress      progress.Func
+	// Previous is an earlier run with the same options. The groups whose files
+	// have not changed are taken from it.
+	Previous *Sheets
+	Progress progress.Func
 }
 
 // Sheets is what packing made.
@@ -54,7 +57,8 @@ type Sheets struct {
 	Held     []string
 	Problems problem.List
 
-	units []*unit
+	units    []*unit
+	outcomes map[string]*outcome
 }
 
 // Task is how one entry's pictures go through the contest.
@@ -85,7 +89,7 @@ func Run(ctx context.Context, store *cache.Store, sources project.Sources, o Opt
 	}
 	s := &Sheets{
 		Entries: make(lock.Entries, max(len(o.Locked), len(sources.Files))), Locked: o.Locked,
-		Tasks: map[string]Task{}, Problems: slices.Clone(sources.Problems),
+		Tasks: map[string]Task{}, Problems: slices.Clone(sources.Problems), outcomes: map[string]*outcome{},
 	}
 	maps.Copy(s.Entries, o.Locked)
 	for _, g := range groups {
@@ -94,6 +98,7 @@ func Run(ctx context.Context, store *cache.Store, sources project.Sources, o Opt
 		s.Held = append(s.Held, g.held...)
 		s.Problems = append(s.Problems, g.problems...)
 		s.units = append(s.units, g.units...)
+		s.outcomes[g.name] = g.outcome()
 	}
 	slices.Sort(s.Held)
 	return s, nil
