@@ -24,7 +24,20 @@ const (
 // the cache, so little is lost.
 func (w *Workspace) Refresh() { w.update(w.restart) }
 
+// saved is Refresh for a change on disk. Most are packed in a moment, so the
+// window is not asked to draw before there is something to show.
+func (w *Workspace) saved() {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	w.nextRound(&w.state)
+}
+
 func (w *Workspace) restart(s *State) {
+	w.previous = nil
+	w.nextRound(s)
+}
+
+func (w *Workspace) nextRound(s *State) {
 	w.cancelRound()
 	w.round, w.cancelRound = context.WithCancel(w.ctx)
 	if s.Activity == Idle {
@@ -146,11 +159,15 @@ func (b *builder) pack(ctx context.Context) (r *pipeline.Result, err error) {
 func (b *builder) preview(ctx context.Context, through, metered progress.Stage) (*pipeline.Result, error) {
 	var timer clock
 	began := time.Now()
-	return pipeline.Build(ctx, b.dir, pipeline.Options{Through: through, Preview: true, Aside: true, Progress: func(e progress.Event) {
+	b.mu.Lock()
+	o := pipeline.Options{Through: through, Preview: true, Aside: true, Previous: b.previous}
+	b.mu.Unlock()
+	o.Progress = func(e progress.Event) {
 		if e.Stage == metered && (metered != progress.Pack || time.Since(began) > slowPack) {
 			b.show(ctx, func(s *State) { s.Progress = timer.read(e, time.Now()) })
 		}
-	}})
+	}
+	return pipeline.Build(ctx, b.dir, o)
 }
 
 func (b *builder) list(ctx context.Context) {
@@ -184,6 +201,7 @@ func (b *builder) adopt(ctx context.Context, r *pipeline.Result) {
 		}
 		s.Project, s.Library, s.Result, s.pending, s.everything, b.listed = r.Project, library, r, pending, everything, r.Sources
 		s.setProblems(r.Problems, s.Reported)
+		b.previous = r
 	})
 	b.follow(r.Sources)
 }

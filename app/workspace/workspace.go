@@ -81,6 +81,8 @@ type Workspace struct {
 	// round is the context of the latest background build.
 	round                                 context.Context
 	cancelRound, cancelPublish, cancelAsk context.CancelFunc
+	// previous is the result that the next build may take unchanged groups from.
+	previous *pipeline.Result
 	// settled is closed while the background build is idle.
 	settled chan struct{}
 	server  *serve.Server
@@ -114,7 +116,7 @@ func Open(ctx context.Context, dir string, store *keys.Store) (*Workspace, error
 	} else {
 		w.watcher = &watcher{dir, events}
 		w.follow(sources)
-		w.workers.Go(func() { w.watcher.run(w.ctx, w.Refresh) })
+		w.workers.Go(func() { w.watcher.run(w.ctx, w.saved) })
 	}
 	w.Refresh()
 	w.workers.Go(func() { w.buildOnDemand(sources) })
