@@ -13,6 +13,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
 	"time"
@@ -55,15 +56,22 @@ func (d *desktop) look(area image.Rectangle) (sum uint32) {
 	return sum
 }
 
-// rest waits for an area to stop changing.
-func (d *desktop) rest(area image.Rectangle, quiet time.Duration) (sum uint32) {
+// idle waits until a program has next to no use for the processor.
+func (d *desktop) idle(cmd *exec.Cmd) {
+	ticks := func() (sum int) {
+		stat, err := os.ReadFile(fmt.Sprint("/proc/", cmd.Process.Pid, "/stat"))
+		d.check(err)
+		for _, field := range strings.Fields(string(stat))[13:15] {
+			n, _ := strconv.Atoi(field)
+			sum += n
+		}
+		return sum
+	}
 	d.until("the window to rest", func() bool {
-		before := d.look(area)
-		time.Sleep(quiet)
-		sum = d.look(area)
-		return sum == before
+		before := ticks()
+		time.Sleep(120 * time.Millisecond)
+		return ticks()-before <= 1
 	})
-	return sum
 }
 
 func report(b *testing.B, name string, seconds []float64) {
@@ -104,7 +112,8 @@ func BenchmarkLaunch(b *testing.B) {
 }
 
 // BenchmarkSave times a save of a sprite until the screen shows it on its sheet.
-// The sheet is the one with most sprites, and encodes run in the background.
+// The sheet is the one with most sprites, and whatever has not been built is
+// being encoded in the background.
 func BenchmarkSave(b *testing.B) {
 	d, dir := copyOfArt(b)
 	r := d.pack(dir)
@@ -122,10 +131,10 @@ func BenchmarkSave(b *testing.B) {
 	original, err := png.Decode(bytes.NewReader(data))
 	d.check(err)
 
-	d.open(dir)
+	window := d.open(dir)
 	d.click(emptyRail)
 	d.xdotool("key ctrl+2 sleep 5 key ctrl+f sleep 0.5 type %s", sprite)
-	d.rest(sheetArea, 3*time.Second)
+	time.Sleep(5 * time.Second)
 	// The search has put the sprite in the middle. Reading more of the screen would slow the window.
 	line := image.Rect(sheetArea.Min.X, middle(sheetArea).Y-4, sheetArea.Max.X, middle(sheetArea).Y+4)
 	var seconds []float64
@@ -141,6 +150,7 @@ func BenchmarkSave(b *testing.B) {
 		time.Sleep(3 * time.Second)
 	}
 	report(b, "shown", seconds)
+	b.ReportMetric(d.peak(window), "peak-MB")
 }
 
 func silhouette(of image.Image, ink color.NRGBA) image.Image {
@@ -156,35 +166,36 @@ func silhouette(of image.Image, ink color.NRGBA) image.Image {
 }
 
 // BenchmarkBrowse goes through every zone, file, sheet and picture, and reports
-// the program's peak resident memory on each page. Whatever the project has not
-// had built is encoded meanwhile, and counts.
+// the program's peak resident memory on each page. It builds the project first,
+// which is slow unless that has been done.
 func BenchmarkBrowse(b *testing.B) {
 	d, dir := copyOfArt(b)
-	r := d.pack(dir)
+	r, err := pipeline.Build(b.Context(), dir, pipeline.Options{Preview: true})
+	d.check(err)
 	for b.Loop() {
 		window := d.open(dir)
 		d.click(emptyRail)
 		d.xdotool("mousemove %d %d", middle(pageArea).X, middle(pageArea).Y)
-		d.repeat(-1, "click --repeat 20 --delay 5 5")
+		d.repeat(window, -1, "click --repeat 20 --delay 5 5")
 		d.xdotool("key ctrl+f sleep 0.5 type /")
 		d.click(middle(firstZone))
 		const columns, rows = 6, 5
-		d.repeat(len(r.Sources.Files)/columns/rows+1, fmt.Sprintf("key --repeat %d --delay 1 Down", rows))
+		d.repeat(window, len(r.Sources.Files)/columns/rows+1, fmt.Sprintf("key --repeat %d --delay 1 Down", rows))
 		b.ReportMetric(d.peak(window), "library-MB")
 
 		d.xdotool("key ctrl+2 sleep 3")
-		d.repeat(r.Summary.Sheets, "key Down")
+		d.repeat(window, r.Summary.Sheets, "key Down")
 		b.ReportMetric(d.peak(window), "sheets-MB")
 
 		d.xdotool("key ctrl+3 sleep 3")
-		d.repeat(r.Summary.Images, "key Down")
+		d.repeat(window, r.Summary.Images, "key Down")
 		b.ReportMetric(d.peak(window), "compare-MB")
 
 		for _, page := range []int{5, 6, 4} {
 			d.xdotool("key ctrl+%d sleep 3", page)
 		}
 		d.xdotool("mousemove 600 700")
-		d.repeat(-1, "click --repeat 10 --delay 5 5")
+		d.repeat(window, -1, "click --repeat 10 --delay 5 5")
 		b.ReportMetric(d.peak(window), "others-MB")
 		stop(window)
 	}
@@ -193,12 +204,13 @@ func BenchmarkBrowse(b *testing.B) {
 
 // repeat sends some input n times or, given -1, until it changes nothing. Each
 // time it lets the page finish loading.
-func (d *desktop) repeat(n int, input string) {
+func (d *desktop) repeat(window *exec.Cmd, n int, input string) {
 	var before uint32
 	for i := 0; i != n; i++ {
-		d.xdotool("%s sleep 0.1", input)
-		now := d.rest(pageArea, 100*time.Millisecond)
-		if n < 0 && now == before && now == d.rest(pageArea, time.Second) {
+		d.xdotool("%s", input)
+		d.idle(window)
+		now := d.look(pageArea)
+		if n < 0 && now == before {
 			return
 		}
 		before = now
