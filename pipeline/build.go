@@ -112,8 +112,9 @@ func published(locked lock.Entries) compress.Known {
 // build writes nothing but the cache.
 func (r *Result) build(ctx context.Context, known compress.Known, o Options) error {
 	err := r.run(ctx, known, o)
-	// Someone is waiting to see a repeated pack, and the next build tidies up for it.
-	if o.Previous == nil || o.Through != progress.Pack {
+	// Someone is waiting for a repeated pack, or for what cancelled this build.
+	// A later one tidies up.
+	if o.Previous == nil || o.Through != progress.Pack && ctx.Err() == nil {
 		if err = cmp.Or(err, r.store.Flush()); err == nil {
 			err = r.trimCache(o)
 		}
