@@ -3,6 +3,7 @@ package workspace
 import (
 	"context"
 	"slices"
+	"sync"
 	"time"
 
 	"spritekiln/pipeline"
@@ -131,7 +132,11 @@ func (b *builder) build(ctx context.Context) error {
 		return ctx.Err()
 	case <-time.After(breather):
 	}
-	if r, err = b.preview(ctx, progress.Fingerprint, progress.Compress); err == nil {
+	through := progress.Compress
+	if s.playing {
+		through = progress.Fingerprint
+	}
+	if r, err = b.preview(ctx, through, progress.Compress); err == nil {
 		b.adopt(ctx, r)
 	}
 	return err
@@ -188,8 +193,14 @@ func (b *builder) list(ctx context.Context) {
 }
 
 func (b *builder) adopt(ctx context.Context, r *pipeline.Result) {
-	library := newLibrary(r.Project.Settings, r.Sources, r.Entries)
+	if ctx.Err() != nil {
+		return
+	}
+	var library *Library
+	var listing sync.WaitGroup
+	listing.Go(func() { library = newLibrary(r.Project.Settings, r.Sources, r.Entries) })
 	pending, everything := OwnFiles(r.Pending(), r.Entries), OwnFiles(r.Entries.Since(nil), r.Entries)
+	listing.Wait()
 	b.show(ctx, func(s *State) {
 		publishedElsewhere := s.History.blank() && s.Result != nil && !s.Result.Locked.Equal(r.Locked)
 		if publishedElsewhere || s.Project.Settings.Target != r.Project.Settings.Target {

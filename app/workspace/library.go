@@ -163,23 +163,29 @@ func newLibrary(settings project.Settings, sources project.Sources, entries lock
 			zs.of(norm.NFC.String(folder) + "/-")
 		}
 	}
+	paths, disks := map[*Zone][]string{}, make(map[string]string, len(sources.Files))
 	for _, f := range sources.Files {
-		item := Item{Path: f.Path, Disk: f.Disk}
-		if e, ok := entries.Current(f.Path); ok {
-			item.Entry = e
-		}
 		z := zs.of(f.Path)
-		z.Items = append(z.Items, item)
+		paths[z], disks[f.Path] = append(paths[z], f.Path), f.Disk
 	}
+	memory := map[string]size.DecodedBytes{}
 	for key, e := range entries {
-		if _, here := sources.Find(key); !here && !e.Removed && e.Source != "" {
+		if !e.Removed && e.Source != "" && disks[key] == "" {
 			z := zs.of(key)
-			z.Items, z.Absent = append(z.Items, Item{Path: key, Entry: e}), z.Absent+1
+			paths[z], z.Absent = append(paths[z], key), z.Absent+1
+		}
+		if e.Encoded() {
+			memory[e.Group(key)] += e.Decoded()
 		}
 	}
-	for key, e := range entries {
-		if z := zs[e.Group(key)]; z != nil && e.Encoded() {
-			z.Memory += e.Decoded()
+	for _, z := range zs {
+		slices.SortFunc(paths[z], numerically)
+		z.Items, z.Memory = make([]Item, len(paths[z])), memory[z.Group]
+		for i, p := range paths[z] {
+			z.Items[i].Path, z.Items[i].Disk = p, disks[p]
+			if e, ok := entries.Current(p); ok {
+				z.Items[i].Entry = e
+			}
 		}
 	}
 	return &Library{Categories: zs.byCategory(settings, sources.Folders), Files: len(sources.Files)}
@@ -209,7 +215,6 @@ func (zs zones) byCategory(settings project.Settings, folders []string) []Catego
 	}
 	members := map[string][]*Zone{}
 	for _, z := range slices.SortedFunc(maps.Values(zs), byFolder) {
-		slices.SortFunc(z.Items, func(a, b Item) int { return numerically(a.Path, b.Path) })
 		name, _, _ := strings.Cut(fold(z.Folder), "/")
 		if members[name] = append(members[name], z); !slices.Contains(names, name) && name != "" {
 			names = append(names, name)

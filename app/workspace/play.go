@@ -13,7 +13,8 @@ import (
 // a mock match on it. The match follows later builds until the project is closed.
 func (w *Workspace) Play(ctx context.Context) (string, error) {
 	w.update(func(s *State) {
-		if s.playing, s.Paused = true, false; s.Activity != Encoding && (s.Result == nil || s.Result.Release == nil) {
+		if !s.playing || s.Paused {
+			s.playing, s.Paused = true, false
 			w.restart(s)
 		}
 	})

@@ -81,7 +81,14 @@ func (v *View) Update(r *pipeline.Result) {
 	if r == nil {
 		return
 	}
-	view.Run(v.host, &v.listing, func(context.Context) (*catalog, error) { return catalogOf(r), nil }, func(c *catalog, _ error) {
+	shown, stillThere := r.Entries.Current(v.board.sheet.Key)
+	preload, pictures := stillThere && !v.playing(), v.pictures
+	view.Run(v.host, &v.listing, func(ctx context.Context) (*catalog, error) {
+		if preload { // The board asks for it next, and reports any fault.
+			go func() { _, _ = pictures.Load(ctx, r, shown.Best()) }()
+		}
+		return catalogOf(r), nil
+	}, func(c *catalog, _ error) {
 		if v.catalog != nil && v.catalog.packing != c.packing {
 			v.check.dismiss()
 		}
