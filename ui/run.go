@@ -3,13 +3,17 @@
 package ui
 
 import (
+	"context"
 	"errors"
 	"io"
 	"log"
 	"os"
+	"os/signal"
 	"path/filepath"
 	"runtime"
 	"runtime/debug"
+	"syscall"
+	"time"
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/app"
@@ -43,10 +47,23 @@ func Run(dir string) error {
 	a := app.NewWithID(assets.ID)
 	logTo(filepath.Join(a.Storage().RootURI().Path(), "spritekiln.log"))
 	w := newWindow(a, system{do: fyne.Do, pick: picker.Pick, browse: a.OpenURL, projects: filepath.Join(home, appName)})
+	w.ensureExit()
 	w.resume(dir)
 	w.ShowAndRun()
 	w.closing.Wait()
 	return nil
+}
+
+// ensureExit ends a process whose window has gone. As Fyne 2.7 shuts down, it
+// now and then drops its own last event and waits for it for ever.
+func (w *window) ensureExit() {
+	ended, closed := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	w.SetOnClosed(closed)
+	context.AfterFunc(ended, func() {
+		time.Sleep(3 * time.Second)
+		w.closing.Wait()
+		os.Exit(0)
+	})
 }
 
 // logTo keeps the toolkit's complaints and any crash, since a program that was
