@@ -68,6 +68,13 @@ type Published struct {
 // lock knows. A dry run asks the target.
 func (r *Result) Pending() lock.Changes { return r.Entries.Pending() }
 
+// PendingOn is Pending for a known live release, which the lock may be ahead of
+// after a rollback.
+func (r *Result) PendingOn(live *upload.Live) lock.Changes {
+	t := team{connection: &connection{store: r.store}, live: live, sources: r.Sources}
+	return t.merge(r.Entries).Run().Entries.Since(live.Entries)
+}
+
 // publication is a publish under way.
 type publication struct {
 	*team
@@ -199,7 +206,7 @@ func (p *publication) join(ctx context.Context) (lock.Merged, error) {
 		}
 	}
 	p.Conflicts = merged.Conflicts
-	p.Problems = append(p.Problems, conflictProblems(merged.Conflicts)...)
+	p.Problems = append(p.Problems, conflictProblems(merged.Conflicts, p.o.Keep == lock.Both)...)
 	if !p.o.AllowRemovals {
 		p.needYes(merged.Dropped)
 	}

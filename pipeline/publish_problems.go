@@ -31,8 +31,11 @@ func (p *publication) needYes(keys []string) {
 		"Put that art in this folder or, if it should go, allow removals (--allow-removals)."))
 }
 
-func conflictProblems(conflicts []lock.Conflict) (problems problem.List) {
-	const choose = "Look at theirs, then publish with --keep mine or --keep theirs."
+func conflictProblems(conflicts []lock.Conflict, joined bool) (problems problem.List) {
+	choose := "Look at theirs, then publish with --keep mine or --keep theirs."
+	if joined || slices.ContainsFunc(conflicts, lock.Conflict.Joinable) {
+		choose = "Look at theirs, then publish with --keep both,mine or --keep both,theirs."
+	}
 	for _, c := range conflicts {
 		p := refusal(c.Key, "You and someone else have both changed it since you last had the same version.", choose)
 		switch {

@@ -137,6 +137,15 @@ func History(ctx context.Context, dir string, remote Remote) ([]upload.Past, err
 	return c.target.History(ctx)
 }
 
+// ReadLive returns the release that the target is serving.
+func ReadLive(ctx context.Context, dir string, remote Remote) (*upload.Live, error) {
+	c, err := remote.connect(dir, nil)
+	if err != nil {
+		return nil, err
+	}
+	return c.target.Read(ctx)
+}
+
 // Rollback makes a kept release live with a single write. Number 0 stands for
 // the one before the live one. The project itself does not change.
 func Rollback(ctx context.Context, dir string, remote Remote, number int) (upload.Past, error) {

@@ -90,6 +90,9 @@ func (d *desk) observe() {
 	if d.state.Result != before.Result {
 		v.Update(d.state.Result)
 	}
+	if !d.state.Publishing() {
+		d.window.publishEnded()
+	}
 	if d.state.Undo != before.Undo {
 		d.window.menus.refresh()
 	}

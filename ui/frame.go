@@ -144,10 +144,10 @@ func status(s workspace.State) (string, look.Tone) {
 		return "Cannot publish until the errors are mended", look.Bad
 	case s.Paused:
 		return "Compressing is paused", look.Muted
-	case s.Pending().Len() > 0:
-		return size.Plural(s.Pending().Len(), "change") + " to publish", look.Warn
 	case s.History.RolledBack() > 0:
 		return fmt.Sprintf("Rolled back to release %d", s.History.RolledBack()), look.Warn
+	case s.Pending().Len() > 0:
+		return size.Plural(s.Pending().Len(), "change") + " to publish", look.Warn
 	case len(s.Result.Entries) == 0:
 		return "No art yet", look.Muted
 	}

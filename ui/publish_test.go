@@ -8,6 +8,7 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"sync"
 	"testing"
 	"time"
 
@@ -207,5 +208,55 @@ func TestCancelStopsAnUploadAndQuittingAsks(t *testing.T) {
 	a.tap("Cancel", "Cancel")
 	if a.see("Publishing was cancelled"); holds("manifest.json") {
 		t.Error("a release went live")
+	}
+}
+
+func TestTheQuestionOfStoppingEndsWithThePublish(t *testing.T) {
+	keyring.MockInit()
+	released := make(chan struct{})
+	release := sync.OnceFunc(func() { close(released) })
+	endpoint, _ := fakeBucket(t, func(*http.Request) { <-released })
+	defer release()
+	t.Setenv("AWS_ACCESS_KEY_ID", "id")
+	t.Setenv("AWS_SECRET_ACCESS_KEY", "secret")
+	dir := newProject(t, archer)
+	write(t, dir, project.SettingsFile, []byte("[target]\nto = 's3://art'\nendpoint = '"+endpoint+"'\n"))
+	a := launch(t, dir)
+	a.menu("Publish")
+	a.see("Publishing: upload")
+	a.closeProject()
+	a.see("Stop publishing?")
+	release()
+	a.see("Release 1 is live")
+}
+
+func TestARuleThatChangesOnlyASheetIsAChangeToPublish(t *testing.T) {
+	a := launch(t, newProject(t, archer, scout))
+	a.publish("Release 1 is live")
+	a.desk.Edit("Kept.", project.SetRule(archer, "lossless", true))
+	a.see("1 change to publish")
+	a.see("atlases/units-elves-0.png")
+}
+
+func TestARemovalThatWasRolledBackIsAskedAboutAgain(t *testing.T) {
+	a := launch(t, newProject(t, archer, scout))
+	a.publish("Release 1 is live")
+	a.tap("Library", "elves", "scout", "Remove")
+	a.see("Removed scout.png.")
+	a.menu("Publish")
+	a.tap("Remove and publish")
+	a.see("Release 2 is live")
+	a.tap("Roll back", "Roll back")
+	a.see("Rolled back to release 1")
+	a.see("What will change")
+	a.see(scout)
+	a.publish("Take 1 file out of the release?")
+}
+
+func TestArtOutsideTheUsualFoldersIsListedFirst(t *testing.T) {
+	a := launch(t, newProject(t, "hero.png"))
+	a.see("Project folder")
+	if first := a.desk.state.Library.Categories[0]; first.Name != "" {
+		t.Errorf("%s comes first", first.Name)
 	}
 }

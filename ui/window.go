@@ -32,7 +32,7 @@ const (
 
 const (
 	maxRecent   = 6
-	leastWidth  = 1100
+	leastWidth  = 1200
 	leastHeight = 620
 )
 
@@ -57,6 +57,8 @@ type window struct {
 	// desk is nil while no project is open.
 	desk             *desk
 	opening, picking bool
+	// stopping is the dialog that asks whether to stop a publish.
+	stopping fyne.CanvasObject
 	// closing counts the projects that are still being closed.
 	closing sync.WaitGroup
 }
@@ -186,8 +188,17 @@ func (w *window) unlessPublishing(leave func()) {
 		leave()
 		return
 	}
-	ask.Confirm(w, "Stop publishing?", "Players keep a whole release, and the next publish carries on from here.", nil,
-		ask.Danger("Stop publishing", leave))
+	ask.Confirm(w, "Stop publishing?", "Closing the project stops it. Nothing half-finished goes live, and the next publish carries on from here.", nil,
+		ask.Danger("Stop and close", leave))
+	w.stopping = w.Canvas().Overlays().Top()
+}
+
+// publishEnded withdraws the question of stopping it.
+func (w *window) publishEnded() {
+	if w.stopping != nil && w.stopping == w.Canvas().Overlays().Top() {
+		w.dismissDialog()
+	}
+	w.stopping = nil
 }
 
 func (w *window) inDialog() bool { return w.Canvas().Overlays().Top() != nil }

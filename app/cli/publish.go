@@ -61,20 +61,22 @@ func (a *app) uploadCommand() *cobra.Command {
 func (a *app) publishing(cmd *cobra.Command) *cobra.Command {
 	o := pipeline.PublishOptions{Progress: a.meter.show}
 	var keep, shard string
-	sides := []string{string(lock.Mine), string(lock.Theirs), string(lock.Both)}
+	sides := []string{string(lock.Mine), string(lock.Theirs), string(lock.Both), "both,mine", "both,theirs"}
 	flags := cmd.Flags()
 	flags.BoolVar(&o.DryRun, "dry-run", false, "say what would change, and write only the cache")
 	flags.BoolVar(&o.Repack, "repack", false, "lay every atlas out afresh")
 	flags.BoolVar(&o.Reencode, "reencode", false, "encode even what is cached or published")
 	flags.BoolVar(&o.AllowRemovals, "allow-removals", false, "let published sprites that cannot be packed here go")
 	flags.BoolVar(&o.Overwrite, "overwrite", false, "publish the files that are here even over newer ones")
-	flags.StringVar(&keep, "keep", "", "`WHOSE` change settles a conflict: mine, theirs, or both for a sheet")
+	flags.StringVar(&keep, "keep", "", "`WHOSE` change settles a conflict: mine, theirs, both for a sheet, or both,mine and both,theirs to settle the rest too")
 	flags.StringVar(&shard, "shard", "", "encode and upload only share `I/N`; a plain publish then joins them")
 	_ = cmd.RegisterFlagCompletionFunc("keep", cobra.FixedCompletions(sides, cobra.ShellCompDirectiveNoFileComp))
 	return addTargetFlags(cmd).withPublicURL().on(func(ctx context.Context, dir string, remote pipeline.Remote) (err error) {
-		if o.Remote, o.Keep = remote, lock.Side(keep); flags.Changed("keep") && !slices.Contains(sides, keep) {
-			return usagef("--keep is %q, and must be mine, theirs or both", keep)
+		if flags.Changed("keep") && !slices.Contains(sides, keep) {
+			return usagef("--keep is %q, and must be one of %q", keep, sides)
 		}
+		first, rest, _ := strings.Cut(keep, ",")
+		o.Remote, o.Keep, o.Rest = remote, lock.Side(first), lock.Side(rest)
 		if flags.Changed("shard") {
 			if o.Shard, err = parseShard(shard); err != nil {
 				return err

@@ -81,7 +81,7 @@ func TestLookingAfterARelease(t *testing.T) {
 func TestWrongUseOfThePublishingCommands(t *testing.T) {
 	t.Chdir(tinyProject(t))
 	for _, line := range []string{
-		"publish --shard 0/2", "publish --shard 3/2", "publish --shard 2", "publish --keep ours", "publish --to=",
+		"publish --shard 0/2", "publish --shard 3/2", "publish --shard 2", "publish --keep ours", "publish --keep mine,both", "publish --to=",
 		"publish --to https://example.invalid/art", "publish --endpoint https://example.invalid", "publish --public-url example.invalid",
 		"rollback . latest", "rollback 0", "prune --grace week", "prune --grace=-1h", "prune --keep=-1", "prune --yes --dry-run",
 		"remove", "remove .", "keys", "keys show",

@@ -199,7 +199,10 @@ func (b *builder) adopt(ctx context.Context, r *pipeline.Result) {
 	var library *Library
 	var listing sync.WaitGroup
 	listing.Go(func() { library = newLibrary(r.Project.Settings, r.Sources, r.Entries) })
-	pending, everything := OwnFiles(r.Pending(), r.Entries), OwnFiles(r.Entries.Since(nil), r.Entries)
+	pending, everything := r.Pending(), r.Entries.Since(nil)
+	if s := b.State(); s.History.restored() != nil && s.Project.Settings.Target == r.Project.Settings.Target {
+		pending = r.PendingOn(s.History.restored())
+	}
 	listing.Wait()
 	b.show(ctx, func(s *State) {
 		publishedElsewhere := s.History.blank() && s.Result != nil && !s.Result.Locked.Equal(r.Locked)

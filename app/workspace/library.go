@@ -202,6 +202,7 @@ func usualCategories(settings project.Settings) []string {
 
 func (zs zones) byCategory(settings project.Settings, folders []string) []Category {
 	names := usualCategories(settings)
+	usual := len(names)
 	for _, folder := range folders {
 		if !strings.Contains(folder, "/") && !slices.Contains(names, fold(folder)) {
 			names = append(names, fold(folder))
@@ -227,7 +228,15 @@ func (zs zones) byCategory(settings project.Settings, folders []string) []Catego
 	for i, name := range names {
 		categories[i] = Category{Name: name, Packed: settings.Packed(name), Zones: members[name]}
 	}
+	// Art that is laid out some other way must not hide below a page of empty zones.
+	if !slices.ContainsFunc(categories[:usual], Category.hasArt) {
+		return slices.Concat(categories[usual:], categories[:usual])
+	}
 	return categories
+}
+
+func (c Category) hasArt() bool {
+	return slices.ContainsFunc(c.Zones, func(z *Zone) bool { return len(z.Items) > 0 })
 }
 
 func byFolder(a, b *Zone) int { return strings.Compare(format.Lower(a.Folder), format.Lower(b.Folder)) }

@@ -35,10 +35,16 @@ func (p *Publication) Live() bool { return p != nil && p.Outcome != nil && !p.Pr
 func (s State) Publishing() bool { return s.Publication != nil && s.Publication.Running }
 
 // Removals returns the published files that have been marked to leave the
-// release. It asks the lock, since the state may be a moment behind it.
+// release. It asks the lock, since the state may be a moment behind it, and adds
+// those that a rollback brought back.
 func (w *Workspace) Removals() ([]string, error) {
 	locked, err := lock.Read(w.dir)
-	return locked.Pending().Removed, err
+	removed := locked.Pending().Removed
+	if s := w.State(); s.Result != nil && s.History.restored() != nil {
+		removed = append(removed, s.Result.PendingOn(s.History.restored()).Removed...)
+		slices.Sort(removed)
+	}
+	return slices.Compact(removed), err
 }
 
 // Publish runs the four stages, and returns how they ended, which the state
@@ -109,12 +115,4 @@ func (s State) Pending() lock.Changes {
 		return s.everything
 	}
 	return s.pending
-}
-
-// OwnFiles leaves out the stills that a build cuts from sheets, which the
-// artist has never seen as files.
-func OwnFiles(c lock.Changes, entries lock.Entries) lock.Changes {
-	cut := func(key string) bool { return entries[key].Source == "" }
-	c.Added, c.Changed = slices.DeleteFunc(slices.Clone(c.Added), cut), slices.DeleteFunc(slices.Clone(c.Changed), cut)
-	return c
 }

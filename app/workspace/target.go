@@ -18,6 +18,16 @@ type History struct {
 	// Keys says where a bucket's keys are kept.
 	Keys keys.Place
 	Err  error
+
+	// live is read only after a rollback, when the lock no longer tells what is live.
+	live *upload.Live
+}
+
+func (h *History) restored() *upload.Live {
+	if h == nil {
+		return nil
+	}
+	return h.live
 }
 
 // RolledBack returns the live release's number if a later one was undone, or 0.
@@ -58,10 +68,17 @@ func (w *Workspace) ReadHistory(ctx context.Context) {
 	}
 	remote.Target = &p.Settings.Target
 	h.Releases, h.Err = pipeline.History(ctx, w.dir, remote)
+	if h.RolledBack() > 0 && h.Err == nil {
+		h.live, h.Err = pipeline.ReadLive(ctx, w.dir, remote)
+	}
 	w.update(func(s *State) {
-		if ctx.Err() == nil && s.Project.Settings.Target == p.Settings.Target {
-			s.History = h
+		if ctx.Err() != nil || s.Project.Settings.Target != p.Settings.Target {
+			return
 		}
+		if h.RolledBack() != s.History.RolledBack() && !s.Publishing() {
+			w.nextRound(s) // What is pending has changed.
+		}
+		s.History = h
 	})
 }
 

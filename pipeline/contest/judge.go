@@ -68,7 +68,7 @@ func (r Rules) objection(c Candidate, transparent bool) string {
 	case r.Data && (c.Hidden.RMS > maxHiddenRMS || c.Hidden.Max > maxHiddenError):
 		return "It wipes colour under transparent pixels, which is part of a data image."
 	case r.Lossless:
-		return "A rule keeps this picture lossless, and this file changes pixels."
+		return "A rule keeps this picture lossless, and this encode is not exact."
 	case c.PSNR < r.MinPSNR:
 		return "Its quality is " + shortfall(c.PSNR, r.MinPSNR)
 	}

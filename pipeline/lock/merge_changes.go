@@ -2,8 +2,9 @@ package lock
 
 import "slices"
 
-// Changes lists files by what a publish does to them, in order. Sheets are
-// left out: an artist thinks of the sprites on them.
+// Changes lists files by what a publish does to them, in order. An artist thinks
+// of their own files, so a sheet or a cut still is listed only where nothing
+// else in its group is, as after a change of settings.
 type Changes struct {
 	Added   []string `json:"added"`
 	Changed []string `json:"changed"`
@@ -16,15 +17,26 @@ func (c Changes) Len() int { return len(c.Added) + len(c.Changed) + len(c.Remove
 // changes sorts each entry by whether it was live, and if so was different.
 func (es Entries) changes(before func(key string, e Entry) (live, different bool)) Changes {
 	c := Changes{Added: []string{}, Changed: []string{}, Removed: []string{}}
+	var derived []string
+	listed := map[string]bool{}
 	for key, e := range es {
 		switch live, different := before(key, e); {
-		case e.Kind == Sheet:
-		case e.Removed && live:
-			c.Removed = append(c.Removed, key)
+		case e.Removed && (!live || e.Kind == Sheet), !e.Removed && live && !different:
+			continue
 		case e.Removed:
+			c.Removed = append(c.Removed, key)
+		case e.Kind == Sheet, e.Kind == Still && e.Source == "":
+			derived = append(derived, key)
+			continue
 		case !live:
 			c.Added = append(c.Added, key)
-		case different:
+		default:
+			c.Changed = append(c.Changed, key)
+		}
+		listed[e.Group(key)] = true
+	}
+	for _, key := range derived {
+		if !listed[es[key].Group(key)] {
 			c.Changed = append(c.Changed, key)
 		}
 	}

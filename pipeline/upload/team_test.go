@@ -96,6 +96,16 @@ func TestBothChangingASheetStopsUntilTheyAreJoined(t *testing.T) {
 	})
 }
 
+func TestJoiningASheetLeavesOtherConflictsToASecondAnswer(t *testing.T) {
+	s := folderStudio(t)
+	ann := s.founded()
+	bob := ann.clone().draw(art{scout: 11, bridge: 21})
+	ann.draw(art{archer: 10, bridge: 20}).publish(options{})
+	bob.refused(options{Keep: lock.Both}, bridge, "--keep both,mine")
+	bob.publish(options{Keep: lock.Both, Rest: lock.Mine})
+	s.wantLive(firstArt().with(art{archer: 10, scout: 11, bridge: 21}))
+}
+
 func TestTwoSheetsOfOneAtlasChangeApart(t *testing.T) {
 	const one, two = "units/elves/big-oak", "units/elves/big-ash"
 	s := folderStudio(t)

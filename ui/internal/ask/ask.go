@@ -45,6 +45,13 @@ func Refit(w fyne.Window) {
 	}
 }
 
+// OnEnter has Enter in any of some fields press a button, while that is enabled.
+func OnEnter(button *widget.Button, fields ...*widget.Entry) {
+	for _, field := range fields {
+		field.OnSubmitted = func(string) { button.Tapped(nil) }
+	}
+}
+
 // Cancel is the button that does nothing.
 func Cancel() *widget.Button { return kit.Button("Cancel", nil, nil) }
 
@@ -85,7 +92,7 @@ func Name(w fyne.Window, title, text, verb string, check func(string) error, don
 			fault.SetText(err.Error())
 		}
 	}
-	entry.OnSubmitted = func(string) { ok.Tapped(nil) }
+	OnEnter(ok, &entry.Entry)
 	Dialog(w, title, kit.Column(look.Gap, kit.NewParagraph(text, look.Muted), entry, fault), Cancel(), ok)
 	w.Canvas().Focus(entry)
 }

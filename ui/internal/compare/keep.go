@@ -7,6 +7,7 @@ import (
 	"fyne.io/fyne/v2/widget"
 
 	"spritekiln/pipeline"
+	"spritekiln/pipeline/lock"
 	"spritekiln/preview"
 	"spritekiln/ui/internal/kit"
 	"spritekiln/ui/internal/look"
@@ -37,6 +38,8 @@ func (k *keep) show(r *pipeline.Result, key string) {
 		for _, s := range scopes {
 			if s.Group {
 				k.bind(k.group, s, "Everything in "+s.Name)
+			} else if r.Entries[key].Kind == lock.Sprite {
+				k.bind(k.file, s, "The whole sheet of "+s.Name)
 			} else {
 				k.bind(k.file, s, s.Name)
 			}

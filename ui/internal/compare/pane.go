@@ -52,7 +52,8 @@ func tag(text *kit.Text) fyne.CanvasObject {
 // withFigures finishes a candidate's pane. A choice, if any, takes the place of its name.
 func (p *pane) withFigures(choice fyne.CanvasObject) *pane {
 	if choice != nil {
-		p.header.Objects[0] = choice
+		// Beside the choice, the badge would seem to belong to its last option.
+		p.header.Objects = []fyne.CanvasObject{choice, kit.Spring(), p.badge, p.saving, p.bytes}
 	}
 	line := func(label string, figures ...fyne.CanvasObject) fyne.CanvasObject {
 		return kit.Row(0, append([]fyne.CanvasObject{kit.Sized(78, 0, kit.Caption(label))}, figures...)...)

@@ -12,6 +12,7 @@ var controls = strings.NewReplacer(
 	"allow removals when you publish (--allow-removals)", "publish, and say yes when it asks",
 	"allow removals (--allow-removals)", "publish again, and say yes when it asks",
 	"publish with --keep mine or --keep theirs", "publish again, and choose whose to keep",
+	"publish with --keep both,mine or --keep both,theirs", "publish again, and choose whose to keep",
 	"publish with --keep mine", "publish again and choose Keep mine",
 	"Publish with --keep both", "Publish again and choose Keep both",
 	"publish with --overwrite", "choose More, then Publish over newer files, on the Publish page",

@@ -15,11 +15,18 @@ import (
 // pageLength is how many rows Paged makes at a time.
 const pageLength = 40
 
-// Lines is a recess that lists any number of names, at most rows at a time.
-func Lines(lines []string, rows int) fyne.CanvasObject {
+// Lines is a recess that lists any number of names, at most rows at a time. Any
+// tones are those of the lines, in order.
+func Lines(lines []string, rows int, tones ...look.Tone) fyne.CanvasObject {
 	list := widget.NewList(func() int { return len(lines) },
 		func() fyne.CanvasObject { return Body("").Elastic() },
-		func(i int, o fyne.CanvasObject) { o.(*Text).SetText(lines[i]) }) //nolint:forcetypeassert // Made above.
+		func(i int, o fyne.CanvasObject) {
+			tone := look.Ink
+			if i < len(tones) {
+				tone = tones[i]
+			}
+			o.(*Text).Set(lines[i], tone)
+		})
 	list.HideSeparators, list.OnSelected = true, list.Unselect
 	height := float32(min(rows, len(lines))) * (Body("").MinSize().Height + theme.Padding())
 	return NewPanel(look.Well, 7, Inset(look.Gap+look.Tight, look.Gap, Sized(0, height, list)))

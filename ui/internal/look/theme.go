@@ -122,7 +122,13 @@ func (t ember) Color(name Tone, variant fyne.ThemeVariant) color.Color {
 	if t.mode == Light || t.mode != Dark && variant == theme.VariantLight {
 		c = pair[1]
 	}
-	return color.NRGBA{R: uint8(c >> 24), G: uint8(c >> 16), B: uint8(c >> 8), A: uint8(c)}
+	tone := color.NRGBA{R: uint8(c >> 24), G: uint8(c >> 16), B: uint8(c >> 8), A: uint8(c)}
+	if name == Ink {
+		// Fyne 2.7 draws a menu's shortcuts with the low byte of 95% of this alpha.
+		// That is 50 for a full one, and 249 for this, which looks just as opaque.
+		return color.RGBA64{R: uint16(tone.R) * 0x101, G: uint16(tone.G) * 0x101, B: uint16(tone.B) * 0x101, A: 0xffc3}
+	}
+	return tone
 }
 
 func (t ember) Size(name fyne.ThemeSizeName) float32 {

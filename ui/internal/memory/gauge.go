@@ -28,6 +28,7 @@ var (
 type gauge struct {
 	badge    *kit.Badge
 	sentence *kit.Paragraph
+	meaning  *kit.Text
 	bars     *bars
 	legend   *fyne.Container
 	download *kit.Text
@@ -37,10 +38,10 @@ type gauge struct {
 func newGauge() *gauge {
 	g := &gauge{
 		badge: kit.NewBadge("", look.Good), sentence: kit.NewParagraph("", look.Ink).Strong(), bars: newBars(),
-		legend: kit.Row(look.Wide), download: kit.Caption(""),
+		legend: kit.Row(look.Wide), download: kit.Caption(""), meaning: kit.Caption("").Elastic(),
 	}
 	card := kit.NewPanel(look.Surface, look.Radius, kit.Inset(look.Wide, look.Gap+look.Tight, kit.Column(look.Gap,
-		kit.Row(look.Gap+2, g.badge, kit.Grow(g.sentence)), g.bars,
+		kit.Row(look.Gap+2, g.badge, kit.Grow(g.sentence)), g.meaning, g.bars,
 		kit.Row(look.Wide, kit.Grow(container.NewHScroll(g.legend)), g.download))))
 	card.Stroke, g.content = look.Line, card
 	return g
@@ -49,6 +50,7 @@ func newGauge() *gauge {
 func (g *gauge) set(r budget.Report) {
 	g.badge.Set(standing(r.Outcome))
 	g.sentence.SetText(r.Text())
+	g.meaning.SetText(meaning(r))
 	download := r.Download.String() + " to download"
 	if r.Unencoded > 0 {
 		download = "At most " + download + ": " + size.Plural(r.Unencoded, "picture") + " still to compress"
@@ -67,6 +69,18 @@ func (g *gauge) set(r budget.Report) {
 		g.legend.Add(kit.Row(look.Tight+2, kit.Sized(10, 10, swatch), kit.Caption(s.Name).In(look.Ink), kit.Caption(s.Decoded.String())))
 	}
 	g.bars.set(r, shares)
+}
+
+// meaning says what a player would see.
+func meaning(r budget.Report) string {
+	switch r.Outcome {
+	case budget.Streams:
+		return "This is safe: the loader stays under the ceiling, and a unit shows its still for a moment while an animation loads."
+	case budget.Over:
+		return "The match would start with some of its art missing. The advice below shows how to make room."
+	default:
+		return "Nothing has to be unloaded during the match."
+	}
 }
 
 // share is one colour of the bars.

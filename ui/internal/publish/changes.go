@@ -28,10 +28,11 @@ func (c *changes) set(s workspace.State) {
 	shown := s.Pending()
 	c.title.SetText("What will change")
 	if p := s.Publication; shown.Len() == 0 && p.Live() && s.History.IsLive(p.Outcome.Number) {
-		shown = workspace.OwnFiles(p.Outcome.Changes, p.Outcome.Entries)
+		shown = p.Outcome.Changes
 		c.title.SetText("What changed")
 	}
 	var lines []string
+	var tones []look.Tone
 	// Removals come first, since they are the ones not to miss.
 	for _, kind := range []struct {
 		figure *kit.Text
@@ -44,8 +45,8 @@ func (c *changes) set(s workspace.State) {
 		}
 		kind.figure.Set(size.Count(len(kind.files)), kind.tone)
 		for _, file := range kind.files {
-			lines = append(lines, kind.sign+"  "+file)
+			lines, tones = append(lines, kind.sign+"  "+file), append(tones, kind.tone)
 		}
 	}
-	c.list.Objects, c.list.Hidden = []fyne.CanvasObject{kit.Lines(lines, 8)}, len(lines) == 0
+	c.list.Objects, c.list.Hidden = []fyne.CanvasObject{kit.Lines(lines, 8, tones...)}, len(lines) == 0
 }

@@ -99,6 +99,7 @@ func (c *history) askRetention() {
 		kit.EnableIf(errN == nil && errD == nil && n > 0, list)
 	}
 	releases.OnChanged, days.OnChanged = read, read
+	ask.OnEnter(list, &releases.Entry, &days.Entry)
 	releases.SetText(strconv.Itoa(usual.Releases))
 	days.SetText(strconv.Itoa(int(usual.Grace / day)))
 	ask.Dialog(c.view.desk.Window(), "Clean up the target", kit.Column(look.Wide,

@@ -50,7 +50,8 @@ func (c *savings) set(s workspace.State) {
 	for _, w := range winners {
 		won.Add(kit.Column(0, kit.Strong(formatName.Replace(w.Name)), kit.Caption("won "+size.Count(w.Images)+" · "+w.After.String())))
 	}
-	c.rows.Objects = append(c.rows.Objects, kit.Inset(0, look.Gap, kit.Rule()), won)
+	c.rows.Objects = append(c.rows.Objects, kit.Inset(0, look.Gap, kit.Rule()), won,
+		kit.NewParagraph("Players download the winners. The upload is larger, because it holds your originals too, as fallbacks.", look.Muted))
 	if waiting := s.Result.Summary.Images - all.Images; waiting > 0 {
 		c.rows.Add(kit.Caption("Without " + size.Plural(waiting, "image") + " still to be compressed"))
 	}

@@ -118,10 +118,10 @@ func outlook(s workspace.State) (headline, line string, tone look.Tone) {
 		return "Mend the errors first", "Problems lists each with its fix. What is live stays as it is.", look.Bad
 	case s.Result == nil:
 		return "Reading the art…", "You need not wait: Publish carries on from where this has got to.", look.Ink
-	case s.Pending().Len() > 0:
-		return size.Plural(s.Pending().Len(), "change") + " ready", "Press Publish, at the top right, to run all four stages.", look.Ink
 	case s.History.RolledBack() > 0:
 		return fmt.Sprintf("Rolled back to release %d", s.History.RolledBack()), "Publishing makes the art on this computer live again.", look.Warn
+	case s.Pending().Len() > 0:
+		return size.Plural(s.Pending().Len(), "change") + " ready", "Press Publish, at the top right, to run all four stages.", look.Ink
 	case len(s.Result.Entries) == 0:
 		return "Nothing to publish yet", "Drop art on a zone in the Library.", look.Ink
 	}
@@ -131,9 +131,9 @@ func outlook(s workspace.State) (headline, line string, tone look.Tone) {
 func ending(p *workspace.Publication) (headline, line string, tone look.Tone) {
 	switch {
 	case p.Cancelled:
-		return "Publishing was cancelled", "Players have a whole release. The next publish carries on from here.", look.Ink
+		return "Publishing was cancelled", "Nothing half-finished went live. The next publish carries on from here.", look.Ink
 	case !p.Live():
-		return "Not published", "Players have a whole release. Finished work is kept for the next try.", look.Bad
+		return "Not published", "Nothing half-finished went live. Finished work is kept for the next try.", look.Bad
 	case len(p.Outcome.Uploaded) == 0:
 		return fmt.Sprintf("Release %d is live", p.Outcome.Number), "Nothing had changed, so nothing was uploaded.", look.Good
 	}

@@ -114,6 +114,7 @@ func (v *View) askRule() {
 		v.save("Added a rule for "+name+".", project.Change{List: "rules", Entry: name, Key: t.key, Value: t.value})
 	})
 	needs(&path.Entry, add)
+	ask.OnEnter(add, &path.Entry, &figure.Entry)
 	ask.Dialog(v.desk.Window(), "New rule", kit.Column(look.Wide, kit.Field("For", path), kit.Field("Treatment", line)), ask.Cancel(), add)
 	v.desk.Window().Canvas().Focus(path)
 }
@@ -149,6 +150,7 @@ func (v *View) askDevice() {
 		}
 	})
 	needs(&name.Entry, add)
+	ask.OnEnter(add, &name.Entry, &ceiling.Entry)
 	body := kit.Row(look.Wide, kit.Grow(kit.Field("Name", name)), kit.Sized(160, 0, kit.Field("Memory for art, MB", ceiling)))
 	ask.Dialog(v.desk.Window(), "New device", body, ask.Cancel(), add)
 	v.desk.Window().Canvas().Focus(name)
