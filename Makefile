@@ -4,6 +4,7 @@ PREFIX ?= /usr/local
 SAMPLE := build/sample
 NPM := npm --prefix assets/loader
 NODE_MODULES := assets/loader/node_modules/.package-lock.json
+PACKAGES := package-deb package-linux package-windows package-macos
 
 # Expanded late, so that it sees a libavif that set-up has only just installed.
 # Every target uses the same tags, because another set compiles Fyne again.
@@ -13,7 +14,7 @@ TAGS = migrated_fynedo$(NATIVE)
 LINT_VERSION := v2.15.0
 GOLANGCI_LINT ?= build/tools/golangci-lint-$(LINT_VERSION)/golangci-lint
 
-.PHONY: build kiln run test lint lint-tools bench screenshots install uninstall package clean
+.PHONY: build kiln run test lint lint-tools bench screenshots install uninstall package $(PACKAGES) clean
 .NOTPARALLEL:
 
 build: kiln setup-window
@@ -61,7 +62,8 @@ uninstall:
 
 package: $(if $(filter Darwin,$(shell uname)),package-macos,package-deb package-linux package-windows)
 
-package-%: setup-package-% kiln
+# Named, because a bare pattern would also claim package-lock.json.
+$(PACKAGES): package-%: setup-package-% kiln
 	packaging/package-$*.sh
 
 clean:
