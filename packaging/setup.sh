@@ -3,6 +3,7 @@
 set -euo pipefail
 
 # PACKAGE:COMMAND is satisfied by that command, however it was installed.
+# ImageMagick is asked for by package, because other programs are called convert too.
 kiln=(gcc:gcc libc6-dev pkg-config:pkg-config libavif-dev)
 window=("${kiln[@]}" g++:g++ libgl1-mesa-dev xorg-dev libxkbcommon-dev libgtk-3-dev libgl1-mesa-dri)
 node=(nodejs:node npm:npm)
@@ -12,12 +13,12 @@ kiln) needs=("${kiln[@]}") ;;
 window) needs=("${window[@]}") ;;
 test)
 	needs=("${window[@]}" "${node[@]}" git:git chromium:chromium xvfb:Xvfb xauth:xauth xdotool:xdotool openbox:openbox
-		imagemagick:convert libavif-bin:avifdec webp:dwebp desktop-file-utils:desktop-file-validate curl:curl fonts-dejavu-core)
+		imagemagick libavif-bin:avifdec webp:dwebp desktop-file-utils:desktop-file-validate curl:curl fonts-dejavu-core)
 	;;
 lint) needs=("${window[@]}" "${node[@]}" shellcheck:shellcheck) ;;
 package-deb) needs=("${window[@]}" dpkg-dev:dpkg-shlibdeps) ;;
 package-linux) needs=("${window[@]}") ;;
-package-windows) needs=(gcc-mingw-w64-x86-64:x86_64-w64-mingw32-gcc g++-mingw-w64-x86-64:x86_64-w64-mingw32-g++ imagemagick:convert zip:zip) ;;
+package-windows) needs=(gcc-mingw-w64-x86-64:x86_64-w64-mingw32-gcc g++-mingw-w64-x86-64:x86_64-w64-mingw32-g++ imagemagick zip:zip) ;;
 package-macos) needs=() ;;
 *)
 	echo "usage: setup.sh kiln|window|test|lint|package-deb|package-linux|package-windows|package-macos" >&2
