@@ -35,14 +35,14 @@ run: build
 
 test: setup-test build $(NODE_MODULES)
 	go test -tags $(TAGS) -timeout 30m ./...
-	$(if $(NATIVE),go test -timeout 30m ./pipeline/codec/... ./pipeline/contest/...)
+	$(if $(NATIVE),go test -timeout 30m ./pipeline/internal/codec/... ./pipeline/compress/contest/...)
 	KILN="$(CURDIR)/bin/kiln" $(NPM) test
 
 lint-tools: setup-lint $(GOLANGCI_LINT) $(NODE_MODULES)
 
 lint: lint-tools
 	$(GOLANGCI_LINT) run --build-tags $(TAGS) ./...
-	$(if $(NATIVE),$(GOLANGCI_LINT) run ./pipeline/codec/... ./pipeline/contest/...)
+	$(if $(NATIVE),$(GOLANGCI_LINT) run ./pipeline/internal/codec/... ./pipeline/compress/contest/...)
 	$(NPM) run lint
 	$(NPM) run typecheck
 	shellcheck --external-sources --severity=warning .ci/run packaging/*.sh

@@ -5,8 +5,8 @@ import (
 	"image"
 
 	"spritekiln/budget/size"
-	"spritekiln/pipeline/codec"
-	"spritekiln/pipeline/contest"
+	"spritekiln/pipeline/compress/contest"
+	"spritekiln/pipeline/internal/codec"
 	"spritekiln/pipeline/internal/text"
 	"spritekiln/pipeline/problem"
 )

@@ -9,10 +9,10 @@ import (
 	"path/filepath"
 	"strings"
 
-	"spritekiln/pipeline/bucket"
-	"spritekiln/pipeline/cache"
 	"spritekiln/pipeline/digest"
 	"spritekiln/pipeline/format"
+	"spritekiln/pipeline/internal/bucket"
+	"spritekiln/pipeline/internal/cache"
 	"spritekiln/pipeline/problem"
 	"spritekiln/pipeline/progress"
 	"spritekiln/pipeline/project"

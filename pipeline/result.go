@@ -4,11 +4,11 @@ import (
 	"context"
 	"io/fs"
 
-	"spritekiln/pipeline/cache"
 	"spritekiln/pipeline/compress"
-	"spritekiln/pipeline/contest"
+	"spritekiln/pipeline/compress/contest"
 	"spritekiln/pipeline/digest"
 	"spritekiln/pipeline/fingerprint"
+	"spritekiln/pipeline/internal/cache"
 	"spritekiln/pipeline/lock"
 	"spritekiln/pipeline/pack"
 	"spritekiln/pipeline/problem"

@@ -4,7 +4,7 @@ import (
 	"math"
 
 	"spritekiln/budget/size"
-	"spritekiln/pipeline/contest"
+	"spritekiln/pipeline/compress/contest"
 	"spritekiln/pipeline/lock"
 )
 

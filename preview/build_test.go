@@ -14,7 +14,7 @@ import (
 
 	"spritekiln/budget/size"
 	"spritekiln/pipeline"
-	"spritekiln/pipeline/contest"
+	"spritekiln/pipeline/compress/contest"
 	"spritekiln/pipeline/progress"
 	"spritekiln/pipeline/project"
 )

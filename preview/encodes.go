@@ -9,9 +9,9 @@ import (
 
 	"spritekiln/budget/size"
 	"spritekiln/pipeline"
-	"spritekiln/pipeline/codec"
-	"spritekiln/pipeline/contest"
+	"spritekiln/pipeline/compress/contest"
 	"spritekiln/pipeline/lock"
+	"spritekiln/pipeline/source"
 )
 
 // Encodes is a picture's contest, with the pixels of every file in it.
@@ -40,11 +40,11 @@ func Compare(ctx context.Context, r *pipeline.Result, key string) (e Encodes, er
 	if e.Comparison, err = r.Compare(ctx, key); err != nil {
 		return Encodes{}, err
 	}
-	source, err := codec.ReadSource(e.Original, r.Entries[key].Data)
+	e.Source, err = source.Decode(e.Original, r.Entries[key].Data)
 	if err != nil {
 		return Encodes{}, err
 	}
-	e.Source, e.OriginalBytes = source.Image, size.FileBytes(len(e.Original))
+	e.OriginalBytes = size.FileBytes(len(e.Original))
 	if r.Entries[key].Kind == lock.Sheet {
 		e.Sprites = r.Entries.BySheet()[key]
 	}
@@ -55,7 +55,7 @@ func Compare(ctx context.Context, r *pipeline.Result, key string) (e Encodes, er
 		// The contest has decoded an exact file already, and found every byte the same.
 		picture := e.Source
 		if !c.Exact {
-			if picture, err = codec.Decode(c.Data); err != nil {
+			if picture, err = source.DecodePublished(c.Data); err != nil {
 				return Encodes{}, fmt.Errorf("%s: %w", c.Label(), err)
 			}
 		}

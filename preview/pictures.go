@@ -7,8 +7,8 @@ import (
 	"sync"
 
 	"spritekiln/budget/size"
-	"spritekiln/pipeline/codec"
 	"spritekiln/pipeline/digest"
+	"spritekiln/pipeline/source"
 )
 
 // Store holds a build's files. A *pipeline.Result is one.
@@ -55,7 +55,7 @@ func published(store Store, f digest.File) (*image.NRGBA, error) {
 	if err != nil {
 		return nil, err
 	}
-	return codec.Decode(data)
+	return source.DecodePublished(data)
 }
 
 // readSource returns an artist's file as a build would see it, and the identity
@@ -65,6 +65,6 @@ func readSource(disk string, alphaIsData bool) (*image.NRGBA, digest.Content, er
 	if err != nil {
 		return nil, "", err
 	}
-	source, err := codec.ReadSource(data, alphaIsData)
-	return source.Image, digest.Of(data), err
+	picture, err := source.Decode(data, alphaIsData)
+	return picture, digest.Of(data), err
 }

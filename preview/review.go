@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"spritekiln/pipeline/contest"
+	"spritekiln/pipeline/compress/contest"
 	"spritekiln/pipeline/format"
 	"spritekiln/pipeline/lock"
 	"spritekiln/pipeline/project"

@@ -12,8 +12,8 @@ import (
 
 	"spritekiln/budget/size"
 	"spritekiln/pipeline"
-	"spritekiln/pipeline/codec"
 	"spritekiln/pipeline/lock"
+	"spritekiln/pipeline/source"
 )
 
 // Subject is what a thumbnail shows.
@@ -149,11 +149,10 @@ func (t *Thumbnails) render(s Subject, side int) (*image.RGBA, error) {
 	if err != nil {
 		return nil, err
 	}
-	source, err := codec.ReadSource(data, false)
+	src, err := source.Decode(data, false)
 	if err != nil {
 		return nil, err
 	}
-	src := source.Image
 	picture := Thumbnail(part(src, image.Rect(0, 0, src.Rect.Dx()/max(1, s.Columns), src.Rect.Dy()/max(1, s.Rows))), side)
 	t.cache.put(s.key(side), picture, size.Decoded(side, side))
 	return picture, nil

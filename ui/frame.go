@@ -11,7 +11,7 @@ import (
 
 	"spritekiln/app/workspace"
 	"spritekiln/budget/size"
-	"spritekiln/pipeline/contest"
+	"spritekiln/pipeline/compress/contest"
 	"spritekiln/pipeline/problem"
 	"spritekiln/ui/internal/kit"
 	"spritekiln/ui/internal/look"

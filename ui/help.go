@@ -2,7 +2,7 @@ package ui
 
 import (
 	"spritekiln/assets"
-	"spritekiln/pipeline/contest"
+	"spritekiln/pipeline/compress/contest"
 	"spritekiln/ui/internal/ask"
 	"spritekiln/ui/internal/kit"
 	"spritekiln/ui/internal/look"

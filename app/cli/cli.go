@@ -11,7 +11,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"spritekiln/assets"
-	"spritekiln/pipeline/contest"
+	"spritekiln/pipeline/compress/contest"
 	"spritekiln/pipeline/problem"
 )
 

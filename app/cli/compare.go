@@ -11,7 +11,7 @@ import (
 
 	"spritekiln/budget/size"
 	"spritekiln/pipeline"
-	"spritekiln/pipeline/contest"
+	"spritekiln/pipeline/compress/contest"
 	"spritekiln/pipeline/project"
 )
 

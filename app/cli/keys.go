@@ -12,9 +12,9 @@ import (
 
 	"spritekiln/app/keys"
 	"spritekiln/pipeline"
-	"spritekiln/pipeline/bucket"
 	"spritekiln/pipeline/problem"
 	"spritekiln/pipeline/project"
+	"spritekiln/pipeline/target"
 )
 
 func (a *app) keysCommand() *cobra.Command {
@@ -55,7 +55,7 @@ type keyring struct {
 	*app
 	dir     string
 	remote  pipeline.Remote
-	address bucket.Address
+	address target.Address
 	store   *keys.Store
 }
 
@@ -76,7 +76,7 @@ func (k keyring) set(ctx context.Context) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	k.remote.Keys = func(bucket.Address) (bucket.Keys, error) { return typed, nil }
+	k.remote.Keys = func(target.Address) (target.Keys, error) { return typed, nil }
 	if err := pipeline.TestConnection(ctx, k.dir, k.remote); err != nil {
 		return "", err
 	}
@@ -87,7 +87,7 @@ func (k keyring) set(ctx context.Context) (string, error) {
 	return fmt.Sprintf("The keys reach %s, and are %s.", k.address, place), err
 }
 
-func (k keyring) read() (typed bucket.Keys, err error) {
+func (k keyring) read() (typed target.Keys, err error) {
 	talked, err := k.converse(func(t *term.Terminal) (err error) {
 		t.SetPrompt("Access key ID: ")
 		if typed.ID, err = t.ReadLine(); err == nil {

@@ -13,9 +13,9 @@ import (
 
 	"spritekiln/app/keys"
 	"spritekiln/pipeline"
-	"spritekiln/pipeline/bucket"
 	"spritekiln/pipeline/lock"
 	"spritekiln/pipeline/project"
+	"spritekiln/pipeline/target"
 )
 
 // targetFlags override the [target] table for one run.
@@ -56,8 +56,8 @@ func (t *targetFlags) remote(dir string) (pipeline.Remote, error) {
 	if err != nil {
 		return pipeline.Remote{}, err
 	}
-	target, err := t.over(p)
-	return pipeline.Remote{Target: &target, Keys: new(keys.Store).Keys}, err
+	chosen, err := t.over(p)
+	return pipeline.Remote{Target: &chosen, Keys: new(keys.Store).Keys}, err
 }
 
 func (t *targetFlags) over(p *project.Project) (project.Target, error) {
@@ -70,29 +70,29 @@ func (t *targetFlags) over(p *project.Project) (project.Target, error) {
 		}
 	}
 	set := p.Settings.Target
-	target := project.Target{
+	chosen := project.Target{
 		To: cmp.Or(t.To, set.To), Endpoint: cmp.Or(t.Endpoint, set.Endpoint), Region: cmp.Or(t.Region, set.Region),
 		PublicURL: t.PublicURL, GameOrigin: cmp.Or(t.GameOrigin, set.GameOrigin),
 	}
 	if t.To+t.Endpoint+t.Region == "" {
-		target.PublicURL = cmp.Or(t.PublicURL, set.PublicURL)
-		return target, nil
+		chosen.PublicURL = cmp.Or(t.PublicURL, set.PublicURL)
+		return chosen, nil
 	}
-	address, err := bucket.ParseAddress(target.To, target.Endpoint, target.Region)
+	address, err := target.ParseAddress(chosen.To, chosen.Endpoint, chosen.Region)
 	switch {
 	case err != nil:
-		return target, usageError{err}
+		return chosen, usageError{err}
 	case address.IsFolder() && t.Endpoint+t.Region != "":
-		return target, usagef("--endpoint and --region need a target such as --to s3://BUCKET/PREFIX")
+		return chosen, usagef("--endpoint and --region need a target such as --to s3://BUCKET/PREFIX")
 	case address.IsFolder():
 		address.Folder, err = filepath.Abs(address.Folder)
-		target.To = address.Folder
+		chosen.To = address.Folder
 	}
 	// The settings' public URL shows the settings' target, and no other.
 	if usual, err := pipeline.AddressOf(p); err == nil && usual == address {
-		target.PublicURL = cmp.Or(t.PublicURL, set.PublicURL)
+		chosen.PublicURL = cmp.Or(t.PublicURL, set.PublicURL)
 	}
-	return target, err
+	return chosen, err
 }
 
 // splitProject reads "[DIR] NAME…". A folder of art is a name, so the first

@@ -13,8 +13,8 @@ import (
 
 	"github.com/zalando/go-keyring"
 
-	"spritekiln/pipeline/bucket"
 	"spritekiln/pipeline/problem"
+	"spritekiln/pipeline/target"
 )
 
 // Place is where keys are kept, in words that follow "The keys are".
@@ -37,31 +37,31 @@ const (
 // Store holds keys by endpoint and bucket. Its zero value is ready to use, from
 // any goroutine. The keyring may ask its owner for a password, so calls can block.
 type Store struct {
-	memory sync.Map // account → bucket.Keys
+	memory sync.Map // account → target.Keys
 }
 
-func account(a bucket.Address) string { return cmp.Or(a.Endpoint, "s3") + "/" + a.Bucket }
+func account(a target.Address) string { return cmp.Or(a.Endpoint, "s3") + "/" + a.Bucket }
 
 func variable(name string) string { return strings.TrimSpace(os.Getenv(name)) }
 
 // Find returns the keys that a publish to the address would use.
-func (s *Store) Find(a bucket.Address) (bucket.Keys, Place) {
+func (s *Store) Find(a target.Address) (target.Keys, Place) {
 	if id, secret := variable(idVariable), variable(secretVariable); id != "" || secret != "" {
-		return bucket.Keys{ID: id, Secret: secret, Session: variable("AWS_SESSION_TOKEN")}, Environment
+		return target.Keys{ID: id, Secret: secret, Session: variable("AWS_SESSION_TOKEN")}, Environment
 	}
 	if held, ok := s.memory.Load(account(a)); ok {
-		keys, _ := held.(bucket.Keys)
+		keys, _ := held.(target.Keys)
 		return keys, Memory
 	}
 	if text, err := keyring.Get(service, account(a)); err == nil {
 		id, secret, _ := strings.Cut(text, " ")
-		return bucket.Keys{ID: id, Secret: secret}, Keyring
+		return target.Keys{ID: id, Secret: secret}, Keyring
 	}
-	return bucket.Keys{}, Nowhere
+	return target.Keys{}, Nowhere
 }
 
 // Keys is Find for a publish: without a whole pair, it says how to give one.
-func (s *Store) Keys(a bucket.Address) (bucket.Keys, error) {
+func (s *Store) Keys(a target.Address) (target.Keys, error) {
 	keys, place := s.Find(a)
 	if keys.ID != "" && keys.Secret != "" {
 		return keys, nil
@@ -73,13 +73,13 @@ func (s *Store) Keys(a bucket.Address) (bucket.Keys, error) {
 	if place == Environment {
 		missing.Text, missing.Fix = fmt.Sprintf("Only one of %s and %s is set.", idVariable, secretVariable), "Set both, or neither."
 	}
-	return bucket.Keys{}, missing
+	return target.Keys{}, missing
 }
 
 // Save keeps an ID and secret in the system keyring, or in memory where there
 // is none, and says which. Keys in the environment still come first.
-func (s *Store) Save(a bucket.Address, keys bucket.Keys) (Place, error) {
-	keys = bucket.Keys{ID: strings.TrimSpace(keys.ID), Secret: strings.TrimSpace(keys.Secret)}
+func (s *Store) Save(a target.Address, keys target.Keys) (Place, error) {
+	keys = target.Keys{ID: strings.TrimSpace(keys.ID), Secret: strings.TrimSpace(keys.Secret)}
 	if keys.ID == "" || keys.Secret == "" || strings.ContainsFunc(keys.ID, unicode.IsSpace) {
 		return Nowhere, problem.Problem{
 			Severity: problem.Error, Text: "Keys are an access key ID, which has no spaces, and a secret.", Fix: "Copy both again.",
@@ -94,7 +94,7 @@ func (s *Store) Save(a bucket.Address, keys bucket.Keys) (Place, error) {
 }
 
 // Forget removes the keys that Save kept.
-func (s *Store) Forget(a bucket.Address) error {
+func (s *Store) Forget(a target.Address) error {
 	_, inMemory := s.memory.LoadAndDelete(account(a))
 	if err := keyring.Delete(service, account(a)); err != nil && !inMemory && !errors.Is(err, keyring.ErrNotFound) {
 		return fmt.Errorf("opening the system keyring: %w", err)

@@ -8,12 +8,12 @@ import (
 
 	"github.com/zalando/go-keyring"
 
-	"spritekiln/pipeline/bucket"
+	"spritekiln/pipeline/target"
 )
 
 var (
-	art  = bucket.Address{Bucket: "art", Endpoint: "https://one.example"}
-	pair = bucket.Keys{ID: "id", Secret: "hush hush"}
+	art  = target.Address{Bucket: "art", Endpoint: "https://one.example"}
+	pair = target.Keys{ID: "id", Secret: "hush hush"}
 )
 
 func setUp(t *testing.T, id, secret string) {
@@ -23,7 +23,7 @@ func setUp(t *testing.T, id, secret string) {
 	t.Setenv("AWS_SESSION_TOKEN", "")
 }
 
-func expect(t *testing.T, s *Store, a bucket.Address, want bucket.Keys, wantPlace Place) {
+func expect(t *testing.T, s *Store, a target.Address, want target.Keys, wantPlace Place) {
 	t.Helper()
 	if got, place := s.Find(a); got != want || place != wantPlace {
 		t.Errorf("keys of %+v are %s with the ID %q, want %s with %q", a, place, got.ID, wantPlace, want.ID)
@@ -32,13 +32,13 @@ func expect(t *testing.T, s *Store, a bucket.Address, want bucket.Keys, wantPlac
 
 func TestKeyringIsPerEndpointAndBucket(t *testing.T) {
 	setUp(t, "", "")
-	if place, err := new(Store).Save(art, bucket.Keys{ID: " id\n", Secret: "hush hush\r\n"}); place != Keyring || err != nil {
+	if place, err := new(Store).Save(art, target.Keys{ID: " id\n", Secret: "hush hush\r\n"}); place != Keyring || err != nil {
 		t.Fatal(place, err)
 	}
 	later := new(Store)
-	expect(t, later, bucket.Address{Bucket: "art", Prefix: "v2", Endpoint: art.Endpoint}, pair, Keyring)
-	expect(t, later, bucket.Address{Bucket: "art", Endpoint: "https://two.example"}, bucket.Keys{}, Nowhere)
-	expect(t, later, bucket.Address{Bucket: "other", Endpoint: art.Endpoint}, bucket.Keys{}, Nowhere)
+	expect(t, later, target.Address{Bucket: "art", Prefix: "v2", Endpoint: art.Endpoint}, pair, Keyring)
+	expect(t, later, target.Address{Bucket: "art", Endpoint: "https://two.example"}, target.Keys{}, Nowhere)
+	expect(t, later, target.Address{Bucket: "other", Endpoint: art.Endpoint}, target.Keys{}, Nowhere)
 	if err := later.Forget(art); err != nil {
 		t.Fatal(err)
 	}
@@ -55,7 +55,7 @@ func TestWithoutAKeyringKeysLastAsLongAsTheStore(t *testing.T) {
 		t.Fatal(place, err)
 	}
 	expect(t, &s, art, pair, Memory)
-	expect(t, new(Store), art, bucket.Keys{}, Nowhere)
+	expect(t, new(Store), art, target.Keys{}, Nowhere)
 }
 
 func TestEnvironmentComesFirst(t *testing.T) {
@@ -65,7 +65,7 @@ func TestEnvironmentComesFirst(t *testing.T) {
 	if _, err := s.Save(art, pair); err != nil {
 		t.Fatal(err)
 	}
-	expect(t, &s, art, bucket.Keys{ID: "ci", Secret: "secret", Session: "token"}, Environment)
+	expect(t, &s, art, target.Keys{ID: "ci", Secret: "secret", Session: "token"}, Environment)
 	t.Setenv(secretVariable, "")
 	if _, err := s.Keys(art); err == nil || !strings.Contains(err.Error(), "Only one") {
 		t.Errorf("with half a pair: %v", err)
@@ -74,13 +74,13 @@ func TestEnvironmentComesFirst(t *testing.T) {
 
 func TestHalfAPairIsNotSaved(t *testing.T) {
 	setUp(t, "", "")
-	if _, err := new(Store).Save(art, bucket.Keys{ID: "id"}); err == nil {
+	if _, err := new(Store).Save(art, target.Keys{ID: "id"}); err == nil {
 		t.Error("saved keys without a secret")
 	}
 }
 
 func TestKeysDoNotPrint(t *testing.T) {
-	if text := fmt.Sprintf("%v %+v %#v", pair, &pair, struct{ K bucket.Keys }{pair}); strings.Contains(text, "hush") {
+	if text := fmt.Sprintf("%v %+v %#v", pair, &pair, struct{ K target.Keys }{pair}); strings.Contains(text, "hush") {
 		t.Error(text)
 	}
 }

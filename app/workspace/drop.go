@@ -49,7 +49,7 @@ func (d *Drop) Loose() []string {
 // Fits reports whether the loose files can go in a folder with no more said.
 // Baked sheets cannot until it is known which unit they are of.
 func (d *Drop) Fits(folder string) bool {
-	category, _, _ := strings.Cut(fold(folder), "/")
+	category, _, _ := strings.Cut(format.Fold(folder), "/")
 	return !slices.ContainsFunc(d.loose, func(f incoming) bool {
 		depth := strings.Count(under(folder, f.to), "/")
 		return folder == "" || category == project.Animations && depth < 3
@@ -62,7 +62,7 @@ func (d *Drop) Destination(folder string) string { return path.Dir(under(folder,
 // under joins a loose file to a zone. A folder that is dropped on the zone of
 // its own name is merged, not nested.
 func under(folder, name string) string {
-	if top, rest, nested := strings.Cut(name, "/"); nested && fold(top) == fold(path.Base(folder)) {
+	if top, rest, nested := strings.Cut(name, "/"); nested && format.Fold(top) == format.Fold(path.Base(folder)) {
 		name = rest
 	}
 	return path.Join(folder, name)
@@ -99,7 +99,7 @@ type examiner struct {
 
 func (e *examiner) isCategory(dir string) bool {
 	info, err := os.Stat(dir)
-	return err == nil && info.IsDir() && slices.Contains(e.categories, fold(filepath.Base(dir)))
+	return err == nil && info.IsDir() && slices.Contains(e.categories, format.Fold(filepath.Base(dir)))
 }
 
 func (e *examiner) holdsCategory(dir string) bool {
@@ -108,7 +108,7 @@ func (e *examiner) holdsCategory(dir string) bool {
 	}
 	entries, _ := os.ReadDir(dir) // A folder that cannot be read is reported when it is visited.
 	return slices.ContainsFunc(entries, func(child os.DirEntry) bool {
-		return slices.Contains(e.categories, fold(child.Name())) && e.isCategory(filepath.Join(dir, child.Name()))
+		return slices.Contains(e.categories, format.Fold(child.Name())) && e.isCategory(filepath.Join(dir, child.Name()))
 	})
 }
 

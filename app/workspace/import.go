@@ -173,7 +173,7 @@ func (t *tree) bringIn(c planned) (string, error) {
 			return "", err
 		}
 		// The game knows the sprite by the old spelling.
-		if to = format.Stem(old) + path.Ext(to); fold(to) == fold(old) {
+		if to = format.Stem(old) + path.Ext(to); format.Fold(to) == format.Fold(old) {
 			to = old
 		}
 	}

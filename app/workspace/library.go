@@ -92,7 +92,7 @@ func (l *Library) Search(query string) []Item {
 
 // Search returns the items whose paths hold every word of query, in any case.
 func (z *Zone) Search(query string) []Item {
-	words := strings.Fields(fold(query))
+	words := strings.Fields(format.Fold(query))
 	if len(words) == 0 {
 		return z.Items
 	}
@@ -116,11 +116,11 @@ func (l *Library) Groups(category string) []string {
 		}
 		for _, z := range c.Zones {
 			if strings.Contains(z.Folder, "/") {
-				names[fold(z.Name)] = z.Name
+				names[format.Fold(z.Name)] = z.Name
 			}
 		}
 	}
-	return slices.SortedFunc(maps.Values(names), func(a, b string) int { return strings.Compare(fold(a), fold(b)) })
+	return slices.SortedFunc(maps.Values(names), func(a, b string) int { return strings.Compare(format.Fold(a), format.Fold(b)) })
 }
 
 // Subfolders returns the folders directly inside the zone that hold files.
@@ -133,9 +133,6 @@ func (z *Zone) Subfolders() []string {
 	}
 	return names
 }
-
-// fold returns what two names share when some file system takes them for one.
-func fold(name string) string { return format.Lower(norm.NFC.String(name)) }
 
 // zones collects a library's zones by group.
 type zones map[string]*Zone
@@ -204,8 +201,8 @@ func (zs zones) byCategory(settings project.Settings, folders []string) []Catego
 	names := usualCategories(settings)
 	usual := len(names)
 	for _, folder := range folders {
-		if !strings.Contains(folder, "/") && !slices.Contains(names, fold(folder)) {
-			names = append(names, fold(folder))
+		if !strings.Contains(folder, "/") && !slices.Contains(names, format.Fold(folder)) {
+			names = append(names, format.Fold(folder))
 		}
 	}
 	// Loose images seldom have groups, so their own folder is always a zone.
@@ -216,7 +213,7 @@ func (zs zones) byCategory(settings project.Settings, folders []string) []Catego
 	}
 	members := map[string][]*Zone{}
 	for _, z := range slices.SortedFunc(maps.Values(zs), byFolder) {
-		name, _, _ := strings.Cut(fold(z.Folder), "/")
+		name, _, _ := strings.Cut(format.Fold(z.Folder), "/")
 		if members[name] = append(members[name], z); !slices.Contains(names, name) && name != "" {
 			names = append(names, name)
 		}

@@ -6,8 +6,8 @@ import (
 
 	"spritekiln/app/keys"
 	"spritekiln/pipeline"
-	"spritekiln/pipeline/bucket"
 	"spritekiln/pipeline/project"
+	"spritekiln/pipeline/target"
 	"spritekiln/pipeline/upload"
 )
 
@@ -84,19 +84,19 @@ func (w *Workspace) ReadHistory(ctx context.Context) {
 
 // TestConnection tries a target that may not have been saved. Without keys, it
 // uses those that are kept.
-func (w *Workspace) TestConnection(ctx context.Context, t project.Target, typed bucket.Keys) error {
+func (w *Workspace) TestConnection(ctx context.Context, t project.Target, typed target.Keys) error {
 	remote := w.remote()
-	if remote.Target = &t; typed != (bucket.Keys{}) {
-		remote.Keys = func(bucket.Address) (bucket.Keys, error) { return typed, nil }
+	if remote.Target = &t; typed != (target.Keys{}) {
+		remote.Keys = func(target.Address) (target.Keys, error) { return typed, nil }
 	}
 	return pipeline.TestConnection(ctx, w.dir, remote)
 }
 
 // SetTarget writes a target to the settings. Any keys go to the keyring, and
 // place says whether it took them.
-func (w *Workspace) SetTarget(t project.Target, typed bucket.Keys) (step *Step, place keys.Place, err error) {
-	address, err := bucket.ParseAddress(t.To, t.Endpoint, t.Region)
-	if err == nil && !address.IsFolder() && typed != (bucket.Keys{}) {
+func (w *Workspace) SetTarget(t project.Target, typed target.Keys) (step *Step, place keys.Place, err error) {
+	address, err := target.ParseAddress(t.To, t.Endpoint, t.Region)
+	if err == nil && !address.IsFolder() && typed != (target.Keys{}) {
 		place, err = w.keys.Save(address, typed)
 	}
 	if err != nil {

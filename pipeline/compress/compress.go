@@ -8,9 +8,9 @@ import (
 	"maps"
 	"slices"
 
-	"spritekiln/pipeline/cache"
-	"spritekiln/pipeline/contest"
+	"spritekiln/pipeline/compress/contest"
 	"spritekiln/pipeline/digest"
+	"spritekiln/pipeline/internal/cache"
 	"spritekiln/pipeline/internal/parallel"
 	"spritekiln/pipeline/lock"
 	"spritekiln/pipeline/pack"

@@ -8,10 +8,10 @@ import (
 	"math"
 	"slices"
 
-	"spritekiln/pipeline/cache"
-	"spritekiln/pipeline/codec"
-	"spritekiln/pipeline/contest"
+	"spritekiln/pipeline/compress/contest"
 	"spritekiln/pipeline/digest"
+	"spritekiln/pipeline/internal/cache"
+	"spritekiln/pipeline/internal/codec"
 	"spritekiln/pipeline/lock"
 	"spritekiln/pipeline/pack"
 	"spritekiln/pipeline/problem"

@@ -6,7 +6,7 @@ import (
 	"io/fs"
 	"slices"
 
-	"spritekiln/pipeline/contest"
+	"spritekiln/pipeline/compress/contest"
 )
 
 // Comparison is all four encodes of one picture, with their bytes.

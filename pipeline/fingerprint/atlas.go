@@ -4,8 +4,8 @@ import (
 	"cmp"
 	"slices"
 
+	"spritekiln/pipeline/export"
 	"spritekiln/pipeline/format"
-	"spritekiln/pipeline/internal/export"
 	"spritekiln/pipeline/lock"
 	"spritekiln/pipeline/problem"
 )

@@ -10,10 +10,10 @@ import (
 	"maps"
 	"slices"
 
-	"spritekiln/pipeline/cache"
 	"spritekiln/pipeline/compress"
 	"spritekiln/pipeline/digest"
 	"spritekiln/pipeline/format"
+	"spritekiln/pipeline/internal/cache"
 	"spritekiln/pipeline/internal/parallel"
 	"spritekiln/pipeline/lock"
 	"spritekiln/pipeline/problem"

@@ -13,6 +13,7 @@ import (
 
 	"golang.org/x/text/cases"
 	"golang.org/x/text/language"
+	"golang.org/x/text/unicode/norm"
 
 	"spritekiln/pipeline/digest"
 )
@@ -49,6 +50,13 @@ func Lower(s string) string {
 		return strings.ToLower(s)
 	}
 	return cases.Lower(language.Und).String(s)
+}
+
+// Fold returns what two names share when some file system takes them for one:
+// capitals and the Unicode form of an accent do not count.
+func Fold(name string) string {
+	// Lower case alone spells a Greek sigma by what follows it.
+	return strings.ReplaceAll(Lower(norm.NFC.String(name)), "ς", "σ")
 }
 
 // GroupOf returns the group of a project path: its first two folders in lower

@@ -11,12 +11,13 @@ import (
 	"strings"
 
 	"spritekiln/budget/size"
+	"spritekiln/pipeline/asset"
 	"spritekiln/pipeline/digest"
 	"spritekiln/pipeline/format"
 )
 
 // Kind is what an entry stands for.
-type Kind string
+type Kind = asset.Kind
 
 // The kinds of entry.
 const (

@@ -7,8 +7,8 @@ import (
 	"strings"
 
 	"spritekiln/budget/size"
-	"spritekiln/pipeline/codec"
 	"spritekiln/pipeline/digest"
+	"spritekiln/pipeline/internal/codec"
 	"spritekiln/pipeline/lock"
 	"spritekiln/pipeline/problem"
 	"spritekiln/pipeline/project"

@@ -5,8 +5,8 @@ import (
 	"image"
 
 	"spritekiln/budget/size"
-	"spritekiln/pipeline/codec"
 	"spritekiln/pipeline/digest"
+	"spritekiln/pipeline/internal/codec"
 	"spritekiln/pipeline/lock"
 	"spritekiln/pipeline/pack/internal/raster"
 )

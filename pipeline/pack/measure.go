@@ -8,9 +8,9 @@ import (
 	"os"
 
 	"spritekiln/budget/size"
-	"spritekiln/pipeline/codec"
 	"spritekiln/pipeline/digest"
 	"spritekiln/pipeline/format"
+	"spritekiln/pipeline/internal/codec"
 	"spritekiln/pipeline/lock"
 	"spritekiln/pipeline/problem"
 	"spritekiln/pipeline/project"

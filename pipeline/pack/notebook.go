@@ -4,9 +4,9 @@ import (
 	"maps"
 	"sync"
 
-	"spritekiln/pipeline/cache"
-	"spritekiln/pipeline/codec"
 	"spritekiln/pipeline/digest"
+	"spritekiln/pipeline/internal/cache"
+	"spritekiln/pipeline/internal/codec"
 	"spritekiln/pipeline/pack/internal/layout"
 )
 

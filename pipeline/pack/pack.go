@@ -12,8 +12,8 @@ import (
 	"golang.org/x/sync/semaphore"
 
 	"spritekiln/budget/size"
-	"spritekiln/pipeline/cache"
-	"spritekiln/pipeline/contest"
+	"spritekiln/pipeline/compress/contest"
+	"spritekiln/pipeline/internal/cache"
 	"spritekiln/pipeline/internal/parallel"
 	"spritekiln/pipeline/lock"
 	"spritekiln/pipeline/problem"

@@ -7,8 +7,8 @@ import (
 	"slices"
 
 	"spritekiln/budget/size"
-	"spritekiln/pipeline/codec"
 	"spritekiln/pipeline/format"
+	"spritekiln/pipeline/internal/codec"
 	"spritekiln/pipeline/lock"
 	"spritekiln/pipeline/pack/internal/layout"
 	"spritekiln/pipeline/pack/internal/raster"

@@ -3,9 +3,9 @@ package pack
 import (
 	"encoding/json"
 
-	"spritekiln/pipeline/cache"
-	"spritekiln/pipeline/codec"
 	"spritekiln/pipeline/digest"
+	"spritekiln/pipeline/internal/cache"
+	"spritekiln/pipeline/internal/codec"
 	"spritekiln/pipeline/lock"
 	"spritekiln/pipeline/project"
 )

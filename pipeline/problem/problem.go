@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	"spritekiln/budget/size"
 )
@@ -32,7 +33,9 @@ type Problem struct {
 	Path string `json:"path,omitempty"`
 	Line int    `json:"line,omitempty"`
 	Text string `json:"text"`
-	Fix  string `json:"fix,omitempty"`
+	// Fix says what a person can do, and names no command, flag or button.
+	Fix    string `json:"fix,omitempty"`
+	Action Action `json:"action,omitempty"`
 }
 
 // Place returns "path" or "path:line".
@@ -122,4 +125,25 @@ func TooLarge(path string, bytes, limit size.FileBytes) Problem {
 		Text: fmt.Sprintf("It is %s, and the limit for this kind of file is %s.", bytes, limit),
 		Fix:  "Check that it is the right file.",
 	}
+}
+
+// Refusal returns a problem of severity Error.
+func Refusal(path, text, fix string) Problem {
+	return Problem{Severity: Error, Path: path, Text: text, Fix: fix}
+}
+
+// Offering returns the problem with an action that would help.
+func (p Problem) Offering(action Action) Problem {
+	p.Action = action
+	return p
+}
+
+// FirstFew writes the start of a list of names, in order.
+func FirstFew(names []string) string {
+	const most = 8
+	names = slices.Sorted(slices.Values(names))
+	if len(names) > most {
+		return fmt.Sprintf("%s and %s more", strings.Join(names[:most], ", "), size.Count(len(names)-most))
+	}
+	return strings.Join(names, ", ")
 }

@@ -45,13 +45,9 @@ var sheetName = regexp.MustCompile(`^atlases/[^/]+-[^/]+-\d+\.png$`)
 func (s Settings) namesSheet(p string) bool {
 	p = Identity(p)
 	return sheetName.MatchString(p) && slices.ContainsFunc(s.Pack.Categories, func(category string) bool {
-		return strings.HasPrefix(p, "atlases/"+fold(category)+"-")
+		return strings.HasPrefix(p, "atlases/"+format.Fold(category)+"-")
 	})
 }
-
-// fold makes names that differ only by capitals equal. Lower case alone spells
-// a Greek sigma by what follows it.
-func fold(name string) string { return strings.ReplaceAll(format.Lower(name), "ς", "σ") }
 
 func extension(name string) string { return strings.ToLower(path.Ext(name)) }
 
@@ -88,9 +84,9 @@ func Reserved(name string) bool {
 // Paths must be in NFC.
 func Identity(p string) string {
 	if IsImage(p) {
-		return fold(format.Stem(p)) + ".png"
+		return format.Fold(format.Stem(p)) + ".png"
 	}
-	return fold(p)
+	return format.Fold(p)
 }
 
 // printable keeps a name from acting on the terminal that it is shown in.

@@ -10,7 +10,6 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/agnivade/levenshtein"
 	"github.com/pelletier/go-toml/v2"
 	"github.com/pelletier/go-toml/v2/unstable"
 
@@ -268,7 +267,7 @@ func describe(t reflect.Type) string {
 // suggestSetting says what an unknown key was probably meant to be.
 func suggestSetting(key string, fields map[string]reflect.Type) string {
 	names := slices.Sorted(maps.Keys(fields))
-	if near := nearest(key, names); near != "" {
+	if near := text.Nearest(key, names); near != "" {
 		return fmt.Sprintf("Did you mean %s?", near)
 	}
 	if lower := strings.ToLower(key); strings.Contains(lower, "secret") || strings.Contains(lower, "key") {
@@ -287,21 +286,4 @@ func suggestSetting(key string, fields map[string]reflect.Type) string {
 		}
 	}
 	return "Expected one of: " + strings.Join(names, ", ") + "."
-}
-
-// nearest returns the name that key is a slip of the finger away from, if any.
-func nearest(key string, names []string) string {
-	best, least := "", 3
-	if len(key) <= 3 {
-		least = 2
-	}
-	for _, name := range names {
-		if max(len(key)-len(name), len(name)-len(key)) > least {
-			continue
-		}
-		if d := levenshtein.ComputeDistance(strings.ToLower(key), name); d < least {
-			best, least = name, d
-		}
-	}
-	return best
 }

@@ -13,9 +13,9 @@ import (
 
 	"golang.org/x/text/unicode/norm"
 
+	"spritekiln/pipeline/asset"
 	"spritekiln/pipeline/format"
 	"spritekiln/pipeline/internal/text"
-	"spritekiln/pipeline/lock"
 	"spritekiln/pipeline/problem"
 )
 
@@ -25,7 +25,7 @@ type File struct {
 	Path string
 	// Disk is its absolute path as the file system spells it.
 	Disk  string
-	Kind  lock.Kind
+	Kind  asset.Kind
 	Group string
 	Treatment
 }
@@ -185,29 +185,37 @@ func holdsRelease(dir string, entries []fs.DirEntry) bool {
 	return err == nil
 }
 
-func (s *scanner) file(key, disk string) {
-	f := File{Path: key, Disk: disk, Group: format.GroupOf(key), Treatment: s.project.Settings.Treatment(key)}
-	if f.Ignore {
-		return
-	}
+// Classify says what some settings make of the file at a project path.
+func (s Settings) Classify(key, disk string) File {
+	f := File{Path: key, Disk: disk, Group: format.GroupOf(key), Treatment: s.Treatment(key)}
 	category, _, nested := strings.Cut(key, "/")
-	animated := nested && strings.EqualFold(category, Animations)
-	inUnit := animated && strings.Count(key, "/") == 3
+	inUnit := inAnimations(key) && strings.Count(key, "/") == 3
 	switch {
-	case extension(key) == ".json" && !inUnit:
-		return
-	case extension(key) == ".json":
-		f.Kind = lock.Unit
+	case inUnit && strings.EqualFold(path.Base(key), UnitFile):
+		f.Kind = asset.KindUnit
 	case !IsImage(key):
-		f.Kind = lock.Media
+		f.Kind = asset.KindMedia
 	case inUnit && strings.EqualFold(format.Stem(path.Base(key)), "still"):
-		f.Kind = lock.Still
+		f.Kind = asset.KindStill
 	case inUnit:
-		f.Kind = lock.Baked
-	case nested && s.project.Settings.Packed(category):
-		f.Kind = lock.Sprite
+		f.Kind = asset.KindBaked
+	case nested && s.Packed(category):
+		f.Kind = asset.KindSprite
 	default:
-		f.Kind = lock.Image
+		f.Kind = asset.KindImage
+	}
+	return f
+}
+
+func inAnimations(key string) bool {
+	category, _, nested := strings.Cut(key, "/")
+	return nested && strings.EqualFold(category, Animations)
+}
+
+func (s *scanner) file(key, disk string) {
+	f := s.project.Settings.Classify(key, disk)
+	if f.Ignore || extension(key) == ".json" && f.Kind != asset.KindUnit {
+		return
 	}
 	if fault := nameFault(key); fault != "" {
 		s.note(key, problem.Warning, "Skipped: "+fault+".", "Rename it.")
@@ -217,7 +225,7 @@ func (s *scanner) file(key, disk string) {
 		s.note(key, problem.Warning, "Skipped: it has the name of a packed sheet.", "Rename it, or move it out of atlases.")
 		return
 	}
-	if animated && f.Kind == lock.Image {
+	if inAnimations(key) && f.Kind == asset.KindImage {
 		s.note(key, problem.Warning, "It is not in a unit's folder, so it is published as a plain image.",
 			"Move it to animations/<faction>/<unit>/, beside a unit.json.")
 	}

@@ -28,10 +28,10 @@ func (s Settings) Packed(category string) bool {
 
 // Treatment returns how the file at a project path is treated.
 func (s Settings) Treatment(path string) Treatment {
-	path = fold(path)
+	path = format.Fold(path)
 	t := Treatment{Trim: true, Data: strings.HasPrefix(path, Blend+"/")}
 	for _, r := range s.Rules {
-		if !covers(fold(r.Path), path) {
+		if !covers(format.Fold(r.Path), path) {
 			continue
 		}
 		override(&t.Data, r.Data)
@@ -59,7 +59,7 @@ func override[T any](value, with *T) {
 // Matches reports whether the rule covers a project path: as that file, its
 // sprite name, a folder above it, or a glob that fits one of these. Case does
 // not count, and a glob without a slash fits a file's name in any folder.
-func (r Rule) Matches(path string) bool { return covers(fold(r.Path), fold(path)) }
+func (r Rule) Matches(path string) bool { return covers(format.Fold(r.Path), format.Fold(path)) }
 
 func covers(pattern, path string) bool {
 	if rest, ok := strings.CutPrefix(path, pattern); ok && (rest == "" || rest[0] == '/' || format.Stem(path) == pattern) {

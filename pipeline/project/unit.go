@@ -83,11 +83,11 @@ func parseUnit(name string, data []byte) (Unit, problem.List) {
 				break
 			}
 			key := norm.NFC.String(written)
-			if taken[fold(key)] {
+			if taken[format.Fold(key)] {
 				r.report(problem.Error, members[written].at,
 					fmt.Sprintf("%q is given twice, apart from capitals or the Unicode form of an accent.", key), "Keep one of them.")
 			}
-			taken[fold(key)] = true
+			taken[format.Fold(key)] = true
 			u.Grids[key], u.Animations[key] = r.animation(key, members[written])
 		}
 	}
@@ -145,7 +145,7 @@ func (r *unitReader) require(members map[string]member, key string, at int) (mem
 	if !ok && members != nil {
 		fix := fmt.Sprintf("Add %q.", key)
 		for _, other := range slices.Sorted(maps.Keys(members)) {
-			if nearest(other, []string{key}) != "" {
+			if text.Nearest(other, []string{key}) != "" {
 				at, fix = members[other].at, fmt.Sprintf("Did you mean %q where it says %q?", key, other)
 			}
 		}
@@ -231,7 +231,7 @@ func nearestOrSwapped(key string, names []string) string {
 			return name
 		}
 	}
-	return nearest(key, names)
+	return text.Nearest(key, names)
 }
 
 // Sheet reads a baked sheet's path as <animation>[_<direction>][_<angle>].

@@ -10,9 +10,9 @@ import (
 	"strings"
 	"sync/atomic"
 
-	"spritekiln/pipeline/bucket"
 	"spritekiln/pipeline/digest"
 	"spritekiln/pipeline/format"
+	"spritekiln/pipeline/internal/bucket"
 )
 
 // anyOrigin stands for a game whose site is not known. No such host can exist,

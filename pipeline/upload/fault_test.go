@@ -14,7 +14,7 @@ import (
 	"testing"
 	"time"
 
-	"spritekiln/pipeline/bucket"
+	"spritekiln/pipeline/internal/bucket"
 )
 
 // A fault answers one request. It may return a write for the server to make later.

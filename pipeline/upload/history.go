@@ -8,8 +8,8 @@ import (
 	"time"
 
 	"spritekiln/budget/size"
-	"spritekiln/pipeline/bucket"
 	"spritekiln/pipeline/format"
+	"spritekiln/pipeline/internal/bucket"
 )
 
 // Past is one release that a target keeps.

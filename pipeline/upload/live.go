@@ -7,9 +7,9 @@ import (
 	"maps"
 	"slices"
 
-	"spritekiln/pipeline/bucket"
 	"spritekiln/pipeline/digest"
 	"spritekiln/pipeline/format"
+	"spritekiln/pipeline/internal/bucket"
 	"spritekiln/pipeline/lock"
 )
 

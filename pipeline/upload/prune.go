@@ -11,9 +11,9 @@ import (
 	"golang.org/x/text/unicode/norm"
 
 	"spritekiln/budget/size"
-	"spritekiln/pipeline/bucket"
 	"spritekiln/pipeline/digest"
 	"spritekiln/pipeline/format"
+	"spritekiln/pipeline/internal/bucket"
 )
 
 // Retention says what a prune spares. The live release is always spared, and so

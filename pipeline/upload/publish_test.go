@@ -8,9 +8,9 @@ import (
 	"testing"
 
 	"spritekiln/pipeline"
-	"spritekiln/pipeline/bucket"
 	"spritekiln/pipeline/compress"
 	"spritekiln/pipeline/digest"
+	"spritekiln/pipeline/internal/bucket"
 	"spritekiln/pipeline/lock"
 	"spritekiln/pipeline/project"
 )

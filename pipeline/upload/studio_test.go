@@ -18,8 +18,8 @@ import (
 	"testing"
 
 	"spritekiln/pipeline"
-	"spritekiln/pipeline/bucket"
 	"spritekiln/pipeline/digest"
+	"spritekiln/pipeline/internal/bucket"
 	"spritekiln/pipeline/internal/s3test"
 	"spritekiln/pipeline/lock"
 	"spritekiln/pipeline/problem"

@@ -12,8 +12,8 @@ import (
 	"golang.org/x/sync/semaphore"
 
 	"spritekiln/budget/size"
-	"spritekiln/pipeline/bucket"
 	"spritekiln/pipeline/digest"
+	"spritekiln/pipeline/internal/bucket"
 	"spritekiln/pipeline/problem"
 	"spritekiln/pipeline/progress"
 )

@@ -8,10 +8,10 @@ import (
 	"slices"
 
 	"spritekiln/budget/size"
-	"spritekiln/pipeline/bucket"
 	"spritekiln/pipeline/digest"
 	"spritekiln/pipeline/fingerprint"
 	"spritekiln/pipeline/format"
+	"spritekiln/pipeline/internal/bucket"
 	"spritekiln/pipeline/problem"
 )
 

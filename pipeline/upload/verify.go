@@ -11,9 +11,9 @@ import (
 	"strings"
 	"sync"
 
-	"spritekiln/pipeline/bucket"
 	"spritekiln/pipeline/digest"
 	"spritekiln/pipeline/format"
+	"spritekiln/pipeline/internal/bucket"
 	"spritekiln/pipeline/problem"
 	"spritekiln/pipeline/progress"
 )

@@ -10,7 +10,7 @@ import (
 	"testing"
 
 	"spritekiln/pipeline"
-	"spritekiln/pipeline/bucket"
+	"spritekiln/pipeline/internal/bucket"
 	"spritekiln/pipeline/problem"
 	"spritekiln/pipeline/upload"
 )

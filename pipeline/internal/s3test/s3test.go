@@ -18,7 +18,7 @@ import (
 	"github.com/johannesboyne/gofakes3"
 	"github.com/johannesboyne/gofakes3/backend/s3mem"
 
-	"spritekiln/pipeline/bucket"
+	"spritekiln/pipeline/internal/bucket"
 )
 
 // Target is an empty bucket that lasts as long as its test.

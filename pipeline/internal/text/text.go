@@ -32,13 +32,19 @@ var conflictMarker = regexp.MustCompile(`(?m)^(<{7}|>{7})`)
 // LeftByGit explains a file that does not parse because of what git left in
 // it: a Git LFS pointer, or conflict markers, whose cure is resolve.
 func LeftByGit(name string, text []byte, resolve string) (problem.Problem, bool) {
-	p := problem.Problem{Severity: problem.Error, Path: name}
-	if bytes.HasPrefix(text, []byte("version https://git-lfs.")) {
-		p.Text, p.Fix = "It is a Git LFS pointer, not the file itself.", `Install Git LFS and run "git lfs pull".`
-	} else if at := conflictMarker.FindIndex(text); at != nil {
-		p.Line, p.Text, p.Fix = Line(text, at[0]), "It holds git conflict markers.", resolve
+	at := conflictMarker.FindIndex(text)
+	if at == nil {
+		return LFSPointer(name, text)
 	}
-	return p, p.Text != ""
+	p := problem.Refusal(name, "It holds git conflict markers.", resolve)
+	p.Line = Line(text, at[0])
+	return p, true
+}
+
+// LFSPointer explains a file that is only Git LFS's note of where the file is.
+func LFSPointer(name string, data []byte) (problem.Problem, bool) {
+	p := problem.Refusal(name, "It is a Git LFS pointer, not the file itself.", `Install Git LFS and run "git lfs pull".`)
+	return p, bytes.HasPrefix(data, []byte("version https://git-lfs."))
 }
 
 // Line returns the number of the line that holds the byte at offset.

@@ -12,8 +12,8 @@ import (
 	"fyne.io/fyne/v2/test"
 
 	"spritekiln/pipeline"
-	"spritekiln/pipeline/codec"
 	"spritekiln/pipeline/progress"
+	"spritekiln/pipeline/source"
 	"spritekiln/ui/internal/stage"
 	"spritekiln/ui/internal/stage/stagetest"
 	"spritekiln/ui/internal/view/viewtest"
@@ -58,7 +58,7 @@ func TestFourEncodesWithTheirFiguresAndPixels(t *testing.T) {
 		if strings.Contains(words, "Winner") != (i == want.Winner) {
 			t.Errorf("the winner is %d, and pane %d says:\n%s", want.Winner, i, words)
 		}
-		decoded, err := codec.Decode(c.Data)
+		decoded, err := source.DecodePublished(c.Data)
 		if err != nil {
 			t.Fatal(err)
 		}

@@ -12,9 +12,9 @@ import (
 	"fyne.io/fyne/v2/widget"
 
 	"spritekiln/app/keys"
-	"spritekiln/pipeline/bucket"
 	"spritekiln/pipeline/problem"
 	"spritekiln/pipeline/project"
+	"spritekiln/pipeline/target"
 	"spritekiln/ui/internal/ask"
 	"spritekiln/ui/internal/kit"
 	"spritekiln/ui/internal/look"
@@ -64,7 +64,7 @@ func (v *View) askTargetDetails(t project.Target) {
 		e.OnChanged = func(string) { f.changed() }
 		return e
 	}
-	address, _ := bucket.ParseAddress(t.To, "", "") // What cannot be read is typed again.
+	address, _ := target.ParseAddress(t.To, "", "") // What cannot be read is typed again.
 	f.kind = kit.NewSegments([]string{inFolder, inR2, inS3}, func(string) { f.changed() })
 	f.kind.Select(kindOf(t))
 	f.folder = entry(address.Folder, project.DefaultTarget)
@@ -103,7 +103,7 @@ func (f *form) lay() {
 }
 
 // read returns what has been typed, or says what is missing.
-func (f *form) read() (t project.Target, typed bucket.Keys, err error) {
+func (f *form) read() (t project.Target, typed target.Keys, err error) {
 	t = project.Target{To: f.folder.Typed(), PublicURL: withScheme(f.public.Typed()), GameOrigin: withScheme(f.origin.Typed())}
 	if f.kind.Selected() == inFolder {
 		if t.To == "" {
@@ -124,13 +124,13 @@ func (f *form) read() (t project.Target, typed bucket.Keys, err error) {
 			return t, typed, errors.New("Paste the account ID, which is 32 letters and digits, or the endpoint that ends in " + r2Domain[1:] + ".")
 		}
 	}
-	switch typed = (bucket.Keys{ID: f.id.Typed(), Secret: f.secret.Typed()}); {
+	switch typed = (target.Keys{ID: f.id.Typed(), Secret: f.secret.Typed()}); {
 	case name == "":
 		return t, typed, errors.New("Name the bucket.")
 	case (typed.ID == "") != (typed.Secret == ""):
 		return t, typed, errors.New("Give both the access key ID and its secret.")
 	}
-	address, err := bucket.ParseAddress(t.To, t.Endpoint, t.Region)
+	address, err := target.ParseAddress(t.To, t.Endpoint, t.Region)
 	t.Endpoint = address.Endpoint
 	return t, typed, err
 }

@@ -27,7 +27,7 @@ type View struct {
 	stages  *stages
 	changes *changes
 	savings *savings
-	target  *target
+	target  *targetCard
 	history *history
 	more    *widget.Button
 	content fyne.CanvasObject

@@ -22,8 +22,8 @@ import (
 	"spritekiln/ui/internal/reveal"
 )
 
-// target is the card of where a publish goes. It runs one job there at a time.
-type target struct {
+// targetCard is the card of where a publish goes. It runs one job there at a time.
+type targetCard struct {
 	view          *View
 	card          fyne.CanvasObject
 	facts         *fyne.Container
@@ -34,8 +34,8 @@ type target struct {
 	stop context.CancelFunc
 }
 
-func newTarget(v *View) *target {
-	c := &target{view: v, facts: kit.Column(look.Gap), doing: kit.Body("").In(look.Accent).Elastic()}
+func newTarget(v *View) *targetCard {
+	c := &targetCard{view: v, facts: kit.Column(look.Gap), doing: kit.Body("").In(look.Accent).Elastic()}
 	c.change = kit.Button("Change…", nil, func() { v.askTargetDetails(v.state.Project.Settings.Target) })
 	c.check = kit.Button("Is my art live?", look.CloudIcon, func() { c.verify(pipeline.VerifyOptions{}) })
 	c.busy = kit.Row(look.Gap, kit.Grow(c.doing), kit.Button("Stop", nil, func() { c.stop() }))
@@ -44,7 +44,7 @@ func newTarget(v *View) *target {
 	return c
 }
 
-func (c *target) set(s workspace.State) {
+func (c *targetCard) set(s workspace.State) {
 	desk, t := c.view.desk, s.Project.Settings.Target
 	kit.EnableIf(!s.Publishing(), c.change, c.check)
 	fact := func(label, value string, more ...fyne.CanvasObject) {
@@ -70,7 +70,7 @@ func (c *target) set(s workspace.State) {
 	}
 }
 
-func (c *target) keysRow(place keys.Place) fyne.CanvasObject {
+func (c *targetCard) keysRow(place keys.Place) fyne.CanvasObject {
 	words := kit.NewParagraph("The keys are "+string(place)+".", look.Muted)
 	if place == keys.Memory || place == keys.Nowhere {
 		words.Set(words.String(), look.Warn)
@@ -83,7 +83,7 @@ func (c *target) keysRow(place keys.Place) fyne.CanvasObject {
 }
 
 // job runs work at the target, with a line that says so and a way to stop it.
-func (c *target) job(label string, work func(context.Context) (then func(), err error)) {
+func (c *targetCard) job(label string, work func(context.Context) (then func(), err error)) {
 	if c.stop != nil || c.view.state.Publishing() {
 		c.view.desk.Say("The target is busy. Try again when that has finished.")
 		return
@@ -103,14 +103,14 @@ func (c *target) job(label string, work func(context.Context) (then func(), err 
 	})
 }
 
-func (c *target) setJob(stop context.CancelFunc) {
+func (c *targetCard) setJob(stop context.CancelFunc) {
 	c.stop = stop
 	kit.ShowIf(stop != nil, c.busy)
 	kit.ShowIf(stop == nil, c.check)
 	c.view.content.Refresh()
 }
 
-func (c *target) verify(o pipeline.VerifyOptions) {
+func (c *targetCard) verify(o pipeline.VerifyOptions) {
 	desk := c.view.desk
 	var said time.Time
 	o.Progress = func(e progress.Event) {
@@ -125,7 +125,7 @@ func (c *target) verify(o pipeline.VerifyOptions) {
 	})
 }
 
-func (c *target) report(found *pipeline.Verified, o pipeline.VerifyOptions) {
+func (c *targetCard) report(found *pipeline.Verified, o pipeline.VerifyOptions) {
 	w, subject := c.view.desk.Window(), "your art"
 	if len(o.Names) > 0 {
 		subject = o.Names[0]

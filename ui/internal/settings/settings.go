@@ -11,7 +11,7 @@ import (
 	"fyne.io/fyne/v2/theme"
 
 	"spritekiln/app/workspace"
-	"spritekiln/pipeline/contest"
+	"spritekiln/pipeline/compress/contest"
 	"spritekiln/pipeline/problem"
 	"spritekiln/pipeline/project"
 	"spritekiln/ui/internal/kit"

@@ -10,9 +10,9 @@ import (
 	"fyne.io/fyne/v2/test"
 
 	"spritekiln/pipeline"
-	"spritekiln/pipeline/codec"
 	"spritekiln/pipeline/progress"
 	"spritekiln/pipeline/project"
+	"spritekiln/pipeline/source"
 	"spritekiln/preview"
 	"spritekiln/ui/internal/stage/stagetest"
 	"spritekiln/ui/internal/view"
@@ -61,7 +61,7 @@ func TestAClickedSpriteIsCutFromThePublishedWinner(t *testing.T) {
 	v.board.stage.Tapped(click)
 	await(t, h, v, "ranger", "30 × 36 at", "From 48 × 48, at offset 5, 9", "1 identical sprite", "It matches, but for")
 	data, _ := r.Read(sheet.Best())
-	winner, err := codec.Decode(data)
+	winner, err := source.DecodePublished(data)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -14,8 +14,8 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"spritekiln/pipeline/bucket"
 	"spritekiln/pipeline/digest"
+	"spritekiln/pipeline/internal/bucket"
 	"spritekiln/pipeline/internal/s3test"
 )
 

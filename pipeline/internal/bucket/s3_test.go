@@ -9,7 +9,7 @@ import (
 	"testing"
 	"time"
 
-	"spritekiln/pipeline/bucket"
+	"spritekiln/pipeline/internal/bucket"
 	"spritekiln/pipeline/internal/s3test"
 	"spritekiln/pipeline/problem"
 )

@@ -5,7 +5,7 @@ import (
 	"image"
 
 	"spritekiln/budget/size"
-	"spritekiln/pipeline/codec"
+	"spritekiln/pipeline/internal/codec"
 )
 
 // entrant is one of the four ways to encode.

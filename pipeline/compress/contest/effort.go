@@ -1,6 +1,6 @@
 package contest
 
-import "spritekiln/pipeline/codec"
+import "spritekiln/pipeline/internal/codec"
 
 // effort is how hard each encoder works. Lossless AVIF always runs at its
 // fastest, since more effort does not bring it near lossless WebP.

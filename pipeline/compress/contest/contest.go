@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"spritekiln/budget/size"
-	"spritekiln/pipeline/codec"
+	"spritekiln/pipeline/internal/codec"
 )
 
 // revision changes whenever the same picture and Options give another Result.
