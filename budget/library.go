@@ -133,16 +133,6 @@ func withScale(scales []float64, scale float64) []float64 {
 	return slices.Insert(scales, i, scale)
 }
 
-// factionOf returns the faction that owns a group, or "" if it is shared. A
-// faction has units, buildings or animations, and owns every group of its name.
-func factionOf(name string, groups map[string]*group) string {
-	_, faction, _ := strings.Cut(name, "/")
-	if faction == "common" || cmp.Or(groups["units/"+faction], groups["buildings/"+faction], groups["animations/"+faction]) == nil {
-		return ""
-	}
-	return faction
-}
-
 // Factions returns the factions' names in order.
 func (l *Library) Factions() []string {
 	var names []string

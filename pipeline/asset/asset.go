@@ -1,2 +1,132 @@
 // Package asset is the model of a project's art. It does no I/O.
+//
+// A [Source] is a file that an artist saved, and is the only thing that is merged.
+// It gives one or more of [Asset], which a game asks for by name. A [Picture] is
+// pixels that are encoded as one, and a [Variant] is one file of a picture. A
+// [Catalog] holds them all. Treat every map and slice in it as read-only.
 package asset
+
+import (
+	"encoding/json"
+	"path"
+	"strings"
+
+	"spritekiln/pipeline/digest"
+	"spritekiln/pipeline/format"
+)
+
+// DefaultFPS is the rate of an animation that gives none.
+const DefaultFPS = 10
+
+// Blank is the Pixels of a sprite with nothing drawn.
+const Blank = "blank"
+
+// Source is one version of an artist's file, and what it gives.
+type Source struct {
+	// Version identifies the file's bytes, or what a unit.json says.
+	Version digest.Content `json:"source,omitempty"`
+	Assets  []Asset        `json:"assets,omitempty"`
+}
+
+// First returns the source's first asset, or the zero Asset if it has none.
+func (s Source) First() Asset {
+	if len(s.Assets) == 0 {
+		return Asset{}
+	}
+	return s.Assets[0]
+}
+
+// Asset is something that a game asks for by name. It has the payload of its
+// kind. An image, a baked sheet and a still also have a picture, at the path of
+// their source.
+type Asset struct {
+	Name   string   `json:"name"`
+	Kind   Kind     `json:"kind"`
+	Sprite *Sprite  `json:"sprite,omitempty"`
+	Media  *Variant `json:"media,omitempty"`
+	Unit   *Unit    `json:"unit,omitempty"`
+	Baked  *Baked   `json:"baked,omitempty"`
+}
+
+// Sprite is an image that is packed. Where it is packed is for its sheet to say,
+// so a sprite that only moves does not change.
+type Sprite struct {
+	// Size is the whole image, and Box the part that is packed. A blank sprite's
+	// box is one pixel.
+	Size format.Size `json:"size"`
+	Box  format.Rect `json:"box"`
+	// Pixels identifies what is in Box.
+	Pixels digest.Content `json:"pixels"`
+	// Data means that alpha is not opacity.
+	Data bool `json:"data,omitempty"`
+	// Single is the whole image as a file of its own, if that is published.
+	Single *Variant `json:"single,omitempty"`
+}
+
+// Frame returns the sprite's published coordinates, given its place on a sheet.
+func (s *Sprite) Frame(at Placement) format.Frame {
+	frame := format.Frame{Rect: at.Rect}
+	if s.Box.W != s.Size.W || s.Box.H != s.Size.H {
+		frame.Offset = &format.Point{X: s.Box.X, Y: s.Box.Y}
+		frame.Source = new(s.Size)
+	}
+	return frame
+}
+
+// Unit is what a unit.json says. Its JSON form is hashed into the file's version,
+// so a new field must be left out when it is zero.
+type Unit struct {
+	Tiles      float64              `json:"tiles"`
+	Animations map[string]Animation `json:"animations,omitempty"`
+	// Data holds the keys that are passed on to the game.
+	Data map[string]json.RawMessage `json:"data,omitempty"`
+	// Grids has a key for each animation. It is nil in a lock of version 1.
+	Grids map[string]format.Grid
+	// ShrinkTo overrides the frame size of the footprint; 0 means full size.
+	ShrinkTo *int
+	// Shrink asks for the footprint's frame size even while the settings do not.
+	Shrink bool `json:",omitzero"`
+}
+
+// Animation is the part of a unit's animation that all its sheets share.
+type Animation struct {
+	FPS  float64                    `json:"fps"`
+	Data map[string]json.RawMessage `json:"data,omitempty"`
+}
+
+// Baked is one direction and angle of an animation, as the artist made it.
+type Baked struct {
+	Animation string `json:"name"`
+	Direction string `json:"direction,omitempty"`
+	Angle     string `json:"angle,omitempty"`
+	format.Grid
+	// Frame is the size of a frame, and Extents the drawn box within it.
+	Frame   format.Size `json:"source"`
+	Extents format.Rect `json:"extents"`
+}
+
+// UnitName returns "faction/unit" for a file in a unit's folder, with the
+// faction in lower case like its group.
+func UnitName(file string) string {
+	_, name, _ := strings.Cut(path.Dir(file), "/")
+	faction, unit, _ := strings.Cut(name, "/")
+	return format.Lower(faction) + "/" + unit
+}
+
+// FirstIdle returns the path of the sheet that stands for a unit: its first idle
+// or, lacking one, its first of any. It is empty if there are no sheets.
+func FirstIdle(sheets map[string]*Baked) string {
+	first, firstIdle := "", ""
+	for key, sheet := range sheets {
+		if first == "" || key < first {
+			first = key
+		}
+		if strings.EqualFold(sheet.Animation, "idle") && (firstIdle == "" || key < firstIdle) {
+			firstIdle = key
+		}
+	}
+	if firstIdle != "" {
+		return firstIdle
+	}
+	return first
+}

@@ -14,3 +14,6 @@ const (
 	KindBaked  Kind = "baked"  // one direction and angle of a unit's animation
 	KindStill  Kind = "still"  // a unit's stand-in
 )
+
+// HasPicture reports whether an asset of this kind has a picture at its source's path.
+func (k Kind) HasPicture() bool { return k == KindImage || k == KindBaked || k == KindStill }

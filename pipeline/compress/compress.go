@@ -7,141 +7,169 @@ import (
 	"hash/crc32"
 	"maps"
 	"slices"
+	"sync"
 
+	"spritekiln/pipeline/asset"
 	"spritekiln/pipeline/compress/contest"
 	"spritekiln/pipeline/digest"
 	"spritekiln/pipeline/internal/cache"
 	"spritekiln/pipeline/internal/parallel"
-	"spritekiln/pipeline/lock"
 	"spritekiln/pipeline/pack"
 	"spritekiln/pipeline/problem"
 	"spritekiln/pipeline/progress"
+	"spritekiln/pipeline/project"
 )
-
-// Known returns a finished entry that was made from the same sources and
-// settings, whatever the encoder, and so needs no encoding here.
-type Known func(path string, from digest.Recipe) (lock.Entry, bool)
 
 // Shard is one share of the encoding. Index runs from 1 to Count, and the zero
 // Shard is all of it.
 type Shard struct{ Index, Count int }
 
-// Has reports whether the entry at key is in the share. That depends on nothing
-// but the key, so that machines agree without talking.
+// Has reports whether the picture or source at key is in the share. That depends
+// on nothing but the key, so that machines agree without talking.
 func (s Shard) Has(key string) bool {
 	return s.Count <= 1 || int(crc32.ChecksumIEEE([]byte(key))>>1)%s.Count == s.Index-1
 }
 
 // Options says what to encode.
 type Options struct {
-	// Known may be nil.
-	Known Known
+	Settings project.Settings
+	// Known lists the finished pictures at a key that could be used, best first.
+	// One with the same recipes needs no encoding here, whatever encoder made it.
+	Known func(group, key string) []asset.Picture
+	// Fetch gets the original of a carried picture that has to be encoded again.
+	Fetch cache.Fetch
+	// RecallOnly encodes nothing: it finds the winners that are known or cached.
+	RecallOnly bool
 	// Reencode sets aside Known and the cache.
 	Reencode bool
-	// Aside leaves half of the cores free.
-	Aside    bool
-	Shard    Shard
-	Progress progress.Func
+	// Background leaves half of the cores free.
+	Background bool
+	Shard      Shard
+	Progress   progress.Func
 }
 
 // Winners is what packing made, with the winner of each picture that has one.
 type Winners struct {
-	// Entries and Locked are as in [pack.Sheets].
-	Entries, Locked lock.Entries
-	// Encoded counts the pictures that this run encoded, and Waiting those that
-	// it left without a winner.
-	Encoded, Waiting int
+	Catalog asset.Catalog
+	// Encoded counts the tiers that this run encoded.
+	Encoded int
 	// Problems holds those of this stage and the one before.
 	Problems problem.List
 
-	store  *cache.Store
-	sheets *pack.Sheets
+	store *cache.Store
+	// treatments says how each picture is encoded, by key.
+	treatments map[string]treatment
 }
 
 // Run finds the winner of every picture in the shard.
 func Run(ctx context.Context, store *cache.Store, sheets *pack.Sheets, o Options) (*Winners, error) {
-	w, heats, err := recall(ctx, store, sheets, o)
+	w := &Winners{Catalog: asset.Catalog{}, Problems: slices.Clone(sheets.Problems), store: store, treatments: map[string]treatment{}}
+	for name, g := range sheets.Catalog {
+		w.Catalog[name] = asset.Group{Sources: g.Sources, Pictures: maps.Clone(g.Pictures)}
+		maps.Copy(w.treatments, treatmentsOf(g, o.Settings))
+	}
+	jobs, err := w.recall(ctx, o)
+	if err == nil && !o.RecallOnly {
+		done := func(j *encodeJob) bool { return j.winner != nil || !o.Shard.Has(j.key) }
+		err = w.encode(ctx, slices.DeleteFunc(slices.Clone(jobs), done), o)
+	}
 	if err != nil {
 		return nil, err
 	}
-	todo := slices.DeleteFunc(slices.Clone(heats), func(h *heat) bool { return h.won != nil || !o.Shard.Has(h.key) })
-	if err := w.encode(ctx, todo, o); err != nil {
-		return nil, err
+	for _, j := range jobs {
+		j.picture.Tiers[j.tier].Winner = j.winner
 	}
-	w.crown(heats)
 	return w, nil
 }
 
-// Recall is Run without encoding anything: it finds the winners that are known
-// or in the cache, and leaves the rest Waiting.
-func Recall(ctx context.Context, store *cache.Store, sheets *pack.Sheets, known Known) (*Winners, error) {
-	w, heats, err := recall(ctx, store, sheets, Options{Known: known})
-	if err == nil {
-		w.crown(heats)
+// recall adopts the known pictures. It returns a job for each tier of the others,
+// with its winner if the cache has that.
+func (w *Winners) recall(ctx context.Context, o Options) (jobs []*encodeJob, err error) {
+	keys := slices.Sorted(maps.Keys(w.treatments))
+	pictures := make([]asset.Picture, len(keys))
+	for i, key := range keys {
+		pictures[i] = w.Catalog[w.treatments[key].group].Pictures[key]
 	}
-	return w, err
-}
-
-// recall adopts the known entries. It returns a heat for each picture of the
-// others, with its winner if the cache has that.
-func recall(ctx context.Context, store *cache.Store, sheets *pack.Sheets, o Options) (*Winners, []*heat, error) {
-	w := &Winners{
-		Entries: maps.Clone(sheets.Entries), Locked: sheets.Locked, Problems: slices.Clone(sheets.Problems),
-		store: store, sheets: sheets,
-	}
-	var heats []*heat
-	for _, key := range slices.Sorted(maps.Keys(sheets.Tasks)) {
-		e := sheets.Entries[key]
-		if o.Known != nil && !o.Reencode {
-			if known, ok := o.Known(key, e.From); ok {
-				e.Picture, e.Tiers = known.Picture, known.Tiers
-				w.Entries[key] = e.Revise(w.Locked[key])
-				continue
+	var mu sync.Mutex
+	err = parallel.Each(ctx, len(keys), func(i int) error {
+		open, err := w.prepare(ctx, keys[i], &pictures[i], o)
+		for tier := 0; open && err == nil && tier < len(pictures[i].Tiers); tier++ {
+			j := w.job(keys[i], pictures[i], tier)
+			if !o.Reencode {
+				err = j.recall(w.store)
 			}
-		}
-		for tier := range e.Pictures() {
-			heats = append(heats, w.heat(key, tier))
-		}
-	}
-	if o.Reencode {
-		return w, heats, nil
-	}
-	return w, heats, parallel.Each(ctx, len(heats), func(i int) error { return heats[i].recall(store) })
-}
-
-// encode runs the heats. Pictures that are alike are encoded once.
-func (w *Winners) encode(ctx context.Context, heats []*heat, o Options) error {
-	var jobs []contest.Job
-	var alike [][]*heat
-	var cost int64
-	index := map[digest.Recipe]int{}
-	for _, h := range heats {
-		i, seen := index[h.recipe]
-		if !seen {
-			i, index[h.recipe] = len(jobs), len(jobs)
-			jobs, alike = append(jobs, h.job(w.store)), append(alike, nil)
-			cost += int64(h.picture.Decoded())
-		}
-		alike[i] = append(alike[i], h)
-	}
-	meter := o.Progress.Start(progress.Compress, len(jobs), cost)
-	failures := make([]error, len(jobs))
-	run := contest.Run
-	if o.Aside {
-		run = contest.RunAside
-	}
-	err := run(ctx, jobs, func(i int, result contest.Result, err error) error {
-		defer meter.Step(alike[i][0].key, int64(alike[i][0].picture.Decoded()))
-		if failures[i] = err; err != nil {
-			return nil
-		}
-		r, err := keep(w.store, alike[i][0].recipe, result)
-		for _, h := range alike[i] {
-			if err == nil {
-				err = h.judge(w.store, r)
-			}
+			mu.Lock()
+			jobs = append(jobs, j)
+			mu.Unlock()
 		}
 		return err
+	})
+	for i, key := range keys {
+		w.Catalog[pictures[i].Group].Pictures[key] = pictures[i]
+	}
+	slices.SortFunc(jobs, byKey)
+	return jobs, err
+}
+
+// prepare gives a picture the winners of a known one, or else reports that it is
+// open to the contest. A carried picture whose originals are not to be had stays as it is.
+func (w *Winners) prepare(ctx context.Context, key string, p *asset.Picture, o Options) (open bool, err error) {
+	encoding := w.treatments[key].recipe()
+	carried := p.Encoded()
+	for _, known := range o.Known(p.Group, key) {
+		// A lock of version 1 does not say how a picture was encoded.
+		sameEncoding := known.Encoding == encoding || known.Encoding == "" && carried
+		if !o.Reencode && known.Pixels == p.Pixels && sameEncoding && known.Encoded() {
+			p.Tiers, p.Encoding, p.Published = known.Tiers, known.Encoding, known.Published
+			return false, nil
+		}
+	}
+	if carried && !o.Shard.Has(key) {
+		return false, nil
+	}
+	for _, tier := range p.Tiers {
+		if !carried {
+			break
+		}
+		found, err := w.store.Obtain(ctx, o.Fetch, tier.Path(key, tier.Original), tier.Original.File)
+		if !found {
+			return false, err
+		}
+	}
+	p.Tiers = slices.Clone(p.Tiers)
+	p.Encoding = encoding
+	p.Published = false
+	return true, nil
+}
+
+// encode runs the jobs. Pictures that are alike are encoded once.
+func (w *Winners) encode(ctx context.Context, jobs []*encodeJob, o Options) error {
+	var contests []contest.Job
+	var alike [][]*encodeJob
+	var cost int64
+	index := map[digest.Recipe]int{}
+	for _, j := range jobs {
+		if _, seen := index[j.recipe]; !seen {
+			index[j.recipe] = len(contests)
+			contests = append(contests, j.contest(w.store))
+			alike = append(alike, nil)
+			cost += j.cost()
+		}
+		alike[index[j.recipe]] = append(alike[index[j.recipe]], j)
+	}
+	meter := o.Progress.Start(progress.Compress, len(contests), cost)
+	failures := make([]error, len(contests))
+	run := contest.Run
+	if o.Background {
+		run = contest.RunAside
+	}
+	err := run(ctx, contests, func(i int, result contest.Result, failure error) error {
+		defer meter.Step(alike[i][0].key, alike[i][0].cost())
+		failures[i] = failure
+		if failure != nil {
+			return nil
+		}
+		return keepAndJudge(w.store, alike[i], result)
 	})
 	if err != nil {
 		return err
@@ -149,29 +177,24 @@ func (w *Winners) encode(ctx context.Context, heats []*heat, o Options) error {
 	for i, failure := range failures {
 		if failure == nil {
 			w.Encoded++
-			continue
 		}
-		for _, h := range alike[i] {
-			w.Problems = append(w.Problems, problem.From(failure).At(h.key)...)
+		for _, j := range alike[i] {
+			w.Problems = append(w.Problems, problem.From(failure).At(j.key)...)
 		}
+	}
+	if w.Encoded > 0 {
+		w.Problems = append(w.Problems, slowEncoder()...)
 	}
 	return nil
 }
 
-// crown writes the heats' winners into their entries.
-func (w *Winners) crown(heats []*heat) {
-	for _, h := range heats {
-		if h.won == nil {
-			w.Waiting++
-			continue
-		}
-		e := w.Entries[h.key]
-		if h.tier == 0 {
-			e.Picture = h.crowned()
-		} else {
-			e.Tiers = slices.Clone(e.Tiers)
-			e.Tiers[h.tier-1] = h.crowned()
-		}
-		w.Entries[h.key] = e.Revise(w.Locked[h.key])
+func slowEncoder() problem.List {
+	if contest.CurrentEncoder().Native {
+		return nil
 	}
+	return problem.List{{
+		Severity: problem.Note,
+		Text:     "AVIF was encoded by the built-in encoder, which is several times slower and cannot be lossless.",
+		Fix:      "Install libavif's development package and build Spritekiln with make.",
+	}}
 }

@@ -3,10 +3,15 @@ package compress
 import (
 	"context"
 	"fmt"
+	"image"
 	"io/fs"
 	"slices"
 
+	"spritekiln/budget/size"
 	"spritekiln/pipeline/compress/contest"
+	"spritekiln/pipeline/internal/codec"
+	"spritekiln/pipeline/internal/text"
+	"spritekiln/pipeline/problem"
 )
 
 // Comparison is all four encodes of one picture, with their bytes.
@@ -16,64 +21,104 @@ type Comparison struct {
 	contest.Verdict
 }
 
-// Compare returns the contest of the sheet or image at key, from the cache or
-// else by running it. The error is fs.ErrNotExist if its source is not here.
+// Compare returns the contest of the picture at key, from the cache or else by
+// running it. The error is fs.ErrNotExist if its original is not on this machine.
 func (w *Winners) Compare(ctx context.Context, key string) (Comparison, error) {
-	if _, ok := w.sheets.Tasks[key]; !ok {
-		return Comparison{}, fmt.Errorf("%s is not made on this machine: %w", key, fs.ErrNotExist)
+	p, ok := w.Catalog.Picture(key)
+	if !ok {
+		return Comparison{}, fmt.Errorf("there is no picture at %s: %w", key, fs.ErrNotExist)
 	}
-	h := w.heat(key, 0)
-	original, err := w.store.Get(h.original)
+	j := w.job(key, p, 0)
+	original, err := w.store.Get(j.original().File)
 	if err != nil {
 		return Comparison{}, err
 	}
-	result, ok := w.stored(h)
+	result, ok := w.stored(j)
 	if !ok {
-		err = contest.Run(ctx, []contest.Job{h.job(w.store)}, func(_ int, r contest.Result, err error) error {
-			if result = r; err == nil {
-				_, err = keep(w.store, h.recipe, r)
-			}
-			return err
-		})
+		result, err = runOne(ctx, j.contest(w.store))
+		if err == nil {
+			err = keepAndJudge(w.store, []*encodeJob{j}, result)
+		}
 		if err != nil {
 			return Comparison{}, err
 		}
 	}
-	return Comparison{original, result, contest.Judge(result, h.original.Bytes, h.task.Rules)}, nil
+	return Comparison{original, result, contest.Judge(result, j.original().Bytes, j.rules)}, nil
 }
 
-func (w *Winners) stored(h *heat) (contest.Result, bool) {
+func (w *Winners) stored(j *encodeJob) (contest.Result, bool) {
 	var r results
-	ok := w.store.Load(h.recipe, &r)
-	for i := 0; ok && i < len(r.Candidates); i++ {
-		data, err := w.store.Get(r.Files[i])
-		r.Candidates[i].Data, ok = data, err == nil
+	if !w.store.Load(j.recipe, &r) {
+		return r.Result, false
 	}
-	return r.Result, ok
+	for i, file := range r.Files {
+		data, err := w.store.Get(file)
+		if err != nil {
+			return r.Result, false
+		}
+		r.Candidates[i].Data = data
+	}
+	return r.Result, true
 }
 
-// Damage returns what its lossy winner did to each sprite and image, by path.
-// Where the winner was encoded elsewhere there are only the lock's figures, for
-// the whole picture: PSNR and the largest alpha error.
+func runOne(ctx context.Context, job contest.Job) (result contest.Result, err error) {
+	err = contest.Run(ctx, []contest.Job{job}, func(_ int, r contest.Result, err error) error {
+		result = r
+		return err
+	})
+	return result, err
+}
+
+// CompareFile holds the contest for an image that need not be in a project. The
+// original is what a build would publish.
+func CompareFile(ctx context.Context, path string, o contest.Options) (Comparison, problem.List, error) {
+	data, err := text.ReadFile(path, path, codec.MaxFileBytes)
+	if err != nil {
+		return Comparison{}, nil, err
+	}
+	read, err := codec.ReadSource(data, o.Data)
+	if err != nil {
+		return Comparison{}, nil, problem.From(err).At(path)
+	}
+	c := Comparison{Original: data}
+	if !read.Plain {
+		c.Original = codec.EncodePNG(read.Image)
+	}
+	c.Result, err = runOne(ctx, contest.Job{
+		W: read.Image.Rect.Dx(), H: read.Image.Rect.Dy(), Options: o,
+		Load: func() (*image.NRGBA, error) { return read.Image, nil },
+	})
+	if err != nil {
+		return Comparison{}, nil, err
+	}
+	c.Verdict = contest.Judge(c.Result, size.FileBytes(len(c.Original)), contest.Rules{Data: o.Data})
+	return c, append(read.Problems.At(path), slowEncoder()...), nil
+}
+
+// Damage returns what its lossy winner did to each sprite and image, by the path
+// of its source. Where the winner was encoded elsewhere there are only the lock's
+// figures, under the picture's key: PSNR and the largest alpha error.
 func (w *Winners) Damage() map[string]contest.Damage {
 	damage := map[string]contest.Damage{}
-	for key, e := range w.Entries {
-		if !e.Encoded() || e.Quality == nil {
+	paths := map[string]string{}
+	for path, a := range w.Catalog.Assets() {
+		paths[a.Name] = path
+	}
+	for key, p := range w.Catalog.Pictures() {
+		best := p.Full().Best()
+		if best.Damage == nil {
 			continue
 		}
 		var r results
-		task, here := w.sheets.Tasks[key]
-		if here {
-			w.store.Load(w.heat(key, 0).recipe, &r)
-		}
-		switch i := slices.Index(r.Files, e.Best()); {
+		w.store.Load(w.job(key, p, 0).recipe, &r)
+		switch i := slices.Index(r.Files, best.File); {
 		case i < 0:
-			damage[key] = contest.Damage{PSNR: e.Quality.PSNR, Alpha: contest.Error{Max: e.Quality.AlphaMax}}
-		case len(task.Sprites) == 0:
+			damage[key] = contest.Damage{PSNR: best.Damage.PSNR, Alpha: contest.Error{Max: best.Damage.AlphaMax}}
+		case len(p.Sprites) == 0:
 			damage[key] = r.Candidates[i].Damage
 		default:
-			for n, sprite := range task.Sprites {
-				damage[sprite] = r.Candidates[i].Regions[n]
+			for n, name := range p.SpriteNames() {
+				damage[paths[name]] = r.Candidates[i].Regions[n]
 			}
 		}
 	}

@@ -3,6 +3,7 @@
 package export
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"maps"
@@ -12,6 +13,8 @@ import (
 
 	"spritekiln/pipeline/digest"
 	"spritekiln/pipeline/format"
+	"spritekiln/pipeline/problem"
+	"spritekiln/pipeline/project"
 )
 
 // Sheet is one published sheet of a group.
@@ -28,6 +31,39 @@ type Sheet struct {
 type File struct {
 	Path string
 	Data []byte
+	// NamesOthers means that it names other exports, and so is written after them.
+	NamesOthers bool
+}
+
+// Atlas is what an exporter is given: one group's sheets, in order.
+type Atlas struct {
+	Group     string
+	Sheets    []Sheet
+	Sequences map[string][]string
+	Settings  project.ExportSettings
+}
+
+// exporter writes an atlas for one engine, and lists its files for the index.
+type exporter struct {
+	wanted func(project.ExportSettings) bool
+	write  func(Atlas, *format.Exports) ([]File, problem.List)
+}
+
+var exporters = []exporter{pixiExporter, phaserExporter}
+
+// Run returns the exports that the settings ask for, and their part of the index,
+// which is nil if there are none.
+func Run(a Atlas) (listed *format.Exports, files []File, problems problem.List) {
+	for _, e := range exporters {
+		if len(a.Sheets) == 0 || !e.wanted(a.Settings) {
+			continue
+		}
+		listed = cmp.Or(listed, &format.Exports{})
+		written, found := e.write(a, listed)
+		files = append(files, written...)
+		problems = append(problems, found...)
+	}
+	return listed, files, problems
 }
 
 // frame is the shape that both engines took from TexturePacker.

@@ -6,7 +6,18 @@ import (
 	"slices"
 
 	"spritekiln/pipeline/format"
+	"spritekiln/pipeline/problem"
+	"spritekiln/pipeline/project"
 )
+
+var phaserExporter = exporter{
+	wanted: func(s project.ExportSettings) bool { return s.Phaser },
+	write: func(a Atlas, listed *format.Exports) ([]File, problem.List) {
+		atlas, anims := Phaser("atlases/"+format.GroupStem(a.Group), a.Sheets, a.Sequences, a.Settings.FPS)
+		listed.Phaser, listed.PhaserAnims = atlas.Path, anims.Path
+		return []File{atlas, anims}, nil
+	},
+}
 
 // phaserAtlas is the multiatlas form, the only one in which Phaser follows the
 // file's own image names.

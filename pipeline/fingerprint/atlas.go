@@ -1,71 +1,51 @@
 package fingerprint
 
 import (
-	"cmp"
-	"slices"
-
+	"spritekiln/pipeline/asset"
 	"spritekiln/pipeline/export"
 	"spritekiln/pipeline/format"
-	"spritekiln/pipeline/lock"
-	"spritekiln/pipeline/problem"
 )
 
-// addAtlas adds the coordinates of the sheets at keys, and their exports.
-func (g *group) addAtlas(keys []string) {
-	slices.SortFunc(keys, func(a, b string) int { return format.SheetNumber(a) - format.SheetNumber(b) })
-	members := g.entries.BySheet()
-	var sheets []export.Sheet
-	var wanted lock.AtlasFacts
-	for _, key := range keys {
-		e := g.entries[key]
-		c := g.coordinates(key, members[key])
+// addAtlas adds the coordinates of the group's sheets, and their exports. paths
+// holds the source of each sprite.
+func (g *group) addAtlas(paths map[string]string) {
+	atlas := export.Atlas{Group: g.index.Group, Sequences: g.index.Sequences, Settings: g.settings.Export}
+	sprites := g.Sprites()
+	for _, key := range g.Sheets() {
+		p := g.Pictures[key]
+		tier := p.Full()
+		c := coordinatesOf(key, p)
+		for name, at := range p.Sprites {
+			frame := sprites[name].Frame(at)
+			frame.Anchor = g.settings.Treatment(paths[name]).Anchor
+			c.Frames[name] = frame
+		}
 		g.index.Atlases = append(g.index.Atlases, format.Atlas{
-			Coordinates: g.addJSON(format.Stem(key), c, waveCoordinates), Size: e.Size, Bytes: int64(e.Best().Bytes),
+			Coordinates: g.addJSON(format.Stem(key), c, waveCoordinates), Size: tier.Size, Bytes: int64(tier.Best().Bytes),
 		})
-		sheets = append(sheets, export.Sheet{Stem: format.Stem(key), Image: e.Path(key, e.Format), Original: e.Path(key, "png"), Coordinates: c})
-		wanted.Pixi, wanted.Phaser = wanted.Pixi || e.Atlas.Pixi, wanted.Phaser || e.Atlas.Phaser
-		wanted.FPS = cmp.Or(wanted.FPS, e.Atlas.FPS)
+		atlas.Sheets = append(atlas.Sheets, export.Sheet{
+			Stem: format.Stem(key), Image: tier.Path(key, tier.Best()), Original: tier.Path(key, tier.Original), Coordinates: c,
+		})
 	}
-	if wanted.Pixi || wanted.Phaser {
-		g.index.Exports = &format.Exports{}
-	}
-	if wanted.Pixi {
-		g.addPixi(sheets)
-	}
-	if wanted.Phaser {
-		atlas, anims := export.Phaser("atlases/"+format.GroupStem(g.index.Group), sheets, g.index.Sequences, wanted.FPS)
-		g.index.Exports.Phaser = g.add(atlas.Path, atlas.Data, waveCoordinates)
-		g.index.Exports.PhaserAnims = g.add(anims.Path, anims.Data, waveCoordinates)
+	var files []export.File
+	g.index.Exports, files, g.problems = export.Run(atlas)
+	for _, f := range files {
+		wave := waveCoordinates
+		if f.NamesOthers {
+			wave = waveFirstPage
+		}
+		g.add(f.Path, f.Data, wave)
 	}
 }
 
-func (g *group) coordinates(key string, sprites []string) format.Coordinates {
-	e := g.entries[key]
+func coordinatesOf(key string, p asset.Picture) format.Coordinates {
+	tier := p.Full()
 	c := format.Coordinates{
-		Version: e.Files["png"].Hash.Short(), Image: key, Size: e.Size, Data: e.Data,
-		Frames: make(map[string]format.Frame, len(sprites)), ImageHashes: map[string]string{},
+		Version: tier.Original.Hash.Short(), Image: key, Size: tier.Size, Data: p.Data,
+		Frames: make(map[string]format.Frame, len(p.Sprites)), ImageHashes: map[string]string{},
 	}
-	for _, sprite := range sprites {
-		c.Frames[format.Stem(sprite)] = *g.entries[sprite].Frame
-	}
-	for ext, f := range e.Files {
-		c.ImageHashes[ext] = f.Hash.Short()
+	for _, v := range tier.Variants() {
+		c.ImageHashes[v.Format] = v.Hash.Short()
 	}
 	return c
-}
-
-func (g *group) addPixi(sheets []export.Sheet) {
-	pages := export.Pixi(sheets, g.index.Sequences)
-	first, others := pages[len(pages)-1], pages[:len(pages)-1]
-	g.index.Exports.Pixi = []string{g.add(first.Path, first.Data, waveFirstPage)}
-	for _, page := range others {
-		g.index.Exports.Pixi = append(g.index.Exports.Pixi, g.add(page.Path, page.Data, waveCoordinates))
-	}
-	for _, sequence := range export.Split(sheets, g.index.Sequences) {
-		g.problems = append(g.problems, problem.Problem{
-			Severity: problem.Warning, Path: sequence,
-			Text: "Its frames need more than one sheet, and a PixiJS animation cannot span sheets.",
-			Fix:  "Play it with AnimatedSprite.fromFrames(sheet.data.meta.sequences[name]), or raise pack.sheet_size.",
-		})
-	}
 }

@@ -2,16 +2,12 @@ package fingerprint
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
-	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
-	"slices"
-	"strings"
 	"sync/atomic"
-
-	"golang.org/x/text/unicode/norm"
 
 	"spritekiln/pipeline/digest"
 	"spritekiln/pipeline/format"
@@ -20,17 +16,18 @@ import (
 	"spritekiln/pipeline/project"
 )
 
-// Write makes dir hold the files of the release and no others. It returns how
-// many it left out because they are not on this machine. Whenever it stops, the
-// manifest in dir has all the files that it had before.
+// Write puts the release in dir, and deletes what only the release before it named.
+// Anything else in dir is someone's own, and stays. It returns how many files it left
+// out because they are not on this machine. Whenever it stops, the manifest in dir
+// has all the files that it had before.
 func (r *Release) Write(ctx context.Context, dir string) (absent int, err error) {
-	if err := os.MkdirAll(dir, 0o777); err != nil {
-		return 0, err
+	manifestFile := filepath.Join(dir, format.ManifestPath)
+	manifest := digest.FileOf(r.Manifest)
+	unchanged := r.store.Holds(manifestFile, manifest)
+	var stale []string
+	if !unchanged {
+		stale, err = r.staleIn(dir)
 	}
-	if dir, err = filepath.EvalSymlinks(dir); err != nil {
-		return 0, err
-	}
-	strays, err := r.strays(dir)
 	if err != nil {
 		return 0, err
 	}
@@ -44,109 +41,99 @@ func (r *Release) Write(ctx context.Context, dir string) (absent int, err error)
 		data, err := r.Open(f)
 		if err != nil {
 			missing.Add(1)
-			return removeIfThere(disk)
+			return nil
 		}
 		return r.store.Write(disk, f.File, data)
 	})
-	manifest, disk := digest.FileOf(r.Manifest), filepath.Join(dir, format.ManifestPath)
-	if err == nil && !r.store.Holds(disk, manifest) {
-		err = r.store.Write(disk, manifest, r.Manifest)
+	if err == nil && !unchanged {
+		err = r.store.Write(manifestFile, manifest, r.Manifest)
 	}
 	if err == nil {
-		err = r.sweep(dir, strays)
+		err = sweep(dir, stale)
 	}
 	return int(missing.Load()), err
 }
 
-// strays returns the files in dir that the release does not name. It deletes
-// links at once, since a write could leave dir through one.
-func (r *Release) strays(dir string) ([]string, error) {
-	named := map[string]bool{format.ManifestPath: true}
-	for _, f := range r.Files {
-		named[f.Path] = true
-	}
-	var strays, links []string
-	err := fs.WalkDir(os.DirFS(dir), ".", func(path string, entry fs.DirEntry, err error) error {
-		switch {
-		case err != nil || entry.IsDir():
-		case !entry.Type().IsRegular():
-			links = append(links, path)
-		case !named[path]:
-			strays = append(strays, path)
-		}
-		return err
-	})
-	if err == nil {
-		err = claim(dir, strays)
-	}
-	for _, link := range links {
-		if err == nil {
-			err = os.Remove(filepath.Join(dir, link))
-		}
-	}
-	return strays, err
-}
-
-// claim refuses a folder that holds someone else's files, such as the dist of
-// a web project that the art is kept in.
-func claim(dir string, strays []string) error {
+// staleIn returns the files that the manifest in dir leads to, and that this release
+// does not name. It refuses to replace a manifest of another program's.
+func (r *Release) staleIn(dir string) (stale []string, err error) {
 	data, err := os.ReadFile(filepath.Join(dir, format.ManifestPath))
-	if err == nil {
-		if _, err := format.ParseManifest(data); err == nil {
-			return nil
-		}
-		// A manifest of ours that was cut short still has its indexes beside it.
-		if _, err := os.Stat(filepath.Join(dir, "indexes")); err != nil {
-			strays = []string{format.ManifestPath}
-		}
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, nil
 	}
-	for _, path := range strays {
-		if _, hashed := format.HashIn(path); !hashed && !project.Junk(filepath.Base(path)) {
-			return problem.Problem{
-				Severity: problem.Error, Path: project.DistDir,
-				Text: fmt.Sprintf("It holds %s, which Spritekiln did not write, and a build would delete that.", path),
-				Fix:  "Move those files, or keep the art in a folder of its own.",
+	if err != nil {
+		return nil, err
+	}
+	earlier, err := format.ParseManifest(data)
+	// One of ours that was cut short still has its indexes beside it.
+	_, noIndexes := os.Stat(filepath.Join(dir, "indexes"))
+	if err != nil && (json.Valid(data) || noIndexes != nil) {
+		return nil, problem.Refusal(project.DistDir, "It holds a manifest.json that Spritekiln did not write, and a build would replace that.",
+			"Move that file, or keep the art in a folder of its own.")
+	}
+	// Some disks take two spellings of a name for one file.
+	named := make(map[string]bool, len(r.Files))
+	for _, f := range r.Files {
+		named[format.Fold(f.Path)] = true
+	}
+	for _, index := range earlier.Groups {
+		if named[format.Fold(index)] {
+			continue
+		}
+		for _, path := range filesOfIndex(dir, index) {
+			if !named[format.Fold(path)] {
+				stale = append(stale, path)
 			}
 		}
 	}
-	return nil
+	return stale, nil
 }
 
-// sweep deletes the strays, and the folders that this leaves empty.
-func (r *Release) sweep(dir string, strays []string) error {
-	if len(strays) == 0 {
-		return nil
+// filesOfIndex returns an index in dir, and all that it names. What cannot be read
+// names nothing.
+func filesOfIndex(dir, path string) []string {
+	read := func(path string, into any) {
+		data, _ := fs.ReadFile(os.DirFS(dir), path)
+		_ = json.Unmarshal(data, into)
 	}
-	// Some file systems keep an old spelling of a name that the release has.
-	fold := func(path string) string { return strings.ToLower(norm.NFC.String(path)) }
-	spelt := make(map[string]string, len(r.Files))
-	for _, f := range r.Files {
-		spelt[fold(f.Path)] = f.Path
+	var index format.Index
+	read(path, &index)
+	files := append(index.Files(), path)
+	for _, atlas := range index.Atlases {
+		var c format.Coordinates
+		read(atlas.Coordinates, &c)
+		for ext, hash := range c.ImageHashes {
+			files = append(files, format.Hashed(format.Stem(c.Image), digest.Content(hash), ext))
+		}
 	}
-	for _, stray := range slices.Backward(strays) {
-		disk := filepath.Join(dir, stray)
-		if twin, ok := spelt[fold(stray)]; ok && sameFile(disk, filepath.Join(dir, twin)) {
+	return files
+}
+
+// sweep deletes the stale files that still have the hash in their names, and the
+// folders that this leaves empty. No link leads it out of dir.
+func sweep(dir string, stale []string) error {
+	root, err := os.OpenRoot(dir)
+	if err != nil {
+		return err
+	}
+	defer root.Close()
+	for _, path := range stale {
+		data, err := root.ReadFile(path)
+		if err != nil || !format.MatchesName(path, data) {
 			continue
 		}
-		if err := removeIfThere(disk); err != nil {
+		if err := root.Remove(path); err != nil {
 			return err
 		}
-		for folder := filepath.Dir(disk); folder != dir && os.Remove(folder) == nil; {
+		for folder := filepath.Dir(path); isFolder(root, folder) && root.Remove(folder) == nil; {
 			folder = filepath.Dir(folder)
 		}
 	}
 	return nil
 }
 
-func sameFile(a, b string) bool {
-	x, errX := os.Stat(a)
-	y, errY := os.Stat(b)
-	return errX == nil && errY == nil && os.SameFile(x, y)
-}
-
-func removeIfThere(disk string) error {
-	if err := os.Remove(disk); !errors.Is(err, fs.ErrNotExist) {
-		return err
-	}
-	return nil
+// isFolder is false for the root itself, and for a link to a folder.
+func isFolder(root *os.Root, path string) bool {
+	info, err := root.Lstat(path)
+	return path != "." && err == nil && info.IsDir()
 }

@@ -3,66 +3,64 @@ package fingerprint
 import (
 	"encoding/json"
 	"fmt"
+	"maps"
+	"slices"
 
+	"spritekiln/pipeline/asset"
 	"spritekiln/pipeline/digest"
 	"spritekiln/pipeline/format"
-	"spritekiln/pipeline/lock"
 	"spritekiln/pipeline/problem"
+	"spritekiln/pipeline/project"
 )
 
 // group is one index and all that it names.
 type group struct {
-	entries lock.Entries
-	index   format.Index
-	// indexPath is empty when the group has nothing left in it.
+	asset.Group
+	settings project.Settings
+	index    format.Index
+	// indexPath is empty when the group has nothing for a player.
 	indexPath string
 	files     []File
 	documents map[digest.Content][]byte
 	problems  problem.List
 }
 
-func buildGroup(name string, entries lock.Entries) *group {
-	g := &group{entries: entries, documents: map[digest.Content][]byte{}, index: format.Index{
+func buildGroup(name string, art asset.Group, settings project.Settings) *group {
+	g := &group{Group: art, settings: settings, documents: map[digest.Content][]byte{}, index: format.Index{
 		Group: name, Sprites: map[string]format.Single{}, Images: map[string]format.Image{}, Media: map[string]string{},
 	}}
-	var sheets, sprites []string
-	units := map[string][]string{}
-	for _, key := range entries.Keys() {
-		e := entries[key]
-		if e.Removed {
-			continue
-		}
-		for path, f := range e.Outputs(key) {
-			g.files = append(g.files, File{Path: path, File: f, Wave: waveMedia})
-		}
-		switch e.Kind {
-		case lock.Sheet:
-			sheets = append(sheets, key)
-		case lock.Sprite:
-			if sprites = append(sprites, format.Stem(key)); len(e.Files) > 0 {
-				g.index.Sprites[format.Stem(key)] = format.Single{File: e.Path(key, e.Format), Size: e.Size}
+	for path, f := range art.Files() {
+		g.files = append(g.files, File{Path: path, File: f, Wave: waveMedia})
+	}
+	sprites := map[string]string{}
+	for path, a := range art.Assets() {
+		published, file := a.File()
+		switch a.Kind {
+		case asset.KindSprite:
+			sprites[a.Name] = path
+			if file != nil {
+				g.index.Sprites[a.Name] = format.Single{File: published, Size: a.Sprite.Size}
 			}
-		case lock.Image:
-			g.index.Images[format.Stem(key)] = imageOf(key, e.Picture, e.Data)
-		case lock.Media:
-			g.index.Media[key] = e.Path(key, e.Format)
-		case lock.Unit, lock.Baked, lock.Still:
-			units[lock.UnitName(key)] = append(units[lock.UnitName(key)], key)
+		case asset.KindImage:
+			p := art.Pictures[path]
+			g.index.Images[a.Name] = imageOf(path, p.Full(), p.Data)
+		case asset.KindMedia:
+			g.index.Media[a.Name] = published
 		}
 	}
-	g.index.Sequences = format.Sequences(sprites)
-	g.addAtlas(sheets)
-	g.addUnits(units)
+	g.index.Sequences = format.Sequences(slices.Collect(maps.Keys(sprites)))
+	g.addAtlas(sprites)
+	g.addUnits()
 	if len(g.files) > 0 {
 		g.indexPath = g.addJSON("indexes/"+format.GroupStem(name), g.index, waveIndex)
 	}
 	return g
 }
 
-func imageOf(key string, p lock.Picture, data bool) format.Image {
-	image := format.Image{Size: p.Size, Files: map[string]string{}, Bytes: int64(p.Best().Bytes), Data: data}
-	for ext := range p.Files {
-		image.Files[ext] = p.Path(key, ext)
+func imageOf(key string, tier asset.Tier, data bool) format.Image {
+	image := format.Image{Size: tier.Size, Files: map[string]string{}, Bytes: int64(tier.Best().Bytes), Data: data}
+	for _, v := range tier.Variants() {
+		image.Files[v.Format] = tier.Path(key, v)
 	}
 	return image
 }
@@ -70,13 +68,15 @@ func imageOf(key string, p lock.Picture, data bool) format.Image {
 // addJSON adds a document under its hashed name, which it returns.
 func (g *group) addJSON(stem string, content any, wave int) string {
 	data := encode(content)
-	return g.add(format.Hashed(stem, digest.Of(data), "json"), data, wave)
+	path := format.Hashed(stem, digest.Of(data), "json")
+	g.add(path, data, wave)
+	return path
 }
 
-func (g *group) add(path string, data []byte, wave int) string {
+func (g *group) add(path string, data []byte, wave int) {
 	f := digest.FileOf(data)
-	g.files, g.documents[f.Hash] = append(g.files, File{Path: path, File: f, Wave: wave}), data
-	return path
+	g.files = append(g.files, File{Path: path, File: f, Wave: wave})
+	g.documents[f.Hash] = data
 }
 
 func encode(content any) []byte {

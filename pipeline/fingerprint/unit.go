@@ -3,64 +3,100 @@ package fingerprint
 import (
 	"cmp"
 	"image"
+	"maps"
+	"slices"
 
+	"spritekiln/pipeline/asset"
 	"spritekiln/pipeline/format"
-	"spritekiln/pipeline/lock"
-	"spritekiln/pipeline/project"
 )
 
-// addUnits adds the record of each unit, given the sorted keys of its entries.
-func (g *group) addUnits(units map[string][]string) {
+// unit is the parts of one folder of baked animations.
+type unit struct {
+	about  *asset.Unit
+	sheets map[string]*asset.Baked
+	// still is the key of its still, if it has one.
+	still string
+}
+
+func (g *group) addUnits() {
+	units := map[string]*unit{}
+	unitOf := func(path string) *unit {
+		name := asset.UnitName(path)
+		if units[name] == nil {
+			units[name] = &unit{about: &asset.Unit{Tiles: 1}, sheets: map[string]*asset.Baked{}}
+		}
+		return units[name]
+	}
+	for path, a := range g.Assets() {
+		switch a.Kind {
+		case asset.KindUnit:
+			unitOf(path).about = a.Unit
+		case asset.KindBaked:
+			unitOf(path).sheets[path] = a.Baked
+		}
+	}
+	for key, p := range g.Pictures {
+		_, own := g.Sources[key]
+		if p.Kind == asset.KindStill && (own || unitOf(key).still == "") {
+			unitOf(key).still = key
+		}
+	}
 	g.index.Units = map[string]format.Unit{}
-	for name, keys := range units {
-		if u := g.unit(keys); len(u.Animations) > 0 || u.Still != nil {
-			g.index.Units[name] = u
+	for name, u := range units {
+		if len(u.sheets) > 0 || u.still != "" {
+			g.index.Units[name] = g.recordOf(u)
 		}
 	}
 }
 
-func (g *group) unit(keys []string) format.Unit {
-	about := lock.UnitFacts{Tiles: 1}
-	u := format.Unit{Animations: map[string]format.Animation{}}
-	sheets := map[string][]string{}
-	for _, key := range keys {
-		switch e := g.entries[key]; e.Kind {
-		case lock.Unit:
-			about = *e.Unit
-		case lock.Still:
-			u.Still = &format.Still{Image: imageOf(key, e.Picture, e.Data), Source: e.Drawn}
-		default:
-			sheets[e.Animation.Name] = append(sheets[e.Animation.Name], key)
-		}
+func (g *group) recordOf(u *unit) format.Unit {
+	record := format.Unit{Tiles: u.about.Tiles, Data: u.about.Data, Still: g.stillOf(u), Animations: map[string]format.Animation{}}
+	paths := map[string][]string{}
+	for _, path := range slices.Sorted(maps.Keys(u.sheets)) {
+		name := u.sheets[path].Animation
+		paths[name] = append(paths[name], path)
 	}
-	for name, keys := range sheets {
-		u.Animations[name] = g.animation(keys, about.Animations[name])
+	for name := range paths {
+		record.Animations[name] = g.animationOf(u, name, paths[name])
 	}
-	u.Tiles, u.Data = about.Tiles, about.Data
-	return u
+	return record
 }
 
-func (g *group) animation(keys []string, about lock.AnimationFacts) format.Animation {
-	first := g.entries[keys[0]]
+// stillOf has a still drawn as large as fits in a frame.
+func (g *group) stillOf(u *unit) *format.Still {
+	if u.still == "" {
+		return nil
+	}
+	p := g.Pictures[u.still]
+	own := p.Full().Size
+	still := &format.Still{Image: imageOf(u.still, p.Full(), p.Data), Source: own}
+	idle := u.sheets[asset.FirstIdle(u.sheets)]
+	if idle == nil {
+		return still
+	}
+	still.Source = idle.Frame
+	if _, drawnByArtist := g.Sources[u.still]; drawnByArtist {
+		still.Source = own.Scaled(min(float64(idle.Frame.W)/float64(own.W), float64(idle.Frame.H)/float64(own.H)))
+	}
+	return still
+}
+
+func (g *group) animationOf(u *unit, name string, paths []string) format.Animation {
+	first, about := u.sheets[paths[0]], u.about.Animations[name]
 	a := format.Animation{
-		Grid: first.Animation.Grid, FPS: cmp.Or(about.FPS, project.DefaultFPS), Data: about.Data,
-		Frame: first.FrameSize, Source: first.Animation.Source,
+		Grid: first.Grid, FPS: cmp.Or(about.FPS, asset.DefaultFPS), Data: about.Data,
+		Frame: g.Pictures[paths[0]].Full().Frame, Source: first.Frame,
 	}
 	var extents image.Rectangle
-	for _, key := range keys {
-		e := g.entries[key]
-		b := e.Animation
-		sheet := format.BakedSheet{Path: key, Direction: b.Direction, Angle: b.Angle, Grid: b.Grid, Source: b.Source}
-		for _, p := range e.Pictures() {
-			sheet.Tiers = append(sheet.Tiers, format.Tier{Scale: p.Scale, Frame: p.FrameSize, Image: imageOf(key, p, e.Data), Cells: p.Cells})
+	for _, path := range paths {
+		b, p := u.sheets[path], g.Pictures[path]
+		sheet := format.BakedSheet{Path: path, Direction: b.Direction, Angle: b.Angle, Grid: b.Grid, Source: b.Frame}
+		for _, tier := range p.Tiers {
+			sheet.Tiers = append(sheet.Tiers, format.Tier{Scale: tier.Scale, Frame: tier.Frame, Image: imageOf(path, tier, p.Data), Cells: tier.Cells})
 		}
-		a.Sheets, extents = append(a.Sheets, sheet), extents.Union(scaleBox(b.Extents, b.Source, a.Frame))
+		a.Sheets = append(a.Sheets, sheet)
+		extents = extents.Union(b.Extents.Stretch(b.Frame, a.Frame))
 	}
-	a.Extents = format.Rect{X: extents.Min.X, Y: extents.Min.Y, W: extents.Dx(), H: extents.Dy()}
+	a.Extents = format.RectOf(extents)
 	return a
-}
-
-// scaleBox takes a box from one frame size to another, rounding outwards.
-func scaleBox(r format.Rect, from, to format.Size) image.Rectangle {
-	return image.Rect(r.X*to.W/from.W, r.Y*to.H/from.H, ((r.X+r.W)*to.W+from.W-1)/from.W, ((r.Y+r.H)*to.H+from.H-1)/from.H)
 }

@@ -2,7 +2,11 @@
 // of everything in a release. docs/formats.md describes them for readers.
 package format
 
-import "encoding/json"
+import (
+	"encoding/json"
+	"maps"
+	"slices"
+)
 
 // Version is the format of the manifest and of all that it names.
 const Version = 1
@@ -12,6 +16,8 @@ type Manifest struct {
 	Version int `json:"version"`
 	// Groups maps "category/group", in lower case, to the path of its index.
 	Groups map[string]string `json:"groups"`
+	// After is the number of the release before, where nothing else tells the two apart.
+	After int `json:"after,omitzero"`
 }
 
 // Size is a width and height in pixels.
@@ -75,6 +81,29 @@ type Index struct {
 	Exports *Exports        `json:"exports,omitempty"`
 }
 
+// Files returns the paths that the index itself names, in no set order.
+func (x Index) Files() []string {
+	paths := slices.Collect(maps.Values(x.Media))
+	images := slices.Collect(maps.Values(x.Images))
+	for _, atlas := range x.Atlases {
+		paths = append(paths, atlas.Coordinates)
+	}
+	for _, single := range x.Sprites {
+		paths = append(paths, single.File)
+	}
+	for _, unit := range x.Units {
+		images = append(images, unit.images()...)
+	}
+	for _, image := range images {
+		paths = slices.AppendSeq(paths, maps.Values(image.Files))
+	}
+	if x.Exports != nil {
+		paths = append(paths, x.Exports.Pixi...)
+		paths = append(paths, x.Exports.Phaser, x.Exports.PhaserAnims)
+	}
+	return slices.DeleteFunc(paths, func(p string) bool { return p == "" })
+}
+
 // Atlas names one sheet's coordinates file. Size and Bytes let a preload be
 // planned before it is fetched.
 type Atlas struct {
@@ -106,6 +135,20 @@ type Unit struct {
 	Animations map[string]Animation `json:"animations"`
 	// Data holds the other keys of unit.json, untouched.
 	Data map[string]json.RawMessage `json:"data,omitempty"`
+}
+
+func (u Unit) images() (images []Image) {
+	if u.Still != nil {
+		images = append(images, u.Still.Image)
+	}
+	for _, animation := range u.Animations {
+		for _, sheet := range animation.Sheets {
+			for _, tier := range sheet.Tiers {
+				images = append(images, tier.Image)
+			}
+		}
+	}
+	return images
 }
 
 // Still stands in for a unit whose sheet is not in memory.

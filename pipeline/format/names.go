@@ -43,6 +43,12 @@ func HashIn(p string) (string, bool) {
 	return m[1], true
 }
 
+// MatchesName reports whether data has the hash that is in its path.
+func MatchesName(p string, data []byte) bool {
+	hash, ok := HashIn(p)
+	return ok && hash == digest.Of(data).Short()
+}
+
 // Lower folds a name as JavaScript's toLowerCase does, so that the loader
 // finds the same group.
 func Lower(s string) string {

@@ -5,91 +5,131 @@ import (
 	"slices"
 	"strings"
 
+	"spritekiln/pipeline/asset"
 	"spritekiln/pipeline/format"
+)
+
+// A lock comes through git and a record from a bucket, so neither is trusted to be
+// whole, or to stay inside the folders that its paths are joined to.
+var (
+	errOutside    = errors.New("has a path that leads outside the project")
+	errFile       = errors.New("names a file that cannot be right")
+	errSize       = errors.New("has a name or a size that cannot be right")
+	errIncomplete = errors.New("lacks a part that its kind needs")
 )
 
 // maxSide is above any picture that can be published, and keeps w × h × 4 small
 // enough to add up.
 const maxSide = 1 << 15
 
-// check guards everything that reads an entry. A lock comes through git and a
-// record from a bucket, so neither is trusted to be whole or to stay inside
-// the folders that its paths are joined to.
-func (e Entry) check(key string) error {
-	if !format.SafePath(key) || e.Sheet != "" && !format.SafePath(e.Sheet) || e.Atlas != nil && !safeGroup(e.Atlas.Group) {
-		return errors.New("has a path that leads outside the project")
+type pictureLine asset.Picture
+
+func (l *pathLine) check(path string) error {
+	if !format.SafePath(path) {
+		return errOutside
 	}
-	for _, p := range e.Pictures() {
-		if !p.sound() {
-			return errors.New("names a file that cannot be right")
+	if l.Version == "" && len(l.Assets) == 0 {
+		return nil
+	}
+	if !l.Version.Valid() || len(l.Assets) == 0 {
+		return errIncomplete
+	}
+	for _, a := range l.Assets {
+		if err := checkAsset(path, a); err != nil {
+			return err
 		}
-	}
-	if key == "version" || !e.measurable() {
-		return errors.New("has a name or a size that cannot be right")
-	}
-	if e.Rev == "" || !e.Removed && !e.whole(key) {
-		return errors.New("lacks a part that its kind needs")
 	}
 	return nil
 }
 
-func safeGroup(group string) bool { return format.SafePath(group) && strings.Count(group, "/") == 1 }
-
-func (p Picture) sound() bool {
-	for ext, f := range p.Files {
-		if !f.Hash.Valid() || f.Bytes < 0 || ext == "" || strings.Trim(ext, "abcdefghijklmnopqrstuvwxyz0123456789") != "" {
-			return false
+func checkAsset(path string, a asset.Asset) error {
+	_, file := a.File()
+	switch {
+	case !format.SafePath(a.Name):
+		return errOutside
+	case !whole(path, a):
+		return errIncomplete
+	case file != nil && !sound(*file):
+		return errFile
+	case a.Sprite != nil && !(isSize(a.Sprite.Size) && isBox(a.Sprite.Box)):
+		return errSize
+	case a.Baked != nil && !(isSize(a.Baked.Frame) && isGrid(a.Baked.Grid) && isRect(a.Baked.Extents)):
+		return errSize
+	}
+	if a.Unit != nil {
+		for _, grid := range a.Unit.Grids {
+			if !isGrid(grid) {
+				return errSize
+			}
 		}
 	}
-	_, hasBest := p.Files[p.Format]
-	return (hasBest || len(p.Files) == 0) && p.Scale >= 0 && p.Scale <= 1
+	return nil
 }
 
-// measurable reports whether every length is one that a picture can have, since
-// readers allocate and index by them.
-func (e Entry) measurable() bool {
-	ok := inRange(e.Drawn.W, e.Drawn.H)
-	for _, p := range e.Pictures() {
-		ok = ok && inRange(p.Size.W, p.Size.H, p.FrameSize.W, p.FrameSize.H)
-		for _, cell := range p.Cells {
-			ok = ok && inRange(cell[:]...)
-		}
-	}
-	if f := e.Frame; f != nil {
-		ok = ok && inRange(f.X, f.Y, f.W, f.H) &&
-			(f.Offset == nil || inRange(f.Offset.X, f.Offset.Y)) && (f.Source == nil || inRange(f.Source.W, f.Source.H))
-	}
-	if a := e.Animation; a != nil {
-		ok = ok && inRange(a.Columns, a.Rows, a.Source.W, a.Source.H, a.Extents.X, a.Extents.Y, a.Extents.W, a.Extents.H) &&
-			a.Frames <= a.Columns*a.Rows
-	}
-	return ok
+// whole reports whether an asset has the payload of its kind, and no other.
+func whole(path string, a asset.Asset) bool {
+	inUnit := strings.Count(path, "/") == 3
+	anywhere := a.Kind == asset.KindSprite || a.Kind == asset.KindImage || a.Kind == asset.KindMedia
+	ofUnit := a.Kind == asset.KindUnit || a.Kind == asset.KindBaked || a.Kind == asset.KindStill
+	return (anywhere || ofUnit && inUnit) &&
+		(a.Sprite != nil) == (a.Kind == asset.KindSprite) && (a.Media != nil) == (a.Kind == asset.KindMedia) &&
+		(a.Unit != nil) == (a.Kind == asset.KindUnit) && (a.Baked != nil) == (a.Kind == asset.KindBaked)
 }
 
-func inRange(lengths ...int) bool { return slices.Min(lengths) >= 0 && slices.Max(lengths) <= maxSide }
-
-func (e Entry) whole(key string) bool {
-	inUnit := strings.Count(key, "/") == 3
-	for _, p := range e.Pictures() {
-		if e.Encoded() && (len(p.Files) == 0 || p.Decoded() == 0) {
-			return false
+func (l *pictureLine) check(key string) error {
+	key = strings.TrimPrefix(key, picturePrefix)
+	if !format.SafePath(key) || !format.SafePath(l.Group) {
+		return errOutside
+	}
+	if len(l.Tiers) == 0 || !l.belongsAt(key) {
+		return errIncomplete
+	}
+	for _, tier := range l.Tiers {
+		if !sound(tier.Original) || !sound(tier.Best()) {
+			return errFile
+		}
+		if !isTier(tier) || l.Kind == asset.KindBaked && !isSize(tier.Frame) {
+			return errSize
 		}
 	}
-	switch e.Kind {
-	case Sprite:
-		return e.Frame != nil && e.Sheet != "" && min(e.Frame.W, e.Frame.H) > 0
-	case Sheet:
-		return e.Atlas != nil && key == format.SheetPath(e.Atlas.Group, format.SheetNumber(key)) && e.Files["png"].Hash != ""
-	case Baked:
-		a := e.Animation
-		return inUnit && a != nil && min(a.Columns, a.Rows, a.Frames, a.Source.W, a.Source.H, e.FrameSize.W, e.FrameSize.H) > 0
-	case Unit:
-		return inUnit && e.Unit != nil
-	case Still:
-		return inUnit
-	case Media:
-		return len(e.Files) == 1
-	default:
-		return e.Kind == Image
+	for _, at := range l.Sprites {
+		if !isBox(at.Rect) {
+			return errSize
+		}
 	}
+	return nil
+}
+
+func (l *pictureLine) belongsAt(key string) bool {
+	switch l.Kind {
+	case asset.KindSheet:
+		return strings.Count(l.Group, "/") == 1 && key == format.SheetPath(l.Group, format.SheetNumber(key))
+	case asset.KindImage, asset.KindBaked, asset.KindStill:
+		return l.Group == format.GroupOf(key) && l.Sprites == nil
+	}
+	return false
+}
+
+func sound(v asset.Variant) bool {
+	plain := v.Format != "" && strings.Trim(v.Format, "abcdefghijklmnopqrstuvwxyz0123456789") == ""
+	return plain && v.Hash.Valid() && v.Bytes >= 0
+}
+
+// Readers allocate and index by these lengths.
+
+func isTier(t asset.Tier) bool {
+	outOfRange := func(cell format.Cell) bool { return !inRange(0, cell[:]...) }
+	return t.Scale > 0 && t.Scale <= 1 && isSize(t.Size) && !slices.ContainsFunc(t.Cells, outOfRange)
+}
+
+func isGrid(g format.Grid) bool {
+	return inRange(1, g.Columns, g.Rows) && g.Frames >= 1 && g.Frames <= g.Columns*g.Rows
+}
+
+func isSize(s format.Size) bool { return inRange(1, s.W, s.H) }
+func isRect(r format.Rect) bool { return inRange(0, r.X, r.Y, r.W, r.H) }
+func isBox(r format.Rect) bool  { return isRect(r) && inRange(1, r.W, r.H) }
+
+func inRange(least int, lengths ...int) bool {
+	return slices.Min(lengths) >= least && slices.Max(lengths) <= maxSide
 }

@@ -4,84 +4,76 @@ import (
 	"maps"
 	"slices"
 
+	"spritekiln/pipeline/asset"
 	"spritekiln/pipeline/digest"
 	"spritekiln/pipeline/format"
-	"spritekiln/pipeline/lock"
 	"spritekiln/pipeline/pack/internal/layout"
 )
 
-// plan is a layout, and whether it is the lock's.
-type plan struct {
-	draft
-	locked bool
-}
-
-// layOut places the sprites, changing as little as it can of the last layout.
-func (g *group) layOut(sprites map[string]*sprite) plan {
-	wanted := make([]layout.Sprite, 0, len(sprites))
-	for _, key := range slices.Sorted(maps.Keys(sprites)) {
-		if s := sprites[key]; g.fits(s) {
-			wanted = append(wanted, layoutSprite(key, s.entry))
+// layOut places the sprites that fit, changing as little as it can of the last
+// layout. The draft is empty if they are where they were carried from.
+func (g *group) layOut(all sprites) ([]layout.Sheet, draft) {
+	wanted := make([]layout.Sprite, 0, len(all))
+	for _, name := range slices.Sorted(maps.Keys(all)) {
+		if s := all[name]; g.fits(s.Box) {
+			wanted = append(wanted, layoutSprite(name, s.Pixels, s.Box))
 		}
 	}
-	locked, over := g.lockedLayout()
-	next, previous := draft{Over: over}, locked
-	// An edit that was undone goes back to the lock's sheets, which need no upload.
-	if last := g.notes.last.Draft; last.Over == over && (last.Repacked || !holds(locked, sprites)) {
-		next.Repacked, previous = last.Repacked, last.Sheets
+	carried := layoutOf(g.carried)
+	next := draft{Over: identityOf(g.carried)}
+	previous, last, assets := carried, g.cache.last.Draft, all.assets()
+	switch built := g.Built[g.name]; {
+	case hasUnpublishedSheet(built) && built.Holds(assets):
+		previous = layoutOf(built)
+	// An edit that was undone goes back to the carried sheets, which need no upload.
+	case last.Over == next.Over && (last.Repacked || !g.carried.Holds(assets)):
+		previous = last.Sheets
+		next.Repacked = last.Repacked
 	}
 	if g.Repack || len(previous) == 0 {
-		next.Sheets, next.Repacked = layout.Pack(wanted, g.Settings.Pack.SheetSize), g.Repack
+		next.Sheets = layout.Pack(wanted, g.Settings.Pack.SheetSize)
+		next.Repacked = g.Repack
 	} else {
 		next.Sheets = layout.Update(previous, wanted, g.Settings.Pack.SheetSize)
 	}
-	return plan{next, sameLayout(next.Sheets, locked)}
-}
-
-func (g *group) keepDraft(p plan) {
-	if p.locked {
-		p.draft = draft{}
+	if sameLayout(next.Sheets, carried) {
+		return next.Sheets, draft{}
 	}
-	g.notes.setDraft(p.draft)
+	return next.Sheets, next
 }
 
-func layoutSprite(key string, e lock.Entry) layout.Sprite {
-	sequence, _ := format.SequenceOf(format.Stem(key))
-	return layout.Sprite{Name: key, Pixels: string(e.Pixels), W: e.Frame.W, H: e.Frame.H, Sequence: sequence}
+func layoutSprite(name string, pixels digest.Content, box format.Rect) layout.Sprite {
+	sequence, _ := format.SequenceOf(name)
+	return layout.Sprite{Name: name, Pixels: string(pixels), W: box.W, H: box.H, Sequence: sequence}
 }
 
-// lockedLayout returns the atlas as the lock has it, and its identity.
-func (g *group) lockedLayout() ([]layout.Sheet, digest.Recipe) {
-	var sheets []layout.Sheet
-	identity := map[string]digest.Recipe{}
-	for key, members := range g.locked.BySheet() {
-		e, ok := g.locked.Current(key)
-		if !ok || e.Kind != lock.Sheet {
-			continue
-		}
-		s := layout.Sheet{Number: format.SheetNumber(key), W: e.Size.W, H: e.Size.H}
-		for _, member := range members {
-			m := g.locked[member]
-			s.Sprites = append(s.Sprites, layout.Placed{Sprite: layoutSprite(member, m), X: m.Frame.X, Y: m.Frame.Y})
-		}
-		sheets, identity[key] = append(sheets, s), e.Atlas.Members
-	}
-	slices.SortFunc(sheets, func(a, b layout.Sheet) int { return a.Number - b.Number })
-	return sheets, digest.RecipeOf(identity)
-}
-
-// holds reports whether the sheets have just these sprites.
-func holds(sheets []layout.Sheet, sprites map[string]*sprite) bool {
-	count := 0
-	for _, sheet := range sheets {
-		for _, p := range sheet.Sprites {
-			if s := sprites[p.Name]; s == nil || string(s.entry.Pixels) != p.Pixels {
-				return false
+// layoutOf returns a group's atlas. A sprite that a merge has left on two sheets is on the first.
+func layoutOf(g asset.Group) (sheets []layout.Sheet) {
+	placed := make(map[string]bool, len(g.Sources))
+	for _, key := range g.Sheets() {
+		p := g.Pictures[key]
+		s := layout.Sheet{Number: format.SheetNumber(key), W: p.Full().Size.W, H: p.Full().Size.H}
+		for _, name := range p.SpriteNames() {
+			if at := p.Sprites[name]; !placed[name] {
+				s.Sprites = append(s.Sprites, layout.Placed{Sprite: layoutSprite(name, at.Pixels, at.Rect), X: at.X, Y: at.Y})
 			}
+			placed[name] = true
 		}
-		count += len(sheet.Sprites)
+		sheets = append(sheets, s)
 	}
-	return count == len(sprites)
+	return sheets
+}
+
+func identityOf(g asset.Group) digest.Recipe {
+	recipes := map[string]digest.Recipe{}
+	for _, key := range g.Sheets() {
+		recipes[key] = g.Pictures[key].Pixels
+	}
+	return digest.RecipeOf(recipes)
+}
+
+func hasUnpublishedSheet(g asset.Group) bool {
+	return slices.ContainsFunc(g.Sheets(), func(key string) bool { return !g.Pictures[key].Published })
 }
 
 func sameLayout(a, b []layout.Sheet) bool {

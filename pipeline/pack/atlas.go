@@ -4,174 +4,159 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 
 	"spritekiln/budget/size"
+	"spritekiln/pipeline/asset"
 	"spritekiln/pipeline/digest"
 	"spritekiln/pipeline/format"
 	"spritekiln/pipeline/internal/parallel"
-	"spritekiln/pipeline/lock"
 	"spritekiln/pipeline/pack/internal/layout"
 	"spritekiln/pipeline/problem"
-	"spritekiln/pipeline/project"
+	"spritekiln/pipeline/source"
 )
 
-// sheet is one image of an atlas with the entries of its sprites.
+// sheet is one image of an atlas, while it is made.
 type sheet struct {
 	key     string
-	size    format.Size
-	keys    []string
-	entries lock.Entries
-	members digest.Recipe
-	// png is zero if the sheet is the lock's and cannot be drawn here.
-	png digest.File
-	// lacking lists the sprites whose pixels it needs and this machine lacks.
-	lacking []string
+	picture asset.Picture
+	// lacking lists the sprites whose pixels it needs and cannot get.
+	lacking []*sprite
 }
 
-// packAtlas lays out and draws the group's sheets. It leaves them as the lock
-// has them rather than lose a sprite that it cannot draw.
-func (g *group) packAtlas(ctx context.Context, sources []source) error {
-	if sources = ofKind(sources, lock.Sprite); len(sources) == 0 && !g.lostSprite() {
-		return nil
-	}
-	sprites, err := g.sprites(ctx, sources)
+// packAtlas lays out and draws the group's sheets. It leaves them as they were
+// rather than lose a sprite that it cannot draw.
+func (g *group) packAtlas(ctx context.Context, files []*source.File) error {
+	files = ofKind(files, asset.KindSprite)
+	all, err := g.sprites(ctx, files)
 	defer func() {
-		for _, s := range sprites {
+		for _, s := range all {
 			g.letGo(s)
 		}
 	}()
-	if err != nil {
+	if err != nil || len(files) == 0 && g.carriedAtlasIsCurrent(all) {
 		return err
 	}
 	for {
-		plan := g.layOut(sprites)
-		sheets := make([]*sheet, len(plan.Sheets))
-		err := parallel.Each(ctx, len(sheets), func(i int) error {
-			sheets[i] = g.sheetOf(plan.Sheets[i], sprites)
-			return g.draw(ctx, sheets[i], sprites)
-		})
-		if err != nil {
-			return g.collect(err)
-		}
-		lacking := g.tooLarge(sprites)
-		for _, s := range sheets {
-			lacking = append(lacking, s.lacking...)
-		}
+		placed, next := g.layOut(all)
+		sheets, lacking, err := g.drawAll(ctx, placed, all)
 		switch {
+		case err != nil:
+			return g.collect(err)
 		case len(lacking) == 0:
-			g.keepDraft(plan)
-			g.putAtlas(sheets)
+			g.cache.setDraft(next)
+			g.putAtlas(sheets, all)
 			return nil
-		case !g.AllowRemovals:
-			g.hold(lacking)
+		case g.carried.Holds(all.assets()):
+			// Only the layout would have changed, and that is not worth a sprite.
+			g.putSprites(all)
+			return nil
+		case !g.drop(lacking, all):
 			return nil
 		}
-		for _, key := range lacking {
-			delete(sprites, key)
-			g.drop(key)
+	}
+}
+
+// carriedAtlasIsCurrent reports whether the sheets were drawn from just these sprites.
+func (g *group) carriedAtlasIsCurrent(all sprites) bool {
+	return g.carried.Holds(all.assets()) && !slices.ContainsFunc(g.carried.Sheets(), func(key string) bool {
+		p := g.carried.Pictures[key]
+		return p.Pixels != asset.SheetRecipe(p.Full().Size, p.Sprites)
+	})
+}
+
+// drawAll also returns the carried sprites that cannot be drawn, or that a smaller
+// sheet size has no room for.
+func (g *group) drawAll(ctx context.Context, placed []layout.Sheet, all sprites) (sheets []*sheet, lacking []*sprite, err error) {
+	for _, p := range placed {
+		sheets = append(sheets, g.sheetOf(p, all))
+	}
+	err = parallel.Each(ctx, len(sheets), func(i int) error { return g.draw(ctx, sheets[i], all) })
+	for _, s := range sheets {
+		lacking = append(lacking, s.lacking...)
+	}
+	for _, s := range all {
+		if !g.fits(s.Box) {
+			lacking = append(lacking, s)
 		}
 	}
+	return sheets, lacking, err
 }
 
-// lostSprite reports whether one of the lock's sprites has become something else.
-func (g *group) lostSprite() bool {
-	for key := range g.made {
-		if e, ok := g.locked.Current(key); ok && e.Kind == lock.Sprite {
-			return true
+// drop lets sprites go, and reports whether that is allowed for all of them.
+func (g *group) drop(lacking []*sprite, all sprites) bool {
+	var held []string
+	for _, s := range lacking {
+		if !g.MayDrop(s.path) {
+			held = append(held, s.path)
 		}
 	}
-	return false
-}
-
-// tooLarge lists the lock's sprites that a smaller sheet size has no room for.
-func (g *group) tooLarge(sprites map[string]*sprite) (keys []string) {
-	for key, s := range sprites {
-		if !g.fits(s) {
-			keys = append(keys, key)
-		}
+	if len(held) > 0 {
+		g.held = append(g.held, held...)
+		g.report(problem.Problem{
+			Severity: problem.Warning, Path: g.name,
+			Text: fmt.Sprintf("Its sheets were left as they are. Packing them again would drop %s that cannot be packed on this machine: %s.",
+				size.Plural(len(held), "published sprite"), problem.FirstFew(held)),
+			Fix: "Put the rest of the group's art in this folder, or let those sprites go.", Action: problem.AllowRemovals,
+		})
+		return false
 	}
-	return keys
-}
-
-func (g *group) fits(s *sprite) bool {
-	return max(s.entry.Frame.W, s.entry.Frame.H) <= layout.Room(g.Settings.Pack.SheetSize)
-}
-
-func (g *group) hold(lacking []string) {
-	g.held = append(g.held, lacking...)
-	g.report(problem.Warning, g.name,
-		fmt.Sprintf("Its sheets were left as they are. Packing them again would drop %s that cannot be packed on this machine: %s.",
-			size.Plural(len(lacking), "published sprite"), listed(lacking)),
-		"Fetch the rest of the group's art or, to drop them, "+sayYes+".")
-}
-
-func (g *group) sheetOf(placed layout.Sheet, sprites map[string]*sprite) *sheet {
-	s := &sheet{
-		key: format.SheetPath(g.name, placed.Number), size: format.Size{W: placed.W, H: placed.H},
-		entries: make(lock.Entries, len(placed.Sprites)),
+	for _, s := range lacking {
+		delete(all, s.name)
+		delete(g.made.Sources, s.path)
 	}
-	for _, p := range placed.Sprites {
-		e := sprites[p.Name].entry
-		frame := *e.Frame
-		frame.X, frame.Y = p.X, p.Y
-		e.Sheet, e.Frame = s.key, &frame
-		e.From = digest.RecipeOf(e.Source, e.Sheet, frame, e.Data, len(e.Files))
-		s.keys, s.entries[p.Name] = append(s.keys, p.Name), e
-	}
-	slices.Sort(s.keys)
-	s.members = s.entries.Members(s.keys)
-	return s
+	return true
 }
 
-// draw gives the sheet its PNG, or says which sprites stand in the way.
-func (g *group) draw(ctx context.Context, s *sheet, sprites map[string]*sprite) (err error) {
-	s.png, err = g.notes.drawn(digest.RecipeOf(s.size, s.members), func() ([]byte, error) { return g.render(ctx, s, sprites) })
+func (g *group) sheetOf(placed layout.Sheet, all sprites) *sheet {
+	sheetSize := format.Size{W: placed.W, H: placed.H}
+	p := asset.Picture{
+		Kind: asset.KindSheet, Tiers: []asset.Tier{{Scale: 1, Size: sheetSize}},
+		Sprites: make(map[string]asset.Placement, len(placed.Sprites)),
+	}
+	for _, at := range placed.Sprites {
+		p.Sprites[at.Name] = asset.Placement{Rect: format.RectOf(at.Rect()), Pixels: digest.Content(at.Pixels)}
+		p.Data = p.Data || all[at.Name].Data
+	}
+	p.Pixels = asset.SheetRecipe(sheetSize, p.Sprites)
+	return &sheet{key: format.SheetPath(g.name, placed.Number), picture: p}
+}
+
+// draw gives the sheet its PNG, or says which sprites stand in the way. A carried
+// sheet that has not changed needs none of its sprites' art.
+func (g *group) draw(ctx context.Context, s *sheet, all sprites) error {
+	old := g.carried.Pictures[s.key]
+	isCarried := func(name string) bool { return all[name].file == nil }
+	if old.Pixels == s.picture.Pixels && slices.ContainsFunc(s.picture.SpriteNames(), isCarried) {
+		old.Sprites = s.picture.Sprites
+		s.picture = old
+		return nil
+	}
+	png, err := g.cache.drawn(s.picture.Pixels, func() ([]byte, error) { return g.render(ctx, s, all) })
 	if !errors.Is(err, errLacking) {
+		s.picture.Tiers[0].Original = asset.Variant{Format: "png", File: png}
 		return err
 	}
-	if old, ok := g.locked.Current(s.key); ok && old.Atlas != nil && old.Size == s.size && old.Atlas.Members == s.members {
-		s.lacking = nil
+	// It differs only by the pixels of a removed sprite, which nothing names.
+	if old.Full().Size == s.picture.Full().Size && maps.Equal(old.Sprites, s.picture.Sprites) {
+		s.picture, s.lacking = old, nil
 	}
 	return nil
 }
 
-func (g *group) putAtlas(sheets []*sheet) {
-	for key, e := range g.locked {
-		if e.Kind == lock.Sheet && !e.Removed && !slices.ContainsFunc(sheets, func(s *sheet) bool { return s.key == key }) {
-			g.drop(key)
-		}
+func (g *group) putAtlas(sheets []*sheet, all sprites) {
+	for _, key := range g.carried.Sheets() {
+		delete(g.made.Pictures, key)
 	}
 	for _, s := range sheets {
-		for key, e := range s.entries {
-			g.put(key, e)
-		}
-		if s.png.Hash == "" {
-			continue
-		}
-		about := &lock.AtlasFacts{Group: g.name, Members: s.members, Pixi: g.Settings.Export.Pixi, Phaser: g.Settings.Export.Phaser}
-		if about.Pixi || about.Phaser {
-			about.FPS = g.Settings.Export.FPS
-		}
-		e := lock.Entry{Kind: lock.Sheet, Picture: original(s.size, "png", s.png), Atlas: about}
-		g.putForContest(s.key, e, g.sheetTask(s), s.size, about)
+		g.putPicture(s.key, s.picture)
 	}
+	g.putSprites(all)
 }
 
-// sheetTask gives a sheet the strictest treatment of any sprite on it. A
-// quality floor is held over that sprite's own rectangle.
-func (g *group) sheetTask(s *sheet) Task {
-	var strictest project.Treatment
-	floors := make([]float64, len(s.keys))
-	for i, key := range s.keys {
-		t := g.Settings.Treatment(key)
-		strictest.Data = strictest.Data || s.entries[key].Data
-		strictest.Lossless = strictest.Lossless || t.Lossless
-		floors[i] = t.MinPSNR
+func (g *group) putSprites(all sprites) {
+	for _, s := range all {
+		g.made.Sources[s.path] = s.source
 	}
-	task := g.task(strictest)
-	if task.Sprites = s.keys; slices.Max(floors) > 0 {
-		task.Rules.RegionMinPSNR = floors
-	}
-	return task
 }

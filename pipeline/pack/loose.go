@@ -1,63 +1,65 @@
 package pack
 
 import (
-	"bytes"
 	"context"
 	"fmt"
-	"path"
-	"strings"
 
 	"spritekiln/budget/size"
+	"spritekiln/pipeline/asset"
 	"spritekiln/pipeline/digest"
 	"spritekiln/pipeline/format"
+	"spritekiln/pipeline/internal/codec"
 	"spritekiln/pipeline/internal/parallel"
-	"spritekiln/pipeline/lock"
-	"spritekiln/pipeline/problem"
+	"spritekiln/pipeline/source"
 )
 
 // safeTexture is the longest side that every phone can hold as a texture.
 const safeTexture = 4096
 
 // packLoose records the files that are published as they are.
-func (g *group) packLoose(ctx context.Context, sources []source) error {
-	sources = ofKind(sources, lock.Image, lock.Media)
-	return parallel.Each(ctx, len(sources), func(i int) error {
-		s := sources[i]
-		if s.Kind == lock.Media {
-			return g.collect(g.putMedia(s))
+func (g *group) packLoose(ctx context.Context, files []*source.File) error {
+	files = ofKind(files, asset.KindImage, asset.KindMedia)
+	return parallel.Each(ctx, len(files), func(i int) error {
+		if files[i].Kind == asset.KindMedia {
+			return g.collect(g.putMedia(files[i]))
 		}
-		f, err := g.measure(ctx, s, s.question(), nil)
-		if err == nil {
-			g.checkTexture(s.Path, f.Size, "Scale it down, or cut it into parts.")
-			g.putForContest(s.Path, lock.Entry{Kind: lock.Image, Picture: f.picture(), Source: s.content.Hash}, g.task(s.Treatment), s.content.Hash)
-		}
+		s, err := g.putImage(ctx, files[i])
+		g.checkTexture(files[i].Path, s, "Scale it down, or cut it into parts.")
 		return g.collect(err)
 	})
 }
 
+// putImage records a file that is a picture of its own, and returns its size.
+func (g *group) putImage(ctx context.Context, f *source.File) (format.Size, error) {
+	m, _, err := g.measure(ctx, f, f.MeasureKey())
+	if err != nil {
+		return format.Size{}, err
+	}
+	g.putSource(f.Path, f.AsImage())
+	g.putPicture(f.Path, asset.Picture{
+		Kind: f.Kind, Data: f.Data, Pixels: recipeOf(f),
+		Tiers: []asset.Tier{{Scale: 1, Size: m.Size, Original: m.Original}},
+	})
+	return m.Size, nil
+}
+
+// recipeOf identifies the pixels that are made from a file in some way.
+func recipeOf(f *source.File, how ...any) digest.Recipe {
+	return digest.RecipeOf(codec.Revision, f.Version, f.Data, how)
+}
+
 func (g *group) checkTexture(key string, s format.Size, fix string) {
 	if max(s.W, s.H) > safeTexture {
-		g.report(problem.Warning, key, fmt.Sprintf("It is %s × %s px, and some phones cannot hold a texture over %d px a side.",
+		g.warn(key, fmt.Sprintf("It is %s × %s px, and some phones cannot hold a texture over %d px a side.",
 			size.Count(s.W), size.Count(s.H), safeTexture), fix)
 	}
 }
 
-func (g *group) putMedia(s source) error {
-	defer g.meter.Step(s.Path, 1)
-	const longestPointer = 1024
-	if s.content.Bytes < longestPointer {
-		data, err := s.read()
-		if err != nil {
-			return err
-		}
-		if bytes.HasPrefix(data, []byte("version https://git-lfs")) {
-			return problem.Problem{Path: s.Path, Text: "It is a Git LFS pointer, not the file itself.", Fix: "Run git lfs pull."}
-		}
+func (g *group) putMedia(f *source.File) error {
+	defer g.meter.Step(f.Path, 1)
+	s, err := f.AsMedia()
+	if err == nil {
+		g.putSource(f.Path, s)
 	}
-	ext := strings.ToLower(path.Ext(s.Path))[1:]
-	g.put(s.Path, lock.Entry{
-		Kind: lock.Media, Picture: original(format.Size{}, ext, s.content),
-		Source: s.content.Hash, From: digest.Recipe(s.content.Hash),
-	})
-	return nil
+	return err
 }

@@ -12,13 +12,13 @@ import (
 	"golang.org/x/sync/semaphore"
 
 	"spritekiln/budget/size"
-	"spritekiln/pipeline/compress/contest"
+	"spritekiln/pipeline/asset"
 	"spritekiln/pipeline/internal/cache"
 	"spritekiln/pipeline/internal/parallel"
-	"spritekiln/pipeline/lock"
 	"spritekiln/pipeline/problem"
 	"spritekiln/pipeline/progress"
 	"spritekiln/pipeline/project"
+	"spritekiln/pipeline/source"
 )
 
 // Pixel memory is bounded by these two, however large the project is.
@@ -33,40 +33,34 @@ const (
 // Options says how to pack.
 type Options struct {
 	Settings project.Settings
-	// Locked is the lock that the result is laid over.
-	Locked lock.Entries
-	// Repack lays every atlas out afresh.
+	// Carried is what the files are laid over. Its other sources stay as they are.
+	Carried asset.Catalog
+	// Built is what a build here has made and not published. An atlas that it has
+	// for just the same sprites keeps that layout.
+	Built asset.Catalog
+	// Fetch gets a carried sheet that has to be drawn again.
+	Fetch cache.Fetch
+	// Repack lays out afresh every atlas that has a sprite here.
 	Repack bool
-	// AllowRemovals lets go of what would otherwise be Held.
-	AllowRemovals bool
-	// Previous is an earlier run with the same options. The groups whose files
-	// have not changed are taken from it.
-	Previous *Sheets
+	// MayDrop says whether a carried source may go when it cannot be kept.
+	MayDrop func(path string) bool
+	// Earlier is a run with the same options. The groups whose files have not
+	// changed are taken from it.
+	Earlier  *Sheets
 	Progress progress.Func
 }
 
 // Sheets is what packing made.
 type Sheets struct {
-	// Entries is Locked with this run laid over it. An entry that has a task
-	// holds only its originals.
-	Entries, Locked lock.Entries
-	// Tasks says how to encode each entry whose pictures are on this machine.
-	Tasks map[string]Task
-	// Held lists what is in the lock and would have been lost had this run used
-	// all the local files. Those files were left out.
+	// Catalog has no winners for the pictures that this run drew.
+	Catalog asset.Catalog
+	// Held lists the carried sources that would have been lost had this run used
+	// all the files. Those files were left out.
 	Held     []string
 	Problems problem.List
 
 	units    []*unit
 	outcomes map[string]*outcome
-}
-
-// Task is how one entry's pictures go through the contest.
-type Task struct {
-	Options contest.Options
-	Rules   contest.Rules
-	// Sprites names what is on a sheet, in the order of Rules.RegionMinPSNR.
-	Sprites []string
 }
 
 // run is what the groups of one Run share.
@@ -78,23 +72,21 @@ type run struct {
 	kept     atomic.Int64
 }
 
-// Run packs a project's files. Bad art is collected in the result's Problems,
-// and all the rest is still packed.
-func Run(ctx context.Context, store *cache.Store, sources project.Sources, o Options) (*Sheets, error) {
+// Run packs some files. Bad art is collected in the result's Problems, and all
+// the rest is still packed.
+func Run(ctx context.Context, store *cache.Store, files []source.File, o Options) (*Sheets, error) {
 	r := &run{Options: o, store: store, inFlight: semaphore.NewWeighted(maxInFlight)}
-	r.meter = o.Progress.Start(progress.Pack, len(sources.Files), int64(len(sources.Files)))
-	groups := r.groups(sources)
-	if err := parallel.Each(ctx, len(groups), func(i int) error { return groups[i].pack(ctx) }); err != nil {
+	r.meter = o.Progress.Start(progress.Pack, len(files), int64(len(files)))
+	groups := r.groups(files)
+	err := parallel.Each(ctx, len(groups), func(i int) error { return groups[i].pack(ctx) })
+	if err != nil {
 		return nil, err
 	}
-	s := &Sheets{
-		Entries: make(lock.Entries, max(len(o.Locked), len(sources.Files))), Locked: o.Locked,
-		Tasks: map[string]Task{}, Problems: slices.Clone(sources.Problems), outcomes: map[string]*outcome{},
-	}
-	maps.Copy(s.Entries, o.Locked)
+	s := &Sheets{Catalog: asset.Catalog{}, outcomes: map[string]*outcome{}}
 	for _, g := range groups {
-		maps.Copy(s.Entries, g.made)
-		maps.Copy(s.Tasks, g.tasks)
+		if len(g.made.Sources) > 0 {
+			s.Catalog[g.name] = g.made
+		}
 		s.Held = append(s.Held, g.held...)
 		s.Problems = append(s.Problems, g.problems...)
 		s.units = append(s.units, g.units...)
@@ -105,20 +97,16 @@ func Run(ctx context.Context, store *cache.Store, sources project.Sources, o Opt
 }
 
 // groups returns the work, largest first so that no core is left with it at the end.
-func (r *run) groups(sources project.Sources) []*group {
+func (r *run) groups(files []source.File) []*group {
 	byName := map[string]*group{}
-	named := func(name string) *group {
-		if byName[name] == nil {
-			byName[name] = &group{run: r, name: name, made: lock.Entries{}, tasks: map[string]Task{}}
+	for name, carried := range r.Carried {
+		byName[name] = &group{run: r, name: name, carried: carried}
+	}
+	for i, f := range files {
+		if byName[f.Group] == nil {
+			byName[f.Group] = &group{run: r, name: f.Group}
 		}
-		return byName[name]
-	}
-	for name, entries := range r.Locked.ByGroup() {
-		named(name).locked = entries
-	}
-	for _, f := range sources.Files {
-		g := named(f.Group)
-		g.files = append(g.files, f)
+		byName[f.Group].files = append(byName[f.Group].files, &files[i])
 	}
 	return slices.SortedFunc(maps.Values(byName), func(a, b *group) int { return len(b.files) - len(a.files) })
 }
@@ -127,15 +115,4 @@ func (r *run) groups(sources project.Sources) []*group {
 func (r *run) reserve(ctx context.Context, bytes size.DecodedBytes) (release func(), err error) {
 	weight := min(int64(bytes), maxInFlight)
 	return func() { r.inFlight.Release(weight) }, r.inFlight.Acquire(ctx, weight)
-}
-
-// task returns how a picture with some treatment is encoded.
-func (r *run) task(t project.Treatment) Task {
-	return Task{
-		Options: contest.Options{
-			AVIFQuality: r.Settings.Compress.AVIFQuality, WebPQuality: r.Settings.Compress.WebPQuality,
-			Effort: r.Settings.Effort, Data: t.Data,
-		},
-		Rules: contest.Rules{Data: t.Data, Lossless: t.Lossless, MinPSNR: t.MinPSNR},
-	}
 }

@@ -5,44 +5,47 @@ import (
 	"errors"
 	"image"
 	"slices"
+	"strings"
 
-	"spritekiln/budget/size"
+	"spritekiln/pipeline/asset"
 	"spritekiln/pipeline/format"
 	"spritekiln/pipeline/internal/codec"
-	"spritekiln/pipeline/lock"
-	"spritekiln/pipeline/pack/internal/layout"
-	"spritekiln/pipeline/pack/internal/raster"
+	"spritekiln/pipeline/internal/raster"
+	"spritekiln/pipeline/source"
 )
 
-var errLacking = errors.New("a sprite's pixels are not on this machine")
+var errLacking = errors.New("a sprite's pixels are not to be had")
 
 // render returns a sheet's PNG, or fills in its lacking and returns errLacking.
-func (g *group) render(ctx context.Context, s *sheet, sprites map[string]*sprite) ([]byte, error) {
-	release, err := g.reserve(ctx, 2*size.Decoded(s.size.W, s.size.H))
+func (g *group) render(ctx context.Context, s *sheet, all sprites) ([]byte, error) {
+	tier := s.picture.Full()
+	release, err := g.reserve(ctx, 2*tier.Memory())
 	if err != nil {
 		return nil, err
 	}
 	defer release()
-	canvas := image.NewNRGBA(image.Rect(0, 0, s.size.W, s.size.H))
+	canvas := image.NewNRGBA(image.Rectangle{Max: tier.Size.Point()})
 	// Equal sprites share a rectangle, and any one of them can fill it.
 	filled := map[format.Rect]bool{}
-	var last lastSheet
-	for _, key := range drawingOrder(s.keys, sprites) {
-		e := s.entries[key]
+	carrier := &carrier{group: g}
+	for _, member := range g.drawingOrder(s.picture, all) {
 		if err := ctx.Err(); err != nil {
 			return nil, err
-		} else if filled[e.Frame.Rect] || e.Pixels == layout.Blank {
+		}
+		at := s.picture.Sprites[member.name]
+		if filled[at.Rect] || at.Pixels == asset.Blank {
 			continue
 		}
-		pixels, err := g.pixelsOf(sprites[key], &last)
-		if errors.Is(err, errLacking) {
-			s.lacking = append(s.lacking, key)
-			continue
-		} else if err != nil {
+		part, err := carrier.partOf(ctx, member)
+		if err != nil {
 			return nil, err
 		}
-		raster.Place(canvas, pixels, image.Pt(e.Frame.X, e.Frame.Y), e.Data)
-		filled[e.Frame.Rect] = true
+		if part == nil {
+			s.lacking = append(s.lacking, member)
+			continue
+		}
+		raster.Place(canvas, part, image.Pt(at.X, at.Y), member.Data)
+		filled[at.Rect] = true
 	}
 	if len(s.lacking) > 0 {
 		return nil, errLacking
@@ -52,56 +55,80 @@ func (g *group) render(ctx context.Context, s *sheet, sprites map[string]*sprite
 
 // drawingOrder puts the local sprites first, and then the others by the sheet
 // that they are carried from, so that each of those is decoded once.
-func drawingOrder(keys []string, sprites map[string]*sprite) []string {
-	return slices.SortedStableFunc(slices.Values(keys), func(a, b string) int {
-		return sprites[a].carriedFrom() - sprites[b].carriedFrom()
-	})
-}
-
-func (s *sprite) carriedFrom() int {
-	if s.source != nil {
-		return -1
+func (g *group) drawingOrder(p asset.Picture, all sprites) (order []*sprite) {
+	from := map[*sprite]string{}
+	for _, name := range p.SpriteNames() {
+		order = append(order, all[name])
+		if all[name].file == nil {
+			from[all[name]], _, _ = g.Carried.SheetOf(name)
+		}
 	}
-	return format.SheetNumber(s.entry.Sheet)
+	slices.SortStableFunc(order, func(a, b *sprite) int { return strings.Compare(from[a], from[b]) })
+	return order
 }
 
-// lastSheet is the sheet of the lock that was last carried from. Its pixels are
-// nil if this machine lacks it.
-type lastSheet struct {
+// carrier finds sprites' pixels. It keeps the carried sheet that it last cut from,
+// whose pixels are nil if it is not to be had.
+type carrier struct {
+	*group
 	key    string
 	pixels *image.NRGBA
 }
 
-func (g *group) pixelsOf(s *sprite, last *lastSheet) (*image.NRGBA, error) {
-	switch {
-	case s.kept != nil:
+// partOf returns the part of a sprite that is packed, or nil if it is not to be had.
+func (c *carrier) partOf(ctx context.Context, s *sprite) (*image.NRGBA, error) {
+	if s.kept != nil {
 		return s.kept, nil
-	case s.source == nil:
-		return g.carry(s.entry, last)
 	}
-	img, err := s.source.decode()
+	if s.file != nil {
+		img, err := s.file.Decode()
+		if err != nil {
+			return nil, err
+		}
+		return source.Cut(img, s.Box.Rectangle(), s.Data), nil
+	}
+	part, err := c.fromSheet(ctx, s)
+	if part != nil || err != nil || s.Single == nil {
+		return part, err
+	}
+	single, err := c.load(ctx, s.Single.Path(s.name), *s.Single)
+	return provenCut(single, s.Box, s.Sprite), err
+}
+
+func (c *carrier) fromSheet(ctx context.Context, s *sprite) (part *image.NRGBA, err error) {
+	key, at, placed := c.Carried.SheetOf(s.name)
+	if !placed {
+		return nil, nil
+	}
+	if key != c.key {
+		tier := c.carried.Pictures[key].Full()
+		c.key = key
+		c.pixels, err = c.load(ctx, tier.Path(key, tier.Original), tier.Original)
+	}
+	return provenCut(c.pixels, at.Rect, s.Sprite), err
+}
+
+// load decodes a published file, or returns nil if it is not to be had.
+func (c *carrier) load(ctx context.Context, path string, v asset.Variant) (*image.NRGBA, error) {
+	found, err := c.store.Obtain(ctx, c.Fetch, path, v.File)
+	if !found {
+		return nil, err
+	}
+	data, err := c.store.Get(v.File)
 	if err != nil {
 		return nil, err
 	}
-	return cut(img, s.box, s.entry.Data), nil
+	return source.DecodePublished(data)
 }
 
-// carry cuts a sprite back out of the lock's sheet, and proves that it is the same.
-func (g *group) carry(e lock.Entry, last *lastSheet) (*image.NRGBA, error) {
-	if last.key != e.Sheet {
-		*last = lastSheet{key: e.Sheet}
-		if data, err := g.store.Get(g.locked[e.Sheet].Files["png"]); err == nil {
-			if last.pixels, err = codec.Decode(data); err != nil {
-				return nil, err
-			}
-		}
+// provenCut returns a part of an image only if it is the very pixels of the sprite.
+func provenCut(img *image.NRGBA, box format.Rect, s *asset.Sprite) *image.NRGBA {
+	if img == nil || !box.Rectangle().In(img.Rect) {
+		return nil
 	}
-	if last.pixels == nil {
-		return nil, errLacking
+	part := source.Cut(img, box.Rectangle(), s.Data)
+	if source.PixelsOf(part, s.Data) != s.Pixels {
+		return nil
 	}
-	pixels := cut(last.pixels, image.Rect(e.Frame.X, e.Frame.Y, e.Frame.X+e.Frame.W, e.Frame.Y+e.Frame.H), e.Data)
-	if identify(pixels, e.Data) != e.Pixels {
-		return nil, errLacking
-	}
-	return pixels, nil
+	return part
 }

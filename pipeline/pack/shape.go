@@ -5,33 +5,37 @@ import (
 	"maps"
 	"math"
 
+	"spritekiln/pipeline/asset"
 	"spritekiln/pipeline/format"
-	"spritekiln/pipeline/lock"
+	"spritekiln/pipeline/internal/raster"
 	"spritekiln/pipeline/pack/internal/layout"
-	"spritekiln/pipeline/pack/internal/raster"
 	"spritekiln/pipeline/project"
 )
 
 // footprintFrames is the longest frame side under shrink, for one tile and up.
 var footprintFrames = []int{256, 384, 448}
 
-// Predict returns the entries with the baked sheets' sizes and tiers as other
+// Predict returns a catalog with the baked sheets' sizes and tiers as other
 // settings would make them. It draws nothing, so they keep their present files.
-func (s *Sheets) Predict(entries lock.Entries, settings project.Settings) lock.Entries {
-	predicted := maps.Clone(entries)
+func (s *Sheets) Predict(c asset.Catalog, settings project.Settings) asset.Catalog {
+	predicted := asset.Catalog{}
+	for name, g := range c {
+		predicted[name] = asset.Group{Sources: g.Sources, Pictures: maps.Clone(g.Pictures)}
+	}
 	for _, u := range s.units {
 		factor := u.factor(settings)
 		for _, b := range u.sheets {
-			e, ok := entries.Current(b.Path)
+			pictures := predicted[b.Group].Pictures
+			p, ok := pictures[b.Path]
 			if !ok {
 				continue
 			}
-			pictures := b.shapes(settings.Animations, factor)
-			for i := range pictures {
-				pictures[i].Format, pictures[i].Files = e.Format, e.Files
+			tiers := b.shapes(settings.Animations, factor)
+			for i := range tiers {
+				tiers[i].Original, tiers[i].Winner = p.Full().Original, p.Full().Winner
 			}
-			e.Picture, e.Tiers = pictures[0], pictures[1:]
-			predicted[b.Path] = e
+			p.Tiers = tiers
+			pictures[b.Path] = p
 		}
 	}
 	return predicted
@@ -43,13 +47,13 @@ func (u *unit) factor(s project.Settings) float64 {
 	if tiles := math.Ceil(u.Tiles); (s.Animations.Shrink || u.Shrink) && tiles <= float64(len(footprintFrames)) {
 		target = footprintFrames[int(tiles)-1]
 	}
-	for _, override := range []*int{u.ShrinkTo, s.Treatment(u.key).ShrinkTo} {
+	for _, override := range []*int{u.ShrinkTo, s.Treatment(u.path).ShrinkTo} {
 		if override != nil {
 			target = *override
 		}
 	}
 	for _, about := range u.all {
-		longest = max(longest, about.Source.W, about.Source.H)
+		longest = max(longest, about.Frame.W, about.Frame.H)
 	}
 	if target == 0 || target >= longest {
 		return 1
@@ -59,27 +63,28 @@ func (u *unit) factor(s project.Settings) float64 {
 
 // shapes returns the geometry of each published copy of a sheet, largest first.
 // A build draws exactly these, so a prediction cannot differ from it.
-func (b *baked) shapes(s project.AnimationSettings, factor float64) []lock.Picture {
+func (b *baked) shapes(s project.AnimationSettings, factor float64) []asset.Tier {
 	if b.Data {
-		return []lock.Picture{b.shape(1, 1, false)}
+		return []asset.Tier{b.shape(1, 1, false)}
 	}
-	var pictures []lock.Picture
+	var tiers []asset.Tier
 	for _, tier := range s.Tiers {
-		pictures = append(pictures, b.shape(factor*tier, tier, s.Tight))
+		tiers = append(tiers, b.shape(factor*tier, tier, s.Tight))
 	}
-	return pictures
+	return tiers
 }
 
-func (b *baked) shape(factor, tier float64, tight bool) lock.Picture {
-	frame := scaled(b.about.Source, factor)
-	p := lock.Picture{Scale: tier, FrameSize: frame, Size: format.Size{W: frame.W * b.about.Columns, H: frame.H * b.about.Rows}}
+func (b *baked) shape(factor, tier float64, tight bool) asset.Tier {
+	frame := b.about.Frame.Scaled(factor)
+	p := asset.Tier{Scale: tier, Frame: frame, Size: format.Size{W: frame.W * b.about.Columns, H: frame.H * b.about.Rows}}
 	if !tight {
 		return p
 	}
-	boxes, sizes := make([]image.Rectangle, len(b.Frames)), make([]image.Point, len(b.Frames))
-	for i, box := range b.Frames {
-		if boxes[i] = box; frame != b.about.Source {
-			boxes[i] = raster.ScaledBox(box, pointOf(b.about.Source), pointOf(frame))
+	boxes, sizes := make([]image.Rectangle, len(b.measured.Frames)), make([]image.Point, len(b.measured.Frames))
+	for i, box := range b.measured.Frames {
+		boxes[i] = box
+		if frame != b.about.Frame {
+			boxes[i] = raster.ScaledBox(box, b.about.Frame.Point(), frame.Point())
 		}
 		sizes[i] = boxes[i].Size()
 	}
@@ -88,14 +93,9 @@ func (b *baked) shape(factor, tier float64, tight bool) lock.Picture {
 	if !ok || packed.X*packed.Y >= p.Size.W*p.Size.H {
 		return p
 	}
-	p.Size = sizeOf(packed)
+	p.Size = format.SizeOf(packed)
 	for i, box := range boxes {
 		p.Cells = append(p.Cells, format.Cell{at[i].X, at[i].Y, box.Dx(), box.Dy(), box.Min.X, box.Min.Y})
 	}
 	return p
-}
-
-func scaled(s format.Size, factor float64) format.Size {
-	side := func(n int) int { return max(1, int(math.Round(float64(n)*factor))) }
-	return format.Size{W: side(s.W), H: side(s.H)}
 }

@@ -2,81 +2,75 @@ package pack
 
 import (
 	"context"
-	"encoding/binary"
 	"fmt"
 	"image"
 	"slices"
 
 	"spritekiln/budget/size"
-	"spritekiln/pipeline/digest"
+	"spritekiln/pipeline/asset"
 	"spritekiln/pipeline/format"
 	"spritekiln/pipeline/internal/parallel"
-	"spritekiln/pipeline/lock"
 	"spritekiln/pipeline/pack/internal/layout"
-	"spritekiln/pipeline/pack/internal/raster"
 	"spritekiln/pipeline/problem"
+	"spritekiln/pipeline/source"
 )
 
 // sprite is one member of an atlas.
 type sprite struct {
-	// entry is whole but for its place on a sheet.
-	entry lock.Entry
-	// source is nil for a sprite that is known only from the lock, and whose
-	// pixels have to be carried over from its last sheet.
-	source *source
-	// box is the part of the source that is packed, and kept is that part, if
-	// it has been decoded and there was memory to keep it.
-	box  image.Rectangle
+	*asset.Sprite
+	name   string
+	path   string
+	source asset.Source
+	// file is nil for a sprite whose pixels have to be carried over from what was published.
+	file *source.File
+	// kept is the part that is packed, if it has been decoded and there was memory to keep it.
 	kept *image.NRGBA
 }
 
-// sprites returns the members of the group's atlas by path: the local files
-// that can be packed, and all that the lock has besides.
-func (g *group) sprites(ctx context.Context, sources []source) (map[string]*sprite, error) {
-	measured := make([]*sprite, len(sources))
-	err := parallel.Each(ctx, len(sources), func(i int) (err error) {
-		measured[i], err = g.measureSprite(ctx, &sources[i])
-		return g.collect(err)
-	})
-	sprites := make(map[string]*sprite, len(sources))
-	for key, e := range g.locked {
-		if _, replaced := g.made[key]; e.Kind == lock.Sprite && !e.Removed && !replaced {
-			sprites[key] = &sprite{entry: e}
-		}
+// sprites holds the members of an atlas by name.
+type sprites map[string]*sprite
+
+func (all sprites) assets() map[string]*asset.Sprite {
+	assets := make(map[string]*asset.Sprite, len(all))
+	for name, s := range all {
+		assets[name] = s.Sprite
 	}
-	for _, s := range measured {
-		if s != nil {
-			sprites[s.source.Path] = s
-		}
-	}
-	return sprites, err
+	return assets
 }
 
-func (g *group) measureSprite(ctx context.Context, src *source) (*sprite, error) {
-	s := &sprite{source: src}
-	f, err := g.measure(ctx, *src, src.question(), func(img *image.NRGBA, f *facts) {
-		if f.Box = img.Rect; src.Trim {
-			f.Box = raster.Drawn(img, 1)
-		}
-		pixels := cut(img, f.Box, src.Data)
-		if f.Pixels = layout.Blank; !f.Box.Empty() {
-			f.Pixels = identify(pixels, src.Data)
-		}
-		if s.kept = pixels; g.kept.Add(int64(len(pixels.Pix))) > maxKept {
-			g.letGo(s)
-		}
+// sprites returns the files that can be packed, and all that is carried besides.
+func (g *group) sprites(ctx context.Context, files []*source.File) (sprites, error) {
+	measured := make([]*sprite, len(files))
+	err := parallel.Each(ctx, len(files), func(i int) (err error) {
+		measured[i], err = g.measureSprite(ctx, files[i])
+		return g.collect(err)
 	})
+	all := make(sprites, len(files))
+	for _, s := range measured {
+		if s != nil {
+			all[s.name] = s
+		}
+	}
+	for path, a := range g.made.Assets() {
+		if a.Sprite != nil && all[a.Name] == nil {
+			all[a.Name] = &sprite{Sprite: a.Sprite, name: a.Name, path: path, source: g.made.Sources[path]}
+		}
+	}
+	return all, err
+}
+
+func (g *group) measureSprite(ctx context.Context, f *source.File) (*sprite, error) {
+	m, part, err := g.measure(ctx, f, f.MeasureKey())
 	if err == nil {
-		err = g.checkRoom(src.Path, f.Box.Size())
+		err = g.checkRoom(f.Path, format.RectOf(m.Box))
 	}
 	if err != nil {
-		g.letGo(s)
 		return nil, err
 	}
-	s.box = f.Box
-	s.entry = lock.Entry{Kind: lock.Sprite, Data: src.Data, Pixels: f.Pixels, Source: src.content.Hash, Frame: frameOf(f, src.Anchor)}
-	if s.entry.Size = f.Size; g.Settings.Pack.SingleSprites {
-		s.entry.Picture = f.picture()
+	given := f.AsSprite(m, g.Settings.Pack.SingleSprites)
+	s := &sprite{Sprite: given.First().Sprite, name: given.First().Name, path: f.Path, source: given, file: f, kept: part}
+	if part != nil && g.kept.Add(int64(len(part.Pix))) > maxKept {
+		g.letGo(s)
 	}
 	return s, nil
 }
@@ -88,47 +82,36 @@ func (g *group) letGo(s *sprite) {
 	}
 }
 
-func (g *group) checkRoom(key string, s image.Point) error {
-	room, side, way := layout.Room(g.Settings.Pack.SheetSize), s.X, "wide"
-	if s.Y > s.X {
-		side, way = s.Y, "tall"
-	}
-	if side <= room {
+func (g *group) fits(box format.Rect) bool {
+	return max(box.W, box.H) <= layout.Room(g.Settings.Pack.SheetSize)
+}
+
+func (g *group) checkRoom(path string, box format.Rect) error {
+	if g.fits(box) {
 		return nil
 	}
+	way := "wide"
+	if box.H > box.W {
+		way = "tall"
+	}
+	room := layout.Room(g.Settings.Pack.SheetSize)
 	return problem.Problem{
-		Severity: problem.Warning, Path: key,
-		Text: fmt.Sprintf("Skipped: it is %s px %s and a sheet has room for %s.", size.Count(side), way, size.Count(room)),
+		Severity: problem.Warning, Path: path,
+		Text: fmt.Sprintf("Skipped: it is %s px %s and a sheet has room for %s.", size.Count(max(box.W, box.H)), way, size.Count(room)),
 		Fix:  "Scale it down, or move it to artwork.",
 	}
 }
 
-func frameOf(f facts, anchor *[2]float64) *format.Frame {
-	frame := &format.Frame{Rect: format.Rect{W: max(f.Box.Dx(), 1), H: max(f.Box.Dy(), 1)}, Anchor: anchor}
-	if frame.W != f.Size.W || frame.H != f.Size.H {
-		frame.Offset, frame.Source = &format.Point{X: f.Box.Min.X, Y: f.Box.Min.Y}, new(f.Size)
+// dropSingles stops publishing the carried sprites alone, which needs no pixels.
+func (g *group) dropSingles() {
+	for path, s := range g.made.Sources {
+		s.Assets = slices.Clone(s.Assets)
+		for i, a := range s.Assets {
+			if a.Sprite != nil {
+				s.Assets[i].Sprite = new(*a.Sprite)
+				s.Assets[i].Sprite.Single = nil
+			}
+		}
+		g.made.Sources[path] = s
 	}
-	return frame
-}
-
-// cut returns the part of an image that is packed. Sprites that look the same
-// get the same bytes, and an empty box gives one clear pixel.
-func cut(img *image.NRGBA, box image.Rectangle, data bool) *image.NRGBA {
-	if box.Empty() {
-		return image.NewNRGBA(image.Rect(0, 0, 1, 1))
-	}
-	pixels := raster.Crop(img, box)
-	if !data {
-		raster.ClearHidden(pixels)
-	}
-	return pixels
-}
-
-// identify hashes what cut returned, and how it is to be placed.
-func identify(pixels *image.NRGBA, data bool) digest.Content {
-	head := binary.AppendVarint(nil, int64(pixels.Rect.Dx()))
-	if data {
-		head = append(head, "data"...)
-	}
-	return digest.Of(slices.Concat(head, []byte(digest.Of(pixels.Pix))))
 }

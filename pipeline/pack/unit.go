@@ -3,7 +3,6 @@ package pack
 import (
 	"context"
 	"fmt"
-	"image"
 	"maps"
 	"path"
 	"slices"
@@ -11,71 +10,72 @@ import (
 	"strings"
 	"unicode"
 
-	"spritekiln/budget/size"
-	"spritekiln/pipeline/digest"
-	"spritekiln/pipeline/format"
+	"spritekiln/pipeline/asset"
 	"spritekiln/pipeline/internal/parallel"
-	"spritekiln/pipeline/lock"
-	"spritekiln/pipeline/pack/internal/raster"
 	"spritekiln/pipeline/problem"
 	"spritekiln/pipeline/project"
+	"spritekiln/pipeline/source"
 )
 
 // unit is one folder of baked animations.
 type unit struct {
-	project.Unit
-	// key is the path of its unit.json.
-	key string
+	*asset.Unit
+	name string
+	// path is that of its unit.json.
+	path string
 	// sheets holds the local sheets that are sound.
 	sheets []*baked
-	// all describes those and the ones that only the lock has, by path.
-	all map[string]lock.BakedFacts
+	// all describes those and the carried ones, by path.
+	all map[string]*asset.Baked
 }
 
 // baked is one local sheet of a unit.
 type baked struct {
-	source
-	facts
-	about lock.BakedFacts
+	*source.File
+	measured source.Measurement
+	source   asset.Source
+	about    *asset.Baked
 }
 
-func (g *group) packUnits(ctx context.Context, sources []source) error {
-	folders := map[string][]source{}
-	for _, s := range ofKind(sources, lock.Unit, lock.Baked, lock.Still) {
-		folders[lock.UnitName(s.Path)] = append(folders[lock.UnitName(s.Path)], s)
+func (g *group) packUnits(ctx context.Context, files []*source.File) error {
+	folders := map[string][]*source.File{}
+	for _, f := range ofKind(files, asset.KindUnit, asset.KindBaked, asset.KindStill) {
+		name := asset.UnitName(f.Path)
+		folders[name] = append(folders[name], f)
+		if f.Kind == asset.KindUnit {
+			g.putSource(f.Path, f.AsUnit())
+			g.meter.Step(f.Path, 1)
+		}
 	}
-	locked := map[string]lock.Entries{}
-	for key, e := range g.locked {
-		_, replaced := g.made[key]
-		if name := lock.UnitName(key); !e.Removed && !replaced && (e.Kind == lock.Baked || e.Kind == lock.Still) {
-			if locked[name] == nil {
-				locked[name] = lock.Entries{}
-			}
-			locked[name][key] = e
+	units := map[string]*unit{}
+	for name := range folders {
+		units[name] = &unit{name: name, all: map[string]*asset.Baked{}}
+	}
+	for key, a := range g.made.Assets() {
+		switch u := units[asset.UnitName(key)]; {
+		case u == nil:
+		case a.Unit != nil:
+			u.Unit, u.path = a.Unit, key
+		case a.Baked != nil:
+			u.all[key] = a.Baked
 		}
 	}
 	for _, name := range slices.Sorted(maps.Keys(folders)) {
-		if err := g.packUnit(ctx, folders[name], locked[name]); err != nil {
+		if err := g.packUnit(ctx, units[name], folders[name]); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-func (g *group) packUnit(ctx context.Context, sources []source, locked lock.Entries) error {
-	u, err := g.readUnit(sources)
-	if err != nil {
-		return err
-	}
-	if u == nil {
-		for _, s := range sources {
-			g.meter.Step(s.Path, 1)
-		}
+func (g *group) packUnit(ctx context.Context, u *unit, files []*source.File) error {
+	if u.Unit == nil || u.Grids == nil {
+		g.skipUnit(u, ofKind(files, asset.KindBaked, asset.KindStill))
 		return nil
 	}
-	sheets := ofKind(sources, lock.Baked)
+	sheets := ofKind(files, asset.KindBaked)
 	u.sheets = make([]*baked, len(sheets))
-	err = parallel.Each(ctx, len(sheets), func(i int) (err error) {
+	err := parallel.Each(ctx, len(sheets), func(i int) (err error) {
 		u.sheets[i], err = g.measureBaked(ctx, u, sheets[i])
 		return g.collect(err)
 	})
@@ -83,124 +83,94 @@ func (g *group) packUnit(ctx context.Context, sources []source, locked lock.Entr
 		return err
 	}
 	u.sheets = slices.DeleteFunc(u.sheets, func(b *baked) bool { return b == nil })
-	for key, e := range locked {
-		if e.Kind == lock.Baked {
-			u.all[key] = *e.Animation
-		}
-	}
 	for _, b := range u.sheets {
 		u.all[b.Path] = b.about
 	}
 	g.checkAnimations(u, sheets)
 	g.units = append(g.units, u)
-	if err := parallel.Each(ctx, len(u.sheets), func(i int) error { return g.collect(g.putBaked(ctx, u, u.sheets[i])) }); err != nil {
+	err = parallel.Each(ctx, len(u.sheets), func(i int) error { return g.collect(g.putBaked(ctx, u, u.sheets[i])) })
+	if err != nil {
 		return err
 	}
-	return g.collect(g.putStill(ctx, u, ofKind(sources, lock.Still), locked))
+	return g.collect(g.putStill(ctx, u, ofKind(files, asset.KindStill)))
 }
 
-// readUnit records a folder's unit.json, or says why its sheets cannot be used
-// and returns nil.
-func (g *group) readUnit(sources []source) (*unit, error) {
-	files := ofKind(sources, lock.Unit)
-	if len(files) == 0 {
-		for _, s := range sources {
-			g.report(problem.Warning, s.Path, "Skipped: there is no unit.json beside it to give its grid.",
+// skipUnit passes over the images of a unit that has no grids. A unit.json that
+// cannot be read has its own message.
+func (g *group) skipUnit(u *unit, images []*source.File) {
+	unreadable := slices.ContainsFunc(g.files, func(f *source.File) bool {
+		return f.Kind == asset.KindUnit && asset.UnitName(f.Path) == u.name && f.Version == ""
+	})
+	for _, f := range images {
+		g.meter.Step(f.Path, 1)
+		if !unreadable && g.carried.Sources[f.Path].Version != f.Version {
+			g.warn(f.Path, "Skipped: there is no unit.json beside it to give its grid.",
 				`Add one, such as {"animations": {"walk": {"columns": 3, "rows": 4}}}.`)
 		}
-		return nil, nil
 	}
-	read, problems := project.ReadUnit(files[0].File)
-	if g.reportAll(problems); problems.Failed() {
-		return nil, nil
-	}
-	version := versionOf(read)
-	if !g.isCurrent(files[0].File, version) {
-		return nil, nil
-	}
-	u := &unit{Unit: read, key: files[0].Path, all: map[string]lock.BakedFacts{}}
-	g.put(u.key, lock.Entry{Kind: lock.Unit, Unit: &read.UnitFacts, Source: version, From: digest.Recipe(version)})
-	g.meter.Step(u.key, 1)
-	return u, noteUnit(g.store, files[0].File, version)
 }
 
-func (g *group) measureBaked(ctx context.Context, u *unit, s source) (*baked, error) {
-	about, ok := u.Sheet(s.Path)
+func (g *group) measureBaked(ctx context.Context, u *unit, f *source.File) (*baked, error) {
+	about, ok := project.BakedSheet(u.Unit, f.Path)
 	if !ok {
-		g.meter.Step(s.Path, 1)
+		g.meter.Step(f.Path, 1)
 		return nil, problem.Problem{
-			Severity: problem.Warning, Path: s.Path,
-			Text: "Skipped: " + path.Base(u.key) + " has no entry for its animation.",
-			Fix:  "Add an entry, or name the sheet <animation>[_<direction>][_<angle>].png after one of: " + listed(slices.Collect(maps.Keys(u.Grids))) + ".",
+			Severity: problem.Warning, Path: f.Path,
+			Text: "Skipped: " + path.Base(u.path) + " has no entry for its animation.",
+			Fix: "Add an entry, or name the sheet <animation>[_<direction>][_<angle>].png after one of: " +
+				problem.FirstFew(slices.Collect(maps.Keys(u.Grids))) + ".",
 		}
 	}
-	q := s.question()
-	q.Grid, q.Threshold = about.Grid, uint8(g.Settings.Animations.AlphaThreshold)
-	f, err := g.measure(ctx, s, q, func(img *image.NRGBA, f *facts) {
-		if divides(about.Grid, f.Size) {
-			f.Frames = raster.FrameBoxes(img, raster.Grid(about.Grid), 1)
-			for _, box := range raster.FrameBoxes(img, raster.Grid(about.Grid), q.Threshold) {
-				f.Box = f.Box.Union(box)
-			}
-		}
-	})
+	key := f.MeasureKey()
+	key.Grid = about.Grid
+	key.Threshold = uint8(g.Settings.Animations.AlphaThreshold)
+	m, _, err := g.measure(ctx, f, key)
 	if err != nil {
 		return nil, err
 	}
-	if !divides(about.Grid, f.Size) {
-		return nil, problem.Problem{
-			Severity: problem.Warning, Path: s.Path,
-			Text: fmt.Sprintf("Skipped: it is %s × %s px, which a grid of %s and %s does not divide.",
-				size.Count(f.Size.W), size.Count(f.Size.H), size.Plural(about.Columns, "column"), size.Plural(about.Rows, "row")),
-			Fix: fmt.Sprintf("Correct the grid of %q in %s, or export the sheet again.", about.Name, u.key),
-		}
+	given, err := f.AsBaked(m, about, u.path)
+	if err != nil {
+		return nil, err
 	}
-	about.Source, about.Extents = format.Size{W: f.Size.W / about.Columns, H: f.Size.H / about.Rows}, rectOf(f.Box)
-	return &baked{source: s, facts: f, about: about}, nil
+	return &baked{File: f, measured: m, source: given, about: given.First().Baked}, nil
 }
 
-func divides(g format.Grid, s format.Size) bool { return s.W%g.Columns == 0 && s.H%g.Rows == 0 }
-
 // checkAnimations reports an entry with no sheet, and sheets that disagree.
-func (g *group) checkAnimations(u *unit, local []source) {
+func (g *group) checkAnimations(u *unit, local []*source.File) {
 	first := map[string]string{}
 	for _, key := range slices.Sorted(maps.Keys(u.all)) {
 		about := u.all[key]
-		if first[about.Name] == "" {
-			first[about.Name] = key
-		} else if other := u.all[first[about.Name]].Source; other != about.Source {
-			g.report(problem.Warning, key, fmt.Sprintf("Its frames are %d × %d px, but those of %s are %d × %d.",
-				about.Source.W, about.Source.H, path.Base(first[about.Name]), other.W, other.H), "Export them at one size.")
+		if first[about.Animation] == "" {
+			first[about.Animation] = key
+		} else if other := u.all[first[about.Animation]].Frame; other != about.Frame {
+			g.warn(key, fmt.Sprintf("Its frames are %d × %d px, but those of %s are %d × %d.",
+				about.Frame.W, about.Frame.H, path.Base(first[about.Animation]), other.W, other.H), "Export them at one size.")
 		}
 	}
 	// A sheet that was skipped has its own message.
-	for _, s := range local {
-		if about, ok := u.Sheet(s.Path); ok {
-			first[about.Name] = s.Path
-			g.checkView(s.Path, about)
+	for _, f := range local {
+		if about, ok := project.BakedSheet(u.Unit, f.Path); ok {
+			first[about.Animation] = f.Path
+			g.checkView(f.Path, about)
 		}
 	}
 	for name := range u.Grids {
 		if first[name] == "" {
-			g.report(problem.Warning, u.key, fmt.Sprintf("The animation %q has no sheet.", name),
-				fmt.Sprintf("Add %s.png beside it, or delete the entry.", name))
+			g.warn(u.path, fmt.Sprintf("The animation %q has no sheet.", name), fmt.Sprintf("Add %s.png beside it, or delete the entry.", name))
 		}
 	}
 }
 
 // checkView reports a name that fits the pattern by accident. No game would ask
 // for such a sheet, yet it would be preloaded.
-func (g *group) checkView(key string, about lock.BakedFacts) {
-	isNumber := func(s string) bool {
-		_, err := strconv.ParseFloat(s, 64)
-		return err == nil
-	}
+func (g *group) checkView(key string, about asset.Baked) {
+	_, notNumber := strconv.ParseFloat(about.Direction, 64)
 	switch {
 	case strings.ContainsAny(about.Direction+about.Angle, " ("):
-		g.report(problem.Warning, key, fmt.Sprintf("It looks like a spare copy, but is published as one more view of %q.", about.Name),
+		g.warn(key, fmt.Sprintf("It looks like a spare copy, but is published as one more view of %q.", about.Animation),
 			"Delete it, or name it <animation>[_<direction>][_<angle>].png without spaces or brackets.")
-	case isNumber(about.Direction) && !strings.ContainsFunc(about.Angle, unicode.IsDigit):
-		g.report(problem.Warning, key, fmt.Sprintf("It is published with the direction %q and the angle %q.", about.Direction, about.Angle),
+	case notNumber == nil && !strings.ContainsFunc(about.Angle, unicode.IsDigit):
+		g.warn(key, fmt.Sprintf("It is published with the direction %q and the angle %q.", about.Direction, about.Angle),
 			"Put the direction before the angle.")
 	}
 }

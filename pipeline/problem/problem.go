@@ -147,3 +147,14 @@ func FirstFew(names []string) string {
 	}
 	return strings.Join(names, ", ")
 }
+
+// AsWarnings returns the problems with every error made a warning.
+func (l List) AsWarnings() List {
+	softened := slices.Clone(l)
+	for i, p := range softened {
+		if p.Severity != Note {
+			softened[i].Severity = Warning
+		}
+	}
+	return softened
+}

@@ -14,14 +14,14 @@ import (
 
 	"golang.org/x/text/unicode/norm"
 
+	"spritekiln/pipeline/asset"
 	"spritekiln/pipeline/format"
 	"spritekiln/pipeline/internal/text"
-	"spritekiln/pipeline/lock"
 	"spritekiln/pipeline/problem"
 )
 
-// DefaultFPS is the rate of an animation that gives none.
-const DefaultFPS = 10
+// MaxUnitBytes bounds a unit.json.
+const MaxUnitBytes = maxTextFile
 
 const (
 	minShrink = 8
@@ -29,53 +29,31 @@ const (
 	maxFrames = 65_536
 )
 
-// Unit is a unit.json.
-type Unit struct {
-	lock.UnitFacts
-	// Grids has a key for each animation.
-	Grids map[string]format.Grid
-	// ShrinkTo overrides the frame size of the footprint; 0 means full size.
-	ShrinkTo *int
-	// Shrink asks for the footprint's frame size even while the settings do not.
-	Shrink bool `json:",omitempty"`
-}
-
-// ReadUnit reads a unit.json. The unit is usable unless the problems have failed.
-func ReadUnit(f File) (Unit, problem.List) {
-	data, err := text.ReadFile(f.Path, f.Disk, maxTextFile)
-	if err != nil {
-		p := problem.From(err)[0]
-		if p.Path == "" {
-			p.Path, p.Text = f.Path, "It cannot be read: "+cause(err)+"."
-		}
-		return Unit{}, problem.List{p}
-	}
-	return parseUnit(f.Path, data)
-}
-
-func parseUnit(name string, data []byte) (Unit, problem.List) {
+// ParseUnit reads the bytes of a unit.json. The unit is usable unless the problems have failed.
+func ParseUnit(name string, data []byte) (asset.Unit, problem.List) {
 	data, err := text.Decode(name, data)
 	if err != nil {
-		return Unit{}, problem.From(err)
+		return asset.Unit{}, problem.From(err)
 	}
 	r := &unitReader{name: name, text: data}
 	if len(bytes.TrimSpace(data)) == 0 {
 		r.report(problem.Error, 0, "It is empty.", `Give each animation's grid, such as {"animations": {"walk": {"columns": 3, "rows": 4}}}.`)
-		return Unit{}, r.problems
+		return asset.Unit{}, r.problems
 	}
 	if syntax, ok := errors.AsType[*json.SyntaxError](json.Unmarshal(data, new(json.RawMessage))); ok {
 		if p, left := text.LeftByGit(name, data, keepOneSide); left {
-			return Unit{}, problem.List{p}
+			return asset.Unit{}, problem.List{p}
 		}
 		r.report(problem.Error, int(syntax.Offset)-1, "It is not valid JSON: "+syntax.Error()+".",
 			"JSON takes straight double quotes, no comments, and no comma before a closing bracket.")
-		return Unit{}, r.problems
+		return asset.Unit{}, r.problems
 	}
 	top := r.object("The file", member{raw: data})
-	u := Unit{Grids: map[string]format.Grid{}}
+	u := asset.Unit{Grids: map[string]format.Grid{}}
 	u.Tiles = r.number(top, "tiles", 1, "a number above 0", func(n float64) bool { return n > 0 })
-	u.ShrinkTo, u.Shrink = r.shrink(top), string(top["shrink"].raw) == "true"
-	u.Animations = map[string]lock.AnimationFacts{}
+	u.ShrinkTo = r.shrink(top)
+	u.Shrink = string(top["shrink"].raw) == "true"
+	u.Animations = map[string]asset.Animation{}
 	if animations, ok := r.require(top, "animations", 0); ok {
 		members, taken := r.object("animations", animations), map[string]bool{}
 		for _, written := range inOrder(members) {
@@ -185,19 +163,20 @@ func (r *unitReader) shrink(top map[string]member) *int {
 	return new(int(r.number(top, "shrink", 0, fmt.Sprintf("true, false, or a whole number from %d to %d", minShrink, maxShrink), whole(minShrink, maxShrink))))
 }
 
-func (r *unitReader) animation(name string, m member) (format.Grid, lock.AnimationFacts) {
+func (r *unitReader) animation(name string, m member) (format.Grid, asset.Animation) {
 	members := r.object(strconv.Quote(name), m)
 	_, hasColumns := r.require(members, "columns", m.at)
 	_, hasRows := r.require(members, "rows", m.at)
 	before := len(r.problems)
 	grid := format.Grid{Columns: r.count(members, "columns", 1, 1, 4096), Rows: r.count(members, "rows", 1, 1, 4096)}
 	if cells := grid.Columns * grid.Rows; hasColumns && hasRows && len(r.problems) == before {
-		if grid.Frames = r.count(members, "frames", cells, 1, min(cells, maxFrames)); grid.Frames > maxFrames {
+		grid.Frames = r.count(members, "frames", cells, 1, min(cells, maxFrames))
+		if grid.Frames > maxFrames {
 			r.report(problem.Error, m.at, fmt.Sprintf("%q has more than %d frames.", name, maxFrames), "Check its columns and rows.")
 		}
 	}
-	fps := r.number(members, "fps", DefaultFPS, "a number above 0", func(n float64) bool { return n > 0 })
-	return grid, lock.AnimationFacts{FPS: fps, Data: r.carry(members, "columns", "rows", "frames", "fps")}
+	fps := r.number(members, "fps", asset.DefaultFPS, "a number above 0", func(n float64) bool { return n > 0 })
+	return grid, asset.Animation{FPS: fps, Data: r.carry(members, "columns", "rows", "frames", "fps")}
 }
 
 // carry returns the members that are not known. One that looks like a slip for
@@ -219,9 +198,16 @@ func (r *unitReader) carry(members map[string]member, known ...string) map[strin
 		if carried == nil {
 			carried = map[string]json.RawMessage{}
 		}
-		carried[key] = m.raw
+		carried[key] = compact(m.raw)
 	}
 	return carried
+}
+
+// compact drops the spacing, which does not survive the lock.
+func compact(raw json.RawMessage) json.RawMessage {
+	var out bytes.Buffer
+	_ = json.Compact(&out, raw) // It is known to be valid.
+	return out.Bytes()
 }
 
 // nearestOrSwapped also knows "fsp" for "fps", which is two edits in three letters.
@@ -234,31 +220,31 @@ func nearestOrSwapped(key string, names []string) string {
 	return text.Nearest(key, names)
 }
 
-// Sheet reads a baked sheet's path as <animation>[_<direction>][_<angle>].
+// BakedSheet reads a baked sheet's path as <animation>[_<direction>][_<angle>].
 // The longest animation name that fits wins, so "walk_fast" is not a
 // direction of "walk".
-func (u Unit) Sheet(file string) (facts lock.BakedFacts, ok bool) {
+func BakedSheet(u *asset.Unit, file string) (asset.Baked, bool) {
 	parts := strings.Split(format.Stem(path.Base(file)), "_")
 	for n := len(parts); n >= max(1, len(parts)-2); n-- {
-		name, known := u.animationCalled(strings.Join(parts[:n], "_"))
+		name, known := animationCalled(u, strings.Join(parts[:n], "_"))
 		if !known || slices.Contains(parts[n:], "") {
 			continue
 		}
-		facts = lock.BakedFacts{Name: name, Grid: u.Grids[name]}
+		sheet := asset.Baked{Animation: name, Grid: u.Grids[name]}
 		switch rest := parts[n:]; {
 		case len(rest) == 2:
-			facts.Direction, facts.Angle = format.Lower(rest[0]), format.Lower(rest[1])
+			sheet.Direction, sheet.Angle = format.Lower(rest[0]), format.Lower(rest[1])
 		case len(rest) == 1 && strings.Trim(rest[0], "-.0123456789") == "":
-			facts.Angle = rest[0]
+			sheet.Angle = rest[0]
 		case len(rest) == 1:
-			facts.Direction = format.Lower(rest[0])
+			sheet.Direction = format.Lower(rest[0])
 		}
-		return facts, true
+		return sheet, true
 	}
-	return lock.BakedFacts{}, false
+	return asset.Baked{}, false
 }
 
-func (u Unit) animationCalled(name string) (string, bool) {
+func animationCalled(u *asset.Unit, name string) (string, bool) {
 	if _, ok := u.Grids[name]; ok {
 		return name, true
 	}

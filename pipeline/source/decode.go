@@ -1,4 +1,3 @@
-// Package source reads the files that artists save.
 package source
 
 import (

@@ -5,7 +5,9 @@ package cache
 
 import (
 	"bytes"
+	"context"
 	"encoding/gob"
+	"errors"
 	"fmt"
 	"io/fs"
 	"os"
@@ -37,12 +39,35 @@ type Store struct {
 	used map[string]bool
 }
 
-// Open returns the cache in dir. elsewhere lists other paths at which some
-// content may be found, and may be nil.
-func Open(dir string, elsewhere func(digest.Content) []string) *Store {
-	s := &Store{dir: dir, elsewhere: elsewhere, places: map[digest.Content][]string{}, used: map[string]bool{}}
+// Open returns the cache in dir.
+func Open(dir string) *Store {
+	s := &Store{dir: dir, places: map[digest.Content][]string{}, used: map[string]bool{}}
 	s.loadKnown()
 	return s
+}
+
+// LookIn tells the store of other paths at which some content may be found. It
+// must be called before the store is shared between goroutines.
+func (s *Store) LookIn(elsewhere func(digest.Content) []string) { s.elsewhere = elsewhere }
+
+// Fetch returns the bytes of a published file from where they are kept, or
+// fs.ErrNotExist. It may be nil.
+type Fetch func(ctx context.Context, path string, f digest.File) ([]byte, error)
+
+// Obtain reports whether Get would find a published file, after fetching it if
+// this machine lacks it.
+func (s *Store) Obtain(ctx context.Context, fetch Fetch, path string, f digest.File) (bool, error) {
+	if has := s.Has(f); has || fetch == nil {
+		return has, nil
+	}
+	data, err := fetch(ctx, path, f)
+	if errors.Is(err, fs.ErrNotExist) {
+		return false, nil
+	}
+	if err == nil {
+		_, err = s.Put(data)
+	}
+	return err == nil, err
 }
 
 func (s *Store) path(kind, name string) string { return filepath.Join(s.dir, kind, name[:2], name) }

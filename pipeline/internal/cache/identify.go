@@ -88,12 +88,15 @@ func (s *Store) Holds(disk string, f digest.File) bool {
 	return err == nil && found.Hash == f.Hash
 }
 
-// Held reports whether the file at disk is known to have had some content.
-func (s *Store) Held(disk string, hash digest.Content) bool {
+// Earlier returns the contents that the file at disk was seen to have before its
+// present one, oldest first.
+func (s *Store) Earlier(disk string) []digest.Content {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	k := s.known[disk]
-	return k != nil && (k.File.Hash == hash || slices.Contains(k.Before, hash))
+	if k := s.known[disk]; k != nil {
+		return slices.Clone(k.Before)
+	}
+	return nil
 }
 
 // Write puts data, which f describes, at disk, so that Holds need not read it.
@@ -125,7 +128,8 @@ func (s *Store) remember(disk string, at stamp, f digest.File) {
 	k := &knownFile{Path: disk, Stamp: at, File: f}
 	if old := s.known[disk]; old != nil {
 		k.checked = old.checked && old.File == f
-		if k.Before = old.Before; old.File != f {
+		k.Before = old.Before
+		if old.File != f {
 			k.Before = append(old.Before[max(0, len(old.Before)+1-versionsKept):], old.File.Hash)
 		}
 	}

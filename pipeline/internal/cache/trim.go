@@ -23,7 +23,7 @@ type stored struct {
 }
 
 // Trim deletes the oldest of the cache until it is within limit. The content
-// that needed gives a name stays even above the limit, as do this run's records.
+// that needed gives a path stays even above the limit, as do this run's records.
 func (s *Store) Trim(limit size.FileBytes, needed func() map[digest.Content]string) error {
 	files, total := s.list()
 	if total <= limit {

@@ -11,6 +11,8 @@ import (
 	"image"
 	"math/bits"
 	"slices"
+
+	"spritekiln/pipeline/asset"
 )
 
 // Gutter is the space in pixels between sprites, and the border round a sheet.
@@ -18,7 +20,7 @@ const Gutter = 2
 
 // Blank is the Pixels of a sprite with nothing drawn, which is 1 × 1. Blank
 // sprites share a rectangle on a sheet, but never draw sequences onto one sheet.
-const Blank = "blank"
+const Blank = asset.Blank
 
 // Sprite is a trimmed picture to be placed.
 type Sprite struct {

@@ -1,0 +1,140 @@
+package advice
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"strings"
+
+	"spritekiln/budget"
+	"spritekiln/pipeline/asset"
+	"spritekiln/pipeline/format"
+	"spritekiln/pipeline/project"
+)
+
+// Devices returns the presets and the devices of the settings.
+func Devices(s project.Settings) []budget.Device {
+	own := make([]budget.Device, len(s.Devices))
+	for i, d := range s.Devices {
+		own[i] = budget.Device{Name: d.Name, Ceiling: budget.Ceiling(d.MemoryGB)}
+		if d.CeilingMB > 0 {
+			own[i] = budget.Limited(d.Name, d.CeilingMB)
+		}
+	}
+	return budget.Devices(own...)
+}
+
+var budgetKinds = map[asset.Kind]budget.Kind{
+	asset.KindSheet: budget.Atlas, asset.KindStill: budget.Still, asset.KindBaked: budget.Baked, asset.KindImage: budget.Loose,
+}
+
+// Library returns the sizes of all that a catalog would publish, art that lives
+// only on the CDN included.
+func Library(c asset.Catalog) *budget.Library {
+	var order []*budget.Sheet
+	for name, g := range c {
+		var claims map[string][]budget.Sprite
+		if budget.HoldsFactions(name) {
+			claims = claimsOf(g)
+		}
+		for key, p := range g.Pictures {
+			s := sheetOf(key, p, g.Sources[key].First())
+			s.Sprites = claims[key]
+			order = append(order, s)
+		}
+	}
+	slices.SortFunc(order, asPublished)
+	sorted := make([]budget.Sheet, len(order))
+	for i, s := range order {
+		sorted[i] = *s
+	}
+	return budget.NewLibrary(sorted)
+}
+
+func sheetOf(key string, p asset.Picture, a asset.Asset) *budget.Sheet {
+	s := &budget.Sheet{Path: key, Group: p.Group, Kind: budgetKinds[p.Kind], Tiers: make([]budget.Tier, len(p.Tiers))}
+	if p.Kind == asset.KindBaked || p.Kind == asset.KindStill {
+		s.Unit = asset.UnitName(key)
+	}
+	if a.Baked != nil {
+		s.Animation = a.Baked.Animation
+	}
+	for i, t := range p.Tiers {
+		s.Tiers[i] = budget.Tier{Scale: t.Scale, W: t.Size.W, H: t.Size.H, Download: t.Best().Bytes, Unencoded: t.Winner == nil}
+	}
+	return s
+}
+
+// asPublished is the order of an index, which the loader plans by.
+func asPublished(a, b *budget.Sheet) int {
+	if order := strings.Compare(a.Unit, b.Unit); order != 0 {
+		return order
+	}
+	if order := cmp.Or(strings.Compare(a.Animation, b.Animation), cmp.Compare(a.Kind, b.Kind)); order != 0 {
+		return order
+	}
+	if a.Kind == budget.Atlas {
+		return cmp.Or(strings.Compare(a.Group, b.Group), format.SheetNumber(a.Path)-format.SheetNumber(b.Path))
+	}
+	return strings.Compare(a.Path, b.Path)
+}
+
+// claimsOf returns the room that the units' sprites take on each of a group's sheets.
+func claimsOf(g asset.Group) map[string][]budget.Sprite {
+	names := map[string]string{}
+	for path, a := range g.Assets() {
+		if a.Sprite != nil {
+			names[path] = a.Name
+		}
+	}
+	// A unit is shown by its first sprite, and "fighter" suits that better than "fighter-die-1".
+	paths := slices.SortedFunc(maps.Keys(names), func(a, b string) int { return cmp.Or(len(a)-len(b), strings.Compare(a, b)) })
+	units := packedUnits(paths)
+	claims := map[string][]budget.Sprite{}
+	for _, key := range g.Sheets() {
+		placed := g.Pictures[key].Sprites
+		for _, path := range paths {
+			if at, ok := placed[names[path]]; ok {
+				claims[key] = append(claims[key], budget.Sprite{Path: path, Unit: units[path], Area: at.W * at.H})
+			}
+		}
+	}
+	return claims
+}
+
+// packedUnits returns the "faction/unit" of each sprite. The unit is the
+// sprite's folder within its faction's, or else the sprite itself. Numbered
+// sprites are one unit, and "fighter-die-1" belongs to "fighter" if there is one.
+func packedUnits(keys []string) map[string]string {
+	units, loose := make(map[string]string, len(keys)), map[string]string{}
+	for _, key := range keys {
+		_, faction, _ := strings.Cut(format.GroupOf(key), "/")
+		parts := strings.SplitN(format.Stem(key), "/", 4)
+		units[key] = faction + "/" + parts[min(len(parts)-1, 2)]
+		if len(parts) < 4 {
+			loose[units[key]] = units[key]
+		}
+	}
+	for sequence, frames := range format.Sequences(slices.Collect(maps.Keys(loose))) {
+		for _, frame := range frames {
+			if strings.Contains(sequence, "/") {
+				loose[frame] = animated(sequence, loose)
+			}
+		}
+	}
+	for key, unit := range units {
+		units[key] = cmp.Or(loose[unit], unit)
+	}
+	return units
+}
+
+// animated returns the longest sprite name that a sequence starts with, word
+// for word, or else the sequence.
+func animated(sequence string, sprites map[string]string) string {
+	for end := len(sequence); end > 0; end = strings.LastIndexAny(sequence[:end], "-_ ") {
+		if _, ok := sprites[sequence[:end]]; ok {
+			return sequence[:end]
+		}
+	}
+	return sequence
+}

@@ -1,0 +1,62 @@
+package project
+
+import (
+	"slices"
+
+	"github.com/pelletier/go-toml/v2"
+
+	"spritekiln/pipeline/digest"
+)
+
+// Shared is the part of the settings that decides what a release is made of. It is
+// merged like a source, so that a stale settings file does not undo a teammate's
+// change. Its TOML form is its version, so a new setting must be left out when unset.
+type Shared struct {
+	Effort     string            `toml:"effort"`
+	Pack       PackSettings      `toml:"pack"`
+	Compress   CompressSettings  `toml:"compress"`
+	Animations AnimationSettings `toml:"animations"`
+	Export     ExportSettings    `toml:"export"`
+	Rules      []Rule            `toml:"rules,omitempty"`
+}
+
+// Shared leaves out the settings and rules that concern only this folder.
+func (s Settings) Shared() Shared {
+	shared := Shared{Effort: s.Effort, Pack: s.Pack, Compress: s.Compress, Animations: s.Animations, Export: s.Export}
+	for _, r := range s.Rules {
+		r.Ignore = nil
+		if r != (Rule{Path: r.Path}) {
+			shared.Rules = append(shared.Rules, r)
+		}
+	}
+	return shared
+}
+
+// TOML returns the settings as a settings file.
+func (s Shared) TOML() []byte {
+	data, _ := toml.Marshal(s) // They were read from TOML.
+	return data
+}
+
+// Version identifies what the settings say.
+func (s Shared) Version() digest.Content { return digest.Of(s.TOML()) }
+
+// Covering keeps only the rules that fit one of some paths. A target is public, and
+// any other rule may name art that is not.
+func (s Shared) Covering(paths []string) Shared {
+	s.Rules = slices.DeleteFunc(slices.Clone(s.Rules), func(r Rule) bool { return !slices.ContainsFunc(paths, r.Matches) })
+	return s
+}
+
+// Following returns the settings with the shared part of newer ones, which were
+// recorded for some paths. Its own rules for any other art stay.
+func (s Settings) Following(newer Settings, paths []string) Settings {
+	own := slices.DeleteFunc(s.Shared().Rules, func(r Rule) bool { return slices.ContainsFunc(paths, r.Matches) })
+	s.Effort = newer.Effort
+	s.Pack = newer.Pack
+	s.Compress = newer.Compress
+	s.Animations = newer.Animations
+	s.Export = newer.Export
+	s.Rules = slices.Concat(newer.Rules, own)
+	return s
+}

@@ -1,0 +1,118 @@
+package workdir
+
+import (
+	"crypto/rand"
+	"errors"
+	"maps"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+
+	"spritekiln/pipeline/digest"
+	"spritekiln/pipeline/merge"
+	"spritekiln/pipeline/project"
+	"spritekiln/pipeline/source"
+	"spritekiln/pipeline/target"
+)
+
+// Fetched is a file that came from a target into the project.
+type Fetched struct {
+	Path string `json:"path"`
+	// Trashed is where the file that it replaced went, from the project's folder.
+	Trashed string `json:"trashed,omitempty"`
+
+	// spelt is its path as the disk has it.
+	spelt string
+	// base is what the path had in common with the target before.
+	base *merge.Base
+}
+
+// Replace writes fetched files, by path, and moves the ones that they replace to the
+// trash. isLive says whether a file stands for the live version, or for an earlier one
+// that is meant to replace it. On an error it returns what was done before it.
+func (s *Sync) Replace(files map[string][]byte, isLive func(path string) bool) (done []Fetched, err error) {
+	trash, err := OpenTrash(s.folder.Project.Dir)
+	if err != nil {
+		return nil, err
+	}
+	defer trash.Close()
+	next := s.base.clone()
+	for _, key := range slices.Sorted(maps.Keys(files)) {
+		live := s.Input.Live[key].Version
+		common := inCommon(live)
+		version := source.VersionOf(s.folder.Project.Settings.Classify(key, "").Kind, files[key])
+		if isLive(key) {
+			common.Here = version
+		}
+		if here := s.Input.Here[key]; here.Version != version {
+			var f Fetched
+			f, err = s.replace(trash, key, files[key])
+			if err != nil {
+				break
+			}
+			done = append(done, f)
+		}
+		next.set(key, common)
+	}
+	return done, errors.Join(err, next.write(s.folder.Project))
+}
+
+func (s *Sync) replace(trash *Trash, key string, data []byte) (Fetched, error) {
+	f := Fetched{Path: key, spelt: key, base: s.base.of(key)}
+	if file, here := s.folder.file(key); here {
+		rel, err := filepath.Rel(s.folder.Project.Dir, file.Disk)
+		if err != nil {
+			return f, err
+		}
+		f.spelt = filepath.ToSlash(rel)
+	}
+	// The file is written whole under a hidden name first, so that no build sees half of it.
+	partial := path.Join(path.Dir(f.spelt), "."+rand.Text()+".tmp")
+	err := trash.Root.MkdirAll(path.Dir(f.spelt), 0o777)
+	if err == nil {
+		err = trash.Root.WriteFile(partial, data, 0o666)
+	}
+	if _, absent := trash.Root.Lstat(f.spelt); err == nil && absent == nil {
+		f.Trashed, err = trash.Discard(f.spelt)
+	}
+	if err == nil {
+		err = trash.Root.Rename(partial, f.spelt)
+	}
+	if err != nil {
+		_ = trash.Root.Remove(partial) // The first failure is the one to report.
+	}
+	return f, err
+}
+
+// Unfetch takes a fetch back: the fetched files go to the trash, and the replaced
+// ones return with the base that they had.
+func Unfetch(p *project.Project, address target.Address, done []Fetched) error {
+	b, err := readBase(p, address, "")
+	if err != nil {
+		return err
+	}
+	trash, err := OpenTrash(p.Dir)
+	if err != nil {
+		return err
+	}
+	defer trash.Close()
+	var errs []error
+	for _, f := range done {
+		_, err := trash.Discard(f.spelt)
+		if (err == nil || errors.Is(err, os.ErrNotExist)) && f.Trashed != "" {
+			err = trash.Root.Rename(f.Trashed, f.spelt)
+		}
+		if err == nil {
+			b.set(f.Path, f.base)
+		}
+		errs = append(errs, err)
+	}
+	return errors.Join(append(errs, b.write(p))...)
+}
+
+// Has reports whether the file at a path is a version of its source, or stands for it.
+func (s *Sync) Has(path string, version digest.Content) bool {
+	here := s.Input.Here[path]
+	return here.Version != "" && (here.Version == version || here.Base != nil && *here.Base == merge.Base{Here: here.Version, Live: version})
+}

@@ -1,0 +1,139 @@
+package workdir
+
+import (
+	"cmp"
+	"context"
+	"maps"
+	"regexp"
+	"slices"
+
+	"spritekiln/pipeline/asset"
+	"spritekiln/pipeline/digest"
+	"spritekiln/pipeline/internal/git"
+	"spritekiln/pipeline/lock"
+	"spritekiln/pipeline/merge"
+	"spritekiln/pipeline/project"
+	"spritekiln/pipeline/source"
+)
+
+// lfsPointer gives the start of a file's SHA-256, which is its version.
+var lfsPointer = regexp.MustCompile(`\Aversion https://git-lfs\.\S+\noid sha256:([0-9a-f]{32})`)
+
+// blobOf is one content of one path.
+type blobOf struct{ path, blob string }
+
+// pathLog is one path's blobs: in the history up to the current commit, and elsewhere.
+type pathLog struct {
+	history, elsewhere []string
+	lastCommit         int
+}
+
+// gitEvidence returns what a repository knows of some paths, given the version that
+// each has in the working copy. A path with no commit has none.
+func (f *Folder) gitEvidence(ctx context.Context, repo *git.Repo, working map[string]digest.Content, isLive func(string) bool) (map[string]*merge.Git, error) {
+	logs, lockCommit, err := readLogs(ctx, repo, working)
+	if err != nil {
+		return nil, err
+	}
+	// Reading a new file's only commit would cost a first publish dearly, and tell nothing.
+	maps.DeleteFunc(logs, func(path string, log *pathLog) bool {
+		return !isLive(path) && len(slices.Compact(slices.Clone(log.history))) < 2
+	})
+	versions, err := f.versionsOf(ctx, repo, logs)
+	evidence := make(map[string]*merge.Git, len(logs))
+	for path, log := range logs {
+		of := func(blobs []string) (all []digest.Content) {
+			for _, blob := range blobs {
+				all = append(all, versions[blobOf{path, blob}])
+			}
+			return all
+		}
+		history := of(log.history)
+		evidence[path] = &merge.Git{
+			History: revisionsOf(append(history, working[path])), Elsewhere: of(log.elsewhere),
+			Committed: history[len(history)-1] == working[path], AfterLock: log.lastCommit >= lockCommit, Shallow: repo.Shallow,
+		}
+	}
+	return evidence, err
+}
+
+// readLogs also returns the last commit that changed the lock. Each history ends
+// with what the current commit has.
+func readLogs(ctx context.Context, repo *git.Repo, wanted map[string]digest.Content) (logs map[string]*pathLog, lockCommit int, err error) {
+	history, err := repo.History(ctx)
+	if err != nil {
+		return nil, 0, err
+	}
+	elsewhere, err := repo.Elsewhere(ctx)
+	if err != nil {
+		return nil, 0, err
+	}
+	logs = map[string]*pathLog{}
+	logOf := func(path string) *pathLog {
+		log := cmp.Or(logs[path], &pathLog{})
+		if _, ok := wanted[path]; ok {
+			logs[path] = log
+		}
+		return log
+	}
+	for _, c := range history {
+		log := logOf(c.Path)
+		log.history = append(log.history, c.Blob)
+		log.lastCommit = c.Commit
+		if c.Path == lock.File {
+			lockCommit = c.Commit
+		}
+	}
+	for _, c := range elsewhere {
+		log := logOf(c.Path)
+		log.elsewhere = append(log.elsewhere, c.Blob)
+	}
+	head, err := repo.Head(ctx)
+	for path, log := range logs {
+		log.history = append(log.history, head[path])
+	}
+	// Before there was a settings file, there were the defaults.
+	if log := logs[project.SettingsFile]; log != nil {
+		log.history = slices.Insert(log.history, 0, "")
+	}
+	return logs, lockCommit, err
+}
+
+// versionsOf reads every blob in some logs. No blob has the empty version.
+func (f *Folder) versionsOf(ctx context.Context, repo *git.Repo, logs map[string]*pathLog) (map[blobOf]digest.Content, error) {
+	versions := map[blobOf]digest.Content{{project.SettingsFile, ""}: project.Defaults().Shared().Version()}
+	var wanted []blobOf
+	var blobs []string
+	for path, log := range logs {
+		for _, blob := range slices.Concat(log.history, log.elsewhere) {
+			if key := (blobOf{path, blob}); blob != "" && versions[key] == "" {
+				// One that git cannot give keeps its name, which matches no version.
+				versions[key] = digest.Content(blob)
+				wanted = append(wanted, key)
+				blobs = append(blobs, blob)
+			}
+		}
+	}
+	return versions, repo.Read(ctx, blobs, func(i int, data []byte) { versions[wanted[i]] = f.versionOf(wanted[i].path, data) })
+}
+
+func (f *Folder) versionOf(path string, data []byte) digest.Content {
+	if path == project.SettingsFile {
+		settings, _ := project.ParseSettings(data) // Faulty ones match no version that was published.
+		return settings.Shared().Version()
+	}
+	if m := lfsPointer.FindSubmatch(data); m != nil {
+		return digest.Content(m[1])
+	}
+	return source.VersionOf(f.Project.Settings.Classify(path, "").Kind, data)
+}
+
+// revisionsOf numbers each arrival of a version.
+func revisionsOf(versions []digest.Content) (revisions []asset.Revision) {
+	arrivals := map[digest.Content]int{}
+	for _, version := range slices.Compact(slices.Clone(versions)) {
+		revisions = append(revisions, asset.RevisionOf(version, arrivals[version]))
+		arrivals[version]++
+	}
+	return revisions
+}

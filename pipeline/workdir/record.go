@@ -1,0 +1,160 @@
+package workdir
+
+import (
+	"context"
+	"errors"
+	"maps"
+	"reflect"
+	"slices"
+
+	"spritekiln/pipeline/asset"
+	"spritekiln/pipeline/digest"
+	"spritekiln/pipeline/fingerprint"
+	"spritekiln/pipeline/lock"
+	"spritekiln/pipeline/problem"
+	"spritekiln/pipeline/project"
+	"spritekiln/pipeline/target"
+	"spritekiln/pipeline/upload"
+)
+
+// Outcome is a release as the target is to know it.
+type Outcome struct {
+	Settings upload.Settings
+	// Versions and Past are by path, and take in the settings.
+	Versions map[string]digest.Content
+	Past     map[string]asset.Past
+}
+
+// Outcome describes the release that the plan gave.
+func (s *Sync) Outcome(c asset.Catalog) (o Outcome) {
+	shared := s.settings.Shared()
+	o.Settings.Version = shared.Version()
+	if s.followsLiveSettings() {
+		o.Settings.Version = s.live.Record.SettingsVersion
+	}
+	o.Versions = target.VersionsOf(c, o.Settings.Version)
+	o.Settings.TOML = shared.Covering(slices.Collect(maps.Keys(o.Versions))).TOML()
+	o.Past = s.Plan.Past(o.Versions)
+	return o
+}
+
+// NoteSending records what is about to go live. Otherwise a run that was killed just
+// after the swap would leave its own work looking like someone else's.
+func (s *Sync) NoteSending(o Outcome) error {
+	sending := s.base.clone()
+	for path, version := range o.Versions {
+		if version != s.Input.Live[path].Version {
+			sending.Sending[path] = version
+		}
+	}
+	for _, path := range s.Plan.Removed {
+		sending.Sending[path] = ""
+	}
+	if len(sending.Sending) == 0 {
+		return nil
+	}
+	s.base.Sending = sending.Sending
+	return sending.write(s.folder.Project)
+}
+
+// Record writes the base, the lock and dist, once the release is live. It returns
+// only warnings and notes, since nothing can now make the publish a failure.
+func (s *Sync) Record(ctx context.Context, o Outcome, release *fingerprint.Release, origin string) problem.List {
+	removals := withoutSourcesOf(s.removals, release.Catalog)
+	next := s.nextLock(o, release.Catalog, origin)
+	next.Removals = removals
+	err := errors.Join(s.recordBase(o, origin), s.folder.writeLock(next, s.folder.ownAmong(removals)))
+	notes, distErr := s.folder.writeDist(ctx, release)
+	for _, failure := range slices.Concat(problem.From(err), problem.From(distErr)) {
+		failure.Text = "The release is live, but this folder is not up to date with it. " + failure.Text
+		notes = append(notes, failure)
+	}
+	return notes.AsWarnings()
+}
+
+func (s *Sync) recordBase(o Outcome, origin string) error {
+	next := s.base.clone()
+	next.Origin, next.Seen = origin, true
+	clear(next.Sending)
+	// A file that both sides now lack is in common too.
+	for path := range s.base.Sources {
+		if _, here := s.folder.file(path); !here && o.Versions[path] == "" {
+			next.set(path, inCommon(""))
+		}
+	}
+	for path, here := range s.Input.Here {
+		if here.Version == o.Versions[path] {
+			next.set(path, inCommon(here.Version))
+		}
+	}
+	// A file that is behind is no change of ours, and a later edit of it is a question.
+	for _, path := range s.Plan.Behind {
+		next.set(path, inCommon(s.Input.Here[path].Version))
+	}
+	if _, merged := s.Input.Here[project.SettingsFile]; !merged {
+		next.set(project.SettingsFile, inCommon(o.Settings.Version))
+	}
+	if reflect.DeepEqual(next, s.base) {
+		return nil
+	}
+	return next.write(s.folder.Project)
+}
+
+// nextLock is the release, with what the lock had of art that is live only elsewhere.
+func (s *Sync) nextLock(o Outcome, released asset.Catalog, origin string) lock.Contents {
+	old, next := s.folder.lock, lock.Empty()
+	next.Catalog = released.MarkPublished(true)
+	for name, g := range old.Catalog {
+		if elsewhere := s.liveElsewhere(g, o); len(elsewhere) > 0 {
+			next.Catalog[name] = keeping(next.Catalog[name], g, elsewhere)
+		}
+	}
+	maps.Copy(next.Shared, old.Shared)
+	for path, version := range o.Versions {
+		here, isHere := s.Input.Here[path]
+		switch {
+		case here.Version == version, !isHere && (!s.artInGit || path == project.SettingsFile):
+			next.Shared[path] = next.Shared[path].With(origin, asset.RevisionOf(version, o.Past[path].Again))
+		// Where git tracks art, a line is the base of the file beside it, and so must
+		// not name a version that this folder never had.
+		case next.Shared[path].On(origin) == "":
+			next.Shared[path] = next.Shared[path].With(origin, asset.Absent)
+		}
+	}
+	return next
+}
+
+// liveElsewhere returns the sources of one of the lock's groups that another target
+// has been given, and that this target has never had.
+func (s *Sync) liveElsewhere(g asset.Group, o Outcome) (paths []string) {
+	for path := range g.Sources {
+		_, isHere := s.Input.Here[path]
+		_, hadIt := o.Past[path]
+		if len(s.folder.lock.Shared[path]) > 0 && o.Versions[path] == "" && !isHere && !hadIt {
+			paths = append(paths, path)
+		}
+	}
+	return paths
+}
+
+// keeping adds some of an old group's sources to a new one. Sprites cannot be parted
+// from their sheets, so with any of those the old atlas stays in place of the new.
+func keeping(next, old asset.Group, paths []string) asset.Group {
+	next = next.Clone()
+	isSprite := func(path string) bool { return old.Sources[path].First().Sprite != nil }
+	if slices.ContainsFunc(paths, isSprite) {
+		maps.DeleteFunc(next.Sources, func(_ string, s asset.Source) bool { return s.First().Sprite != nil })
+		maps.DeleteFunc(next.Pictures, func(_ string, p asset.Picture) bool { return p.Kind == asset.KindSheet })
+		paths = slices.Concat(paths, old.Sheets(), slices.DeleteFunc(slices.Collect(maps.Keys(old.Sources)), func(path string) bool { return !isSprite(path) }))
+	}
+	for _, key := range paths {
+		if source, ok := old.Sources[key]; ok {
+			next.Sources[key] = source
+		}
+		if picture, ok := old.Pictures[key]; ok {
+			next.Pictures[key] = picture
+		}
+	}
+	next.DropUnused()
+	return next
+}

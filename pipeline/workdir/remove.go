@@ -1,0 +1,148 @@
+package workdir
+
+import (
+	"context"
+	"crypto/rand"
+	"maps"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+
+	"golang.org/x/text/unicode/norm"
+
+	"spritekiln/pipeline/asset"
+	"spritekiln/pipeline/internal/cache"
+	"spritekiln/pipeline/internal/git"
+	"spritekiln/pipeline/problem"
+	"spritekiln/pipeline/project"
+)
+
+// A removal is kept twice. The lock takes it to teammates and to CI, and the
+// folder's own copy outlives a lock that git replaces.
+
+// removals returns those that stand. A file that is back cancels its removal, unless
+// it may be only an untouched copy of what someone else removed.
+func (f *Folder) removals(openRepo func() *git.Repo) map[string]asset.Removal {
+	all := copyOf(f.lock.Removals)
+	maps.Copy(all, f.own)
+	repo := sync.OnceValue(openRepo)
+	maps.DeleteFunc(all, func(path string, removal asset.Removal) bool {
+		file, here := f.file(path)
+		if !here {
+			return false
+		}
+		_, own := f.own[path]
+		return own || !removal.Of.Is(file.Version) || repo() != nil && repo().Files[path]
+	})
+	return all
+}
+
+func (f *Folder) ownAmong(removals map[string]asset.Removal) map[string]asset.Removal {
+	own := copyOf(f.own)
+	maps.DeleteFunc(own, func(path string, _ asset.Removal) bool { return removals[path].ID == "" })
+	return own
+}
+
+func withoutSourcesOf(removals map[string]asset.Removal, c asset.Catalog) map[string]asset.Removal {
+	left := copyOf(removals)
+	maps.DeleteFunc(left, func(path string, _ asset.Removal) bool {
+		_, ok := c.Source(path)
+		return ok
+	})
+	return left
+}
+
+// Remove marks art as removed, so that the next publish to each target takes it out
+// of the release, and returns its paths. A name is as for [asset.Named]. It refuses
+// art that is still in the project, which the next build would put back.
+func Remove(ctx context.Context, dir string, names []string) (paths []string, err error) {
+	err = editRemovals(ctx, dir, func(f *Folder, marks ...map[string]asset.Removal) error {
+		paths, err = Named(f.Project, f.lock.Catalog.Kinds(), names)
+		if err != nil {
+			return err
+		}
+		sources, err := f.Project.Scan(ctx)
+		here := slices.DeleteFunc(slices.Clone(paths), func(path string) bool {
+			_, found := sources.Find(path)
+			return !found
+		})
+		if len(here) > 0 {
+			return problem.Refusal("", "Nothing was removed, because the next build would put back what is still in this folder: "+problem.FirstFew(here)+".",
+				"Delete that art, move it out or ignore it with a rule, and then remove it.")
+		}
+		id := strings.ToLower(rand.Text()[:8])
+		for _, path := range paths {
+			line, _ := f.lock.Catalog.Source(path)
+			for _, removals := range marks {
+				removals[path] = asset.Removal{ID: id, Of: asset.RevisionOf(line.Version, 0)}
+			}
+		}
+		return err
+	})
+	return paths, err
+}
+
+// CancelRemovals takes back the marks on some paths, and changes nothing else in the
+// lock. It returns those that a build or a publish has taken out of it already.
+func CancelRemovals(ctx context.Context, dir string, paths []string) (gone []string, err error) {
+	err = editRemovals(ctx, dir, func(f *Folder, marks ...map[string]asset.Removal) error {
+		for _, path := range paths {
+			for _, removals := range marks {
+				delete(removals, path)
+			}
+			if _, ok := f.lock.Catalog.Source(path); !ok {
+				gone = append(gone, path)
+			}
+		}
+		return nil
+	})
+	return gone, err
+}
+
+// editRemovals lets edit change the lock's removals and the folder's own, and writes both.
+func editRemovals(ctx context.Context, dir string, edit func(f *Folder, marks ...map[string]asset.Removal) error) error {
+	p, err := project.Open(dir)
+	if err != nil {
+		return err
+	}
+	unlock, err := LockProject(ctx, p.Dir, nil)
+	if err != nil {
+		return err
+	}
+	defer unlock()
+	f, _, err := Open(p, cache.Open(p.Path(project.CacheDir)), nil)
+	if err != nil {
+		return err
+	}
+	next, own := f.lock, copyOf(f.own)
+	next.Removals = copyOf(f.lock.Removals)
+	next.Shared = copyOf(f.lock.Shared)
+	if err := edit(f, next.Removals, own); err != nil {
+		return err
+	}
+	return f.writeLock(next, own)
+}
+
+// Named returns the paths that some names stand for, as people type them.
+func Named(p *project.Project, kinds map[string]asset.Kind, names []string) (paths []string, err error) {
+	var unknown problem.List
+	for _, typed := range names {
+		name := typed
+		if rel, err := filepath.Rel(p.Dir, name); err == nil {
+			name = rel
+		}
+		found := asset.Named(kinds, path.Clean(norm.NFC.String(strings.ReplaceAll(name, `\`, "/"))))
+		paths = append(paths, found...)
+		if len(found) == 0 {
+			unknown = append(unknown, problem.Refusal(typed, "The project has no art of that name.",
+				"Give its path from the project's folder. If someone else published it, pull their lock or publish first."))
+		}
+	}
+	if len(unknown) > 0 {
+		return nil, unknown
+	}
+	slices.Sort(paths)
+	return slices.Compact(paths), nil
+}

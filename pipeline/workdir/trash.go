@@ -1,0 +1,53 @@
+package workdir
+
+import (
+	"fmt"
+	"os"
+	"path"
+	"path/filepath"
+	"time"
+
+	"spritekiln/pipeline/format"
+)
+
+// TrashDir holds what was removed or replaced, in a folder for each time. It is
+// apart from the cache, which is safe to delete.
+const TrashDir = ".spritekiln-trash"
+
+// Trash takes a project's files out of the way without destroying them.
+type Trash struct {
+	// Root is the project's folder. No name or link can lead outside it.
+	Root *os.Root
+	bin  string
+}
+
+// OpenTrash returns the trash for one change to the project in dir.
+func OpenTrash(dir string) (*Trash, error) {
+	root, err := os.OpenRoot(dir)
+	return &Trash{root, path.Join(TrashDir, time.Now().Format("2006-01-02 15.04.05"))}, err
+}
+
+// Close lets go of the project's folder.
+func (t *Trash) Close() { _ = t.Root.Close() } // A folder's handle has nothing to flush.
+
+// Discard moves a file to the trash, and returns its path there.
+func (t *Trash) Discard(file string) (string, error) {
+	wanted := path.Join(t.bin, file)
+	trashed := wanted
+	for n := 2; t.has(trashed); n++ {
+		trashed = fmt.Sprintf("%s (%d)%s", format.Stem(wanted), n, path.Ext(wanted))
+	}
+	err := t.Root.MkdirAll(path.Dir(trashed), 0o777)
+	if err == nil {
+		err = hideFromGit(filepath.Join(t.Root.Name(), TrashDir))
+	}
+	if err == nil {
+		err = t.Root.Rename(file, trashed)
+	}
+	return trashed, err
+}
+
+func (t *Trash) has(name string) bool {
+	_, err := t.Root.Lstat(name)
+	return err == nil
+}
