@@ -128,7 +128,7 @@ func (w *Winners) encode(ctx context.Context, heats []*heat, o Options) error {
 	failures := make([]error, len(jobs))
 	run := contest.Run
 	if o.Aside {
-		run = contest.RunAside
+		run = contest.RunInBackground
 	}
 	err := run(ctx, jobs, func(i int, result contest.Result, err error) error {
 		defer meter.Step(alike[i][0].key, int64(alike[i][0].picture.Decoded()))

@@ -12,7 +12,7 @@ import (
 )
 
 // revision changes whenever the same picture and Options give another Result.
-const revision = 3
+const revision = 4
 
 // Options are all that decides a Result besides the pixels and the Encoder.
 // Their JSON form is a cache key.
@@ -60,9 +60,12 @@ type Candidate struct {
 	// Name is such as "avif-q60" or "webp-lossless".
 	Name string `json:"name"`
 	// Format is "avif" or "webp".
-	Format string         `json:"format"`
-	Data   []byte         `json:"-"`
-	Bytes  size.FileBytes `json:"bytes"`
+	Format string `json:"format"`
+	// Failure is a sentence that says why the encoder made no file, and is empty
+	// if it made one. A failed candidate has no Data and no figures.
+	Failure string         `json:"failure,omitempty"`
+	Data    []byte         `json:"-"`
+	Bytes   size.FileBytes `json:"bytes"`
 	// Exact means that every byte of every pixel came back, colour under alpha
 	// 0 included.
 	Exact bool `json:"exact"`
@@ -75,11 +78,16 @@ type Candidate struct {
 
 const losslessSuffix = "-lossless"
 
-// Label names the candidate for people, such as "AVIF q60". It says lossless
-// only of a candidate that is exact.
+// Label names the candidate for people, such as "AVIF q60". It never calls a
+// file lossless that is not exact.
 func (c Candidate) Label() string {
-	format := map[string]string{"avif": "AVIF", "webp": "WebP"}[c.Format]
-	if c.meantLossless() && !c.Exact {
+	format := c.Format
+	for _, e := range encoders {
+		if e.format == c.Format {
+			format = e.formatName
+		}
+	}
+	if c.meantLossless() && !c.Exact && c.Failure == "" {
 		return format + " near-lossless"
 	}
 	return format + " " + strings.TrimPrefix(c.Name, c.Format+"-")
@@ -102,6 +110,7 @@ type Job struct {
 type Result struct {
 	// Transparent reports whether any pixel's alpha is under 255.
 	Transparent bool `json:"transparent"`
-	// Candidates are lossy AVIF, lossless AVIF, lossy WebP and lossless WebP.
+	// Candidates are lossy AVIF, lossless AVIF, lossy WebP and lossless WebP,
+	// those that failed included.
 	Candidates []Candidate `json:"candidates"`
 }

@@ -27,7 +27,7 @@ func jobOf(img *image.NRGBA, data bool) Job {
 	}
 }
 
-func hold(t testing.TB, job Job) (result Result) {
+func resultOf(t testing.TB, job Job) (result Result) {
 	t.Helper()
 	if err := Run(t.Context(), []Job{job}, func(_ int, r Result, err error) error { result = r; return err }); err != nil {
 		t.Fatal(err)
@@ -91,7 +91,7 @@ func TestOtherDecodersAgreeWithTheReport(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			img, _ := job.Load()
 			job.Regions = []image.Rectangle{image.Rect(10, 5, 50, 40)}
-			for _, c := range hold(t, job).Candidates {
+			for _, c := range resultOf(t, job).Candidates {
 				theirs := arttest.Decode(t, c.Format, c.Data)
 				if c.Exact != (arttest.Furthest(theirs, img) == 0) || int(c.Bytes) != len(c.Data) {
 					t.Errorf("%s: exact is %v at %d bytes", c.Name, c.Exact, c.Bytes)
@@ -110,7 +110,7 @@ func TestOtherDecodersAgreeWithTheReport(t *testing.T) {
 }
 
 func TestOnlyAnExactFileIsCalledLossless(t *testing.T) {
-	r, encoder := hold(t, jobOf(arttest.Sprite(48, 48), false)), CurrentEncoder()
+	r, encoder := resultOf(t, jobOf(arttest.Sprite(48, 48), false)), CurrentEncoder()
 	var names, labels []string
 	for _, c := range r.Candidates {
 		names, labels = append(names, c.Name), append(labels, c.Label())
@@ -134,17 +134,17 @@ func TestOnlyAnExactFileIsCalledLossless(t *testing.T) {
 }
 
 func TestTheArtDecidesTheWinner(t *testing.T) {
-	if v := Judge(hold(t, jobOf(arttest.Painting(128, 128), false)), hugeOriginal, Rules{}); v.Winner != lossyAVIF {
+	if v := Judge(resultOf(t, jobOf(arttest.Painting(128, 128), false)), hugeOriginal, Rules{}); v.Winner != lossyAVIF {
 		t.Errorf("a painting: %+v", v)
 	}
-	if v := Judge(hold(t, jobOf(arttest.PixelArt(64, 64), false)), hugeOriginal, Rules{}); v.Winner != exactWebP {
+	if v := Judge(resultOf(t, jobOf(arttest.PixelArt(64, 64), false)), hugeOriginal, Rules{}); v.Winner != exactWebP {
 		t.Errorf("pixel art: %+v", v)
 	}
 }
 
 func TestDataImages(t *testing.T) {
 	heights, data := arttest.Sprite(96, 96), Rules{Data: true}
-	r := hold(t, jobOf(heights, true))
+	r := resultOf(t, jobOf(heights, true))
 	v := Judge(r, hugeOriginal, data)
 	if v.Out[lossyAVIF] == "" || v.Winner != lossyWebP {
 		t.Fatalf("with transparency: %+v", v)
@@ -153,10 +153,10 @@ func TestDataImages(t *testing.T) {
 		t.Errorf("the winner loses alpha, or colour under it: %+v, %+v", c.Damage, c.Hidden)
 	}
 	// Encoded as a picture, the same pixels do lose their hidden colour.
-	if v := Judge(hold(t, jobOf(heights, false)), hugeOriginal, data); !strings.Contains(v.Out[lossyWebP], "wipes colour") || v.Out[exactWebP] != "" {
+	if v := Judge(resultOf(t, jobOf(heights, false)), hugeOriginal, data); !strings.Contains(v.Out[lossyWebP], "wipes colour") || v.Out[exactWebP] != "" {
 		t.Errorf("with hidden colour wiped: %+v", v)
 	}
-	if v := Judge(hold(t, jobOf(arttest.Painting(96, 96), true)), hugeOriginal, data); strings.Join(v.Out, "") != "" {
+	if v := Judge(resultOf(t, jobOf(arttest.Painting(96, 96), true)), hugeOriginal, data); strings.Join(v.Out, "") != "" {
 		t.Errorf("opaque: %+v", v)
 	}
 }
@@ -165,7 +165,7 @@ func TestSettingsReachTheEncoders(t *testing.T) {
 	with := func(change func(*Options)) []Candidate {
 		job := jobOf(arttest.Sprite(64, 64), false)
 		change(&job.Options)
-		return hold(t, job).Candidates
+		return resultOf(t, job).Candidates
 	}
 	normal := with(func(*Options) {})
 	finer := with(func(o *Options) { o.AVIFQuality, o.WebPQuality = 90, 100 })
@@ -187,8 +187,8 @@ func TestSettingsReachTheEncoders(t *testing.T) {
 func TestAResultIsRepeatableAndSurvivesTheCache(t *testing.T) {
 	for _, img := range []*image.NRGBA{arttest.Sprite(40, 40), arttest.Noise(1, 1), image.NewNRGBA(image.Rect(0, 0, 3, 2))} {
 		before := slices.Clone(img.Pix)
-		r := hold(t, jobOf(img, false))
-		if !reflect.DeepEqual(r, hold(t, jobOf(img, false))) || !bytes.Equal(img.Pix, before) {
+		r := resultOf(t, jobOf(img, false))
+		if !reflect.DeepEqual(r, resultOf(t, jobOf(img, false))) || !bytes.Equal(img.Pix, before) {
 			t.Errorf("%v: a second contest differs, or the picture was changed", img.Rect)
 		}
 		var back Result
@@ -244,7 +244,7 @@ func BenchmarkContest(b *testing.B) {
 			job := jobOf(arttest.Sprite(1024, 1024), false)
 			job.Options.Effort = effort
 			for b.Loop() {
-				c := hold(b, job).Candidates[lossyAVIF]
+				c := resultOf(b, job).Candidates[lossyAVIF]
 				b.ReportMetric(float64(c.Bytes), "AVIF-bytes")
 				b.ReportMetric(c.PSNR, "AVIF-dB")
 			}

@@ -64,62 +64,64 @@ func (t *tally) psnr() float64 {
 // rounded keeps four decimals, which keeps a cached result short.
 func rounded(v float64) float64 { return math.Round(v*1e4) / 1e4 }
 
-// gauge compares pixels.
-type gauge struct {
+// comparison gathers the differences between two pictures.
+type comparison struct {
 	data                  bool
 	alpha, colour, hidden tally
 }
 
 // measure returns the damage inside area, and the error under alpha 0.
 func measure(source, decoded *image.NRGBA, area image.Rectangle, data bool) (Damage, Error) {
-	g := gauge{data: data}
+	c := comparison{data: data}
 	area = area.Intersect(source.Rect)
 	for y := area.Min.Y; y < area.Max.Y; y++ {
 		want := source.Pix[source.PixOffset(area.Min.X, y):][:4*area.Dx()]
 		got := decoded.Pix[decoded.PixOffset(area.Min.X, y):][:4*area.Dx()]
-		g.compareRow(want, got)
+		c.compareRow(want, got)
 	}
-	return Damage{Alpha: g.alpha.error(), Colour: g.colour.error(), PSNR: g.colour.psnr()}, g.hidden.error()
+	return Damage{Alpha: c.alpha.error(), Colour: c.colour.error(), PSNR: c.colour.psnr()}, c.hidden.error()
 }
 
-func (g *gauge) compareRow(want, got []byte) {
-	g.alpha.count += uint64(len(want) / 4)
+func (c *comparison) compareRow(want, got []byte) {
+	c.alpha.count += uint64(len(want) / 4)
 	for i := 0; i < len(want); i += 4 {
-		w, d := want[i:i+4:i+4], got[i:i+4:i+4]
+		w := want[i : i+4 : i+4]
+		d := got[i : i+4 : i+4]
 		if w[3] == 0 {
-			g.hidden.count += 3
+			c.hidden.count += 3
 		}
-		if w[3] != 0 || g.data {
-			g.colour.count += 3
+		if w[3] != 0 || c.data {
+			c.colour.count += 3
 		}
 		if binary.LittleEndian.Uint32(w) != binary.LittleEndian.Uint32(d) {
-			g.comparePixel(w, d)
+			c.comparePixel(w, d)
 		}
 	}
 }
 
-func (g *gauge) comparePixel(want, got []byte) {
+func (c *comparison) comparePixel(want, got []byte) {
 	wantAlpha, gotAlpha := int(want[3]), int(got[3])
 	lost := 255 * (wantAlpha - gotAlpha)
-	g.alpha.add(lost)
-	for c := range 3 {
-		plain := 255 * (int(want[c]) - int(got[c]))
+	c.alpha.add(lost)
+	for i := range 3 {
+		plain := 255 * (int(want[i]) - int(got[i]))
 		if wantAlpha == 0 {
-			g.hidden.add(plain)
+			c.hidden.add(plain)
 		}
-		if g.data {
-			g.colour.add(plain)
+		if c.data {
+			c.colour.add(plain)
 		} else if wantAlpha != 0 {
-			overBlack := int(want[c])*wantAlpha - int(got[c])*gotAlpha
+			overBlack := int(want[i])*wantAlpha - int(got[i])*gotAlpha
 			overWhite := overBlack - lost
-			g.colour.add(max(overBlack, -overBlack, overWhite, -overWhite))
+			c.colour.add(max(overBlack, -overBlack, overWhite, -overWhite))
 		}
 	}
 }
 
 func identical(a, b *image.NRGBA) bool {
+	n := 4 * a.Rect.Dx()
 	for y := range a.Rect.Dy() {
-		if n := 4 * a.Rect.Dx(); !bytes.Equal(a.Pix[y*a.Stride:][:n], b.Pix[y*b.Stride:][:n]) {
+		if !bytes.Equal(a.Pix[y*a.Stride:][:n], b.Pix[y*b.Stride:][:n]) {
 			return false
 		}
 	}

@@ -16,7 +16,7 @@ func flattened(img *image.NRGBA) *image.NRGBA {
 	}
 	const side = 8 // AVIF's usual block
 	out := &image.NRGBA{Pix: slices.Clone(img.Pix), Stride: img.Stride, Rect: img.Rect}
-	ground, _ := meanVisible(img, img.Rect)
+	overallMean, _ := meanVisible(img, img.Rect)
 	for y := 0; y < img.Rect.Max.Y; y += side {
 		for x := 0; x < img.Rect.Max.X; x += side {
 			// Within a block, out's alpha marks the pixels whose colour is settled.
@@ -27,7 +27,7 @@ func flattened(img *image.NRGBA) *image.NRGBA {
 					out.SetNRGBA(p.X, p.Y, c)
 				})
 			}
-			fillQuarters(out, block, ground)
+			fillQuarters(out, block, overallMean)
 			eachHidden(img, block, func(p image.Point) { out.Pix[out.PixOffset(p.X, p.Y)+3] = 0 })
 		}
 	}
@@ -40,11 +40,15 @@ func fillQuarters(img *image.NRGBA, square image.Rectangle, outside color.NRGBA)
 	mean, visible := meanVisible(img, square)
 	if visible == 0 {
 		eachHidden(img, square, func(p image.Point) { img.SetNRGBA(p.X, p.Y, outside) })
-	} else if half := square.Dx() / 2; visible < square.Dx()*square.Dy() {
-		for i := range 4 {
-			corner := square.Min.Add(image.Pt(i%2*half, i/2*half))
-			fillQuarters(img, image.Rectangle{corner, corner.Add(image.Pt(half, half))}, mean)
-		}
+		return
+	}
+	if visible == square.Dx()*square.Dy() {
+		return
+	}
+	half := square.Dx() / 2
+	for i := range 4 {
+		corner := square.Min.Add(image.Pt(i%2*half, i/2*half))
+		fillQuarters(img, image.Rectangle{corner, corner.Add(image.Pt(half, half))}, mean)
 	}
 }
 
@@ -67,7 +71,10 @@ func meanVisible(img *image.NRGBA, area image.Rectangle) (mean color.NRGBA, visi
 	for y := area.Min.Y; y < area.Max.Y; y++ {
 		for p := img.Pix[img.PixOffset(area.Min.X, y):][:4*area.Dx()]; len(p) >= 4; p = p[4:] {
 			if a := uint64(p[3]); a > 0 {
-				r, g, b, weight = r+a*uint64(p[0]), g+a*uint64(p[1]), b+a*uint64(p[2]), weight+a
+				r += a * uint64(p[0])
+				g += a * uint64(p[1])
+				b += a * uint64(p[2])
+				weight += a
 				visible++
 			}
 		}

@@ -30,8 +30,8 @@ type Rules struct {
 type Verdict struct {
 	// Winner is an index into the candidates, or -1 for the original.
 	Winner int `json:"winner"`
-	// Out says for each candidate why the rules bar it, or is "". A candidate
-	// that is merely larger than the winner is not out.
+	// Out says for each candidate why it failed or the rules bar it, or is "".
+	// A candidate that is merely larger than the winner is not out.
 	Out []string `json:"out"`
 }
 
@@ -61,6 +61,8 @@ func (c Candidate) beats(other Candidate) bool {
 
 func (r Rules) objection(c Candidate, transparent bool) string {
 	switch {
+	case c.Failure != "":
+		return c.Failure
 	case r.Data && transparent && c.Format == "avif" && (!c.Exact || !c.meantLossless()):
 		return "This picture's alpha is data, which lossy AVIF cannot be trusted with."
 	case c.Exact:

@@ -7,8 +7,8 @@ import (
 	"spritekiln/budget/size"
 )
 
-// field is a contest of a transparent picture with two sprites.
-func field() Result {
+// sampleResult is a contest of a transparent picture with two sprites.
+func sampleResult() Result {
 	entry := func(name string, bytes size.FileBytes, psnr, worstSprite float64) Candidate {
 		return Candidate{
 			Name: name, Format: name[:4], Bytes: bytes, Exact: psnr == MaxPSNR,
@@ -19,6 +19,15 @@ func field() Result {
 		entry("avif-q60", 100, 34.99, 30), entry("avif-lossless", 400, MaxPSNR, MaxPSNR),
 		entry("webp-q90", 200, 40, 36), entry("webp-lossless", 300, MaxPSNR, MaxPSNR),
 	}}
+}
+
+func failing(places ...int) func(*Result) {
+	return func(r *Result) {
+		for _, i := range places {
+			c := r.Candidates[i]
+			r.Candidates[i] = Candidate{Name: c.Name, Format: c.Format, Failure: "It broke."}
+		}
+	}
 }
 
 func TestJudge(t *testing.T) {
@@ -53,9 +62,12 @@ func TestJudge(t *testing.T) {
 		"exact meets any floor":      {nil, 1000, Rules{MinPSNR: 200}, exactWebP, "x.x.", ""},
 		"one sprite's floor":         {nil, 1000, Rules{RegionMinPSNR: []float64{0, 33}}, lossyWebP, "x...", "One sprite's quality is 30.0 dB"},
 		"the other sprite's floor":   {nil, 1000, Rules{RegionMinPSNR: []float64{33, 0}}, lossyAVIF, "....", ""},
+		"a failed one is out":        {failing(lossyAVIF), 1000, Rules{}, lossyWebP, "x...", "It broke."},
+		"whatever else bars it":      {failing(lossyAVIF), 1000, Rules{Data: true}, lossyWebP, "x...", "It broke."},
+		"all failed":                 {failing(0, 1, 2, 3), 1000, Rules{}, original, "xxxx", "It broke."},
 		"a sprite not measured":      {nil, 1000, Rules{RegionMinPSNR: []float64{0, 0, 1}}, exactWebP, "x.x.", "not measured"},
 	} {
-		r := field()
+		r := sampleResult()
 		if c.change != nil {
 			c.change(&r)
 		}

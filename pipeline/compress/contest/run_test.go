@@ -14,15 +14,15 @@ import (
 
 // These tests run on synctest's clock, where an encode takes one second.
 
-// watch stands in for the encoders, and notes how they were used.
-type watch struct {
+// recorder stands in for the encoders, and notes how they were used.
+type recorder struct {
 	sync.Mutex
 	running, most int
 	widths        []int
 	threads       []int
 }
 
-func (w *watch) enter(_ entrant, _ *image.NRGBA, job Job, threads int) (Candidate, error) {
+func (w *recorder) candidate(_ encoder, _ *image.NRGBA, job Job, threads int) Candidate {
 	w.Lock()
 	w.running++
 	w.most, w.widths, w.threads = max(w.most, w.running), append(w.widths, job.W), append(w.threads, threads)
@@ -31,7 +31,7 @@ func (w *watch) enter(_ entrant, _ *image.NRGBA, job Job, threads int) (Candidat
 	w.Lock()
 	defer w.Unlock()
 	w.running--
-	return Candidate{}, nil
+	return Candidate{}
 }
 
 func squares(sides ...int) (jobs []Job) {
@@ -57,8 +57,8 @@ func TestScheduling(t *testing.T) {
 		"one past all bounds goes alone": {2, []int{16000}, 1, 2, 4},
 	} {
 		synctest.Test(t, func(t *testing.T) {
-			w, start := new(watch), time.Now()
-			if err := newRoom(c.cores, w.enter).run(t.Context(), squares(c.sides...), passOn); err != nil {
+			w, start := new(recorder), time.Now()
+			if err := newScheduler(c.cores, w.candidate).run(t.Context(), squares(c.sides...), passOn); err != nil {
 				t.Fatal(err)
 			}
 			if secs := int(time.Since(start).Seconds()); w.most != c.most || w.threads[0] != c.threads || secs != c.secs {
@@ -72,27 +72,25 @@ func TestScheduling(t *testing.T) {
 }
 
 func TestEachJobIsLoadedAndReportedOnce(t *testing.T) {
-	unreadable, unencodable := errors.New("unreadable"), errors.New("unencodable")
+	unreadable := errors.New("unreadable")
 	jobs := squares(10, 20, 30)
 	var loads, reports [3]atomic.Int32
 	for i := range jobs {
 		load := jobs[i].Load
 		jobs[i].Load = func() (*image.NRGBA, error) {
-			if loads[i].Add(1); i == 1 {
+			loads[i].Add(1)
+			if i == 1 {
 				return nil, unreadable
 			}
 			return load()
 		}
 	}
-	r := newRoom(2, func(e entrant, _ *image.NRGBA, job Job, _ int) (Candidate, error) {
-		if job.W == 30 && e == entrants[lossyWebP] {
-			return Candidate{}, unencodable
-		}
-		return Candidate{Name: e.name(job.Options)}, nil
+	r := newScheduler(2, func(e encoder, _ *image.NRGBA, job Job, _ int) Candidate {
+		return Candidate{Name: e.name(job.Options)}
 	})
 	err := r.run(t.Context(), jobs, func(i int, result Result, err error) error {
 		reports[i].Add(1)
-		if want := []error{nil, unreadable, unencodable}[i]; !errors.Is(err, want) || err == nil && result.Candidates[lossyWebP].Name != "webp-q90" {
+		if want := []error{nil, unreadable, nil}[i]; !errors.Is(err, want) || err == nil && result.Candidates[lossyWebP].Name != "webp-q90" {
 			t.Errorf("job %d: %+v, %v", i, result, err)
 		}
 		return nil
@@ -106,15 +104,15 @@ func TestEachJobIsLoadedAndReportedOnce(t *testing.T) {
 
 func TestACancelledRunReturnsAtOnce(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		w, start := new(watch), time.Now()
-		r := newRoom(2, w.enter)
+		w, start := new(recorder), time.Now()
+		r := newScheduler(2, w.candidate)
 		ctx, cancel := context.WithTimeout(t.Context(), 1500*time.Millisecond)
 		defer cancel()
 		err := r.run(ctx, squares(30, 20), func(int, Result, error) error { t.Error("a job was reported"); return nil })
 		if !errors.Is(err, context.DeadlineExceeded) || time.Since(start) != 1500*time.Millisecond {
 			t.Errorf("%v after %v", err, time.Since(start))
 		}
-		// The next run waits for the encodes that were left, and then has all the room.
+		// The next run waits for the encodes that were left, and then has every core.
 		if err := r.run(t.Context(), squares(10), passOn); err != nil || w.most != 2 || time.Since(start) != 4*time.Second {
 			t.Errorf("%v after %v, with %d at once", err, time.Since(start), w.most)
 		}
@@ -123,13 +121,14 @@ func TestACancelledRunReturnsAtOnce(t *testing.T) {
 
 func TestNothingIsEncodedAfterACancelDuringLoading(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		w, jobs := new(watch), squares(10)
+		w, jobs := new(recorder), squares(10)
 		ctx, cancel := context.WithCancel(t.Context())
 		defer cancel()
 		load := jobs[0].Load
 		jobs[0].Load = func() (*image.NRGBA, error) { cancel(); return load() }
-		err := newRoom(2, w.enter).run(ctx, jobs, passOn)
-		if time.Sleep(time.Minute); !errors.Is(err, context.Canceled) || w.most > 0 {
+		err := newScheduler(2, w.candidate).run(ctx, jobs, passOn)
+		time.Sleep(time.Minute)
+		if !errors.Is(err, context.Canceled) || w.most > 0 {
 			t.Errorf("%v, with %d encodes", err, w.most)
 		}
 	})
@@ -137,9 +136,10 @@ func TestNothingIsEncodedAfterACancelDuringLoading(t *testing.T) {
 
 func TestAnErrorFromDoneEndsTheRun(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		w, full := new(watch), errors.New("disk full")
-		err := newRoom(1, w.enter).run(t.Context(), squares(40, 30, 20, 10), func(int, Result, error) error { return full })
-		if time.Sleep(time.Minute); !errors.Is(err, full) || slices.Contains(w.widths, 20) {
+		w, full := new(recorder), errors.New("disk full")
+		err := newScheduler(1, w.candidate).run(t.Context(), squares(40, 30, 20, 10), func(int, Result, error) error { return full })
+		time.Sleep(time.Minute)
+		if !errors.Is(err, full) || slices.Contains(w.widths, 20) {
 			t.Errorf("%v, after encoding %v", err, w.widths)
 		}
 	})

@@ -2,4 +2,4 @@
 
 package contest
 
-func yield() {}
+func lowerPriority() {}
