@@ -41,14 +41,15 @@ func EncodeAVIF(img *image.NRGBA, o AVIFOptions) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	return graftColour(alpha, colour)
+	return replaceColour(alpha, colour)
 }
 
 // encodeMasked encodes img with only some bits of each pixel kept, and some set.
 func encodeMasked(img *image.NRGBA, o AVIFOptions, keep, set uint32) ([]byte, error) {
 	masked := image.NewRGBA(img.Rect)
 	for y := range img.Rect.Dy() {
-		from, to := row(img, y), masked.Pix[y*masked.Stride:]
+		from := row(img, y)
+		to := masked.Pix[y*masked.Stride:]
 		for i := 0; i < len(from); i += 4 {
 			binary.LittleEndian.PutUint32(to[i:], binary.LittleEndian.Uint32(from[i:])&keep|set)
 		}
@@ -64,9 +65,9 @@ func encodeMasked(img *image.NRGBA, o AVIFOptions, keep, set uint32) ([]byte, er
 	return out.Bytes(), nil
 }
 
-// graftColour returns the file alpha with the colour of the file colour. Both
+// replaceColour returns the file alpha with the colour of the file colour. Both
 // are libavif's own, of one size and quality, so they differ only in payload.
-func graftColour(alpha, colour []byte) ([]byte, error) {
+func replaceColour(alpha, colour []byte) ([]byte, error) {
 	lengthAt, oldStart := colourExtent(alpha)
 	_, newStart := colourExtent(colour)
 	mdat := topBox(alpha, "mdat")

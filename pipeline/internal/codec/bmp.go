@@ -9,6 +9,15 @@ import (
 	bmp "github.com/jsummers/gobmp"
 )
 
+var bmpReader = reader{
+	format: "bmp",
+	name:   "BMP",
+	magic:  []string{"BM?????????????\x00\x00\x00"},
+	config: bmpConfig,
+	survey: surveyBMP,
+	decode: decodeBMP,
+}
+
 // bmpHeader is the start of a file, in Windows' layout or in OS/2's older one.
 type bmpHeader struct {
 	w, h, depth int

@@ -10,9 +10,9 @@ import (
 	"spritekiln/budget/size"
 )
 
-// Revision changes whenever ReadSource or EncodePNG gives other output for the
-// same input. It belongs in the key of whatever is cached from them.
-const Revision = 3
+// Revision changes whenever ReadSource, Original or EncodePNG gives other output
+// for the same input. It belongs in the key of whatever is cached from them.
+const Revision = 4
 
 // The limits on a source file.
 const (

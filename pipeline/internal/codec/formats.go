@@ -2,43 +2,41 @@ package codec
 
 import (
 	"bytes"
-	"errors"
-	"fmt"
 	"image"
-	"image/gif"
-	"image/jpeg"
-	"image/png"
 	"io"
-	"strings"
-
-	"golang.org/x/image/tiff"
 
 	"spritekiln/budget/size"
-	"spritekiln/pipeline/problem"
 )
+
+// readers are the formats that a source may have. Each has a file of its own.
+var readers = []reader{
+	pngReader,
+	jpegReader,
+	webpReader,
+	gifReader,
+	bmpReader,
+	tiffReader,
+}
 
 // reader is how one file format is recognised and read.
 type reader struct {
-	format string
-	name   string // for people
+	// format is as in Header, and name is for people.
+	format, name string
+	// magic holds the ways that a file may start, in which ? is any byte.
 	magic  []string
 	config func(io.Reader) (image.Config, error)
 	survey func(data []byte) traits
 	decode func(data []byte) (image.Image, error)
-}
-
-var readers = []reader{
-	{"png", "PNG", []string{pngMagic}, png.DecodeConfig, surveyPNG, decodePNG},
-	{"jpg", "JPEG", []string{"\xff\xd8\xff"}, jpeg.DecodeConfig, surveyJPEG, decodeJPEG},
-	{"webp", "WebP", []string{"RIFF????WEBP"}, webpConfig, surveyWebP, decodeWebP},
-	{"gif", "GIF", []string{"GIF87a", "GIF89a"}, gif.DecodeConfig, surveyGIF, decodeGIF},
-	{"bmp", "BMP", []string{"BM?????????????\x00\x00\x00"}, bmpConfig, surveyBMP, decodeBMP},
-	{"tiff", "TIFF", []string{"II*\x00", "MM\x00*"}, tiff.DecodeConfig, surveyTIFF, decodeTIFF},
+	// strip removes the metadata from a Plain file. It is nil for a format that
+	// is never published as an original.
+	strip func(data []byte) []byte
 }
 
 // traits are what a file holds besides its pixels. A survey finds them without
 // decoding, and takes any bytes at all.
 type traits struct {
+	// refused is set for a variant of the format that is known and cannot be read.
+	refused error
 	// frames counts an animation's frames, and is 0 for a still.
 	frames int
 	// morePages means that other pictures follow the first.
@@ -67,6 +65,9 @@ func open(data []byte) (file, error) {
 		return file{}, notAPicture(data)
 	}
 	f := file{reader: r, traits: r.survey(data)}
+	if f.refused != nil {
+		return f, f.refused
+	}
 	c, err := r.config(bytes.NewReader(data))
 	if err != nil {
 		return f, f.unreadable(err)
@@ -97,65 +98,4 @@ func startsWith(data []byte, magic string) bool {
 		}
 	}
 	return true
-}
-
-const (
-	exportAgain = "Export it again as a PNG."
-	saveAgain   = "Save or copy it again."
-)
-
-func refusal(text, fix string) error {
-	return problem.Problem{Severity: problem.Error, Text: text, Fix: fix}
-}
-
-// impostors are what else turns up under a picture's name.
-var impostors = []struct{ magic, what string }{
-	{"8BPS", "a Photoshop document"},
-	{"gimp xcf", "a GIMP document"},
-	{"????\xe0\xa5", "an Aseprite document"},
-	{"PK\x03\x04", "a zip archive, such as a Krita document"},
-	{"????ftypavi", "an AVIF picture"},
-	{"????ftyp", "a HEIC picture or a video"},
-	{"\xff\x0a", "a JPEG XL picture"},
-	{"????JXL ", "a JPEG XL picture"},
-	{"DDS ", "a DDS texture"},
-	{"v/1\x01", "an OpenEXR picture"},
-	{"II+\x00", "a BigTIFF picture"},
-	{"%PDF", "a PDF document"},
-	{"<", "a web page or an SVG drawing"},
-}
-
-func notAPicture(data []byte) error {
-	switch {
-	case len(data) == 0:
-		return refusal("Cannot be read: the file is empty.", saveAgain)
-	case startsWith(data, "version https://git-lfs."):
-		return refusal("Cannot be read: it is a Git LFS pointer, not the picture itself.", "Install Git LFS and run \"git lfs pull\".")
-	case strings.HasPrefix(pngMagic, string(data[:min(len(data), len(pngMagic))])):
-		return refusal("Cannot be read: the PNG file is cut short.", saveAgain)
-	case startsWith(data, pngMagic[:4]):
-		return refusal("Cannot be read: the PNG file was copied as text, which changed its line endings.",
-			"Copy it again. In Git, mark pictures as binary in .gitattributes.")
-	}
-	for _, i := range impostors {
-		if startsWith(data, i.magic) {
-			return refusal("Cannot be read: despite its name it is "+i.what+".", "Export it as a PNG.")
-		}
-	}
-	return refusal("Cannot be read: it is not a PNG, JPEG, WebP, GIF, BMP or TIFF picture.", exportAgain)
-}
-
-func (f file) unreadable(err error) error {
-	// Each library words its errors as "png: invalid format: bad filter type".
-	cause := err.Error()
-	if i := strings.LastIndex(cause, ": "); i >= 0 {
-		cause = cause[i+2:]
-	}
-	switch {
-	case f.cutShort || errors.Is(err, io.ErrUnexpectedEOF) || errors.Is(err, io.EOF):
-		return refusal("Cannot be read: the "+f.name+" file is cut short.", saveAgain)
-	case strings.Contains(err.Error(), "unsupported"):
-		return refusal(fmt.Sprintf("Cannot be read: this kind of %s is not supported (%s).", f.name, cause), "Export it as a PNG.")
-	}
-	return refusal(fmt.Sprintf("Cannot be read: the %s file is damaged (%s).", f.name, cause), exportAgain)
 }

@@ -167,9 +167,20 @@ func TestWhatIsNoPictureIsNamed(t *testing.T) {
 		"line endings":    bytes.ReplaceAll(picture, []byte("\r\n"), []byte("\n")),
 		"web page":        []byte("<!doctype html><title>Sign in</title>"),
 		"AVIF":            []byte("\x00\x00\x00\x1cftypavif\x00\x00\x00\x00"),
-		"not a PNG, JPEG": []byte("BMW parts list, do not publish"),
+		"not a PNG, JPEG, WebP, GIF, BMP or TIFF picture": []byte("BMW parts list, do not publish"),
 	} {
 		refused(t, data, cause)
 	}
 	refused(t, saved(t, arttest.Painting(4, 4), "PSD"), "Photoshop")
+}
+
+func TestAPNGFromAnAppleAppIsNamed(t *testing.T) {
+	// Xcode puts a chunk before the header, and leaves out zlib's header and checksum.
+	pixels := deflated([]byte{0, 30, 20, 10, 255})
+	file := slices.Concat([]byte(pngMagic), chunk("CgBI", be32(0x50002002)), chunk("IHDR", append(be32(1, 1), 8, 6, 0, 0, 0)),
+		chunk("IDAT", pixels[2:len(pixels)-4]), chunk("IEND", nil))
+	refused(t, file, "Xcode compressed")
+	if _, err := Inspect(file); err == nil || !strings.Contains(err.Error(), "Xcode compressed") {
+		t.Errorf("its header gives %v", err)
+	}
 }

@@ -7,17 +7,31 @@ import (
 	"image/gif"
 )
 
+var gifReader = reader{
+	format: "gif",
+	name:   "GIF",
+	magic:  []string{"GIF87a", "GIF89a"},
+	config: gif.DecodeConfig,
+	survey: surveyGIF,
+	decode: decodeGIF,
+}
+
 // surveyGIF counts frames without decoding them.
 func surveyGIF(data []byte) traits {
 	const screenEnd, descriptorBytes = 13, 10
 	if len(data) < screenEnd {
 		return traits{cutShort: true}
 	}
-	frames, at := 0, screenEnd+gifPaletteBytes(data[10])
+	frames := 0
+	at := screenEnd + gifPaletteBytes(data[10])
 	for at < len(data) && (data[at] == '!' || data[at] == ',') {
 		if data[at] == '!' {
 			at += 2 // an extension and its label
-		} else if at += descriptorBytes; at <= len(data) {
+		} else {
+			at += descriptorBytes
+			if at > len(data) {
+				break
+			}
 			frames++
 			at += gifPaletteBytes(data[at-1]) + 1
 		}

@@ -6,57 +6,43 @@ import (
 	"image"
 	"image/color"
 	"image/jpeg"
-	"iter"
 	"slices"
 )
 
-const (
-	jpegStartOfScan = 0xda
-	jpegExif        = 0xe1
-	jpegProfile     = 0xe2
-)
-
-// jpegSegments yields each marker and its body. The first scan's marker comes
-// last, with the whole rest of the file.
-func jpegSegments(data []byte) iter.Seq2[byte, []byte] {
-	return func(yield func(byte, []byte) bool) {
-		for rest := data[2:]; len(rest) >= 4; {
-			marker := rest[1]
-			if rest[0] != 0xff || marker == 0xff || marker == 0 {
-				rest = rest[1:] // padding
-				continue
-			}
-			if marker == jpegStartOfScan {
-				yield(marker, rest[2:])
-				return
-			}
-			end := 2 + int(binary.BigEndian.Uint16(rest[2:]))
-			if end < 4 || end > len(rest) || !yield(marker, rest[4:end]) {
-				return
-			}
-			rest = rest[end:]
-		}
-	}
+var jpegReader = reader{
+	format: "jpg",
+	name:   "JPEG",
+	magic:  []string{"\xff\xd8\xff"},
+	config: jpeg.DecodeConfig,
+	survey: surveyJPEG,
+	decode: decodeJPEG,
+	strip:  stripJPEG,
 }
 
 func surveyJPEG(data []byte) traits {
-	t := traits{cutShort: true}
-	var blocks int
+	var t traits
+	var blocks, codedBytes int
+	var ended bool
 	var profileParts [][]byte // each opens with its number and the count
-	for marker, body := range jpegSegments(data) {
+	for s := range jpegSegments(data) {
 		switch {
-		case marker >= 0xc0 && marker <= 0xc2 && len(body) >= 6:
-			blocks = int(binary.BigEndian.Uint16(body[1:])) * int(binary.BigEndian.Uint16(body[3:])) / 64
-			t.ambiguous = body[5] == 4 // CMYK
-		case marker == jpegExif && startsWith(body, exifPrefix) && t.orientation == 0:
-			t.orientation = exifOrientation(body)
-		case marker == jpegProfile && startsWith(body, "ICC_PROFILE\x00??"):
-			profileParts = append(profileParts, body[12:])
-		case marker == jpegStartOfScan:
-			// A block takes a bit at the very least.
-			t.cutShort = !bytes.Contains(body, []byte("\xff\xd9")) || 8*len(body) < blocks
+		case s.marker == jpegEndOfImage:
+			ended = true
+		case s.marker == jpegStartOfScan:
+			codedBytes += len(s.coded)
+		case codedBytes > 0:
+		// Browsers take no orientation or profile from after the first scan.
+		case s.marker >= jpegBaseline && s.marker <= jpegProgressive && len(s.body) >= 6:
+			blocks = int(binary.BigEndian.Uint16(s.body[1:])) * int(binary.BigEndian.Uint16(s.body[3:])) / 64
+			t.ambiguous = s.body[5] == 4 // CMYK
+		case s.marker == jpegExif && startsWith(s.body, exifPrefix) && t.orientation == 0:
+			t.orientation = exifOrientation(s.body)
+		case s.marker == jpegProfile && startsWith(s.body, "ICC_PROFILE\x00??"):
+			profileParts = append(profileParts, s.body[12:])
 		}
 	}
+	// A block takes a bit at the very least.
+	t.cutShort = !ended || 8*codedBytes < blocks
 	slices.SortStableFunc(profileParts, func(a, b []byte) int { return int(a[0]) - int(b[0]) })
 	for _, part := range profileParts {
 		t.colours.profile = append(t.colours.profile, part[2:]...)
@@ -89,7 +75,8 @@ func blendChroma(src *image.YCbCr, cover image.Point) *image.NRGBA {
 	dst := image.NewNRGBA(image.Rect(0, 0, w, h))
 	for y := range h {
 		nearY, farY := nearestSamples(y, h, cover.Y)
-		nearRow, farRow, out := nearY*src.CStride, farY*src.CStride, row(dst, y)
+		nearRow, farRow := nearY*src.CStride, farY*src.CStride
+		out := row(dst, y)
 		for x := range w {
 			near, far := nearestSamples(x, w, cover.X)
 			blend := func(plane []byte) byte {

@@ -131,8 +131,8 @@ func fuzzSeeds(t testing.TB) [][]byte {
 	return seeds
 }
 
-// checkAnyBytes holds for every input: a picture as its header says, or a
-// problem with a fix, in little memory.
+// checkAnyBytes holds for every input: a picture as its header says, with
+// an original that shows the same, or else a problem with a fix, in little memory.
 func checkAnyBytes(t *testing.T, data []byte) {
 	if startsWith(data, pngMagic) { // Mend the checksums, or few changes get past them.
 		data = slices.Clone(data)
@@ -154,6 +154,11 @@ func checkAnyBytes(t *testing.T, data []byte) {
 	}
 	if err != nil || headerErr != nil || s.Image.Rect != image.Rect(0, 0, h.W, h.H) {
 		t.Fatalf("header %v, %v; reading gave %v: %q", h, headerErr, err, data)
+	}
+	published, _ := Original(data, s)
+	again, err := ReadSource(published, false)
+	if err != nil || !again.Plain || arttest.Furthest(again.Image, s.Image) > 0 {
+		t.Fatalf("its original is another picture, or gives %v: %q", err, data)
 	}
 }
 

@@ -26,15 +26,19 @@ func (o orientation) upright(stored *image.NRGBA) *image.NRGBA {
 	w, h := stored.Rect.Dx(), stored.Rect.Dy()
 	// Where the upright picture starts in the stored one, and the steps that
 	// lead right and down from there.
-	start, right, down := 0, 4, stored.Stride
+	start := 0
+	right, down := 4, stored.Stride
 	if o == 2 || o == 3 || o == 7 || o == 8 {
-		start, right = start+(w-1)*right, -right
+		start += (w - 1) * right
+		right = -right
 	}
 	if o == 3 || o == 4 || o == 6 || o == 7 {
-		start, down = start+(h-1)*down, -down
+		start += (h - 1) * down
+		down = -down
 	}
 	if o.turnsSideways() {
-		w, h, right, down = h, w, down, right
+		w, h = h, w
+		right, down = down, right
 	}
 	img := image.NewNRGBA(image.Rect(0, 0, w, h))
 	for y := range h {

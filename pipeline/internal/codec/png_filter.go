@@ -87,7 +87,8 @@ func addPaeth(line, above []byte, step int) {
 				guess |= uint32(paeth(byte(left>>shift), byte(up>>shift), byte(corner>>shift))) << shift
 			}
 		}
-		left, corner = uint32(addBytes(uint64(guess), uint64(binary.LittleEndian.Uint32(line)))), up
+		left = uint32(addBytes(uint64(guess), uint64(binary.LittleEndian.Uint32(line))))
+		corner = up
 		binary.LittleEndian.PutUint32(line, left)
 	}
 }
@@ -96,7 +97,8 @@ func addPaeth(line, above []byte, step int) {
 // that compiles without branches.
 func paeth(left, up, corner byte) byte {
 	a, b, c := int(left), int(up), int(corner)
-	low, high, threshold := min(a, b), max(a, b), 3*c-a-b
+	low, high := min(a, b), max(a, b)
+	threshold := 3*c - a - b
 	if high <= threshold {
 		c = low
 	}

@@ -2,8 +2,6 @@ package codec
 
 import (
 	"bytes"
-	"encoding/binary"
-	"hash/crc32"
 	"image"
 	"image/png"
 	"io"
@@ -14,7 +12,7 @@ import (
 
 // decodePNG reads what paint programs write, 8-bit RGBA, RGB and palette
 // files, straight into the result. The standard library reads every other kind,
-// and says what is wrong with a bad file.
+// and says what is wrong with a bad file. BenchmarkPNG compares the two.
 func decodePNG(data []byte) (image.Image, error) {
 	if p, ok := splitPNG(data); ok {
 		if img, err := p.decode(); err == nil {
@@ -32,7 +30,7 @@ func essentialChunks(data []byte) []byte {
 	out := append(make([]byte, 0, len(data)), pngMagic...)
 	for c := range pngChunks(data) {
 		if c.essential() {
-			out = append(binary.BigEndian.AppendUint32(out, uint32(len(c.body()))), c...)
+			out = c.appendTo(out)
 		}
 	}
 	return out
@@ -51,7 +49,7 @@ func splitPNG(data []byte) (p commonPNG, ok bool) {
 		if !c.essential() {
 			continue
 		}
-		if crc32.ChecksumIEEE(c[:len(c)-4]) != binary.BigEndian.Uint32(c[len(c)-4:]) {
+		if !c.intact() {
 			return p, false
 		}
 		switch c.name() {
@@ -89,7 +87,8 @@ func (p commonPNG) decode() (*image.NRGBA, error) {
 		return nil, err
 	}
 	img := image.NewNRGBA(image.Rect(0, 0, p.w, p.h))
-	palette, channels := p.palette(), pngChannels[p.colourType]
+	palette := p.palette()
+	channels := pngChannels[p.colourType]
 	line, above := make([]byte, 1+p.rowBytes()), make([]byte, 1+p.rowBytes())
 	for y := range p.h {
 		if _, err := io.ReadFull(inflater, line); err != nil {

@@ -249,18 +249,33 @@ func TestEncodePNGKeepsEveryByte(t *testing.T) {
 	}
 }
 
+// BenchmarkPNG is the case for having a reader and a writer beside the standard library's.
 func BenchmarkPNG(b *testing.B) {
-	img := arttest.Sprite(1024, 1024)
-	file := arttest.PNG(b, img)
-	for name, work := range map[string]func(){
-		"read/ours":      func() { _, _ = decodePNG(file) },
-		"read/standard":  func() { _, _ = png.Decode(bytes.NewReader(file)) },
-		"write/ours":     func() { EncodePNG(img) },
-		"write/standard": func() { _ = (&png.Encoder{CompressionLevel: png.BestSpeed}).Encode(new(bytes.Buffer), img) },
+	standard := png.Encoder{CompressionLevel: png.BestSpeed}
+	for name, img := range map[string]*image.NRGBA{
+		"small sprite": arttest.Sprite(64, 64), "sheet": arttest.Sprite(1024, 1024), "pixel art": arttest.PixelArt(1024, 1024),
 	} {
-		b.Run(name, func(b *testing.B) {
+		file := arttest.PNG(b, img)
+		b.Run(name+"/read/ours", func(b *testing.B) {
 			for b.Loop() {
-				work()
+				_, _ = decodePNG(file)
+			}
+		})
+		b.Run(name+"/read/standard", func(b *testing.B) {
+			for b.Loop() {
+				_, _ = png.Decode(bytes.NewReader(file))
+			}
+		})
+		b.Run(name+"/write/ours", func(b *testing.B) {
+			for b.Loop() {
+				b.ReportMetric(float64(len(EncodePNG(img))), "bytes")
+			}
+		})
+		b.Run(name+"/write/standard", func(b *testing.B) {
+			for b.Loop() {
+				var out bytes.Buffer
+				_ = standard.Encode(&out, img)
+				b.ReportMetric(float64(out.Len()), "bytes")
 			}
 		})
 	}

@@ -22,19 +22,29 @@ var deflaters = sync.Pool{New: func() any {
 
 // EncodePNG returns img as a PNG file, with colour under alpha 0 kept. The same
 // pixels always give the same bytes. It favours speed, since players fetch a
-// PNG only when they can decode nothing smaller.
+// PNG only when they can decode nothing smaller. BenchmarkPNG compares it with
+// the standard library.
 func EncodePNG(img *image.NRGBA) []byte {
-	colourType, rows := byte(pngRGBA), func(y int) []byte { return row(img, y) }
-	palette, indexes := indexColours(img)
 	w, h := img.Rect.Dx(), img.Rect.Dy()
-	if palette != nil {
-		colourType, rows = pngPalette, func(y int) []byte { return indexes[y*w:][:w] }
-	} else if img.Opaque() {
-		colourType, rows = pngRGB, withoutAlpha(img)
+	palette, indexes := indexColours(img)
+	var colourType byte
+	var rows func(y int) []byte
+	switch {
+	case palette != nil:
+		colourType = pngPalette
+		rows = func(y int) []byte { return indexes[y*w:][:w] }
+	case img.Opaque():
+		colourType = pngRGB
+		rows = withoutAlpha(img)
+	default:
+		colourType = pngRGBA
+		rows = func(y int) []byte { return row(img, y) }
 	}
 
-	header := binary.BigEndian.AppendUint32(binary.BigEndian.AppendUint32(nil, uint32(w)), uint32(h))
-	out := appendChunk([]byte(pngMagic), "IHDR", append(header, 8, colourType, 0, 0, 0))
+	header := binary.BigEndian.AppendUint32(nil, uint32(w))
+	header = binary.BigEndian.AppendUint32(header, uint32(h))
+	header = append(header, 8, colourType, 0, 0, 0)
+	out := appendChunk([]byte(pngMagic), "IHDR", header)
 	out = appendPalette(out, palette)
 	lines := scanlines{rows, h, pngChannels[colourType]}
 	out = appendChunk(out, "IDAT", lines.deflate(lines.bestFilter(), bandRows))
@@ -44,7 +54,8 @@ func EncodePNG(img *image.NRGBA) []byte {
 func appendChunk(out []byte, name string, body []byte) []byte {
 	out = binary.BigEndian.AppendUint32(out, uint32(len(body)))
 	start := len(out)
-	out = append(append(out, name...), body...)
+	out = append(out, name...)
+	out = append(out, body...)
 	return binary.BigEndian.AppendUint32(out, crc32.ChecksumIEEE(out[start:]))
 }
 

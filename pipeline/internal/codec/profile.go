@@ -116,7 +116,8 @@ func countsFit(profile []byte) bool {
 		return false
 	}
 	for i := range tags {
-		if entry := tagTable + 12*i; number(entry+4)+number(entry+8) > length {
+		entry := tagTable + 12*i
+		if number(entry+4)+number(entry+8) > length {
 			return false
 		}
 	}

@@ -144,3 +144,19 @@ func TestAProfileThatCannotBeUsedIsReported(t *testing.T) {
 		})
 	}
 }
+
+// BenchmarkProfile is the case for remembering profiles and converted colours.
+func BenchmarkProfile(b *testing.B) {
+	tag := iCCP(rgbProfile(displayP3, sRGBCurve))
+	for name, file := range map[string][]byte{
+		"small sprite":         withChunks(EncodePNG(arttest.PixelArt(32, 32)), tag),
+		"sheet":                withChunks(EncodePNG(arttest.PixelArt(512, 512)), tag),
+		"small sprite in sRGB": withChunks(EncodePNG(arttest.PixelArt(32, 32)), iCCP(rgbProfile(sRGB, sRGBCurve))),
+	} {
+		b.Run(name, func(b *testing.B) {
+			for b.Loop() {
+				_, _ = ReadSource(file, false)
+			}
+		})
+	}
+}

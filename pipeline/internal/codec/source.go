@@ -17,7 +17,7 @@ type Source struct {
 	// Format is as in Header.
 	Format string
 	// Plain means that the file is a PNG or JPEG which a browser shows exactly
-	// as Image, so that its bytes can be published as the original.
+	// as Image, so that Original need not encode it again.
 	Plain bool
 	// Problems are notes and warnings, without a Path.
 	Problems problem.List
@@ -39,12 +39,15 @@ func ReadSource(data []byte, alphaIsData bool) (Source, error) {
 	sRGB := f.colours.untagged()
 	if alphaIsData || sRGB {
 		s.Image = straight(decoded)
-	} else if s.Image, sRGB, err = f.colours.toSRGB(decoded); err != nil {
+	} else {
+		s.Image, sRGB, err = f.colours.toSRGB(decoded)
+	}
+	if err != nil {
 		s.warn(fmt.Sprintf("Its colour profile cannot be used (%v), so its colours are taken as sRGB.", err),
 			"Convert it to sRGB when you export it.")
 	}
 	s.Image = f.orientation.upright(s.Image)
-	s.Plain = (f.Format == "png" || f.Format == "jpg") && sRGB && !f.deep && !f.ambiguous && !f.orientation.turns()
+	s.Plain = f.strip != nil && sRGB && !f.deep && !f.ambiguous && !f.orientation.turns()
 	if f.deep && alphaIsData {
 		s.warn("This data image has 16 bits a channel and is published with 8, so its 65,536 levels become 256.",
 			"Export it with 8 bits a channel, or split each value across two channels.")
@@ -72,10 +75,11 @@ func (f file) pixels(data []byte) (img image.Image, err error) {
 	// One odd file must not take the build, or the window, down with it.
 	defer func() {
 		if r := recover(); r != nil {
-			img, err = nil, f.unreadable(fmt.Errorf("%v", r))
+			err = f.unreadable(fmt.Errorf("%v", r))
 		}
 	}()
-	if img, err = f.decode(data); err != nil {
+	img, err = f.decode(data)
+	if err != nil {
 		return nil, f.unreadable(err)
 	}
 	if img.Bounds().Size() != image.Pt(f.W, f.H) {

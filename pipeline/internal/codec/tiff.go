@@ -8,6 +8,15 @@ import (
 	"golang.org/x/image/tiff"
 )
 
+var tiffReader = reader{
+	format: "tiff",
+	name:   "TIFF",
+	magic:  []string{"II*\x00", "MM\x00*"},
+	config: tiff.DecodeConfig,
+	survey: surveyTIFF,
+	decode: decodeTIFF,
+}
+
 // The TIFF tags that are read here. EXIF shares the structure.
 const (
 	tagSubfileType   = 254
@@ -44,16 +53,18 @@ func firstDirectory(file []byte) directory {
 
 // following returns the next page's directory, with no entries if there is none.
 func (d directory) following() directory {
+	page := directory{file: d.file, order: d.order}
 	at := int64(d.next)
-	d.entries, d.next = nil, 0
-	if count := d.span(at, 2); at != 0 && count != nil {
-		length := 12 * int64(d.order.Uint16(count))
-		d.entries = d.span(at+2, length)
-		if next := d.span(at+2+length, 4); next != nil {
-			d.next = d.order.Uint32(next)
-		}
+	count := d.span(at, 2)
+	if at == 0 || count == nil {
+		return page
 	}
-	return d
+	length := 12 * int64(d.order.Uint16(count))
+	page.entries = d.span(at+2, length)
+	if next := d.span(at+2+length, 4); next != nil {
+		page.next = d.order.Uint32(next)
+	}
+	return page
 }
 
 func (d directory) span(at, length int64) []byte {

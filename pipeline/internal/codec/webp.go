@@ -9,6 +9,15 @@ import (
 	"github.com/chai2010/webp"
 )
 
+var webpReader = reader{
+	format: "webp",
+	name:   "WebP",
+	magic:  []string{"RIFF????WEBP"},
+	config: webpConfig,
+	survey: surveyWebP,
+	decode: decodeWebP,
+}
+
 func webpConfig(r io.Reader) (image.Config, error) {
 	header := make([]byte, 32)
 	n, _ := io.ReadFull(r, header) // The smallest files are shorter than this.

@@ -2,8 +2,20 @@ package codec
 
 import (
 	"encoding/binary"
+	"hash/crc32"
+	"image/png"
 	"iter"
 )
+
+var pngReader = reader{
+	format: "png",
+	name:   "PNG",
+	magic:  []string{pngMagic},
+	config: png.DecodeConfig,
+	survey: surveyPNG,
+	decode: decodePNG,
+	strip:  stripPNG,
+}
 
 const pngMagic = "\x89PNG\r\n\x1a\n"
 
@@ -26,6 +38,26 @@ type pngChunk []byte
 
 func (c pngChunk) name() string { return string(c[:4]) }
 func (c pngChunk) body() []byte { return c[4 : len(c)-4] }
+
+func (c pngChunk) intact() bool {
+	return crc32.ChecksumIEEE(c[:len(c)-4]) == binary.BigEndian.Uint32(c[len(c)-4:])
+}
+
+func (c pngChunk) appendTo(out []byte) []byte {
+	out = binary.BigEndian.AppendUint32(out, uint32(len(c.body())))
+	return append(out, c...)
+}
+
+// saysSRGB reports whether a chunk names sRGB, or holds its gamma or primaries.
+func (c pngChunk) saysSRGB() bool {
+	switch c.name() {
+	case "gAMA":
+		return near(c.body(), 45455)
+	case "cHRM":
+		return near(c.body(), 31270, 32900, 64000, 33000, 30000, 60000, 15000, 6000)
+	}
+	return c.name() == "sRGB" && len(c.body()) == 1
+}
 
 // pngChunks yields each whole chunk, up to and including IEND.
 func pngChunks(data []byte) iter.Seq[pngChunk] {
@@ -62,15 +94,16 @@ func (h pngHeader) rowBytes() int { return (h.w*pngChannels[h.colourType]*h.dept
 
 func surveyPNG(data []byte) traits {
 	var (
-		t                 traits
-		header            pngHeader
-		pixelBytes        int
-		ended, sRGB, bent bool
-		frames            int
-		poster            bool
+		t                         traits
+		header                    pngHeader
+		pixelBytes                int
+		ended, sRGB, otherColours bool
+		frames                    int
+		poster                    bool
 	)
 	for c := range pngChunks(data) {
-		switch body := c.body(); c.name() {
+		body := c.body()
+		switch c.name() {
 		case "IHDR":
 			header = readPNGHeader(body)
 		case "IDAT":
@@ -85,15 +118,17 @@ func surveyPNG(data []byte) traits {
 		case "eXIf":
 			t.orientation = exifOrientation(body)
 		case "iCCP":
-			t.colours.profile, t.colours.deflated = body, true
+			t.colours.profile = body
+			t.colours.deflated = true
 		case "cICP":
 			t.colours.codePoints = body
 		case "sRGB":
 			sRGB = true
-		case "gAMA":
-			bent = bent || !near(body, 45455)
-		case "cHRM":
-			bent = bent || !near(body, 31270, 32900, 64000, 33000, 30000, 60000, 15000, 6000)
+		case "gAMA", "cHRM":
+			otherColours = otherColours || !c.saysSRGB()
+		case "CgBI":
+			t.refused = refusal("Cannot be read: Xcode compressed this PNG into a form that only Apple's systems read (CgBI).",
+				"Use the file from before it was built into an app, or open it on a Mac and export it as a PNG.")
 		}
 	}
 	if frames > 1 || poster {
@@ -103,7 +138,7 @@ func surveyPNG(data []byte) traits {
 	t.cutShort = !ended || header.h > 0 && pixelBytes*deflateRatio/header.h < header.rowBytes()
 	// Gamma and chromaticities are ignored here, but browsers apply them unless
 	// something better overrides them.
-	t.ambiguous = t.ambiguous || bent && !sRGB && t.colours.untagged()
+	t.ambiguous = t.ambiguous || otherColours && !sRGB && t.colours.untagged()
 	return t
 }
 
