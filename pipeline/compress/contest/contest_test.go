@@ -29,7 +29,11 @@ func jobOf(img *image.NRGBA, data bool) Job {
 
 func resultOf(t testing.TB, job Job) (result Result) {
 	t.Helper()
-	if err := Run(t.Context(), []Job{job}, func(_ int, r Result, err error) error { result = r; return err }); err != nil {
+	err := Run(t.Context(), []Job{job}, func(_ int, r Result, err error) error {
+		result = r
+		return err
+	})
+	if err != nil {
 		t.Fatal(err)
 	}
 	return result
@@ -70,7 +74,8 @@ func (e Error) near(other Error, levels float64) bool {
 }
 
 func TestMeasureFollowsTheDefinitions(t *testing.T) {
-	source, decoded := arttest.Sprite(30, 20), arttest.Noise(30, 20)
+	source := arttest.Sprite(30, 20)
+	decoded := arttest.Noise(30, 20)
 	copy(decoded.Pix, source.Pix[:len(source.Pix)/2])
 	for _, area := range []image.Rectangle{source.Rect, image.Rect(3, 8, 17, 19), image.Rect(0, 0, 30, 5), image.Rect(0, 18, 2, 20)} {
 		for _, data := range []bool{false, true} {
@@ -110,26 +115,30 @@ func TestOtherDecodersAgreeWithTheReport(t *testing.T) {
 }
 
 func TestOnlyAnExactFileIsCalledLossless(t *testing.T) {
-	r, encoder := resultOf(t, jobOf(arttest.Sprite(48, 48), false)), CurrentEncoder()
+	r := resultOf(t, jobOf(arttest.Sprite(48, 48), false))
+	current := CurrentEncoder()
 	var names, labels []string
 	for _, c := range r.Candidates {
-		names, labels = append(names, c.Name), append(labels, c.Label())
+		names = append(names, c.Name)
+		labels = append(labels, c.Label())
 	}
-	want, kind := []string{"AVIF q60", "AVIF lossless", "WebP q90", "WebP lossless"}, "native (libavif "
-	if !encoder.Native {
-		want[exactAVIF], kind = "AVIF near-lossless", "built-in ("
+	want := []string{"AVIF q60", "AVIF lossless", "WebP q90", "WebP lossless"}
+	kind := "native (libavif "
+	if !current.Native {
+		want[exactAVIF] = "AVIF near-lossless"
+		kind = "built-in ("
 	}
 	if !slices.Equal(labels, want) || !slices.Equal(names, []string{"avif-q60", "avif-lossless", "webp-q90", "webp-lossless"}) {
 		t.Errorf("names %q, labels %q", names, labels)
 	}
-	if c := r.Candidates[exactAVIF]; c.Exact != encoder.Native || (c.Colour.Max == 0) != encoder.Native || c.PSNR < 45 {
+	if c := r.Candidates[exactAVIF]; c.Exact != current.Native || (c.Colour.Max == 0) != current.Native || c.PSNR < 45 {
 		t.Errorf("lossless AVIF: exact %v, %+v", c.Exact, c.Damage)
 	}
 	if c := r.Candidates[lossyWebP]; c.Exact || c.Alpha.Max != 0 {
 		t.Errorf("lossy WebP: exact %v, %+v", c.Exact, c.Damage)
 	}
-	if !strings.HasPrefix(encoder.String(), kind) {
-		t.Errorf("the encoder is %v", encoder)
+	if !strings.HasPrefix(current.String(), kind) {
+		t.Errorf("the encoder is %v", current)
 	}
 }
 
@@ -143,7 +152,8 @@ func TestTheArtDecidesTheWinner(t *testing.T) {
 }
 
 func TestDataImages(t *testing.T) {
-	heights, data := arttest.Sprite(96, 96), Rules{Data: true}
+	heights := arttest.Sprite(96, 96)
+	data := Rules{Data: true}
 	r := resultOf(t, jobOf(heights, true))
 	v := Judge(r, hugeOriginal, data)
 	if v.Out[lossyAVIF] == "" || v.Winner != lossyWebP {
@@ -207,7 +217,8 @@ func TestAResultIsRepeatableAndSurvivesTheCache(t *testing.T) {
 
 func TestFlatteningChangesOnlyWhatIsHidden(t *testing.T) {
 	// An orange disc on hidden noise, whose edge lies on and off the blocks' edges.
-	orange, noise := color.NRGBA{R: 250, G: 160, B: 30}, arttest.Noise(77, 45)
+	orange := color.NRGBA{R: 250, G: 160, B: 30}
+	noise := arttest.Noise(77, 45)
 	img := arttest.Draw(77, 45, func(x, y int) color.NRGBA {
 		c := noise.NRGBAAt(x, y)
 		switch {
@@ -218,7 +229,8 @@ func TestFlatteningChangesOnlyWhatIsHidden(t *testing.T) {
 		}
 		return color.NRGBA{c.R, c.G, c.B, 0}
 	})
-	flat, hidden := flattened(img), map[color.NRGBA]bool{}
+	flat := flattened(img)
+	hidden := map[color.NRGBA]bool{}
 	for y := range 45 {
 		for x := range 77 {
 			was, is := img.NRGBAAt(x, y), flat.NRGBAAt(x, y)

@@ -32,7 +32,10 @@ func failing(places ...int) func(*Result) {
 
 func TestJudge(t *testing.T) {
 	const original = -1
-	nearLossless := func(r *Result) { c := &r.Candidates[exactAVIF]; c.Exact, c.PSNR, c.Bytes = false, 53, 150 }
+	nearLossless := func(r *Result) {
+		c := &r.Candidates[exactAVIF]
+		c.Exact, c.PSNR, c.Bytes = false, 53, 150
+	}
 	for name, c := range map[string]struct {
 		change   func(*Result)
 		original size.FileBytes
@@ -72,10 +75,12 @@ func TestJudge(t *testing.T) {
 			c.change(&r)
 		}
 		v := Judge(r, c.original, c.rules)
-		out, why := []byte("...."), ""
+		out := []byte("....")
+		why := ""
 		for i, reason := range v.Out {
 			if reason != "" {
-				out[i], why = 'x', reason
+				out[i] = 'x'
+				why = reason
 			}
 		}
 		if v.Winner != c.winner || string(out) != c.out || !strings.Contains(why, c.why) {

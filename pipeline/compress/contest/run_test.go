@@ -25,7 +25,9 @@ type recorder struct {
 func (w *recorder) candidate(_ encoder, _ *image.NRGBA, job Job, threads int) Candidate {
 	w.Lock()
 	w.running++
-	w.most, w.widths, w.threads = max(w.most, w.running), append(w.widths, job.W), append(w.threads, threads)
+	w.most = max(w.most, w.running)
+	w.widths = append(w.widths, job.W)
+	w.threads = append(w.threads, threads)
 	w.Unlock()
 	time.Sleep(time.Second)
 	w.Lock()
@@ -57,7 +59,8 @@ func TestScheduling(t *testing.T) {
 		"one past all bounds goes alone": {2, []int{16000}, 1, 2, 4},
 	} {
 		synctest.Test(t, func(t *testing.T) {
-			w, start := new(recorder), time.Now()
+			w := new(recorder)
+			start := time.Now()
 			if err := newScheduler(c.cores, w.candidate).run(t.Context(), squares(c.sides...), passOn); err != nil {
 				t.Fatal(err)
 			}
@@ -104,11 +107,15 @@ func TestEachJobIsLoadedAndReportedOnce(t *testing.T) {
 
 func TestACancelledRunReturnsAtOnce(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		w, start := new(recorder), time.Now()
+		w := new(recorder)
+		start := time.Now()
 		r := newScheduler(2, w.candidate)
 		ctx, cancel := context.WithTimeout(t.Context(), 1500*time.Millisecond)
 		defer cancel()
-		err := r.run(ctx, squares(30, 20), func(int, Result, error) error { t.Error("a job was reported"); return nil })
+		err := r.run(ctx, squares(30, 20), func(int, Result, error) error {
+			t.Error("a job was reported")
+			return nil
+		})
 		if !errors.Is(err, context.DeadlineExceeded) || time.Since(start) != 1500*time.Millisecond {
 			t.Errorf("%v after %v", err, time.Since(start))
 		}
@@ -121,11 +128,15 @@ func TestACancelledRunReturnsAtOnce(t *testing.T) {
 
 func TestNothingIsEncodedAfterACancelDuringLoading(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		w, jobs := new(recorder), squares(10)
+		w := new(recorder)
+		jobs := squares(10)
 		ctx, cancel := context.WithCancel(t.Context())
 		defer cancel()
 		load := jobs[0].Load
-		jobs[0].Load = func() (*image.NRGBA, error) { cancel(); return load() }
+		jobs[0].Load = func() (*image.NRGBA, error) {
+			cancel()
+			return load()
+		}
 		err := newScheduler(2, w.candidate).run(ctx, jobs, passOn)
 		time.Sleep(time.Minute)
 		if !errors.Is(err, context.Canceled) || w.most > 0 {
@@ -136,7 +147,8 @@ func TestNothingIsEncodedAfterACancelDuringLoading(t *testing.T) {
 
 func TestAnErrorFromDoneEndsTheRun(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		w, full := new(recorder), errors.New("disk full")
+		w := new(recorder)
+		full := errors.New("disk full")
 		err := newScheduler(1, w.candidate).run(t.Context(), squares(40, 30, 20, 10), func(int, Result, error) error { return full })
 		time.Sleep(time.Minute)
 		if !errors.Is(err, full) || slices.Contains(w.widths, 20) {

@@ -37,7 +37,8 @@ func Painting(w, h int) *image.NRGBA {
 func Sprite(w, h int) *image.NRGBA {
 	paint := Painting(w, h)
 	return Draw(w, h, func(x, y int) color.NRGBA {
-		c, fromCentre := paint.NRGBAAt(x, y), math.Hypot(float64(x)/float64(w)-0.5, float64(y)/float64(h)-0.5)
+		c := paint.NRGBAAt(x, y)
+		fromCentre := math.Hypot(float64(x)/float64(w)-0.5, float64(y)/float64(h)-0.5)
 		c.A = uint8(255 * min(max((0.4-fromCentre)*6, 0), 1))
 		return c
 	})

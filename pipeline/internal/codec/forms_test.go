@@ -14,13 +14,26 @@ import (
 )
 
 func greys(w, h int) *image.NRGBA {
-	return arttest.Draw(w, h, func(x, y int) color.NRGBA { v := uint8(x*5 + y*3); return color.NRGBA{v, v, v, 255} })
+	return arttest.Draw(w, h, func(x, y int) color.NRGBA {
+		v := uint8(x*5 + y*3)
+		return color.NRGBA{v, v, v, 255}
+	})
 }
 
 func TestLosslessFormsGiveTheSamePixels(t *testing.T) {
-	soft, opaque, grey, keyed := arttest.Sprite(37, 21), arttest.Painting(37, 21), greys(37, 21), arttest.PixelArt(37, 21)
-	few := arttest.Draw(37, 21, func(x, y int) color.NRGBA { c := keyed.NRGBAAt(x, y); c.A = 255; return c })
-	inked := arttest.Draw(37, 21, func(x, y int) color.NRGBA { v := uint8(x * y % 3 % 2 * 255); return color.NRGBA{v, v, v, 255} })
+	soft := arttest.Sprite(37, 21)
+	opaque := arttest.Painting(37, 21)
+	grey := greys(37, 21)
+	keyed := arttest.PixelArt(37, 21)
+	few := arttest.Draw(37, 21, func(x, y int) color.NRGBA {
+		c := keyed.NRGBAAt(x, y)
+		c.A = 255
+		return c
+	})
+	inked := arttest.Draw(37, 21, func(x, y int) color.NRGBA {
+		v := uint8(x * y % 3 % 2 * 255)
+		return color.NRGBA{v, v, v, 255}
+	})
 	stripes := arttest.Draw(32, 2, func(x, _ int) color.NRGBA { return color.NRGBA{uint8(x * 8), 0, 90, 255} })
 	for how, img := range map[string]*image.NRGBA{
 		"BMP": soft, "BMP2": opaque, "BMP3": opaque, "-monochrome BMP3": inked,
@@ -126,9 +139,11 @@ func TestGIFFrameKeepsItsPlaceOnTheCanvas(t *testing.T) {
 func apng(frames int, hidden bool) []byte {
 	still, _ := pngKind{6, 8, false, false}.make(2, 2)
 	control := chunk("fcTL", append(be32(0, 2, 2, 0, 0, 1<<16|10), 0, 0))
-	before, later := chunk("acTL", be32(frames, 0)), frames
+	before := chunk("acTL", be32(frames, 0))
+	later := frames
 	if !hidden {
-		before, later = append(before, control...), frames-1
+		before = append(before, control...)
+		later = frames - 1
 	}
 	frame := append(control, chunk("fdAT", append(be32(0), deflated(make([]byte, 18))...))...)
 	return withChunks(slices.Insert(still, len(still)-12, bytes.Repeat(frame, later)...), before)

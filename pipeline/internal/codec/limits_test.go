@@ -40,7 +40,8 @@ func samples(t testing.TB) map[string][]byte {
 
 // claiming returns the samples with headers that give another size.
 func claiming(t testing.TB, w, h int) map[string][]byte {
-	files, le := samples(t), binary.LittleEndian
+	files := samples(t)
+	le := binary.LittleEndian
 	short := le.AppendUint16(le.AppendUint16(nil, uint16(w)), uint16(h))
 	copy(files["PNG"][8:], chunk("IHDR", append(be32(w, h), 8, 6, 0, 0, 0)))
 	copy(files["JPEG"][bytes.Index(files["JPEG"], []byte("\xff\xc0"))+5:], be32(h<<16|w))
@@ -115,7 +116,8 @@ func TestAHalfSavedFileIsNeverAnotherPicture(t *testing.T) {
 }
 
 func fuzzSeeds(t testing.TB) [][]byte {
-	files, profile := samples(t), rgbProfile(displayP3, sRGBCurve)
+	files := samples(t)
+	profile := rgbProfile(displayP3, sRGBCurve)
 	palette, _ := pngKind{3, 8, false, true}.make(5, 5)
 	seeds := [][]byte{
 		palette, apng(2, false), gifOf(t, 2),
@@ -192,7 +194,8 @@ func FuzzPNGRows(f *testing.F) {
 		f.Add(rows, kind, uint8(6))
 	}
 	f.Fuzz(func(t *testing.T, rows []byte, kind, width uint8) {
-		k, w := pngKind{colourType: []int{2, 3, 6}[kind%3], depth: 8}, int(width)+1
+		k := pngKind{colourType: []int{2, 3, 6}[kind%3], depth: 8}
+		w := int(width) + 1
 		h := len(rows) / (1 + w*k.channels())
 		tables, _ := k.colours(nil)
 		file := slices.Concat([]byte(pngMagic), chunk("IHDR", append(be32(w, h), 8, byte(k.colourType), 0, 0, 0)),

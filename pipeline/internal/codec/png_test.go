@@ -49,9 +49,11 @@ func (k pngKind) make(w, h int) (file []byte, want *image.NRGBA) {
 			samples[i] = samples[random.IntN(2)*(i-1)]
 		}
 	}
-	header, passes := append(be32(w, h), byte(k.depth), byte(k.colourType), 0, 0, 0), [][4]int{{0, 0, 1, 1}}
+	header := append(be32(w, h), byte(k.depth), byte(k.colourType), 0, 0, 0)
+	passes := [][4]int{{0, 0, 1, 1}}
 	if k.interlaced {
-		header[12], passes = 1, [][4]int{{0, 0, 8, 8}, {4, 0, 8, 8}, {0, 4, 4, 8}, {2, 0, 4, 4}, {0, 2, 2, 4}, {1, 0, 2, 2}, {0, 1, 1, 2}}
+		header[12] = 1
+		passes = [][4]int{{0, 0, 8, 8}, {4, 0, 8, 8}, {0, 4, 4, 8}, {2, 0, 4, 4}, {0, 2, 2, 4}, {1, 0, 2, 2}, {0, 1, 1, 2}}
 	}
 	var rows []byte
 	for _, p := range passes {
@@ -62,7 +64,8 @@ func (k pngKind) make(w, h int) (file []byte, want *image.NRGBA) {
 				values = append(values, samples[y*w+x]...)
 			}
 			line := packBits(values, k.depth)
-			rows, above = append(rows, slowFilter(random.IntN(5), line, above, max(1, k.channels()*k.depth/8))...), line
+			rows = append(rows, slowFilter(random.IntN(5), line, above, max(1, k.channels()*k.depth/8))...)
+			above = line
 		}
 	}
 	tables, colour := k.colours(samples[0])
@@ -84,7 +87,8 @@ func (k pngKind) colours(key []int) (chunks []byte, colour func([]int) color.NRG
 				palette.Pix[4*i+3] = 255
 			}
 		}
-		if chunks = chunk("PLTE", colours); k.keyed {
+		chunks = chunk("PLTE", colours)
+		if k.keyed {
 			chunks = append(chunks, chunk("tRNS", alphas)...)
 		}
 		return chunks, func(s []int) color.NRGBA { return palette.NRGBAAt(s[0], 0) }
@@ -236,7 +240,11 @@ func TestEncodePNGKeepsEveryByte(t *testing.T) {
 		"one pixel": arttest.Noise(1, 1), "blank": image.NewNRGBA(image.Rect(0, 0, 40, 3)),
 		"noise": arttest.Noise(33, 300), "opaque": arttest.Painting(67, 270), "soft": arttest.Sprite(130, 131),
 		"few colours": arttest.PixelArt(31, 17), "256 colours": colours(256), "257 colours": colours(257),
-		"rows alike":   arttest.Draw(300, 140, func(x, y int) color.NRGBA { c := stripes.NRGBAAt(x, 0); c.R += uint8(y); return c }),
+		"rows alike": arttest.Draw(300, 140, func(x, y int) color.NRGBA {
+			c := stripes.NRGBAAt(x, 0)
+			c.R += uint8(y)
+			return c
+		}),
 		"part of more": arttest.Noise(60, 60).SubImage(image.Rect(0, 0, 21, 20)).(*image.NRGBA),
 	} {
 		t.Run(name, func(t *testing.T) {

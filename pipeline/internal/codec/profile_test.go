@@ -34,11 +34,13 @@ var (
 
 func profileOf(space string, names []string, bodies ...[]byte) []byte {
 	white := fixed(0.9642, 1, 0.8249)
-	names, bodies = append(names, "wtpt"), append(bodies, tagged("XYZ ", white))
+	names = append(names, "wtpt")
+	bodies = append(bodies, tagged("XYZ ", white))
 	var table, tags []byte
 	start := 132 + 12*len(names)
 	for i, name := range names {
-		table, tags = slices.Concat(table, []byte(name), be32(start+len(tags), len(bodies[i]))), append(tags, bodies[i]...)
+		table = slices.Concat(table, []byte(name), be32(start+len(tags), len(bodies[i])))
+		tags = append(tags, bodies[i]...)
 	}
 	header := make([]byte, 128)
 	copy(header, slices.Concat(be32(start+len(tags), 0, 4<<24), []byte("mntr"+space+"XYZ ")))
@@ -84,7 +86,8 @@ func TestProfilesAreConvertedAsLittleCMSDoes(t *testing.T) {
 }
 
 func TestEveryFormatCarriesAProfile(t *testing.T) {
-	img, profile := arttest.Painting(24, 24), rgbProfile(displayP3, sRGBCurve)
+	img := arttest.Painting(24, 24)
+	profile := rgbProfile(displayP3, sRGBCurve)
 	p3 := func(plain []byte) *image.NRGBA {
 		return read(t, withChunks(EncodePNG(read(t, plain).Image), iCCP(profile))).Image
 	}
@@ -138,7 +141,8 @@ func TestAProfileThatCannotBeUsedIsReported(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			s := read(t, withChunks(EncodePNG(img), tag))
 			within(t, 0, s.Image, img)
-			if warned(t, s, "colour profile cannot be used"); s.Plain {
+			warned(t, s, "colour profile cannot be used")
+			if s.Plain {
 				t.Error("the file would be published with its profile")
 			}
 		})

@@ -20,6 +20,7 @@ static int encodeWebP(const WebPConfig *config, const uint8_t *rgba, int w, int 
 import "C"
 
 import (
+	"errors"
 	"fmt"
 	"image"
 	"unsafe"
@@ -62,10 +63,16 @@ func EncodeWebP(img *image.NRGBA, o WebPOptions) ([]byte, error) {
 	defer C.WebPMemoryWriterClear(&out)
 	code := C.encodeWebP(&config, (*C.uint8_t)(unsafe.SliceData(img.Pix)),
 		C.int(img.Rect.Dx()), C.int(img.Rect.Dy()), C.int(img.Stride), &out)
-	if code != 0 {
-		return nil, fmt.Errorf("encode WebP: libwebp error %d", code)
+	const outOfMemory, bitstreamOutOfMemory, firstPartitionFull, partitionFull = 1, 2, 6, 7
+	switch code {
+	case 0:
+		return C.GoBytes(unsafe.Pointer(out.mem), C.int(out.size)), nil
+	case outOfMemory, bitstreamOutOfMemory:
+		return nil, errors.New("encode WebP: out of memory")
+	case firstPartitionFull, partitionFull:
+		return nil, errors.New("encode WebP: more detail than one lossy file can hold")
 	}
-	return C.GoBytes(unsafe.Pointer(out.mem), C.int(out.size)), nil
+	return nil, fmt.Errorf("encode WebP: libwebp error %d", code)
 }
 
 func cBool(b bool) C.int {
