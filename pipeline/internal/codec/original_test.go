@@ -28,7 +28,7 @@ func original(t *testing.T, file []byte, wantFormat string) []byte {
 
 func withPNGMetadata(file []byte) []byte {
 	var chunks []byte
-	for _, name := range strings.Fields("tEXt zTXt iTXt tIME pHYs sPLT caBX iDOT prVW mkBF") {
+	for name := range strings.FieldsSeq("tEXt zTXt iTXt tIME pHYs sPLT caBX iDOT prVW mkBF") {
 		chunks = append(chunks, chunk(name, []byte(secret+"\x00"))...)
 	}
 	chunks = append(chunks, chunk("eXIf", append(exif(1), secret...))...)
