@@ -161,7 +161,7 @@ func (w *Winners) encode(ctx context.Context, jobs []*encodeJob, o Options) erro
 	failures := make([]error, len(contests))
 	run := contest.Run
 	if o.Background {
-		run = contest.RunAside
+		run = contest.RunInBackground
 	}
 	err := run(ctx, contests, func(i int, result contest.Result, failure error) error {
 		defer meter.Step(alike[i][0].key, alike[i][0].cost())

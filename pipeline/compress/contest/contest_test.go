@@ -27,9 +27,13 @@ func jobOf(img *image.NRGBA, data bool) Job {
 	}
 }
 
-func hold(t testing.TB, job Job) (result Result) {
+func resultOf(t testing.TB, job Job) (result Result) {
 	t.Helper()
-	if err := Run(t.Context(), []Job{job}, func(_ int, r Result, err error) error { result = r; return err }); err != nil {
+	err := Run(t.Context(), []Job{job}, func(_ int, r Result, err error) error {
+		result = r
+		return err
+	})
+	if err != nil {
 		t.Fatal(err)
 	}
 	return result
@@ -70,7 +74,8 @@ func (e Error) near(other Error, levels float64) bool {
 }
 
 func TestMeasureFollowsTheDefinitions(t *testing.T) {
-	source, decoded := arttest.Sprite(30, 20), arttest.Noise(30, 20)
+	source := arttest.Sprite(30, 20)
+	decoded := arttest.Noise(30, 20)
 	copy(decoded.Pix, source.Pix[:len(source.Pix)/2])
 	for _, area := range []image.Rectangle{source.Rect, image.Rect(3, 8, 17, 19), image.Rect(0, 0, 30, 5), image.Rect(0, 18, 2, 20)} {
 		for _, data := range []bool{false, true} {
@@ -91,7 +96,7 @@ func TestOtherDecodersAgreeWithTheReport(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			img, _ := job.Load()
 			job.Regions = []image.Rectangle{image.Rect(10, 5, 50, 40)}
-			for _, c := range hold(t, job).Candidates {
+			for _, c := range resultOf(t, job).Candidates {
 				theirs := arttest.Decode(t, c.Format, c.Data)
 				if c.Exact != (arttest.Furthest(theirs, img) == 0) || int(c.Bytes) != len(c.Data) {
 					t.Errorf("%s: exact is %v at %d bytes", c.Name, c.Exact, c.Bytes)
@@ -110,41 +115,46 @@ func TestOtherDecodersAgreeWithTheReport(t *testing.T) {
 }
 
 func TestOnlyAnExactFileIsCalledLossless(t *testing.T) {
-	r, encoder := hold(t, jobOf(arttest.Sprite(48, 48), false)), CurrentEncoder()
+	r := resultOf(t, jobOf(arttest.Sprite(48, 48), false))
+	current := CurrentEncoder()
 	var names, labels []string
 	for _, c := range r.Candidates {
-		names, labels = append(names, c.Name), append(labels, c.Label())
+		names = append(names, c.Name)
+		labels = append(labels, c.Label())
 	}
-	want, kind := []string{"AVIF q60", "AVIF lossless", "WebP q90", "WebP lossless"}, "native (libavif "
-	if !encoder.Native {
-		want[exactAVIF], kind = "AVIF near-lossless", "built-in ("
+	want := []string{"AVIF q60", "AVIF lossless", "WebP q90", "WebP lossless"}
+	kind := "native (libavif "
+	if !current.Native {
+		want[exactAVIF] = "AVIF near-lossless"
+		kind = "built-in ("
 	}
 	if !slices.Equal(labels, want) || !slices.Equal(names, []string{"avif-q60", "avif-lossless", "webp-q90", "webp-lossless"}) {
 		t.Errorf("names %q, labels %q", names, labels)
 	}
-	if c := r.Candidates[exactAVIF]; c.Exact != encoder.Native || (c.Colour.Max == 0) != encoder.Native || c.PSNR < 45 {
+	if c := r.Candidates[exactAVIF]; c.Exact != current.Native || (c.Colour.Max == 0) != current.Native || c.PSNR < 45 {
 		t.Errorf("lossless AVIF: exact %v, %+v", c.Exact, c.Damage)
 	}
 	if c := r.Candidates[lossyWebP]; c.Exact || c.Alpha.Max != 0 {
 		t.Errorf("lossy WebP: exact %v, %+v", c.Exact, c.Damage)
 	}
-	if !strings.HasPrefix(encoder.String(), kind) {
-		t.Errorf("the encoder is %v", encoder)
+	if !strings.HasPrefix(current.String(), kind) {
+		t.Errorf("the encoder is %v", current)
 	}
 }
 
 func TestTheArtDecidesTheWinner(t *testing.T) {
-	if v := Judge(hold(t, jobOf(arttest.Painting(128, 128), false)), hugeOriginal, Rules{}); v.Winner != lossyAVIF {
+	if v := Judge(resultOf(t, jobOf(arttest.Painting(128, 128), false)), hugeOriginal, Rules{}); v.Winner != lossyAVIF {
 		t.Errorf("a painting: %+v", v)
 	}
-	if v := Judge(hold(t, jobOf(arttest.PixelArt(64, 64), false)), hugeOriginal, Rules{}); v.Winner != exactWebP {
+	if v := Judge(resultOf(t, jobOf(arttest.PixelArt(64, 64), false)), hugeOriginal, Rules{}); v.Winner != exactWebP {
 		t.Errorf("pixel art: %+v", v)
 	}
 }
 
 func TestDataImages(t *testing.T) {
-	heights, data := arttest.Sprite(96, 96), Rules{Data: true}
-	r := hold(t, jobOf(heights, true))
+	heights := arttest.Sprite(96, 96)
+	data := Rules{Data: true}
+	r := resultOf(t, jobOf(heights, true))
 	v := Judge(r, hugeOriginal, data)
 	if v.Out[lossyAVIF] == "" || v.Winner != lossyWebP {
 		t.Fatalf("with transparency: %+v", v)
@@ -153,10 +163,10 @@ func TestDataImages(t *testing.T) {
 		t.Errorf("the winner loses alpha, or colour under it: %+v, %+v", c.Damage, c.Hidden)
 	}
 	// Encoded as a picture, the same pixels do lose their hidden colour.
-	if v := Judge(hold(t, jobOf(heights, false)), hugeOriginal, data); !strings.Contains(v.Out[lossyWebP], "wipes colour") || v.Out[exactWebP] != "" {
+	if v := Judge(resultOf(t, jobOf(heights, false)), hugeOriginal, data); !strings.Contains(v.Out[lossyWebP], "wipes colour") || v.Out[exactWebP] != "" {
 		t.Errorf("with hidden colour wiped: %+v", v)
 	}
-	if v := Judge(hold(t, jobOf(arttest.Painting(96, 96), true)), hugeOriginal, data); strings.Join(v.Out, "") != "" {
+	if v := Judge(resultOf(t, jobOf(arttest.Painting(96, 96), true)), hugeOriginal, data); strings.Join(v.Out, "") != "" {
 		t.Errorf("opaque: %+v", v)
 	}
 }
@@ -165,7 +175,7 @@ func TestSettingsReachTheEncoders(t *testing.T) {
 	with := func(change func(*Options)) []Candidate {
 		job := jobOf(arttest.Sprite(64, 64), false)
 		change(&job.Options)
-		return hold(t, job).Candidates
+		return resultOf(t, job).Candidates
 	}
 	normal := with(func(*Options) {})
 	finer := with(func(o *Options) { o.AVIFQuality, o.WebPQuality = 90, 100 })
@@ -187,8 +197,8 @@ func TestSettingsReachTheEncoders(t *testing.T) {
 func TestAResultIsRepeatableAndSurvivesTheCache(t *testing.T) {
 	for _, img := range []*image.NRGBA{arttest.Sprite(40, 40), arttest.Noise(1, 1), image.NewNRGBA(image.Rect(0, 0, 3, 2))} {
 		before := slices.Clone(img.Pix)
-		r := hold(t, jobOf(img, false))
-		if !reflect.DeepEqual(r, hold(t, jobOf(img, false))) || !bytes.Equal(img.Pix, before) {
+		r := resultOf(t, jobOf(img, false))
+		if !reflect.DeepEqual(r, resultOf(t, jobOf(img, false))) || !bytes.Equal(img.Pix, before) {
 			t.Errorf("%v: a second contest differs, or the picture was changed", img.Rect)
 		}
 		var back Result
@@ -207,7 +217,8 @@ func TestAResultIsRepeatableAndSurvivesTheCache(t *testing.T) {
 
 func TestFlatteningChangesOnlyWhatIsHidden(t *testing.T) {
 	// An orange disc on hidden noise, whose edge lies on and off the blocks' edges.
-	orange, noise := color.NRGBA{R: 250, G: 160, B: 30}, arttest.Noise(77, 45)
+	orange := color.NRGBA{R: 250, G: 160, B: 30}
+	noise := arttest.Noise(77, 45)
 	img := arttest.Draw(77, 45, func(x, y int) color.NRGBA {
 		c := noise.NRGBAAt(x, y)
 		switch {
@@ -218,7 +229,8 @@ func TestFlatteningChangesOnlyWhatIsHidden(t *testing.T) {
 		}
 		return color.NRGBA{c.R, c.G, c.B, 0}
 	})
-	flat, hidden := flattened(img), map[color.NRGBA]bool{}
+	flat := flattened(img)
+	hidden := map[color.NRGBA]bool{}
 	for y := range 45 {
 		for x := range 77 {
 			was, is := img.NRGBAAt(x, y), flat.NRGBAAt(x, y)
@@ -244,7 +256,7 @@ func BenchmarkContest(b *testing.B) {
 			job := jobOf(arttest.Sprite(1024, 1024), false)
 			job.Options.Effort = effort
 			for b.Loop() {
-				c := hold(b, job).Candidates[lossyAVIF]
+				c := resultOf(b, job).Candidates[lossyAVIF]
 				b.ReportMetric(float64(c.Bytes), "AVIF-bytes")
 				b.ReportMetric(c.PSNR, "AVIF-dB")
 			}

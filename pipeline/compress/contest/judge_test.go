@@ -7,8 +7,8 @@ import (
 	"spritekiln/budget/size"
 )
 
-// field is a contest of a transparent picture with two sprites.
-func field() Result {
+// sampleResult is a contest of a transparent picture with two sprites.
+func sampleResult() Result {
 	entry := func(name string, bytes size.FileBytes, psnr, worstSprite float64) Candidate {
 		return Candidate{
 			Name: name, Format: name[:4], Bytes: bytes, Exact: psnr == MaxPSNR,
@@ -21,9 +21,21 @@ func field() Result {
 	}}
 }
 
+func failing(places ...int) func(*Result) {
+	return func(r *Result) {
+		for _, i := range places {
+			c := r.Candidates[i]
+			r.Candidates[i] = Candidate{Name: c.Name, Format: c.Format, Failure: "It broke."}
+		}
+	}
+}
+
 func TestJudge(t *testing.T) {
 	const original = -1
-	nearLossless := func(r *Result) { c := &r.Candidates[exactAVIF]; c.Exact, c.PSNR, c.Bytes = false, 53, 150 }
+	nearLossless := func(r *Result) {
+		c := &r.Candidates[exactAVIF]
+		c.Exact, c.PSNR, c.Bytes = false, 53, 150
+	}
 	for name, c := range map[string]struct {
 		change   func(*Result)
 		original size.FileBytes
@@ -53,17 +65,22 @@ func TestJudge(t *testing.T) {
 		"exact meets any floor":      {nil, 1000, Rules{MinPSNR: 200}, exactWebP, "x.x.", ""},
 		"one sprite's floor":         {nil, 1000, Rules{RegionMinPSNR: []float64{0, 33}}, lossyWebP, "x...", "One sprite's quality is 30.0 dB"},
 		"the other sprite's floor":   {nil, 1000, Rules{RegionMinPSNR: []float64{33, 0}}, lossyAVIF, "....", ""},
+		"a failed one is out":        {failing(lossyAVIF), 1000, Rules{}, lossyWebP, "x...", "It broke."},
+		"whatever else bars it":      {failing(lossyAVIF), 1000, Rules{Data: true}, lossyWebP, "x...", "It broke."},
+		"all failed":                 {failing(0, 1, 2, 3), 1000, Rules{}, original, "xxxx", "It broke."},
 		"a sprite not measured":      {nil, 1000, Rules{RegionMinPSNR: []float64{0, 0, 1}}, exactWebP, "x.x.", "not measured"},
 	} {
-		r := field()
+		r := sampleResult()
 		if c.change != nil {
 			c.change(&r)
 		}
 		v := Judge(r, c.original, c.rules)
-		out, why := []byte("...."), ""
+		out := []byte("....")
+		why := ""
 		for i, reason := range v.Out {
 			if reason != "" {
-				out[i], why = 'x', reason
+				out[i] = 'x'
+				why = reason
 			}
 		}
 		if v.Winner != c.winner || string(out) != c.out || !strings.Contains(why, c.why) {
