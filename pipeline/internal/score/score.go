@@ -8,7 +8,7 @@
 // space that remains counts for at most three quarters of the area.
 //
 // The same pictures always get the same score on one machine. Between
-// machines, scores may differ in the third decimal place.
+// machines, scores may differ by rounding.
 package score
 
 import (
