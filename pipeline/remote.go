@@ -25,8 +25,8 @@ type Remote struct {
 	// Target stands in for the settings' own.
 	Target *project.Target
 	// Keys returns the credentials of a bucket. It is not called for a folder.
-	Keys     func(bucket.Address) (bucket.Keys, error)
-	Patience bucket.Patience
+	Keys        func(bucket.Address) (bucket.Keys, error)
+	RetryPolicy bucket.RetryPolicy
 }
 
 // connection is a project, its cache and its target.
@@ -61,7 +61,7 @@ func (remote Remote) connect(dir string, report progress.Func) (*connection, err
 		return nil, refusal("", fmt.Sprintf("There are no keys for %s.", c.address), "")
 	}
 	keys, err := remote.Keys(c.address)
-	c.target.Bucket = bucket.NewS3(c.address, keys, remote.Patience)
+	c.target.Bucket = bucket.NewS3(c.address, keys, remote.RetryPolicy)
 	return c, err
 }
 

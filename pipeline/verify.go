@@ -95,7 +95,7 @@ func Verify(ctx context.Context, dir string, o VerifyOptions) (*Verified, error)
 
 func (c *connection) check(remote Remote) upload.Check {
 	t := c.project.Settings.Target
-	return upload.Check{PublicURL: t.PublicURL, Origin: t.GameOrigin, Patience: remote.Patience}
+	return upload.Check{PublicURL: t.PublicURL, Origin: t.GameOrigin, RetryPolicy: remote.RetryPolicy}
 }
 
 // unpublished finds the local art that is not what is live.

@@ -22,7 +22,7 @@ const anyOrigin = "https://game.invalid"
 // edge fetches from the public URL as a game in a browser would.
 type edge struct {
 	root, origin string
-	patience     bucket.Patience
+	retry        bucket.RetryPolicy
 	client       *http.Client
 	// down spares the other files the wait once one has had no answer.
 	down atomic.Bool
@@ -31,7 +31,7 @@ type edge struct {
 func newEdge(c Check) *edge {
 	return &edge{
 		root:   strings.TrimSuffix(strings.TrimSuffix(c.PublicURL, "/"+format.ManifestPath), "/"),
-		origin: cmp.Or(originOf(c.Origin), anyOrigin), patience: c.Patience, client: c.Patience.Client(),
+		origin: cmp.Or(originOf(c.Origin), anyOrigin), retry: c.RetryPolicy, client: c.RetryPolicy.Client(),
 	}
 }
 
@@ -62,7 +62,7 @@ func (e *edge) get(ctx context.Context, path string, f digest.File) (a answer, e
 	// An edge sends CORS headers, and rewrites images, only for a browser.
 	request.Header.Set("Origin", e.origin)
 	request.Header.Set("Accept", "image/avif,image/webp,*/*")
-	err = e.patience.Retry(ctx, func(error) bool { return !e.down.Load() }, func() error {
+	err = e.retry.Retry(ctx, func(error) bool { return !e.down.Load() }, func() error {
 		response, err := e.client.Do(request)
 		if err != nil {
 			return err

@@ -143,7 +143,7 @@ func TestAFaultAtAnyRequestLeavesAWholeRelease(t *testing.T) {
 // survives fails one request of a publish, and reports whether there may be more.
 func survives(ann artist, n int, f fault, silence time.Duration, random *rand.Rand, before, after art) bool {
 	remote := ann.remote()
-	remote.Patience = bucket.Patience{Tries: 1, Silence: silence}
+	remote.RetryPolicy = bucket.RetryPolicy{Tries: 1, Silence: silence}
 	over := ann.failNth(n, f)
 	_, err := ann.try(options{Remote: remote})
 	struck, late := over()
@@ -179,7 +179,7 @@ func TestOneFaultAtAnyRequestIsOvercome(t *testing.T) {
 		for n, struck := 1, true; struck; n++ {
 			twin := ann.fork(t)
 			remote := twin.remote()
-			remote.Patience.Pause = time.Millisecond
+			remote.RetryPolicy.Pause = time.Millisecond
 			over := twin.failNth(n, f)
 			p := twin.publish(options{Remote: remote})
 			struck, _ = over()

@@ -238,7 +238,7 @@ func TestATargetThatCannotBeReachedFailsBeforeEncoding(t *testing.T) {
 	must(t, pipeline.TestConnection(t.Context(), ann.dir, s.remote()))
 	s.target.To = "s3://absent/game"
 	remote := s.remote()
-	remote.Patience = bucket.Patience{Tries: 1}
+	remote.RetryPolicy = bucket.RetryPolicy{Tries: 1}
 	wantWords(t, pipeline.TestConnection(t.Context(), ann.dir, remote), `no bucket named "absent"`)
 	ann.refused(options{Remote: remote}, `no bucket named "absent"`)
 	if _, err := os.Stat(ann.path(project.CacheDir + "/objects")); err == nil {

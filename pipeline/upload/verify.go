@@ -50,8 +50,8 @@ type Check struct {
 	// Origin is the site that the game runs on, for the CORS check.
 	Origin string
 	// Repair stores a file again if the bucket has the wrong headers for it.
-	Repair   bool
-	Patience bucket.Patience
+	Repair      bool
+	RetryPolicy bucket.RetryPolicy
 }
 
 // Verify compares the live release with the bucket's files and with what the

@@ -57,7 +57,7 @@ func (s *studio) withEdge(meddle meddling) (asked func() []string) {
 func (a artist) verify(o pipeline.VerifyOptions) *pipeline.Verified {
 	a.t.Helper()
 	o.Remote = a.remote()
-	o.Remote.Patience = bucket.Patience{Tries: 1}
+	o.Remote.RetryPolicy = bucket.RetryPolicy{Tries: 1}
 	v, err := pipeline.Verify(a.t.Context(), a.dir, o)
 	must(a.t, err)
 	return v

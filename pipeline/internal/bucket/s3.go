@@ -28,10 +28,10 @@ const (
 )
 
 type s3Bucket struct {
-	client   *s3.Client
-	address  Address
-	root     string // the prefix with its slash
-	patience Patience
+	client  *s3.Client
+	address Address
+	root    string // the prefix with its slash
+	retry   RetryPolicy
 	// kms is set once the bucket is seen to encrypt with KMS, whose ETags look
 	// like MD5s and are not.
 	kms atomic.Bool
@@ -39,13 +39,13 @@ type s3Bucket struct {
 
 // NewS3 returns the bucket at an s3:// address. It uses the given keys and no
 // others: the SDK's own search would go on to the instance-metadata address.
-func NewS3(address Address, keys Keys, patience Patience) Bucket {
+func NewS3(address Address, keys Keys, retry RetryPolicy) Bucket {
 	options := s3.Options{
 		Region: address.Region,
 		Credentials: aws.CredentialsProviderFunc(func(context.Context) (aws.Credentials, error) {
 			return aws.Credentials{AccessKeyID: keys.ID, SecretAccessKey: keys.Secret, SessionToken: keys.Session}, nil
 		}),
-		HTTPClient: patience.Client(),
+		HTTPClient: retry.Client(),
 		// The SDK's retries would not cover a body that is cut short.
 		Retryer: aws.NopRetryer{},
 		// R2 takes neither the SDK's checksum trailers nor Expect: 100-continue.
@@ -57,7 +57,7 @@ func NewS3(address Address, keys Keys, patience Patience) Bucket {
 		options.BaseEndpoint, options.UsePathStyle = &address.Endpoint, true
 	}
 	return &s3Bucket{
-		client: s3.New(options), address: address, patience: patience,
+		client: s3.New(options), address: address, retry: retry,
 		root: strings.TrimPrefix(address.Prefix+"/", "/"),
 	}
 }
@@ -74,7 +74,7 @@ func (b *s3Bucket) call(ctx context.Context, verb string, keys []string, request
 				"Shorten the file's path or the target's prefix.")
 		}
 	}
-	return b.explain(ctx, verb, b.patience.Retry(ctx, transient, request))
+	return b.explain(ctx, verb, b.retry.Retry(ctx, transient, request))
 }
 
 // Check lists one key, which is all that an artist's token may be able to do.

@@ -14,7 +14,7 @@ import (
 	"spritekiln/pipeline/problem"
 )
 
-var hasty = bucket.Patience{Tries: 3, Pause: time.Millisecond}
+var hasty = bucket.RetryPolicy{Tries: 3, Pause: time.Millisecond}
 
 func wantMessage(t *testing.T, err error, text string) {
 	t.Helper()
@@ -72,7 +72,7 @@ func TestMinIORefusals(t *testing.T) {
 func TestASilentServerIsGivenUpOn(t *testing.T) {
 	fake := s3test.NewFake(t)
 	fake.Intercept(func(_ http.ResponseWriter, r *http.Request, _ http.Handler) { <-r.Context().Done() })
-	b := bucket.NewS3(fake.Address, fake.Keys, bucket.Patience{Tries: 2, Pause: time.Millisecond, Silence: 30 * time.Millisecond})
+	b := bucket.NewS3(fake.Address, fake.Keys, bucket.RetryPolicy{Tries: 2, Pause: time.Millisecond, Silence: 30 * time.Millisecond})
 	wantMessage(t, b.Check(t.Context()), "Cannot reach")
 }
 

@@ -28,7 +28,7 @@ type Target struct {
 }
 
 // Open returns a client of the bucket.
-func (t Target) Open() bucket.Bucket { return bucket.NewS3(t.Address, t.Keys, bucket.Patience{}) }
+func (t Target) Open() bucket.Bucket { return bucket.NewS3(t.Address, t.Keys, bucket.RetryPolicy{}) }
 
 // Interceptor stands between a client and the fake, which is next.
 type Interceptor func(w http.ResponseWriter, r *http.Request, next http.Handler)

@@ -12,9 +12,9 @@ import (
 // Parallel is how many requests are worth having in flight at once.
 const Parallel = 32
 
-// Patience bounds how long a request is waited for and how often it is
+// RetryPolicy bounds how long a request is waited for and how often it is
 // repeated. The zero value suits a real network.
-type Patience struct {
+type RetryPolicy struct {
 	// Tries is how often a request is made in all.
 	Tries int
 	// Pause is the wait after the first failure. It doubles after each other.
@@ -26,7 +26,7 @@ type Patience struct {
 
 // Retry calls request until it succeeds, fails in a way that is not transient,
 // or has had all its tries.
-func (p Patience) Retry(ctx context.Context, transient func(error) bool, request func() error) error {
+func (p RetryPolicy) Retry(ctx context.Context, transient func(error) bool, request func() error) error {
 	// The default pauses add up to more than the second that R2 wants between
 	// two writes of one key.
 	pause := cmp.Or(p.Pause, 200*time.Millisecond)
@@ -46,7 +46,7 @@ func (p Patience) Retry(ctx context.Context, transient func(error) bool, request
 
 // Client returns an HTTP client that gives up on a silent connection, and
 // follows no redirect.
-func (p Patience) Client() *http.Client {
+func (p RetryPolicy) Client() *http.Client {
 	silence := cmp.Or(p.Silence, 20*time.Second)
 	dialer := net.Dialer{Timeout: silence}
 	return &http.Client{
