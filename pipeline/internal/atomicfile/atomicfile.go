@@ -34,11 +34,12 @@ func write(path string, data []byte, sync bool) error {
 	if err == nil && sync {
 		err = f.Sync()
 	}
-	if err = errors.Join(err, f.Close()); err == nil {
-		err = os.Rename(temp, path)
+	err = errors.Join(err, f.Close())
+	if err == nil {
+		err = Rename(temp, path)
 	}
 	if err != nil {
-		_ = os.Remove(temp) // The first failure is the one to report.
+		_ = Remove(temp) // The first failure is the one to report.
 	}
 	return err
 }
