@@ -8,6 +8,8 @@ import (
 
 	"github.com/zalando/go-keyring"
 
+	"spritekiln/app/keys/keystest"
+	"spritekiln/pipeline/problem"
 	"spritekiln/pipeline/target"
 )
 
@@ -17,10 +19,9 @@ var (
 )
 
 func setUp(t *testing.T, id, secret string) {
-	keyring.MockInit()
+	keystest.Isolate(t)
 	t.Setenv(idVariable, id)
 	t.Setenv(secretVariable, secret)
-	t.Setenv("AWS_SESSION_TOKEN", "")
 }
 
 func expect(t *testing.T, s *Store, a target.Address, want target.Keys, wantPlace Place) {
@@ -42,8 +43,14 @@ func TestKeyringIsPerEndpointAndBucket(t *testing.T) {
 	if err := later.Forget(art); err != nil {
 		t.Fatal(err)
 	}
-	if _, err := later.Keys(art); err == nil || !strings.Contains(err.Error(), "kiln keys set") {
-		t.Errorf("without keys: %v", err)
+	_, err := later.Keys(art)
+	wantSetKeys(t, err, "There are no keys")
+}
+
+func wantSetKeys(t *testing.T, err error, text string) {
+	t.Helper()
+	if p := problem.From(err); len(p) != 1 || p[0].Action != problem.SetKeys || !strings.Contains(p[0].Text, text) || strings.Contains(p[0].Fix, "kiln") {
+		t.Errorf("got %v, want %q and the action that sets keys", err, text)
 	}
 }
 

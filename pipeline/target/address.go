@@ -7,6 +7,8 @@ type (
 	Address = bucket.Address
 	// Keys are the credentials of a bucket.
 	Keys = bucket.Keys
+	// KeySource gives keys that may expire.
+	KeySource = bucket.KeySource
 )
 
 // ParseAddress reads a target as people write it: a folder, or

@@ -53,10 +53,11 @@ func ParseAddress(to, endpoint, region string) (Address, error) {
 		return Address{}, failure("The target is neither a folder nor s3://BUCKET/PREFIX.",
 			"Write it like s3://my-game/art, and give the service's https:// address as the endpoint.")
 	}
-	var err error
-	if a.Endpoint, err = parseEndpoint(strings.TrimSpace(endpoint), name); err != nil {
+	host, err := parseEndpoint(strings.TrimSpace(endpoint), name)
+	if err != nil {
 		return Address{}, err
 	}
+	a.Endpoint = host
 	usual := "us-east-1"
 	if strings.HasSuffix(a.Endpoint, ".r2.cloudflarestorage.com") {
 		usual = "auto"
@@ -82,16 +83,4 @@ func parseEndpoint(endpoint, bucket string) (string, error) {
 	return u.Scheme + "://" + strings.ToLower(u.Host), nil
 }
 
-func failure(text, fix string) error {
-	return problem.Problem{Severity: problem.Error, Text: text, Fix: fix}
-}
-
-// Keys are the credentials of an S3 bucket.
-type Keys struct {
-	ID, Secret string
-	// Session is the token that comes with temporary keys.
-	Session string
-}
-
-// Format keeps keys out of any message or log that they are printed in.
-func (Keys) Format(f fmt.State, _ rune) { _, _ = f.Write([]byte("(keys)")) }
+func failure(text, fix string) problem.Problem { return problem.Refusal("", text, fix) }

@@ -26,7 +26,7 @@ type Bucket interface {
 	// Check reports why the bucket cannot be used, without writing to it.
 	Check(ctx context.Context) error
 	// List returns every object whose key starts with prefix, in no set order.
-	// Keys are spelt as they were stored, which need not be in NFC.
+	// Keys need not be in NFC.
 	List(ctx context.Context, prefix string) ([]Object, error)
 	// Get returns a file's bytes and the version that they have.
 	Get(ctx context.Context, key string) ([]byte, Version, error)
@@ -52,6 +52,9 @@ type Object struct {
 	MD5      string
 	Version  Version
 	Modified time.Time
+	// AnyCase is set on a disk that ignores capitals. Every spelling of Key then
+	// names this file, and Key need not be the spelling that was stored.
+	AnyCase bool
 }
 
 // Headers are the parts of a response that a release depends on.

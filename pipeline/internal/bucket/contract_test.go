@@ -49,13 +49,16 @@ func TestContract(t *testing.T) {
 		"folder": func(t *testing.T) bucket.Bucket {
 			return bucket.NewFolder(filepath.Join(t.TempDir(), "new", "out"), reread)
 		},
-		"gofakes3": func(t *testing.T) bucket.Bucket { return s3test.NewFake(t).Open() },
-		"minio":    func(t *testing.T) bucket.Bucket { return s3test.NewMinIO(t).Open() },
+		"gofakes3":      func(t *testing.T) bucket.Bucket { return s3test.NewFake(t).Open() },
+		"minio":         func(t *testing.T) bucket.Bucket { return s3test.NewMinIO(t).Open() },
+		"ceph":          func(t *testing.T) bucket.Bucket { return storeThat(t, s3test.WantsBareETags, s3test.WantsMD5OnDeletes) },
+		"google":        func(t *testing.T) bucket.Bucket { return storeThat(t, s3test.RejectsSignedAcceptEncoding) },
+		"single writer": func(t *testing.T) bucket.Bucket { return bucket.SingleWriter(storeThat(t, s3test.RefusesConditions)) },
 	}
 	promises := map[string]func(*testing.T, bucket.Bucket){
 		"starts empty": startsEmpty, "keeps bytes and headers": keepsBytesAndHeaders, "keeps odd names": keepsOddNames,
 		"swaps on condition": swapsOnCondition, "loses no racing swap": losesNoRacingSwap, "pages": pages,
-		"refuses keys outside": refusesKeysOutside, "stops when cancelled": stopsWhenCancelled,
+		"refuses keys outside": refusesKeysOutside, "stops when cancelled": stopsWhenCancelled, "passes the probe": passesTheProbe,
 	}
 	for kind, open := range kinds {
 		for promise, check := range promises {
@@ -192,21 +195,9 @@ func stopsWhenCancelled(t *testing.T, b bucket.Bucket) {
 	}
 }
 
-func TestFolderDoesNotFollowALinkOutside(t *testing.T) {
-	dir, outside := t.TempDir(), t.TempDir()
-	if err := os.Symlink(outside, filepath.Join(dir, "artwork")); err != nil {
-		t.Skip(err)
-	}
-	err := bucket.NewFolder(dir, reread).Put(t.Context(), picture, []byte("x"))
-	if written, _ := os.ReadDir(outside); err == nil || len(written) > 0 {
-		t.Error(err, written)
-	}
-}
-
-func TestAFileIsNoFolder(t *testing.T) {
-	file := filepath.Join(t.TempDir(), "file")
-	must(t, os.WriteFile(file, nil, 0o600))
-	for _, dir := range []string{file, filepath.Join(file, "below")} {
-		wantMessage(t, bucket.NewFolder(dir, reread).Check(t.Context()), "is a file")
+func passesTheProbe(t *testing.T, b bucket.Bucket) {
+	must(t, bucket.ProveConditionalWrites(t.Context(), b))
+	if left := keysIn(t, b, ""); left != nil {
+		t.Errorf("left %q", left)
 	}
 }

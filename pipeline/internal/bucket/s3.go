@@ -1,51 +1,46 @@
 package bucket
 
 import (
-	"bytes"
 	"context"
-	"crypto/md5" //nolint:gosec // Content-MD5 is how S3 checks an upload.
-	"encoding/base64"
 	"fmt"
 	"io"
 	"net/url"
 	"regexp"
-	"slices"
 	"strings"
 	"sync/atomic"
 
 	"github.com/aws/aws-sdk-go-v2/aws"
 	"github.com/aws/aws-sdk-go-v2/service/s3"
 	"github.com/aws/aws-sdk-go-v2/service/s3/types"
-	"github.com/aws/smithy-go"
+	"github.com/aws/smithy-go/middleware"
 
 	"spritekiln/budget/size"
 )
 
-// Limits of the S3 protocol.
-const (
-	maxKeyBytes = 1024
-	maxDeletes  = 1000
-)
+// maxKeyBytes is a limit of the S3 protocol.
+const maxKeyBytes = 1024
 
 type s3Bucket struct {
 	client  *s3.Client
 	address Address
 	root    string // the prefix with its slash
 	retry   RetryPolicy
+	uplink  *uplink
 	// kms is set once the bucket is seen to encrypt with KMS, whose ETags look
 	// like MD5s and are not.
 	kms atomic.Bool
+	// bareETags is set once the store is seen to want If-Match without quotes.
+	bareETags atomic.Bool
 }
 
 // NewS3 returns the bucket at an s3:// address. It uses the given keys and no
 // others: the SDK's own search would go on to the instance-metadata address.
 func NewS3(address Address, keys Keys, retry RetryPolicy) Bucket {
 	options := s3.Options{
-		Region: address.Region,
-		Credentials: aws.CredentialsProviderFunc(func(context.Context) (aws.Credentials, error) {
-			return aws.Credentials{AccessKeyID: keys.ID, SecretAccessKey: keys.Secret, SessionToken: keys.Session}, nil
-		}),
-		HTTPClient: retry.Client(),
+		Region:      address.Region,
+		Credentials: aws.CredentialsProviderFunc(keys.credentials),
+		HTTPClient:  retry.Client(),
+		APIOptions:  []func(*middleware.Stack) error{leaveAcceptEncodingUnsigned},
 		// The SDK's retries would not cover a body that is cut short.
 		Retryer: aws.NopRetryer{},
 		// R2 takes neither the SDK's checksum trailers nor Expect: 100-continue.
@@ -54,12 +49,26 @@ func NewS3(address Address, keys Keys, retry RetryPolicy) Bucket {
 		ContinueHeaderThresholdBytes: -1,
 	}
 	if address.Endpoint != "" {
-		options.BaseEndpoint, options.UsePathStyle = &address.Endpoint, true
+		options.BaseEndpoint = &address.Endpoint
+		options.UsePathStyle = true
 	}
 	return &s3Bucket{
-		client: s3.New(options), address: address, retry: retry,
-		root: strings.TrimPrefix(address.Prefix+"/", "/"),
+		client:  s3.New(options),
+		address: address,
+		root:    strings.TrimPrefix(address.Prefix+"/", "/"),
+		retry:   retry,
+		uplink:  newUplink(retry.silence()),
 	}
+}
+
+// leaveAcceptEncodingUnsigned moves the step that sets the header to after the
+// signing, because Google Cloud Storage rejects a signature that covers it.
+func leaveAcceptEncodingUnsigned(stack *middleware.Stack) error {
+	step, err := stack.Finalize.Remove("DisableAcceptEncodingGzip")
+	if err != nil {
+		return err
+	}
+	return stack.Finalize.Add(step, middleware.After)
 }
 
 // call makes a request about some keys until it succeeds or is not worth
@@ -160,58 +169,4 @@ func (b *s3Bucket) Headers(ctx context.Context, key string) (headers Headers, er
 		return err
 	})
 	return headers, err
-}
-
-func (b *s3Bucket) Put(ctx context.Context, key string, data []byte) error {
-	return b.put(ctx, key, data, s3.PutObjectInput{})
-}
-
-func (b *s3Bucket) Swap(ctx context.Context, key string, data []byte, old Version) error {
-	if old == "" {
-		return b.put(ctx, key, data, s3.PutObjectInput{IfNoneMatch: new("*")})
-	}
-	return b.put(ctx, key, data, s3.PutObjectInput{IfMatch: new(`"` + string(old) + `"`)})
-}
-
-func (b *s3Bucket) put(ctx context.Context, key string, data []byte, in s3.PutObjectInput) error {
-	sum, headers := md5.Sum(data), HeadersFor(key) //nolint:gosec // See the import.
-	in.Bucket, in.Key = &b.address.Bucket, new(b.root+key)
-	in.ContentMD5 = new(base64.StdEncoding.EncodeToString(sum[:]))
-	in.ContentType, in.CacheControl = &headers.ContentType, &headers.CacheControl
-	return b.call(ctx, "write to", []string{key}, func() error {
-		in.Body = bytes.NewReader(data)
-		out, err := b.client.PutObject(ctx, &in)
-		if err == nil {
-			b.noteEncryption(out.ServerSideEncryption)
-		} else if _, code := answer(err); code == "NoSuchKey" {
-			return ErrChanged
-		}
-		return err
-	})
-}
-
-func (b *s3Bucket) Delete(ctx context.Context, keys []string) error {
-	for batch := range slices.Chunk(keys, maxDeletes) {
-		doomed := &types.Delete{Quiet: new(true)}
-		for _, key := range batch {
-			doomed.Objects = append(doomed.Objects, types.ObjectIdentifier{Key: new(b.root + key)})
-		}
-		err := b.call(ctx, "delete from", batch, func() error {
-			out, err := b.client.DeleteObjects(ctx, &s3.DeleteObjectsInput{Bucket: &b.address.Bucket, Delete: doomed})
-			if err != nil {
-				return err
-			}
-			// Each key's failure is reported inside a 200.
-			for _, failed := range out.Errors {
-				if code := aws.ToString(failed.Code); code != "NoSuchKey" {
-					return &smithy.GenericAPIError{Code: code, Message: aws.ToString(failed.Key) + ": " + aws.ToString(failed.Message)}
-				}
-			}
-			return nil
-		})
-		if err != nil {
-			return err
-		}
-	}
-	return nil
 }

@@ -1,6 +1,7 @@
 package bucket_test
 
 import (
+	"context"
 	"fmt"
 	"io"
 	"net/http"
@@ -40,6 +41,7 @@ func TestRefusalsAreExplainedAndOnlyTransientOnesRepeated(t *testing.T) {
 	}{
 		{403, "InvalidAccessKeyId", "does not accept these keys", 1},
 		{401, "Unauthorized", "does not accept these keys", 1},
+		{400, "ExpiredToken", "have expired", 1},
 		{403, "AccessDenied", "no permission to write", 1},
 		{403, "RequestTimeTooSkewed", "clock", 1},
 		{404, "NoSuchBucket", `no bucket named "art"`, 1},
@@ -69,11 +71,32 @@ func TestMinIORefusals(t *testing.T) {
 	wantMessage(t, err, "no bucket named")
 }
 
-func TestASilentServerIsGivenUpOn(t *testing.T) {
+// countingKeys gives other keys each time, and then runs out.
+type countingKeys struct{ given int }
+
+func (k *countingKeys) Current(context.Context) (bucket.Keys, error) {
+	k.given++
+	if k.given > 2 {
+		return bucket.Keys{}, problem.Refusal("", "The sign-in is over.", "Sign in.")
+	}
+	return bucket.Keys{ID: "id", Secret: "secret", Session: fmt.Sprint(k.given)}, nil
+}
+
+func TestASourceIsAskedForEachRequestsKeys(t *testing.T) {
 	fake := s3test.NewFake(t)
-	fake.Intercept(func(_ http.ResponseWriter, r *http.Request, _ http.Handler) { <-r.Context().Done() })
-	b := bucket.NewS3(fake.Address, fake.Keys, bucket.RetryPolicy{Tries: 2, Pause: time.Millisecond, Silence: 30 * time.Millisecond})
-	wantMessage(t, b.Check(t.Context()), "Cannot reach")
+	tokens := make(chan string, 2)
+	fake.Intercept(func(w http.ResponseWriter, r *http.Request, next http.Handler) {
+		tokens <- r.Header.Get("X-Amz-Security-Token")
+		next.ServeHTTP(w, r)
+	})
+	source := new(countingKeys)
+	b := bucket.NewS3(fake.Address, bucket.Keys{Source: source}, hasty)
+	must(t, b.Check(t.Context()))
+	must(t, b.Check(t.Context()))
+	wantMessage(t, b.Check(t.Context()), "The sign-in is over.")
+	if sent := <-tokens + <-tokens; sent != "12" || source.given != 3 {
+		t.Errorf("sent the tokens %s, and asked %d times", sent, source.given)
+	}
 }
 
 func TestAFailedDeleteInsideA200IsAnError(t *testing.T) {
@@ -110,7 +133,7 @@ func TestUploadsAreWhatR2Accepts(t *testing.T) {
 	})
 	must(t, fake.Open().Put(t.Context(), picture, make([]byte, 3<<20)))
 	header := <-sent
-	if header.Get("Content-Md5") == "" || !strings.Contains(header.Get("Authorization"), "/auto/s3/") {
+	if header.Get("Content-Md5") == "" || header.Get("Accept-Encoding") != "identity" || !strings.Contains(header.Get("Authorization"), "/auto/s3/") {
 		t.Error(header)
 	}
 	for name := range header {

@@ -1,0 +1,25 @@
+// Package keystest keeps tests away from the keys of whoever runs them.
+package keystest
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/zalando/go-keyring"
+)
+
+// Isolate gives a test an empty keyring, no AWS variables and no AWS profiles.
+func Isolate(t testing.TB) {
+	t.Helper()
+	keyring.MockInit()
+	for _, pair := range os.Environ() {
+		if name, _, _ := strings.Cut(pair, "="); strings.HasPrefix(name, "AWS_") {
+			t.Setenv(name, "")
+		}
+	}
+	dir := t.TempDir()
+	t.Setenv("AWS_CONFIG_FILE", filepath.Join(dir, "config"))
+	t.Setenv("AWS_SHARED_CREDENTIALS_FILE", filepath.Join(dir, "credentials"))
+}
