@@ -6,15 +6,21 @@ NPM := npm --prefix assets/loader
 NODE_MODULES := assets/loader/node_modules/.package-lock.json
 PACKAGES := package-deb package-linux package-windows package-macos
 
+# nodynamic keeps the built-in AVIF encoder from loading a libavif that it finds.
+BASE_TAGS := migrated_fynedo,nodynamic
 # Expanded late, so that it sees a libavif that set-up has only just installed.
-# Every target uses the same tags, because another set compiles Fyne again.
 NATIVE = $(shell pkg-config --exists libavif 2>/dev/null && echo ,libavif)
-TAGS = migrated_fynedo$(NATIVE)
+TAGS = $(BASE_TAGS)$(NATIVE)
+
+MINGW := x86_64-w64-mingw32
+WINE := WINEPREFIX="$(CURDIR)/build/wine" WINEDEBUG=-all WINEDLLOVERRIDES="mscoree,mshtml,winemenubuilder.exe="
+WINE_PRNG := build/wine/drive_c/windows/system32/bcryptprimitives.dll
+WINDOWS_TESTS ?= ./pipeline/... ./app/workspace
 
 LINT_VERSION := v2.15.0
 GOLANGCI_LINT ?= build/tools/golangci-lint-$(LINT_VERSION)/golangci-lint
 
-.PHONY: build kiln run test lint lint-tools bench screenshots install uninstall package $(PACKAGES) clean
+.PHONY: build kiln run test test-go test-windows lint lint-tools bench screenshots install uninstall package $(PACKAGES) clean
 .NOTPARALLEL:
 
 build: kiln setup-window
@@ -33,23 +39,33 @@ run: build
 		bin/kiln publish $(SAMPLE); \
 	fi
 
-test: setup-test build $(NODE_MODULES)
-	go test -tags $(TAGS) -timeout 30m ./...
-	$(if $(NATIVE),go test -timeout 30m ./pipeline/internal/codec/... ./pipeline/compress/contest/...)
+test: setup-test build $(NODE_MODULES) test-go
 	KILN="$(CURDIR)/bin/kiln" $(NPM) test
+
+test-go:
+	go test -tags $(TAGS) -timeout 30m ./...
+	$(if $(NATIVE),go test -tags $(BASE_TAGS) -timeout 30m ./pipeline/internal/codec/... ./pipeline/compress/contest/...)
+
+# CI is cleared, because Windows programs cannot run this system's tools, and the
+# tests that need those must skip.
+test-windows: setup-test-windows $(WINE_PRNG)
+	printf '{"Replace": {"%s": "%s"}}' "$$(go env GOROOT)/src/internal/syscall/windows/wine.go" \
+		packaging/wine/delete_fallback.go.in >build/wine/overlay.json
+	$(WINE) CI= GOOS=windows GOARCH=amd64 CGO_ENABLED=1 CC=$(MINGW)-gcc CXX=$(MINGW)-g++ \
+		go test -tags $(BASE_TAGS) -overlay build/wine/overlay.json -exec wine -timeout 60m $(WINDOWS_TESTS)
 
 lint-tools: setup-lint $(GOLANGCI_LINT) $(NODE_MODULES)
 
 lint: lint-tools
 	$(GOLANGCI_LINT) run --build-tags $(TAGS) ./...
-	$(if $(NATIVE),$(GOLANGCI_LINT) run ./pipeline/internal/codec/... ./pipeline/compress/contest/...)
+	$(if $(NATIVE),$(GOLANGCI_LINT) run --build-tags $(BASE_TAGS) ./pipeline/internal/codec/... ./pipeline/compress/contest/...)
 	$(NPM) run lint
 	$(NPM) run typecheck
 	shellcheck --external-sources --severity=warning .ci/run packaging/*.sh
 
 bench: kiln
 	@[ -n "$(DIR)" ] || { echo "Name a project: make bench DIR=path/to/art" >&2; exit 2; }
-	go run ./packaging/bench -kiln bin/kiln $(BENCHFLAGS) "$(call expanded,$(DIR))"
+	go run -tags $(TAGS) ./packaging/bench -kiln bin/kiln $(BENCHFLAGS) "$(call expanded,$(DIR))"
 
 screenshots: setup-test build
 	packaging/screenshots.sh
@@ -60,7 +76,13 @@ install: build
 uninstall:
 	packaging/uninstall.sh "$(DESTDIR)$(call expanded,$(PREFIX))"
 
-package: $(if $(filter Darwin,$(shell uname)),package-macos,package-deb package-linux package-windows)
+ifeq ($(shell uname),Darwin)
+package: package-macos
+else ifdef MSYSTEM
+package: package-windows
+else
+package: package-deb package-linux package-windows
+endif
 
 # Named, because a bare pattern would also claim package-lock.json.
 $(PACKAGES): package-%: setup-package-% kiln
@@ -74,6 +96,11 @@ setup-%:
 
 $(NODE_MODULES): assets/loader/package-lock.json
 	$(NPM) ci --no-audit --no-fund
+
+$(WINE_PRNG): packaging/wine/bcryptprimitives.c
+	mkdir -p build
+	$(WINE) wine winecfg -v win10
+	$(MINGW)-gcc -shared -o $@ $< -ladvapi32
 
 build/tools/golangci-lint-%/golangci-lint:
 	GOBIN="$(CURDIR)/$(@D)" go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$*

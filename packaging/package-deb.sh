@@ -5,7 +5,7 @@
 
 begin_package
 for program in spritekiln kiln; do
-	build_program $program "$stage/programs/$program" migrated_fynedo,libavif
+	build_program $program "$stage/programs/$program" native
 done
 root=$stage/root
 install_tree "$stage/programs" "$root/usr" spritekiln

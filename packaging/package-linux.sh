@@ -9,7 +9,7 @@ folder=$name-$version-linux-$(go env GOARCH)
 root=$stage/$folder
 # The old kind of search path also serves the libraries that libavif needs.
 for program in spritekiln kiln; do
-	build_program $program "$stage/programs/$program" migrated_fynedo,libavif \
+	build_program $program "$stage/programs/$program" native \
 		"-extldflags=-Wl,--disable-new-dtags,-rpath,\$ORIGIN/../lib/$name"
 done
 install_tree "$stage/programs" "$root" spritekiln

@@ -22,9 +22,12 @@ begin_package() {
 	trap 'rm -rf "$stage"' EXIT
 }
 
-# build_program MAIN OUTPUT TAGS [LINKER_FLAGS] builds without symbols.
+# build_program MAIN OUTPUT ENCODER [LINKER_FLAGS] builds without symbols. The AVIF encoder
+# is native or built-in.
 build_program() {
-	CGO_ENABLED=1 go build -tags "$3" -ldflags "-s -w ${4-}" -o "$2" "./app/cmd/$1"
+	local tags=migrated_fynedo,nodynamic
+	[ "$3" = built-in ] || tags+=,libavif
+	CGO_ENABLED=1 go build -tags "$tags" -ldflags "-s -w ${4-}" -o "$2" "./app/cmd/$1"
 }
 
 # fill FILE prints a template with the details from FyneApp.toml.
