@@ -19,6 +19,7 @@ var (
 )
 
 func setUp(t *testing.T, id, secret string) {
+	keyring.MockInit()
 	keystest.Isolate(t)
 	t.Setenv(idVariable, id)
 	t.Setenv(secretVariable, secret)

@@ -1,4 +1,4 @@
-// Package keystest keeps tests away from the keys of whoever runs them.
+// Package keystest keeps tests away from the AWS keys of whoever runs them.
 package keystest
 
 import (
@@ -6,14 +6,11 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
-
-	"github.com/zalando/go-keyring"
 )
 
-// Isolate gives a test an empty keyring, no AWS variables and no AWS profiles.
+// Isolate gives a test no AWS variables and no AWS profiles.
 func Isolate(t testing.TB) {
 	t.Helper()
-	keyring.MockInit()
 	for _, pair := range os.Environ() {
 		if name, _, _ := strings.Cut(pair, "="); strings.HasPrefix(name, "AWS_") {
 			t.Setenv(name, "")
