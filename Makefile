@@ -47,11 +47,14 @@ test-go:
 	$(if $(NATIVE),go test -tags $(BASE_TAGS) -timeout 30m ./pipeline/internal/codec/... ./pipeline/compress/contest/...)
 
 # CI is cleared, because Windows programs cannot run this system's tools, and the
-# tests that need those must skip.
+# tests that need those must skip. Wine's services are started first, or they would
+# hold the first test's output open until the last had ended.
 test-windows: setup-test-windows $(WINE_PRNG)
 	printf '{"Replace": {"%s": "%s"}}' "$$(go env GOROOT)/src/internal/syscall/windows/wine.go" \
 		packaging/wine/delete_fallback.go.in >build/wine/overlay.json
-	$(WINE) CI= GOOS=windows GOARCH=amd64 CGO_ENABLED=1 CC=$(MINGW)-gcc CXX=$(MINGW)-g++ \
+	export $(WINE); trap 'wineserver --kill' EXIT; \
+	wineserver --wait && wineserver --persistent && wine wineboot >/dev/null 2>&1 && \
+	CI= GOOS=windows GOARCH=amd64 CGO_ENABLED=1 CC=$(MINGW)-gcc CXX=$(MINGW)-g++ \
 		go test -tags $(BASE_TAGS) -overlay build/wine/overlay.json -exec wine -timeout 60m $(WINDOWS_TESTS)
 
 lint-tools: setup-lint $(GOLANGCI_LINT) $(NODE_MODULES)
