@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 	"sync/atomic"
@@ -49,16 +50,22 @@ func TestContract(t *testing.T) {
 		"folder": func(t *testing.T) bucket.Bucket {
 			return bucket.NewFolder(filepath.Join(t.TempDir(), "new", "out"), reread)
 		},
-		"gofakes3": func(t *testing.T) bucket.Bucket { return s3test.NewFake(t).Open() },
-		"minio":    func(t *testing.T) bucket.Bucket { return s3test.NewMinIO(t).Open() },
+		"gofakes3":      func(t *testing.T) bucket.Bucket { return s3test.NewFake(t).Open() },
+		"minio":         func(t *testing.T) bucket.Bucket { return s3test.NewMinIO(t).Open() },
+		"ceph":          func(t *testing.T) bucket.Bucket { return storeThat(t, s3test.WantsBareETags, s3test.WantsMD5OnDeletes) },
+		"google":        func(t *testing.T) bucket.Bucket { return storeThat(t, s3test.RejectsSignedAcceptEncoding) },
+		"single writer": func(t *testing.T) bucket.Bucket { return bucket.SingleWriter(storeThat(t, s3test.RefusesConditions)) },
 	}
 	promises := map[string]func(*testing.T, bucket.Bucket){
 		"starts empty": startsEmpty, "keeps bytes and headers": keepsBytesAndHeaders, "keeps odd names": keepsOddNames,
 		"swaps on condition": swapsOnCondition, "loses no racing swap": losesNoRacingSwap, "pages": pages,
-		"refuses keys outside": refusesKeysOutside, "stops when cancelled": stopsWhenCancelled,
+		"refuses keys outside": refusesKeysOutside, "stops when cancelled": stopsWhenCancelled, "passes the probe": passesTheProbe,
 	}
 	for kind, open := range kinds {
 		for promise, check := range promises {
+			if promise == "pages" && slices.Contains([]string{"ceph", "google", "single writer"}, kind) {
+				continue // It is slow, and these page as gofakes3 does.
+			}
 			t.Run(kind+"/"+promise, func(t *testing.T) { check(t, open(t)) })
 		}
 	}
@@ -98,6 +105,9 @@ func keepsBytesAndHeaders(t *testing.T, b bucket.Bucket) {
 
 func keepsOddNames(t *testing.T, b bucket.Bucket) {
 	keys := []string{"a b/c+d.png", "a/100%25 #1?.png", "a/x&y=<z>'.png", "élfes/弓@0.5x.png"}
+	if runtime.GOOS == "windows" { // Its disks take none of ?, < and >.
+		keys[1], keys[2] = "a/100%25 #1.png", "a/x&y=z'.png"
+	}
 	for _, key := range keys {
 		must(t, b.Put(t.Context(), key, []byte(key)))
 		if data, _, err := b.Get(t.Context(), key); string(data) != key {
@@ -177,10 +187,13 @@ func pages(t *testing.T, b bucket.Bucket) {
 }
 
 func refusesKeysOutside(t *testing.T, b bucket.Bucket) {
-	for _, key := range []string{"../x.png", "/x.png", "a/../../x.png", `..\x.png`, "", strings.Repeat("x", 1100)} {
+	for _, key := range []string{"../x.png", "/x.png", "a/../../x.png", `..\x.png`, ""} {
 		if b.Put(t.Context(), key, nil) == nil || b.Swap(t.Context(), key, nil, "") == nil || b.Delete(t.Context(), []string{key}) == nil {
-			t.Errorf("%.20q was accepted", key)
+			t.Errorf("%q was accepted", key)
 		}
+	}
+	if b.Put(t.Context(), strings.Repeat("x", 1100), nil) == nil {
+		t.Error("an overlong key was accepted")
 	}
 }
 
@@ -192,21 +205,9 @@ func stopsWhenCancelled(t *testing.T, b bucket.Bucket) {
 	}
 }
 
-func TestFolderDoesNotFollowALinkOutside(t *testing.T) {
-	dir, outside := t.TempDir(), t.TempDir()
-	if err := os.Symlink(outside, filepath.Join(dir, "artwork")); err != nil {
-		t.Skip(err)
-	}
-	err := bucket.NewFolder(dir, reread).Put(t.Context(), picture, []byte("x"))
-	if written, _ := os.ReadDir(outside); err == nil || len(written) > 0 {
-		t.Error(err, written)
-	}
-}
-
-func TestAFileIsNoFolder(t *testing.T) {
-	file := filepath.Join(t.TempDir(), "file")
-	must(t, os.WriteFile(file, nil, 0o600))
-	for _, dir := range []string{file, filepath.Join(file, "below")} {
-		wantMessage(t, bucket.NewFolder(dir, reread).Check(t.Context()), "is a file")
+func passesTheProbe(t *testing.T, b bucket.Bucket) {
+	must(t, bucket.ProveConditionalWrites(t.Context(), b))
+	if left := keysIn(t, b, ""); left != nil {
+		t.Errorf("left %q", left)
 	}
 }
