@@ -189,7 +189,7 @@ func (b *builder) list(ctx context.Context) {
 	}
 	library := newLibrary(state.Project.Settings, sources, entries)
 	b.show(ctx, func(s *State) { s.Library, b.listed = library, sources })
-	b.follow(sources)
+	b.watcher.follow(sources)
 }
 
 func (b *builder) adopt(ctx context.Context, r *pipeline.Result) {
@@ -217,22 +217,7 @@ func (b *builder) adopt(ctx context.Context, r *pipeline.Result) {
 		s.setProblems(r.Problems, s.Reported)
 		b.previous = r
 	})
-	b.follow(r.Sources)
-}
-
-// follow watches the folders. A new one is read again, for what was written
-// there before the watch began.
-func (w *Workspace) follow(sources project.Sources) {
-	if w.watcher == nil {
-		return
-	}
-	added, err := w.watcher.follow(sources.Folders)
-	if err != nil && w.ctx.Err() == nil {
-		w.Report(unwatched(err))
-	}
-	if added {
-		w.Refresh()
-	}
+	b.watcher.follow(r.Sources)
 }
 
 func awaitsEncoding(entries lock.Entries) bool {

@@ -8,9 +8,6 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"unicode/utf8"
-
-	"golang.org/x/text/unicode/norm"
 
 	"spritekiln/budget/size"
 	"spritekiln/pipeline/format"
@@ -71,17 +68,24 @@ func under(folder, name string) string {
 // Examine reads the names of dropped files and folders.
 func (w *Workspace) Examine(ctx context.Context, paths []string) (*Drop, error) {
 	state := w.State()
-	e := &examiner{categories: usualCategories(state.Project.Settings), entered: map[string]bool{}}
+	settings := state.Project.Settings
+	e := &examiner{categories: usualCategories(settings), entered: map[string]bool{}}
+	e.anyType = slices.ContainsFunc(settings.Rules, func(r project.Rule) bool { return r.Publish != nil })
+	for _, from := range paths {
+		e.dropped = append(e.dropped, project.Resolve(from))
+	}
 	for _, c := range state.Library.Categories {
 		e.categories = append(e.categories, c.Name)
 	}
 	for _, from := range paths {
-		name, into := filepath.Base(from), &e.loose
+		name := filepath.Base(from)
+		into := &e.loose
 		switch {
 		case e.isCategory(from):
 			into = &e.laidOut
 		case e.holdsCategory(from):
-			name, into = "", &e.laidOut
+			name = ""
+			into = &e.laidOut
 		}
 		if err := e.visit(ctx, from, name, into); err != nil {
 			return nil, err
@@ -93,8 +97,12 @@ func (w *Workspace) Examine(ctx context.Context, paths []string) (*Drop, error) 
 type examiner struct {
 	Drop
 	categories []string
-	entered    map[string]bool
-	visited    int
+	// anyType means that a rule may publish any file, depending on where it lands.
+	anyType bool
+	// dropped and entered hold resolved paths.
+	dropped []string
+	entered map[string]bool
+	visited int
 }
 
 func (e *examiner) isCategory(dir string) bool {
@@ -113,7 +121,8 @@ func (e *examiner) holdsCategory(dir string) bool {
 }
 
 func (e *examiner) visit(ctx context.Context, from, to string, into *[]incoming) error {
-	if e.visited++; e.visited > maxDropped {
+	e.visited++
+	if e.visited > maxDropped {
 		return problem.Problem{
 			Text: fmt.Sprintf("Nothing was copied: the drop holds more than %s files.", size.Count(maxDropped)),
 			Fix:  "Drop the folders of art one at a time.",
@@ -126,39 +135,62 @@ func (e *examiner) visit(ctx context.Context, from, to string, into *[]incoming)
 	switch {
 	case err != nil:
 		e.skip(to, problem.Warning, "it cannot be found, or is a link that leads nowhere", "Drop it from a folder on this computer.")
+	case to != "" && project.ConflictCopy(filepath.Base(from)):
+		e.skip(to, problem.Note, "it is a sync client's conflict copy", "Rename it if it is the one to keep.")
 	case info.IsDir():
 		return e.folder(ctx, from, to, into)
-	case project.NeedsExport(to):
-		e.skip(to, problem.Note, "a "+strings.ToLower(path.Ext(to))+" file is not published", "Export it as a PNG, and drop that.")
-	case !project.Publishable(to) || !info.Mode().IsRegular():
-		e.skip(to, problem.Note, "it is not a picture, a sound, a model or a font", "Drop a PNG, JPEG, WebP, BMP, TIFF or GIF.")
-	case !utf8.ValidString(to) || !format.SafePath(to):
-		e.skip(to, problem.Warning, "its name holds a character that not every system can store, such as a colon", "Rename it.")
+	case project.Secret(to):
+		e.skip(to, problem.Note, "it is named like a key or a password", "Keep secrets out of the project.")
+	case !project.IsFile(info.Mode()) || !usualType(to) && !e.anyType:
+		e.Skipped = append(e.Skipped, unwantedType(to))
+	case project.NameFault(nfc(to)) != "":
+		e.skip(to, problem.Warning, project.NameFault(nfc(to)), "Rename it.")
 	default:
-		*into = append(*into, incoming{from, norm.NFC.String(to)})
+		*into = append(*into, incoming{from, nfc(to)})
 	}
 	return nil
 }
 
+// usualType reports whether a file is copied even if no rule publishes it.
+func usualType(name string) bool { return project.Publishable(name) || project.Companion(name) }
+
+func unwantedType(name string) problem.Problem {
+	if project.NeedsExport(name) {
+		return notCopied(name, problem.Note, "a "+strings.ToLower(path.Ext(name))+" file is not published", "Export it as a PNG, and drop that.")
+	}
+	return notCopied(name, problem.Note, "it is not a picture, a sound, a video, a model, a font or their data",
+		"If the game loads it, first give its type a rule with publish = true.")
+}
+
+// inDrop reports whether a link leads to something that was itself dropped, and is not hidden.
+func (e *examiner) inDrop(link string) bool {
+	resolved := project.Resolve(link)
+	return slices.ContainsFunc(e.dropped, func(top string) bool {
+		rest, ok := project.Within(resolved, top)
+		return ok && !slices.ContainsFunc(strings.Split(rest, "/"), project.Junk)
+	})
+}
+
 func (e *examiner) folder(ctx context.Context, from, to string, into *[]incoming) error {
-	resolved, err := filepath.EvalSymlinks(from)
+	resolved := project.Resolve(from)
 	if e.entered[resolved] {
 		e.skip(to, problem.Warning, "it is a link to a folder that is already in the drop", "Delete the link.")
 		return nil
 	}
-	var entries []os.DirEntry
-	if err == nil {
-		e.entered[resolved] = true
-		entries, err = os.ReadDir(from)
-	}
+	e.entered[resolved] = true
+	entries, err := os.ReadDir(from)
 	if err != nil {
 		e.skip(to, problem.Warning, "the folder cannot be read", problem.From(err)[0].Fix)
 	}
 	// Links come last, so that a folder is copied under its own name.
-	slices.SortStableFunc(entries, func(a, b os.DirEntry) int { return int(a.Type()&os.ModeSymlink) - int(b.Type()&os.ModeSymlink) })
+	slices.SortStableFunc(entries, func(a, b os.DirEntry) int { return linksLast(a) - linksLast(b) })
 	for _, child := range entries {
 		name := child.Name()
 		if to == "" && (project.Reserved(name) || strings.HasPrefix(name, "spritekiln.")) {
+			continue
+		}
+		if project.MayBeLink(child.Type()) && !project.Junk(name) && !e.inDrop(filepath.Join(from, name)) {
+			e.skip(path.Join(to, name), problem.Warning, "it is a link to something that was not dropped", "Drop what it leads to, if that is meant for players.")
 			continue
 		}
 		if err := e.visit(ctx, filepath.Join(from, name), path.Join(to, name), into); err != nil {
@@ -168,8 +200,19 @@ func (e *examiner) folder(ctx context.Context, from, to string, into *[]incoming
 	return ctx.Err()
 }
 
+func linksLast(entry os.DirEntry) int {
+	if project.MayBeLink(entry.Type()) {
+		return 1
+	}
+	return 0
+}
+
 func (e *examiner) skip(name string, severity problem.Severity, why, fix string) {
-	e.Skipped = append(e.Skipped, problem.Problem{Severity: severity, Path: name, Text: "Not copied: " + why + ".", Fix: fix})
+	e.Skipped = append(e.Skipped, notCopied(name, severity, why, fix))
+}
+
+func notCopied(name string, severity problem.Severity, why, fix string) problem.Problem {
+	return problem.Problem{Severity: severity, Path: name, Text: "Not copied: " + why + ".", Fix: fix}
 }
 
 // CheckName says what is wrong with a name for a new folder, if anything.
@@ -181,6 +224,8 @@ func CheckName(name string) error {
 		return problem.Problem{Text: `A name cannot hold any of / \ : * ? " < > |`}
 	case project.Junk(name) || strings.HasSuffix(name, "."):
 		return problem.Problem{Text: "That is the name of a hidden or temporary folder."}
+	case project.NameFault(name) != "":
+		return problem.Problem{Text: "It could not be published: " + project.NameFault(name) + "."}
 	}
 	return nil
 }

@@ -86,15 +86,23 @@ func (w *Workspace) Plan(d *Drop, folder string) (*Import, error) {
 	for _, f := range d.loose {
 		files = append(files, incoming{f.from, under(folder, f.to)})
 	}
-	plan, claimed := &Import{skipped: slices.Clone(d.Skipped)}, map[string]incoming{}
+	settings := w.State().Project.Settings
+	plan := &Import{skipped: slices.Clone(d.Skipped)}
+	claimed := map[string]incoming{}
 	for _, f := range files {
-		if f.to, err = t.spell(f.to); err != nil {
+		if !usualType(f.to) && !settings.Treatment(f.to).Publish {
+			plan.skipped = append(plan.skipped, unwantedType(f.to))
+			continue
+		}
+		f.to, err = t.spell(f.to)
+		if err != nil {
 			return nil, err
 		}
 		id := identity(f.to)
 		other, taken := claimed[id]
 		if old := t.namesake(f.to); !taken && old != "" {
-			other, taken = incoming{t.disk(old), old}, true
+			other = incoming{t.disk(old), old}
+			taken = true
 		}
 		switch {
 		case !taken:
@@ -104,7 +112,8 @@ func (w *Workspace) Plan(d *Drop, folder string) (*Import, error) {
 			plan.identical++
 		default:
 			clash := &Clash{Path: other.to, Old: other.from, New: f.from}
-			plan.copies, plan.Clashes = append(plan.copies, planned{f, clash}), append(plan.Clashes, clash)
+			plan.copies = append(plan.copies, planned{f, clash})
+			plan.Clashes = append(plan.Clashes, clash)
 		}
 	}
 	return plan, nil
@@ -126,30 +135,36 @@ func sameContent(a, b string) bool {
 func (w *Workspace) Copy(ctx context.Context, plan *Import) (Receipt, error) {
 	r := Receipt{Identical: plan.identical, Skipped: plan.skipped}
 	step, err := w.change(func(t *tree) (string, error) {
-		var err error
-		for _, c := range plan.copies {
-			var copied string
-			if copied, err = t.bringIn(c); copied != "" {
-				r.Copied = append(r.Copied, copied)
-			}
-			if unread, ok := errors.AsType[unreadable](err); ok {
-				r.Skipped, err = append(r.Skipped, unread.Problem), nil
-			}
-			if err = errors.Join(err, ctx.Err()); err != nil {
-				break
-			}
-		}
+		err := t.copyAll(ctx, plan.copies, &r)
 		return "adding " + size.Plural(len(r.Copied), "file"), err
 	})
 	r.Step = step
 	return r, err
 }
 
+func (t *tree) copyAll(ctx context.Context, copies []planned, r *Receipt) error {
+	for _, c := range copies {
+		if err := ctx.Err(); err != nil {
+			return err
+		}
+		copied, err := t.copyFile(c)
+		if unread, ok := errors.AsType[unreadable](err); ok {
+			r.Skipped = append(r.Skipped, unread.Problem)
+		} else if err != nil {
+			return err
+		}
+		if copied != "" {
+			r.Copied = append(r.Copied, copied)
+		}
+	}
+	return nil
+}
+
 // unreadable is a fault of one dropped file, which does not stop the others.
 type unreadable struct{ problem.Problem }
 
-// bringIn returns the file's project path, or "" if it was not copied.
-func (t *tree) bringIn(c planned) (string, error) {
+// copyFile returns the file's project path, or "" if it was not copied.
+func (t *tree) copyFile(c planned) (string, error) {
 	// The name may have been taken since the plan was made. Nobody agreed to
 	// replace that file, so both are kept.
 	choice := KeepBoth
@@ -168,12 +183,13 @@ func (t *tree) bringIn(c planned) (string, error) {
 		return "", err
 	}
 	defer t.root.Remove(partial) //nolint:errcheck // It is gone unless something failed, and that is reported.
-	if old := t.namesake(to); old != "" && choice == Replace {
+	if old := t.namesake(to); choice == Replace && t.isFile(old) {
 		if err := t.discard(old); err != nil {
 			return "", err
 		}
 		// The game knows the sprite by the old spelling.
-		if to = format.Stem(old) + path.Ext(to); format.Fold(to) == format.Fold(old) {
+		to = format.Stem(old) + path.Ext(to)
+		if format.Fold(to) == format.Fold(old) {
 			to = old
 		}
 	}
@@ -181,7 +197,7 @@ func (t *tree) bringIn(c planned) (string, error) {
 	if err := t.root.Rename(partial, to); err != nil {
 		return "", err
 	}
-	t.arrived(to)
+	t.noteAdded(to)
 	return nfc(to), nil
 }
 
@@ -210,10 +226,11 @@ func (t *tree) stage(from, to string) (string, error) {
 }
 
 // freeName numbers a taken name in brackets: a bare number would make the file
-// a frame of an animation.
+// a frame of an animation. It asks the disk too, since a rename overwrites in
+// silence, and a file may have been saved since its folder was listed.
 func (t *tree) freeName(p string) string {
 	free := p
-	for n := 2; t.namesake(free) != ""; n++ {
+	for n := 2; t.namesake(free) != "" || t.exists(free); n++ {
 		free = fmt.Sprintf("%s (%d)%s", format.Stem(p), n, path.Ext(p))
 	}
 	return free

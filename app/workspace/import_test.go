@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"os"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 	"testing"
@@ -115,7 +116,7 @@ func TestAFactionGetsAllItsZones(t *testing.T) {
 			t.Errorf("there is no zone %s", group)
 		}
 	}
-	for _, name := range []string{"", "..", "a/b", ".hidden", "what?"} {
+	for _, name := range []string{"", "..", "a/b", ".hidden", "what?", "aux"} {
 		if _, err := s.AddGroup(library.Categories[0], name); err == nil {
 			t.Errorf("%q was accepted", name)
 		}
@@ -145,4 +146,68 @@ func TestCreateRefusesAFolderInUse(t *testing.T) {
 	if err := workspace.Create(dir); err == nil {
 		t.Error("it made the same project twice")
 	}
+}
+
+func TestARenamedFolderWithSubfoldersIsBuiltAgain(t *testing.T) {
+	s := open(t, "units/elves/archers/a.png")
+	s.settle()
+	if err := os.Rename(s.Path("units/elves"), s.Path("units/drow")); err != nil {
+		t.Fatal(err)
+	}
+	s.until("the new name", holds("units/drow/archers/a.png", 0))
+	s.until("rest", func(s workspace.State) bool { return s.Activity == workspace.Idle })
+}
+
+func TestADropCopiesCompanionsAndWhatARulePublishes(t *testing.T) {
+	s := open(t)
+	from := t.TempDir()
+	must(s.Edit(project.SetRule("maps", "publish", true)))
+	s.settle()
+	for _, name := range []string{"a.fnt", "b.level", "credentials.json", "c (conflicted copy).png"} {
+		write(t, from, "new/"+name, picture(0))
+	}
+	s.drop("artwork", workspace.Skip, from+"/new")
+	s.drop("maps", workspace.Skip, from+"/new")
+	s.wantArt(map[string]int{"artwork/new/a.fnt": 0, "maps/new/a.fnt": 0, "maps/new/b.level": 0})
+}
+
+func TestADropCopiesThroughALinkOnlyWhatWasDropped(t *testing.T) {
+	s := open(t)
+	from := t.TempDir()
+	write(t, from, "orcs/a.png", picture(0))
+	write(t, from, "orcs/.private/b.png", picture(1))
+	write(t, from, "home/c.png", picture(2))
+	for link, target := range map[string]string{"same.png": "a.png", "b.png": ".private/b.png", "c.png": "../home/c.png", "refs": "../home"} {
+		if err := os.Symlink(target, filepath.Join(from, "orcs", link)); err != nil || runtime.GOOS == "windows" {
+			t.Skip("it needs links")
+		}
+	}
+	if r := s.drop("units", workspace.Skip, from+"/orcs"); len(r.Skipped) != 3 {
+		t.Errorf("skipped %v", r.Skipped)
+	}
+	s.wantArt(map[string]int{"units/orcs/a.png": 0, "units/orcs/same.png": 0})
+}
+
+func TestReplacingOneOfTwoNamesakesDestroysNeither(t *testing.T) {
+	s := open(t, "artwork/a.jpg", "artwork/a.png")
+	r := s.drop("artwork", workspace.Replace, write(t, t.TempDir(), "a.jpg", picture(7)))
+	s.undo(r.Step)
+	kept := map[string]bool{}
+	for _, file := range must(filepath.Glob(s.Path("artwork/*"))) {
+		kept[string(must(os.ReadFile(file)))] = true
+	}
+	if len(kept) != 2 || !kept[string(picture(0))] || !kept[string(picture(1))] {
+		t.Errorf("%d of the two pictures are left", len(kept))
+	}
+}
+
+func TestUndoKeepsAFileThatTookAFoldersName(t *testing.T) {
+	s := open(t)
+	step := must(s.AddGroup(workspace.Category{Name: "icons"}, "items"))
+	if err := os.Remove(s.Path("icons/items")); err != nil {
+		t.Fatal(err)
+	}
+	write(t, s.Dir(), "icons/items", picture(0))
+	s.undo(step)
+	s.wantArt(map[string]int{"icons/items": 0})
 }

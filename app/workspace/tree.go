@@ -18,7 +18,7 @@ import (
 
 // TrashDir holds what was removed or replaced, in a folder for each time. It is
 // apart from the cache, which is safe to delete.
-const TrashDir = ".spritekiln-trash"
+const TrashDir = project.TrashDir
 
 // tree makes one change to a project's files, and notes how to take it back.
 // It works through an os.Root, so no name or link can lead it outside.
@@ -26,9 +26,10 @@ type tree struct {
 	dir  string
 	root *os.Root
 	// listings holds each folder's names by their identity.
-	listings map[string]map[string]string
-	bin      string
-	edits    []edit
+	listings map[string]map[string][]string
+	// trash is the folder in TrashDir for this change.
+	trash string
+	edits []edit
 }
 
 // edit is one thing done to a path: a folder made, a file added, a file moved
@@ -43,8 +44,8 @@ type edit struct {
 
 func openTree(dir string) (*tree, error) {
 	root, err := os.OpenRoot(dir)
-	bin := path.Join(TrashDir, time.Now().Format("2006-01-02 15.04.05"))
-	return &tree{dir: dir, root: root, listings: map[string]map[string]string{}, bin: bin}, err
+	trash := path.Join(TrashDir, time.Now().Format("2006-01-02 15.04.05"))
+	return &tree{dir: dir, root: root, listings: map[string]map[string][]string{}, trash: trash}, err
 }
 
 func (t *tree) close() { _ = t.root.Close() } // A folder's handle has nothing to flush.
@@ -60,23 +61,53 @@ func nfc(p string) string { return norm.NFC.String(p) }
 
 func identity(p string) string { return project.Identity(nfc(p)) }
 
-func (t *tree) listing(folder string) map[string]string {
+func (t *tree) listing(folder string) map[string][]string {
 	if t.listings[folder] == nil {
-		t.listings[folder] = map[string]string{}
+		t.listings[folder] = map[string][]string{}
 		entries, _ := fs.ReadDir(t.root.FS(), folder) // A folder that is still to be made is empty.
 		for _, e := range entries {
-			t.listings[folder][identity(e.Name())] = e.Name()
+			t.addName(path.Join(folder, e.Name()))
 		}
 	}
 	return t.listings[folder]
 }
 
-// namesake returns the file that p would collide with, or "".
+// namesake returns the file that p would collide with, or "". Of several, it
+// prefers the one that is spelled as p is.
 func (t *tree) namesake(p string) string {
-	if name, ok := t.listing(path.Dir(p))[identity(path.Base(p))]; ok {
-		return path.Join(path.Dir(p), name)
+	names := t.listing(path.Dir(p))[identity(path.Base(p))]
+	switch {
+	case len(names) == 0:
+		return ""
+	case slices.Contains(names, path.Base(p)):
+		return p
 	}
-	return ""
+	return path.Join(path.Dir(p), names[0])
+}
+
+func (t *tree) exists(p string) bool {
+	_, err := t.root.Lstat(p)
+	return err == nil
+}
+
+// isFile reports whether p is there and is not a folder.
+func (t *tree) isFile(p string) bool {
+	info, err := t.root.Lstat(p)
+	return err == nil && !info.IsDir()
+}
+
+func (t *tree) addName(p string) {
+	names := t.listing(path.Dir(p))
+	id := identity(path.Base(p))
+	if !slices.Contains(names[id], path.Base(p)) {
+		names[id] = append(names[id], path.Base(p))
+	}
+}
+
+func (t *tree) dropName(p string) {
+	names := t.listing(path.Dir(p))
+	id := identity(path.Base(p))
+	names[id] = slices.DeleteFunc(names[id], func(name string) bool { return name == path.Base(p) })
 }
 
 // spell writes the folders of a file's path as the disk has them, so that
@@ -110,13 +141,13 @@ func (t *tree) makeFolder(folder string) error {
 	if err := t.root.Mkdir(folder, 0o777); err != nil {
 		return err
 	}
-	t.arrived(folder)
+	t.noteAdded(folder)
 	t.edits[len(t.edits)-1].folder = true
 	return nil
 }
 
-func (t *tree) arrived(p string) {
-	t.listing(path.Dir(p))[identity(path.Base(p))] = path.Base(p)
+func (t *tree) noteAdded(p string) {
+	t.addName(p)
 	t.edits = append(t.edits, edit{path: p})
 }
 
@@ -127,9 +158,9 @@ func (t *tree) discard(p string) error {
 			Path: nfc(p), Text: "Not removed: a link leads out of the project to it.", Fix: "Remove it in your file manager.",
 		}
 	}
-	trashed := t.freeName(path.Join(t.bin, p))
+	trashed := t.freeName(path.Join(t.trash, p))
 	err := t.root.MkdirAll(path.Dir(trashed), 0o777)
-	if err == nil && t.namesake(TrashDir+"/.gitignore") == "" {
+	if err == nil && !t.exists(TrashDir+"/.gitignore") {
 		err = t.root.WriteFile(TrashDir+"/.gitignore", []byte("*\n"), 0o666)
 	}
 	if err == nil {
@@ -138,8 +169,8 @@ func (t *tree) discard(p string) error {
 	if err != nil {
 		return err
 	}
-	delete(t.listing(path.Dir(p)), identity(path.Base(p)))
-	t.listing(path.Dir(trashed))[identity(path.Base(trashed))] = path.Base(trashed)
+	t.dropName(p)
+	t.addName(trashed)
 	t.edits = append(t.edits, edit{path: p, trashed: trashed})
 	return nil
 }
@@ -150,13 +181,14 @@ func (t *tree) revert(edits []edit) error {
 	var errs []error
 	for _, e := range slices.Backward(edits) {
 		switch {
+		case e.folder && t.isFile(e.path): // A file has taken its name.
 		case e.folder:
 			_ = t.root.Remove(e.path) // A folder that has gained other files stays.
 		case e.after != nil:
 			errs = append(errs, t.unwrite(e))
 		case e.trashed != "":
 			errs = append(errs, t.restore(e))
-		case t.namesake(e.path) == e.path:
+		case t.isFile(e.path):
 			errs = append(errs, t.discard(e.path))
 		}
 	}
@@ -164,13 +196,17 @@ func (t *tree) revert(edits []edit) error {
 }
 
 func (t *tree) restore(e edit) error {
-	if err := t.makeFolder(path.Dir(e.path)); err != nil {
+	to, err := t.spell(e.path)
+	if err != nil {
 		return err
 	}
-	to := t.freeName(e.path)
+	if err := t.makeFolder(path.Dir(to)); err != nil {
+		return err
+	}
+	to = t.freeName(to)
 	if err := t.root.Rename(e.trashed, to); err != nil {
 		return problem.Problem{Path: nfc(e.path), Text: "It cannot be put back: " + err.Error() + ".", Fix: "Look for it in " + TrashDir + "."}
 	}
-	t.arrived(to)
+	t.noteAdded(to)
 	return nil
 }

@@ -11,8 +11,6 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/fsnotify/fsnotify"
-
 	"spritekiln/app/keys"
 	"spritekiln/pipeline"
 	"spritekiln/pipeline/lock"
@@ -111,13 +109,8 @@ func Open(ctx context.Context, dir string, store *keys.Store) (*Workspace, error
 	}
 	w.ctx, w.stop = context.WithCancel(context.Background())
 	w.state = State{Project: p, Library: newLibrary(p.Settings, sources, nil)}
-	if events, err := fsnotify.NewWatcher(); err != nil {
-		w.Report(unwatched(err))
-	} else {
-		w.watcher = &watcher{dir, events}
-		w.follow(sources)
-		w.workers.Go(func() { w.watcher.run(w.ctx, w.saved) })
-	}
+	w.watcher = newWatcher(dir, sources)
+	w.workers.Go(func() { w.watcher.run(w.ctx, w.saved) })
 	w.Refresh()
 	w.workers.Go(func() { w.buildOnDemand(sources) })
 	return w, nil

@@ -10,14 +10,27 @@ import (
 )
 
 var contentTypes = map[string]string{
-	".png": "image/png", ".jpg": "image/jpeg", ".webp": "image/webp", ".avif": "image/avif",
-	".json": "application/json",
-	".glb":  "model/gltf-binary", ".ktx2": "image/ktx2", ".woff2": "font/woff2",
-	".ogg": "audio/ogg", ".mp3": "audio/mpeg", ".m4a": "audio/mp4", ".wav": "audio/wav",
+	".png": "image/png", ".jpg": "image/jpeg", ".jpeg": "image/jpeg", ".webp": "image/webp", ".avif": "image/avif",
+	".apng": "image/apng", ".gif": "image/gif", ".bmp": "image/bmp", ".tif": "image/tiff", ".tiff": "image/tiff",
+	".svg": "image/svg+xml", ".ico": "image/vnd.microsoft.icon", ".jxl": "image/jxl", ".ktx": "image/ktx", ".ktx2": "image/ktx2",
+
+	".woff2": "font/woff2", ".woff": "font/woff", ".ttf": "font/ttf", ".otf": "font/otf",
+
+	".ogg": "audio/ogg", ".oga": "audio/ogg", ".opus": "audio/ogg", ".mp3": "audio/mpeg", ".m4a": "audio/mp4",
+	".wav": "audio/wav", ".flac": "audio/flac", ".aac": "audio/aac", ".weba": "audio/webm",
+	".mp4": "video/mp4", ".m4v": "video/mp4", ".webm": "video/webm", ".ogv": "video/ogg", ".mov": "video/quicktime",
+
+	".glb": "model/gltf-binary", ".gltf": "model/gltf+json",
+
+	".json": "application/json", ".tmj": "application/json", ".tsj": "application/json", ".ldtk": "application/json",
+	".xml": "application/xml", ".tmx": "application/xml", ".tsx": "application/xml", ".plist": "application/xml",
+	".txt": "text/plain", ".fnt": "text/plain", ".atlas": "text/plain", ".csv": "text/csv", ".vtt": "text/vtt",
+	".css": "text/css", ".js": "text/javascript", ".mjs": "text/javascript", ".wasm": "application/wasm",
 }
 
 // ContentType returns the Content-Type of a published file. It does not ask
-// the system, whose answer differs between machines.
+// the system, whose answer differs between machines. HTML is left as a
+// download, so that no project file becomes a page on the game's site.
 func ContentType(p string) string {
 	return cmp.Or(contentTypes[path.Ext(p)], "application/octet-stream")
 }

@@ -13,7 +13,10 @@ import (
 // set gives a key its value, in whichever way the file already writes its table.
 func (d *document) set(name, value string) {
 	tableName, key := split(name)
-	table, dotted := d.find(tableName), d.children(tableName)
+	table := d.find(tableName)
+	dotted := d.children(tableName)
+	outerName, _ := split(tableName)
+	outer := d.find(outerName)
 	switch {
 	case d.find(name).found():
 		d.replace(name, value)
@@ -27,9 +30,23 @@ func (d *document) set(name, value string) {
 			d.addLine(keysEnd, key+" = "+value)
 		}
 	case len(dotted) > 0:
-		d.addLine(dotted[len(dotted)-1].end, name+" = "+value)
+		d.addBeside(dotted[len(dotted)-1], name, value)
+	case outer.kind == unstable.InlineTable:
+		d.addNested(outer, strings.TrimPrefix(name, outerName+".")+" = "+value)
 	default:
 		d.addTable(len(d.text), "["+tableName+"]", key+" = "+value)
+	}
+}
+
+// addBeside adds a dotted key to the table that its sibling is written in.
+func (d *document) addBeside(sibling span, name, value string) {
+	if sibling.owner != "" {
+		name = strings.TrimPrefix(name, sibling.owner+".")
+	}
+	if sibling.nested {
+		d.addNested(d.find(sibling.owner), name+" = "+value)
+	} else {
+		d.addLine(sibling.end, name+" = "+value)
 	}
 }
 
@@ -117,7 +134,8 @@ func (d *document) addEntry(name string, pairs ...string) {
 // addNested adds the last thing between braces or brackets: on a line of its
 // own if the closing one has a line of its own.
 func (d *document) addNested(parent span, item string) {
-	siblings, closing := d.children(parent.name), parent.end-1
+	siblings := d.items(parent)
+	closing := parent.end - 1
 	line := d.lineStart(closing)
 	alone := strings.TrimSpace(d.text[line:closing]) == ""
 	switch {
@@ -147,11 +165,11 @@ func (d *document) commaAfter(s span) int {
 	return -1
 }
 
-// remove takes out a key, or an entry with its keys. Comments stay.
+// remove takes out a key, or a table with its keys. Comments stay.
 func (d *document) remove(name string) {
-	if kind := d.find(name).kind; kind == unstable.Table || kind == unstable.InlineTable {
-		for _, key := range d.children(name) {
-			d.remove(key.name)
+	if d.find(name).kind != unstable.Array {
+		for _, inner := range d.below(name) {
+			d.remove(inner.name)
 		}
 	}
 	if s := d.find(name); s.found() {
@@ -161,7 +179,8 @@ func (d *document) remove(name string) {
 
 // cut takes out a span with its comma, and its line if nothing else is on it.
 func (d *document) cut(s span) {
-	rest, comments := d.text[s.end:], d.commentsIn(s)
+	rest := d.text[s.end:]
+	comments := d.commentsIn(s)
 	if comma := d.commaAfter(s); s.nested && comma >= 0 {
 		rest = d.text[s.end:comma] + d.text[comma+1:]
 	} else if before := strings.TrimRight(d.text[:s.start], " \t"); s.nested && comments == "" && strings.HasSuffix(before, ",") {
@@ -170,9 +189,11 @@ func (d *document) cut(s span) {
 		return
 	}
 	rest = comments + strings.TrimLeft(rest, " \t")
-	start, line := s.start, d.lineStart(s.start)
+	start := s.start
+	line := d.lineStart(s.start)
 	if strings.TrimSpace(d.text[line:start]) == "" && (rest == "" || rest[0] == '\r' || rest[0] == '\n') {
-		start, rest = line, strings.TrimPrefix(strings.TrimPrefix(rest, "\r"), "\n")
+		start = line
+		rest = strings.TrimPrefix(strings.TrimPrefix(rest, "\r"), "\n")
 		if s.kind == unstable.Table && strings.HasSuffix(d.text[:start], "\n"+d.newline) {
 			start -= len(d.newline)
 		}
@@ -186,7 +207,7 @@ func (d *document) commentsIn(s span) (comments string) {
 		return ""
 	}
 	gaps := []int{s.value + 1}
-	for _, item := range d.children(s.name) {
+	for _, item := range d.items(s) {
 		gaps = append(gaps, item.end)
 	}
 	for _, at := range gaps {

@@ -20,6 +20,8 @@ type document struct {
 type span struct {
 	// name is like "pack", "pack.sheet_size", "rules.0" or "rules.0.path".
 	name string
+	// owner is the table or list that it is written in. A dotted key skips some of its parents.
+	owner string
 	// kind is that of the value, or Table for a header of either sort.
 	kind unstable.Kind
 	// start and end bound the whole. The value begins at value.
@@ -43,8 +45,10 @@ func newDocument(text string) *document {
 
 // splice replaces part of the text, and finds the spans again.
 func (d *document) splice(start, end int, with string) {
-	d.text, d.spans = d.text[:start]+with+d.text[end:], nil
-	table, counts := "", map[string]int{}
+	d.text = d.text[:start] + with + d.text[end:]
+	d.spans = nil
+	table := ""
+	counts := map[string]int{}
 	var parser unstable.Parser
 	for parser.Reset([]byte(d.text)); parser.NextExpression(); {
 		node := parser.Expression()
@@ -53,7 +57,8 @@ func (d *document) splice(start, end int, with string) {
 			continue
 		}
 		name, from, to := keyOf(node)
-		if table = name; node.Kind == unstable.ArrayTable {
+		table = name
+		if node.Kind == unstable.ArrayTable {
 			table = join(name, strconv.Itoa(counts[name]))
 			counts[name]++
 		}
@@ -69,7 +74,8 @@ func keyOf(node *unstable.Node) (name string, start, end int) {
 		if end == 0 {
 			start = int(part.Raw.Offset)
 		}
-		name, end = join(name, string(part.Data)), int(part.Raw.Offset+part.Raw.Length)
+		name = join(name, string(part.Data))
+		end = int(part.Raw.Offset + part.Raw.Length)
 	}
 	return name, start, end
 }
@@ -82,11 +88,12 @@ func (d *document) skipFiller(at int) int { return at + len(filler.FindString(d.
 func (d *document) readPair(table string, pair *unstable.Node, nested bool) (end int) {
 	key, start, keyEnd := keyOf(pair)
 	value := len(d.text) - len(strings.TrimLeft(d.text[keyEnd:], " \t="))
-	return d.readValue(span{name: join(table, key), start: start, value: value, nested: nested}, pair.Value())
+	return d.readValue(span{name: join(table, key), owner: table, start: start, value: value, nested: nested}, pair.Value())
 }
 
 func (d *document) readValue(s span, node *unstable.Node) (end int) {
-	s.kind, s.data = node.Kind, string(node.Data)
+	s.kind = node.Kind
+	s.data = string(node.Data)
 	at := len(d.spans)
 	d.spans = append(d.spans, s)
 	end = int(node.Raw.Offset + node.Raw.Length)
@@ -96,7 +103,7 @@ func (d *document) readValue(s span, node *unstable.Node) (end int) {
 			if node.Kind == unstable.InlineTable {
 				end = d.readPair(s.name, items.Node(), true)
 			} else {
-				end = d.readValue(span{name: join(s.name, strconv.Itoa(i)), start: end, value: end, nested: true}, items.Node())
+				end = d.readValue(span{name: join(s.name, strconv.Itoa(i)), owner: s.name, start: end, value: end, nested: true}, items.Node())
 			}
 			end = d.skipFiller(end)
 		}
@@ -123,6 +130,16 @@ func (d *document) children(name string) []span {
 		}
 	}
 	return children
+}
+
+// below returns all that a table holds, at any depth.
+func (d *document) below(name string) []span {
+	return slices.DeleteFunc(slices.Clone(d.spans), func(s span) bool { return !strings.HasPrefix(s.name, name+".") })
+}
+
+// items returns what is written directly between a span's braces or brackets.
+func (d *document) items(parent span) []span {
+	return slices.DeleteFunc(d.below(parent.name), func(s span) bool { return s.owner != parent.name })
 }
 
 // section returns where the keys under a header end, and where the next header

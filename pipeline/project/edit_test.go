@@ -6,6 +6,7 @@ import (
 	"math"
 	"os"
 	"path/filepath"
+	"runtime"
 	"strings"
 	"sync"
 	"testing"
@@ -161,5 +162,58 @@ func TestChangeReadsAsTheFileWould(t *testing.T) {
 		if got := c.String(); got != want {
 			t.Errorf("got %s, want %s", got, want)
 		}
+	}
+}
+
+func TestDeletingOneEntryKeepsTheOthersOfItsName(t *testing.T) {
+	rule := func(key string) string { return "\n[[rules]]\npath = 'icons'\n" + key + "\n" }
+	device := func(figure string) string { return "\n[[devices]]\nname = 'TV'\n" + figure + "\n" }
+	on := rule("lossless = true")
+	off := rule("lossless = false")
+	anchor := rule("anchor = [0, 1]")
+	small := device("memory_gb = 1")
+	large := device("memory_gb = 2")
+	all := on + off + on + anchor + small + large
+	s, err := project.ParseSettings([]byte(all))
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, c := range []struct {
+		before string
+		change project.Change
+		want   string
+	}{
+		{all, s.DeleteRule(0), off + on + anchor + small + large},
+		{all, s.DeleteRule(2), on + off + anchor + small + large},
+		{all, s.DeleteRule(3), on + off + on + small + large},
+		{all, s.DeleteDevice(0), on + off + on + anchor + large},
+		// The file has changed since it was read.
+		{anchor + on + off, s.DeleteRule(1), anchor + on},
+		{on + anchor, s.DeleteRule(1), on + anchor},
+	} {
+		got, err := edited(t.TempDir(), "# Ours.\n"+c.before, c.change)
+		if got != "# Ours.\n"+c.want || (err != nil) != (c.before == c.want) {
+			t.Errorf("got %q, %v\nwant %q", got, err, c.want)
+		}
+	}
+}
+
+func TestEditWritesThroughALinkAndRespectsPermissions(t *testing.T) {
+	dir := t.TempDir()
+	shared := filepath.Join(t.TempDir(), "team.toml")
+	if err := errors.Join(os.WriteFile(shared, nil, 0o600), os.Symlink(shared, filepath.Join(dir, project.SettingsFile))); err != nil || runtime.GOOS == "windows" {
+		t.Skip("it needs links and permissions")
+	}
+	if err := project.Edit(dir, project.Set("effort", "best")); err != nil {
+		t.Fatal(err)
+	}
+	if info, err := os.Stat(shared); err != nil || info.Size() == 0 || info.Mode().Perm() != 0o600 {
+		t.Errorf("got %v, %v", info, err)
+	}
+	if err := os.Chmod(shared, 0o400); err != nil {
+		t.Fatal(err)
+	}
+	if err := project.Edit(dir, project.Set("effort", "fast")); err == nil || !strings.Contains(err.Error(), "read-only") {
+		t.Errorf("got %v", err)
 	}
 }

@@ -39,13 +39,18 @@ func Init(dir string) error {
 	return errors.Join(err, ignoreOutput(filepath.Join(dir, ".gitignore")))
 }
 
-// ignoreOutput adds the folders that Spritekiln writes to a .gitignore.
+// ignoreOutput adds the folders that Spritekiln writes to a .gitignore. It only
+// appends, and leaves a link alone, as git does not read one.
 func ignoreOutput(file string) error {
+	if _, err := os.Readlink(file); err == nil {
+		return nil
+	}
 	data, err := os.ReadFile(file)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return err
 	}
-	listed, missing := strings.Split(string(data), "\n"), ""
+	listed := strings.Split(string(data), "\n")
+	missing := ""
 	for _, folder := range []string{DistDir, CacheDir, DefaultTarget} {
 		if !slices.ContainsFunc(listed, func(line string) bool { return strings.Trim(line, "/ \r") == folder }) {
 			missing += "/" + folder + "/\n"
@@ -55,7 +60,12 @@ func ignoreOutput(file string) error {
 		return nil
 	}
 	if len(data) > 0 && data[len(data)-1] != '\n' {
-		data = append(data, '\n')
+		missing = "\n" + missing
 	}
-	return atomicfile.Write(file, append(data, missing...))
+	f, err := os.OpenFile(file, os.O_WRONLY|os.O_APPEND|os.O_CREATE, 0o666)
+	if err != nil {
+		return err
+	}
+	_, err = f.WriteString(missing)
+	return errors.Join(err, f.Close())
 }

@@ -24,20 +24,6 @@ const (
 	maxGroupBytes = 200
 )
 
-var (
-	imageTypes = []string{".png", ".jpg", ".jpeg", ".webp", ".bmp", ".tif", ".tiff", ".gif", ".apng"}
-	mediaTypes = []string{".glb", ".ktx2", ".ogg", ".mp3", ".m4a", ".wav", ".woff2"}
-	// workingTypes hold a picture that has to be exported first.
-	workingTypes = []string{
-		".psd", ".psb", ".kra", ".aseprite", ".ase", ".xcf", ".clip", ".procreate", ".afphoto", ".pdn",
-		".svg", ".tga", ".exr", ".dds", ".avif", ".heic", ".jxl",
-	}
-	junkNames = []string{
-		"thumbs.db", "ehthumbs.db", "desktop.ini", "$recycle.bin", "system volume information",
-		"__macosx", "icon\r", "lost+found", "@eadir", "#recycle", "node_modules",
-	}
-)
-
 // sheetName matches the identity of an atlas sheet.
 var sheetName = regexp.MustCompile(`^atlases/[^/]+-[^/]+-\d+\.png$`)
 
@@ -49,34 +35,9 @@ func (s Settings) namesSheet(p string) bool {
 	})
 }
 
-func extension(name string) string { return strings.ToLower(path.Ext(name)) }
-
-// IsImage reports whether a file's name marks it as source art.
-func IsImage(name string) bool { return slices.Contains(imageTypes, extension(name)) }
-
-// Publishable reports whether a file of this name is ever published.
-func Publishable(name string) bool {
-	return IsImage(name) || slices.Contains(mediaTypes, extension(name)) || strings.EqualFold(path.Base(name), UnitFile)
-}
-
-// NeedsExport reports whether a file holds a picture in a form that is not
-// read, such as a paint program's own.
-func NeedsExport(name string) bool { return slices.Contains(workingTypes, extension(name)) }
-
-// Junk reports whether a file or folder is a dotfile, the system's litter, or
-// an editor's temporary copy.
-func Junk(name string) bool {
-	name = strings.ToLower(name)
-	stem := format.Stem(name)
-	return strings.HasPrefix(name, ".") || strings.HasPrefix(name, "~") ||
-		strings.HasSuffix(name, "~") || strings.HasSuffix(stem, "~") ||
-		strings.HasSuffix(name, ".tmp") || strings.HasSuffix(stem, ".tmp") || strings.HasSuffix(stem, "-autosave") ||
-		slices.Contains(junkNames, name)
-}
-
-// Reserved reports whether a top folder holds output, not art.
+// Reserved reports whether a top folder is Spritekiln's own, and holds no art.
 func Reserved(name string) bool {
-	return strings.EqualFold(name, DistDir) || strings.EqualFold(name, DefaultTarget) || name == CacheDir
+	return slices.Contains([]string{DistDir, DefaultTarget, CacheDir, BaseDir, TrashDir}, strings.ToLower(name))
 }
 
 // Identity returns what two paths share when they cannot both be published:
@@ -99,13 +60,18 @@ func printable(name string) string {
 	}, name)
 }
 
-// nameFault says why a path cannot be published, or is empty.
-func nameFault(p string) (fault string) {
+// deviceName matches a name that Windows takes for a device, with any extension.
+var deviceName = regexp.MustCompile(`(?i)^(con|prn|aux|nul|conin\$|conout\$|(com|lpt)[1-9¹²³]) *(\.|$)`)
+
+// NameFault says why a path cannot be published, or is empty.
+func NameFault(p string) (fault string) {
 	switch {
 	case !utf8.ValidString(p):
 		fault = "its name is not valid Unicode"
 	case !format.SafePath(p):
 		fault = "its path holds a colon, a backslash, a control character or a blank name, which not every system can store"
+	case slices.ContainsFunc(strings.Split(p, "/"), deviceName.MatchString):
+		fault = "its path holds a name that Windows keeps for a device, such as aux, con or nul"
 	case len(path.Base(p)) > maxNameBytes:
 		fault = fmt.Sprintf("its name is longer than %d bytes", maxNameBytes)
 	case len(p) > maxPathBytes:

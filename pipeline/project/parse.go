@@ -76,9 +76,11 @@ func syntaxProblem(data []byte, err error) problem.Problem {
 		lines := strings.Split(string(data), "\n")
 		switch line := lines[min(max(p.Line, 1), len(lines))-1]; {
 		case strings.ContainsAny(line, "“”„‘’"):
-			p.Text, p.Fix = "It is not valid TOML: the line has curly quotes.", `Type straight "quotes" in their place.`
+			p.Text = "It is not valid TOML: the line has curly quotes."
+			p.Fix = `Type straight "quotes" in their place.`
 		case strings.ContainsAny(line, "\u00a0\u202f\u200b\u3000\ufeff"):
-			p.Text, p.Fix = "It is not valid TOML: the line has a special space, as from a web page.", "Type the line again."
+			p.Text = "It is not valid TOML: the line has a special space, as from a web page."
+			p.Fix = "Type the line again."
 		case strings.Contains(line, `\`):
 			p.Fix = forwardSlashes
 		}
@@ -88,11 +90,15 @@ func syntaxProblem(data []byte, err error) problem.Problem {
 
 // keyLines maps each key, such as "pack.sheet_size" or "rules.0.path", to its line.
 func keyLines(data []byte) map[string]int {
-	lines, counts := map[string]int{}, map[string]int{}
-	table, line, counted := "", 1, 0
+	lines := map[string]int{}
+	counts := map[string]int{}
+	table := ""
+	line := 1
+	counted := 0
 	var parser unstable.Parser
 	for parser.Reset(data); parser.NextExpression(); {
-		node, name := parser.Expression(), ""
+		node := parser.Expression()
+		name := ""
 		if node.Kind == unstable.KeyValue {
 			name = table
 		}
@@ -100,7 +106,8 @@ func keyLines(data []byte) map[string]int {
 			at := int(parts.Node().Raw.Offset)
 			line += text.Line(data[counted:], at-counted) - 1
 			counted = at
-			if name = join(name, string(parts.Node().Data)); lines[name] == 0 {
+			name = join(name, string(parts.Node().Data))
+			if lines[name] == 0 {
 				lines[name] = line
 			}
 		}
@@ -142,12 +149,12 @@ func (c *settingsChecker) report(key, fault, fix string) {
 func (c *settingsChecker) expect(ok bool, key string, found any, expected string) {
 	if !ok {
 		_, name := split(key)
-		c.report(key, fmt.Sprintf("%s cannot be %.60s.", name, spelt(found)), "Expected "+expected+".")
+		c.report(key, fmt.Sprintf("%s cannot be %.60s.", name, formatValue(found)), "Expected "+expected+".")
 	}
 }
 
-// spelt writes a value as the file might.
-func spelt(value any) string {
+// formatValue writes a value as the file might.
+func formatValue(value any) string {
 	switch v := value.(type) {
 	case string:
 		return strconv.Quote(v)
@@ -158,7 +165,7 @@ func spelt(value any) string {
 	case []any:
 		items := make([]string, len(v))
 		for i, item := range v {
-			items[i] = spelt(item)
+			items[i] = formatValue(item)
 		}
 		return "[" + strings.Join(items, ", ") + "]"
 	}
@@ -189,6 +196,8 @@ func (c *settingsChecker) table(name string, table map[string]any, shape reflect
 				c.report(full, key+" is not one setting.", "Expected a table headed ["+key+"].")
 			}
 			c.table(full, inner, field)
+		case field.Kind() == reflect.Map:
+			c.namedTables(full, value, field.Elem())
 		case field.Kind() == reflect.Slice && field.Elem().Kind() == reflect.Struct:
 			c.tables(full, value, field.Elem())
 		case escaped(value):
@@ -213,6 +222,27 @@ func (c *settingsChecker) tables(name string, value any, shape reflect.Type) {
 	}
 }
 
+// namedTables checks [targets], whose keys are names that the user chose.
+func (c *settingsChecker) namedTables(name string, value any, shape reflect.Type) {
+	fix := "Head each one with its name, such as [" + name + ".staging]."
+	tables, ok := value.(map[string]any)
+	if !ok {
+		c.report(name, name+" holds tables with names.", fix)
+	}
+	for key, item := range tables {
+		full := join(name, key)
+		table, isTable := item.(map[string]any)
+		switch badName := problem.From(CheckTargetName(key)); {
+		case badName != nil:
+			c.report(full, badName[0].Text, badName[0].Fix)
+		case !isTable:
+			c.report(full, name+" holds tables with names.", fix)
+		default:
+			c.table(full, table, shape)
+		}
+	}
+}
+
 func fieldsOf(shape reflect.Type) map[string]reflect.Type {
 	fields := map[string]reflect.Type{}
 	for field := range shape.Fields() {
@@ -220,7 +250,8 @@ func fieldsOf(shape reflect.Type) map[string]reflect.Type {
 		if t.Kind() == reflect.Pointer {
 			t = t.Elem()
 		}
-		fields[field.Tag.Get("toml")] = t
+		key, _, _ := strings.Cut(field.Tag.Get("toml"), ",")
+		fields[key] = t
 	}
 	return fields
 }

@@ -39,7 +39,7 @@ func Open(dir string) (*Project, error) {
 			Text: "There is no folder of that name.", Fix: "Check the path, or make a new project there.",
 		}
 	}
-	data, err := text.ReadFile(SettingsFile, filepath.Join(abs, SettingsFile), maxSettings)
+	data, err := readSettings(abs, maxSettings)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return nil, err
 	}
@@ -48,6 +48,20 @@ func Open(dir string) (*Project, error) {
 		return nil, err
 	}
 	return &Project{Dir: abs, Settings: settings}, nil
+}
+
+// readSettings refuses a link that leads nowhere. Taken for no settings, it
+// would publish all that they ignore.
+func readSettings(dir string, limit size.FileBytes) ([]byte, error) {
+	file := filepath.Join(dir, SettingsFile)
+	data, err := text.ReadFile(SettingsFile, file, limit)
+	if !errors.Is(err, fs.ErrNotExist) {
+		return data, err
+	}
+	if _, err := os.Readlink(file); err == nil {
+		return nil, problem.Refusal(SettingsFile, "It is a link that leads nowhere.", "Mend the link, or delete it.")
+	}
+	return nil, err
 }
 
 // Path returns the place on disk of a slash-separated path in the project.

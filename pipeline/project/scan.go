@@ -10,6 +10,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 
 	"golang.org/x/text/unicode/norm"
 
@@ -49,129 +50,130 @@ func (s Sources) Find(p string) (File, bool) {
 	return s.Files[i], true
 }
 
-// Scan lists the project's art by name alone, and reads none of it. It follows
-// symbolic links, except those that lead back to where they are.
+// Scan lists the project's art by name alone, and reads none of it.
 func (p *Project) Scan(ctx context.Context) (Sources, error) {
-	root, err := filepath.EvalSymlinks(p.Dir)
-	if err != nil {
-		return Sources{}, err
+	s := &scanner{
+		project: p, rules: p.Settings.ruleSet(), root: Resolve(p.Dir), targets: p.targetFolders(), leftOut: map[string][]string{},
 	}
-	s := &scanner{project: p}
-	if target := p.Settings.Target.To; filepath.IsAbs(target) {
-		s.target, _ = filepath.EvalSymlinks(target) // A target that is not there holds nothing to skip.
-	} else {
-		s.target, _ = filepath.EvalSymlinks(p.Path(target))
-	}
-	if err := s.folder(ctx, "", []string{root}); err != nil {
+	// Such a target is refused when it is used, and must not hide the art until then.
+	s.targets = slices.DeleteFunc(s.targets, func(target string) bool {
+		_, holdsProject := Within(s.root, target)
+		return holdsProject
+	})
+	if err := s.folder(ctx, entry{disk: p.Dir, resolved: s.root, mode: fs.ModeDir}, nil); err != nil {
 		return Sources{}, err
 	}
 	slices.SortFunc(s.Files, func(a, b File) int { return strings.Compare(a.Path, b.Path) })
 	s.dropCollisions()
+	s.reportLeftOut()
 	return s.Sources, nil
 }
 
 type scanner struct {
 	Sources
 	project *Project
-	target  string
+	rules   ruleSet
+	// root and targets are resolved.
+	root    string
+	targets []string
+	// leftOut holds the files that are not published, by extension.
+	leftOut map[string][]string
 }
 
-// folder scans rel. trail holds the real paths of rel and of the folders that
-// led to it.
-func (s *scanner) folder(ctx context.Context, rel string, trail []string) error {
+// entry is a file or folder that the scan has come to.
+type entry struct {
+	// rel is relative to the project, and spelled as on disk.
+	rel string
+	// disk is absolute, and resolved is the same with links followed.
+	disk, resolved string
+	mode           fs.FileMode
+	// linked means that it is a link, or lies below one.
+	linked bool
+}
+
+func (e entry) key() string { return norm.NFC.String(e.rel) }
+
+// rulePath returns the path that rules are tried on.
+func (e entry) rulePath() string {
+	if e.mode.IsDir() {
+		return e.key() + "/"
+	}
+	return e.key()
+}
+
+func (e entry) child(listed fs.DirEntry) entry {
+	name := listed.Name()
+	return entry{
+		rel: path.Join(e.rel, name), disk: filepath.Join(e.disk, name), resolved: filepath.Join(e.resolved, name),
+		mode: listed.Type(), linked: e.linked,
+	}
+}
+
+// folder scans dir. trail holds the resolved folders that led to it.
+func (s *scanner) folder(ctx context.Context, dir entry, trail []string) error {
 	if err := ctx.Err(); err != nil {
 		return err
 	}
-	dir := s.project.Path(rel)
-	entries, err := os.ReadDir(dir)
+	top := dir.rel == ""
+	if !top && s.isOutput(dir.resolved) {
+		return nil
+	}
+	listing, err := os.ReadDir(dir.disk)
 	switch {
-	case err != nil && rel == "":
+	case err != nil && top:
 		return err
 	case err != nil:
-		s.unreadable(rel, err)
+		s.report(dir, problem.Error, "The folder cannot be read: "+cause(err)+".", problem.From(err)[0].Fix)
 		return nil
-	case rel != "" && (trail[len(trail)-1] == s.target || holdsRelease(dir, entries)):
+	case !top && holdsRelease(dir.disk, listing):
 		return nil
-	case rel != "":
-		s.Folders = append(s.Folders, rel)
+	case !top:
+		s.Folders = append(s.Folders, dir.rel)
 	}
-	exported := exportedStems(entries)
-	for _, entry := range entries {
-		name, mode := entry.Name(), entry.Type()
-		if Junk(name) || rel == "" && Reserved(name) {
-			continue
-		}
-		child, resolved := path.Join(rel, name), ""
-		if mode&(fs.ModeSymlink|fs.ModeIrregular) != 0 {
-			if resolved, mode = s.follow(child, trail); resolved == "" {
-				continue
-			}
-		} else if mode.IsDir() {
-			resolved = filepath.Join(trail[len(trail)-1], name)
-		}
+	trail = append(slices.Clip(trail), dir.resolved)
+	exported := sync.OnceValue(func() map[string]bool { return identities(dir, listing) })
+	for _, listed := range listing {
+		e, ok := s.admit(dir, listed, trail)
 		switch {
-		case mode.IsDir():
-			if err := s.folder(ctx, child, append(slices.Clip(trail), resolved)); err != nil {
+		case !ok:
+		case e.mode.IsDir():
+			if err := s.folder(ctx, e, trail); err != nil {
 				return err
 			}
-		case !mode.IsRegular():
-		case Publishable(name):
-			s.file(norm.NFC.String(child), filepath.Join(dir, name))
-		case NeedsExport(name) && !exported[Identity(norm.NFC.String(format.Stem(name))+".png")]:
-			s.note(child, problem.Note, fmt.Sprintf("A %s file is not published.", extension(name)), "Export it as a PNG beside it.")
-		case rel == "" && s.misnamedSettings(name):
-			s.note(child, problem.Warning, "It is not read as the settings.", "Rename it to "+SettingsFile+".")
+		case IsFile(e.mode):
+			s.file(e, exported)
 		}
 	}
 	return nil
 }
 
-// misnamedSettings knows the name that Notepad gives the settings, and capitals
-// that only some file systems overlook.
-func (s *scanner) misnamedSettings(name string) bool {
-	if !strings.EqualFold(strings.TrimSuffix(name, ".txt"), SettingsFile) {
-		return false
+// admit reports whether a name in a folder is looked at, and follows it if it is a link.
+func (s *scanner) admit(dir entry, listed fs.DirEntry, trail []string) (entry, bool) {
+	e := dir.child(listed)
+	switch name := listed.Name(); {
+	case Junk(name) || dir.rel == "" && Reserved(name):
+		return e, false
+	case ConflictCopy(name):
+		s.report(e, problem.Note, "Passed over: it is a sync client's conflict copy.", "Compare it with the original, and keep one under the original's name.")
+		return e, false
+	case MayBeLink(e.mode):
+		return s.follow(e, trail)
 	}
-	_, err := os.Stat(s.project.Path(SettingsFile))
-	return err != nil
+	return e, true
 }
 
-// exportedStems is lazy about folders that hold nothing to export.
-func exportedStems(entries []fs.DirEntry) map[string]bool {
-	if !slices.ContainsFunc(entries, func(e fs.DirEntry) bool { return NeedsExport(e.Name()) }) {
-		return nil
+func identities(dir entry, listing []fs.DirEntry) map[string]bool {
+	found := map[string]bool{}
+	for _, listed := range listing {
+		found[Identity(dir.child(listed).key())] = true
 	}
-	stems := map[string]bool{}
-	for _, e := range entries {
-		stems[Identity(norm.NFC.String(e.Name()))] = true
-	}
-	return stems
-}
-
-// follow returns where a link leads, or "" if it should not be followed.
-func (s *scanner) follow(rel string, trail []string) (string, fs.FileMode) {
-	resolved, err := filepath.EvalSymlinks(s.project.Path(rel))
-	var info fs.FileInfo
-	if err == nil {
-		info, err = os.Stat(resolved)
-	}
-	if err != nil {
-		s.note(rel, problem.Warning, "Skipped: it is a link that leads nowhere.", "Mend the link, or delete it.")
-		return "", 0
-	}
-	inside := strings.TrimSuffix(resolved, string(filepath.Separator)) + string(filepath.Separator)
-	if slices.ContainsFunc(trail, func(dir string) bool { return dir == resolved || strings.HasPrefix(dir, inside) }) {
-		s.note(rel, problem.Warning, "Skipped: it is a link to a folder that holds it.", "Delete the link.")
-		return "", 0
-	}
-	// Windows marks a file that a cloud drive keeps as irregular.
-	return resolved, info.Mode().Type() &^ fs.ModeIrregular
+	return found
 }
 
 // holdsRelease recognises a folder that was once published to, so that its
 // files are not taken for art.
 func holdsRelease(dir string, entries []fs.DirEntry) bool {
-	if !slices.ContainsFunc(entries, func(e fs.DirEntry) bool { return e.Name() == format.ManifestPath && e.Type().IsRegular() }) {
+	if !slices.ContainsFunc(entries, func(e fs.DirEntry) bool { return e.Name() == format.ManifestPath && !e.IsDir() }) {
 		return false
 	}
 	// Its manifest may be damaged, or from a later Spritekiln.
@@ -185,48 +187,31 @@ func holdsRelease(dir string, entries []fs.DirEntry) bool {
 	return err == nil
 }
 
-// Classify says what some settings make of the file at a project path.
-func (s Settings) Classify(key, disk string) File {
-	f := File{Path: key, Disk: disk, Group: format.GroupOf(key), Treatment: s.Treatment(key)}
-	category, _, nested := strings.Cut(key, "/")
-	inUnit := inAnimations(key) && strings.Count(key, "/") == 3
-	switch {
-	case inUnit && strings.EqualFold(path.Base(key), UnitFile):
-		f.Kind = asset.KindUnit
-	case !IsImage(key):
-		f.Kind = asset.KindMedia
-	case inUnit && strings.EqualFold(format.Stem(path.Base(key)), "still"):
-		f.Kind = asset.KindStill
-	case inUnit:
-		f.Kind = asset.KindBaked
-	case nested && s.Packed(category):
-		f.Kind = asset.KindSprite
-	default:
-		f.Kind = asset.KindImage
-	}
-	return f
-}
-
-func inAnimations(key string) bool {
-	category, _, nested := strings.Cut(key, "/")
-	return nested && strings.EqualFold(category, Animations)
-}
-
-func (s *scanner) file(key, disk string) {
-	f := s.project.Settings.Classify(key, disk)
-	if f.Ignore || extension(key) == ".json" && f.Kind != asset.KindUnit {
+func (s *scanner) file(e entry, exported func() map[string]bool) {
+	key := e.key()
+	f := s.project.Settings.classify(key, e.disk, s.rules.treatment(key))
+	if f.Ignore {
 		return
 	}
-	if fault := nameFault(key); fault != "" {
-		s.note(key, problem.Warning, "Skipped: "+fault+".", "Rename it.")
+	if !f.ofPublishedType() {
+		s.leaveOut(e, exported)
 		return
 	}
-	if s.project.Settings.namesSheet(key) {
-		s.note(key, problem.Warning, "Skipped: it has the name of a packed sheet.", "Rename it, or move it out of atlases.")
+	if e.linked && !s.allowLink(e) {
 		return
 	}
-	if inAnimations(key) && f.Kind == asset.KindImage {
-		s.note(key, problem.Warning, "It is not in a unit's folder, so it is published as a plain image.",
+	switch fault := NameFault(key); {
+	case fault != "":
+		s.report(e, problem.Warning, "Skipped: "+fault+".", "Rename it.")
+		return
+	case !plainExtension.MatchString(extension(key)):
+		s.report(e, problem.Warning, "Skipped: it has an odd extension or none.", "To publish it, "+plainExtensionFix+".")
+		return
+	case s.project.Settings.namesSheet(key):
+		s.report(e, problem.Warning, "Skipped: it has the name of a packed sheet.", "Rename it, or move it out of atlases.")
+		return
+	case inAnimations(key) && f.Kind == asset.KindImage:
+		s.report(e, problem.Warning, "It is not in a unit's folder, so it is published as a plain image.",
 			"Move it to animations/<faction>/<unit>/, beside a unit.json.")
 	}
 	s.Files = append(s.Files, f)
@@ -243,19 +228,16 @@ func (s *scanner) dropCollisions() {
 			first[Identity(f.Path)] = f
 			continue
 		}
-		collides[f.Path], collides[other.Path] = true, true
+		collides[f.Path] = true
+		collides[other.Path] = true
 		how := "capitals or extension"
 		if f.Path == other.Path {
 			how = "the Unicode form of an accent"
 		}
-		s.note(f.Path, problem.Error, fmt.Sprintf("It has the same name as %s, apart from %s.", other.Path, how),
+		s.report(entry{rel: f.Path}, problem.Error, fmt.Sprintf("It has the same name as %s, apart from %s.", other.Path, how),
 			"Rename or delete one of them.")
 	}
 	s.Files = slices.DeleteFunc(s.Files, func(f File) bool { return collides[f.Path] })
-}
-
-func (s *scanner) unreadable(rel string, err error) {
-	s.note(rel, problem.Error, "The folder cannot be read: "+cause(err)+".", problem.From(err)[0].Fix)
 }
 
 // cause returns why a file operation failed, without this machine's path.
@@ -266,8 +248,14 @@ func cause(err error) string {
 	return err.Error()
 }
 
-func (s *scanner) note(rel string, severity problem.Severity, fault, fix string) {
-	if key := norm.NFC.String(rel); !s.project.Settings.Treatment(key).Ignore {
-		s.Problems = append(s.Problems, problem.Problem{Severity: severity, Path: printable(key), Text: fault, Fix: fix})
+func (s *scanner) report(e entry, severity problem.Severity, fault, fix string) {
+	s.add(e, problem.Problem{Severity: severity, Text: fault, Fix: fix})
+}
+
+// add records a problem of an entry, unless the entry is ignored.
+func (s *scanner) add(e entry, p problem.Problem) {
+	if !s.rules.treatment(e.rulePath()).Ignore {
+		p.Path = printable(e.key())
+		s.Problems = append(s.Problems, p)
 	}
 }

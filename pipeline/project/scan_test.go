@@ -112,7 +112,8 @@ func TestTheFolderDecidesTheTreatment(t *testing.T) {
 		}
 	}
 	wantLines(t, got, want...)
-	wantProblems(t, found, "warning Animations/Elves/stray.png: It is not in a unit's folder")
+	wantProblems(t, found, "warning Animations/Elves/stray.png: It is not in a unit's folder",
+		"note README.md: Not published", "note maps/north/a.json: Not published", "note models/a.blend: Not published")
 }
 
 func TestSettingsChooseCategoriesAndWhatIsIgnored(t *testing.T) {
@@ -208,7 +209,7 @@ func TestLinksAreFollowedAndLoopsEnd(t *testing.T) {
 	needAnyName(t)
 	dir := folderOf(t, "../shared/a.png", "../shared/back->../art", "icons/shared->../../shared", "icons/b.png->../../shared/a.png",
 		"a/1.png", "a/next->../b", "b/2.png", "b/next->../a", "loops/here->.", "loops/above->../..", "loops/self.png->self.png",
-		"loops/gone.png->nowhere", "../door->art")
+		"loops/gone.png->nowhere", "../door->art", SettingsFile+`=rules = [{path = "icons", follow_links = true}]`)
 	for _, root := range []string{dir, filepath.Join(dir, "..", "door")} {
 		found := scan(t, root)
 		wantFiles(t, found, "a/1.png", "a/next/2.png", "b/2.png", "b/next/1.png", "icons/b.png", "icons/shared/a.png")
@@ -219,7 +220,8 @@ func TestLinksAreFollowedAndLoopsEnd(t *testing.T) {
 }
 
 func TestAFolderThatCannotBeReadIsAnError(t *testing.T) {
-	if needAnyName(t); os.Getuid() == 0 {
+	needAnyName(t)
+	if os.Getuid() == 0 {
 		t.Skip("root reads everything")
 	}
 	dir := folderOf(t, "a.png", "shut/b.png")

@@ -7,6 +7,8 @@ const (
 	SettingsFile  = "spritekiln.toml"
 	DistDir       = "dist"
 	CacheDir      = ".spritekiln"
+	BaseDir       = ".spritekiln-base"
+	TrashDir      = ".spritekiln-trash"
 	DefaultTarget = "published"
 )
 
@@ -30,9 +32,12 @@ type Settings struct {
 	Animations AnimationSettings `toml:"animations"`
 	Export     ExportSettings    `toml:"export"`
 	Cache      CacheSettings     `toml:"cache"`
-	Target     Target            `toml:"target"`
-	Rules      []Rule            `toml:"rules"`
-	Devices    []Device          `toml:"devices"`
+	// Target is [target] as it is written, and may only name one of Targets.
+	// TargetNamed gives the place that it stands for.
+	Target  Target            `toml:"target"`
+	Targets map[string]Target `toml:"targets,omitempty"`
+	Rules   []Rule            `toml:"rules"`
+	Devices []Device          `toml:"devices"`
 }
 
 // PackSettings is the [pack] table.
@@ -73,28 +78,18 @@ type CacheSettings struct {
 	LimitMB int64 `toml:"limit_mb"`
 }
 
-// Target is the [target] table: where a publish goes. It never holds a key.
-type Target struct {
-	// To is a folder, relative to the project, or s3://bucket/prefix.
-	To       string `toml:"to"`
-	Endpoint string `toml:"endpoint"`
-	Region   string `toml:"region"`
-	// PublicURL is where players fetch the release from.
-	PublicURL string `toml:"public_url"`
-	// GameOrigin is the site that the game runs on, which CORS must allow.
-	GameOrigin string `toml:"game_origin"`
-}
-
 // Rule is one [[rules]] table. It sets the treatment of the files that match
 // Path, which is a file, a folder or a glob. Later rules win.
 type Rule struct {
-	Path     string      `toml:"path"`
-	Lossless *bool       `toml:"lossless"`
-	Data     *bool       `toml:"data"`
-	Trim     *bool       `toml:"trim"`
-	Ignore   *bool       `toml:"ignore"`
-	MinPSNR  *float64    `toml:"min_psnr"`
-	Anchor   *[2]float64 `toml:"anchor"`
+	Path        string      `toml:"path"`
+	Lossless    *bool       `toml:"lossless"`
+	Data        *bool       `toml:"data"`
+	Trim        *bool       `toml:"trim"`
+	Ignore      *bool       `toml:"ignore"`
+	Publish     *bool       `toml:"publish"`
+	FollowLinks *bool       `toml:"follow_links"`
+	MinPSNR     *float64    `toml:"min_psnr"`
+	Anchor      *[2]float64 `toml:"anchor"`
 	// ShrinkTo is a unit's longest frame side; 0 leaves it at full size.
 	ShrinkTo *int `toml:"shrink_to"`
 }

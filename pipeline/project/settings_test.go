@@ -67,43 +67,54 @@ animations.tiers = []
 target = {to = 'D:\art\new', public_url = " https://cdn.example.com "}
 rules = [{path = '.\units\new\'}]`))
 	if err != nil || got.Effort != "best" || fmt.Sprint(got.Pack.Categories, got.Animations.Tiers) != "[props] [1]" ||
-		got.Target.To != `D:\art\new` || got.Target.PublicURL != "https://cdn.example.com" || got.Rules[0].Path != "units/new" {
+		got.Target.To != `D:\art\new` || got.Target.PublicURL != "https://cdn.example.com" || got.Rules[0].Path != "units/new/" {
 		t.Errorf("got %+v, %v", got, err)
 	}
 }
 
 // mistakes maps a file to the line of its one problem, and words that it holds.
 var mistakes = map[string]string{
-	"\nefort = 'best'":                        `2 "efort" here. Did you mean effort?`,
-	"[pack]\n\nsheetSize = 512":               "3 Did you mean sheet_size?",
-	"[Pack]\nsheet_size = 512":                "1 Did you mean pack?",
-	"sheet_size = 512":                        "1 Move it under [pack].",
-	"[pack]\neffort = 'best'":                 "2 Move it to the top",
-	"[compress]\nlossless = true":             "2 Move it under a [[rules]] heading.",
-	"[cache]\ncolour = 1":                     "2 Expected one of: limit_mb.",
-	"pack = 3":                                "1 a table headed [pack]",
-	"[rules]\npath = 'a'":                     "1 [[rules]], in double brackets",
-	"effort = 'quick'":                        `1 effort cannot be "quick". Expected "fast", "normal" or "best".`,
-	"version = 0":                             "1 Expected 1.",
-	"[pack]\nsheet_size = 2000":               "2 a power of two",
-	"[pack]\nsheet_size = '2048'":             "2 a whole number, without quotes",
-	"[pack]\nsheet_size = 2048.0":             "2 cannot have a decimal point",
-	"[pack]\ncategories = 'units'":            "2 a list in [brackets]",
-	"[pack]\ncategories = ['a', 1]":           `2 cannot be ["a", 1]`,
-	"[pack]\ncategories = ['Blend']":          "2 other than animations, blend",
-	"[pack]\ncategories = ['../a']":           "2 names of top folders",
-	"[pack]\ncategories = ['ui', 'ui-hd']":    `2 does not start with "ui-"`,
-	"[compress]\navif_quality = 100":          "2 from 1 to 99",
-	"[cache]\nlimit_mb = 2000000000":          "2 cannot be 2000000000.",
-	"[export]\npixi = 'yes'":                  "2 true or false",
-	"[export]\nfps = nan":                     "2 a number",
-	"[animations]\ntiers = [1, 2]":            "2 scales from 0.05 to 1",
-	"animations.tiers = [0.2, 0.3, 0.4, 0.5]": "1 at most four",
-	"[target]\nto = ''":                       "2 a folder of its own",
-	"[target]\nto = './Dist/live'":            "2 a folder of its own",
-	"[target]\nto = 'units/'":                 "2 a folder of its own",
-	"[target]\nto = '~/site'":                 "2 full path",
-	"[target]\npublic_url = 'example.com'":    "2 starts with https://",
+	"\nefort = 'best'":                                               `2 "efort" here. Did you mean effort?`,
+	"[pack]\n\nsheetSize = 512":                                      "3 Did you mean sheet_size?",
+	"[Pack]\nsheet_size = 512":                                       "1 Did you mean pack?",
+	"sheet_size = 512":                                               "1 Move it under [pack].",
+	"[pack]\neffort = 'best'":                                        "2 Move it to the top",
+	"[compress]\nlossless = true":                                    "2 Move it under a [[rules]] heading.",
+	"[cache]\ncolour = 1":                                            "2 Expected one of: limit_mb.",
+	"pack = 3":                                                       "1 a table headed [pack]",
+	"[rules]\npath = 'a'":                                            "1 [[rules]], in double brackets",
+	"effort = 'quick'":                                               `1 effort cannot be "quick". Expected "fast", "normal" or "best".`,
+	"version = 0":                                                    "1 Expected 1.",
+	"[pack]\nsheet_size = 2000":                                      "2 a power of two",
+	"[pack]\nsheet_size = '2048'":                                    "2 a whole number, without quotes",
+	"[pack]\nsheet_size = 2048.0":                                    "2 cannot have a decimal point",
+	"[pack]\ncategories = 'units'":                                   "2 a list in [brackets]",
+	"[pack]\ncategories = ['a', 1]":                                  `2 cannot be ["a", 1]`,
+	"[pack]\ncategories = ['Blend']":                                 "2 other than animations, blend",
+	"[pack]\ncategories = ['../a']":                                  "2 names of top folders",
+	"[pack]\ncategories = ['ui', 'ui-hd']":                           `2 does not start with "ui-"`,
+	"[compress]\navif_quality = 100":                                 "2 from 1 to 99",
+	"[cache]\nlimit_mb = 2000000000":                                 "2 cannot be 2000000000.",
+	"[export]\npixi = 'yes'":                                         "2 true or false",
+	"[export]\nfps = nan":                                            "2 a number",
+	"[animations]\ntiers = [1, 2]":                                   "2 scales from 0.05 to 1",
+	"animations.tiers = [0.2, 0.3, 0.4, 0.5]":                        "1 at most four",
+	"[target]\nto = ''":                                              "2 a folder of its own",
+	"[target]\nto = './Dist/live'":                                   "2 a folder of its own",
+	"[target]\nto = 'units/'":                                        "2 a folder of its own",
+	"[targets.a]\nto = 'dist'":                                       "2 a folder of its own",
+	"[targets.a]\nto = '.spritekiln-base/a'":                         "2 a folder of its own",
+	"[targets.a]\nregion = 'eu'":                                     "1 a folder of its own",
+	"[targets.a]\nto = 'x'\nendpoint = 'r2'":                         "3 starts with https://",
+	"[targets.a]\nto = 'x'\nsingle_writter = true":                   "3 Did you mean single_writer?",
+	"[targets]\nto = 'x'":                                            "2 [targets.staging]",
+	"[[targets]]\nto = 'x'":                                          "1 [targets.staging]",
+	"[targets.'../a']\nto = 'x'":                                     "1 cannot be called",
+	"[targets.A]\nto = 'x'\n[targets.a]\nto = 'y'":                   "3 only by capitals",
+	"[targets.a]\nto = 'x'\n[target]\nto = 'a'\nregion = 'eu'":       "3 under [targets.a]",
+	"[[rules]]\npath = 'a'\npublish = false":                         "3 ignore = true",
+	"[target]\nto = '~/site'":                                        "2 full path",
+	"[target]\npublic_url = 'example.com'":                           "2 starts with https://",
 	"[[rules]]\npath = 'a'\n[[rules]]\npath = 'b'\n\nmin_psnr = 100": "6 from 0 to 99",
 	"\n[[rules]]\nlossless = true":                                   "2 A rule needs a path.",
 	"[[rules]]\npath = 'a'\nanchor = [1]":                            "3 two numbers",
@@ -157,6 +168,7 @@ func TestASecretInTheSettingsIsRefusedAndNotRepeated(t *testing.T) {
 	for _, text := range []string{
 		"[target]\nsecret_access_key = 'hunter2'", "[target]\nendpoint = 'https://me:hunter2@example.com'", "[target]\nsecret = hunter2",
 		"[target]\nto = 's3://me:hunter2@bucket/art'", "[target]\npublic_url = 'https://example.com/?token=hunter2'",
+		"[targets.a]\nto = 's3://me:hunter2@bucket/art'", "targets.a = 's3://me:hunter2@bucket/art'",
 		"target = 's3://me:hunter2@bucket/art'",
 	} {
 		if _, err := ParseSettings([]byte(text)); err == nil || strings.Contains(err.Error(), "hunter2") {
@@ -206,8 +218,11 @@ func TestTheTemplateAndTheReferenceNameEverySetting(t *testing.T) {
 	var visit func(table string, shape reflect.Type)
 	visit = func(table string, shape reflect.Type) {
 		for key, field := range fieldsOf(shape) {
-			if !regexp.MustCompile(`(?m)(\[|^(# +)?|or: (\w+, )*)` + key + `(\]| =|,|\r?$)`).Match(settingsTemplate) {
+			if !regexp.MustCompile(`(?m)(\[|^(# +)?|or: (\w+, )*)` + key + `(\]|\.| =|,|\r?$)`).Match(settingsTemplate) {
 				t.Errorf("the template lacks %s", key)
+			}
+			if field.Kind() == reflect.Map {
+				continue // Its tables have the keys of [target].
 			}
 			if field.Kind() == reflect.Slice {
 				field = field.Elem()
@@ -218,7 +233,8 @@ func TestTheTemplateAndTheReferenceNameEverySetting(t *testing.T) {
 				continue
 			}
 			given, listed := rows[name]
-			if delete(rows, name); !listed {
+			delete(rows, name)
+			if !listed {
 				t.Errorf("docs/settings.md lacks %s", name)
 			} else if got := Defaults(); given != "" && table != ruleList && table != deviceList &&
 				(toml.Unmarshal([]byte(name+" = "+given), &got) != nil || !reflect.DeepEqual(got, Defaults())) {
@@ -226,7 +242,8 @@ func TestTheTemplateAndTheReferenceNameEverySetting(t *testing.T) {
 			}
 		}
 	}
-	if visit("", reflect.TypeFor[Settings]()); len(rows) > 0 {
+	visit("", reflect.TypeFor[Settings]())
+	if len(rows) > 0 {
 		t.Errorf("docs/settings.md names what is not a setting: %v", rows)
 	}
 }

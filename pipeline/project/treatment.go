@@ -4,8 +4,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/bmatcuk/doublestar/v4"
-
 	"spritekiln/pipeline/format"
 )
 
@@ -16,9 +14,13 @@ type Treatment struct {
 	Lossless bool
 	Trim     bool
 	Ignore   bool
-	MinPSNR  float64
-	Anchor   *[2]float64
-	ShrinkTo *int
+	// Publish means that a rule publishes the file unchanged, whatever its type.
+	Publish bool
+	// FollowLinks allows a link here to lead out of the project's art.
+	FollowLinks bool
+	MinPSNR     float64
+	Anchor      *[2]float64
+	ShrinkTo    *int
 }
 
 // Packed reports whether the images in a top folder are packed into atlases.
@@ -27,18 +29,44 @@ func (s Settings) Packed(category string) bool {
 }
 
 // Treatment returns how the file at a project path is treated.
-func (s Settings) Treatment(path string) Treatment {
+func (s Settings) Treatment(path string) Treatment { return s.ruleSet().treatment(path) }
+
+// ruleSet is the rules with their paths read once, for use on many files.
+type ruleSet []parsedRule
+
+type parsedRule struct {
+	*Rule
+	pattern
+}
+
+func (s Settings) ruleSet() ruleSet {
+	rules := make(ruleSet, len(s.Rules))
+	for i := range s.Rules {
+		rules[i] = parsedRule{&s.Rules[i], newPattern(s.Rules[i].Path)}
+	}
+	return rules
+}
+
+func (rules ruleSet) treatment(path string) Treatment {
 	path = format.Fold(path)
 	t := Treatment{Trim: true, Data: strings.HasPrefix(path, Blend+"/")}
-	for _, r := range s.Rules {
-		if !covers(format.Fold(r.Path), path) {
+	for i := range rules {
+		r := &rules[i]
+		if r.ignores(path) {
+			t.Ignore = true
+		}
+		if !r.covers(path) {
 			continue
 		}
 		override(&t.Data, r.Data)
 		override(&t.Lossless, r.Lossless)
 		override(&t.Trim, r.Trim)
 		override(&t.Ignore, r.Ignore)
+		override(&t.FollowLinks, r.FollowLinks)
 		override(&t.MinPSNR, r.MinPSNR)
+		if r.publishes(path) {
+			t.Publish = true
+		}
 		if r.Anchor != nil {
 			t.Anchor = r.Anchor
 		}
@@ -50,6 +78,20 @@ func (s Settings) Treatment(path string) Treatment {
 	return t
 }
 
+// ignores tries a bare name at any depth. ignore = false does not, or a rule for
+// "icons" would bring back wip/icons too.
+func (r *parsedRule) ignores(path string) bool {
+	return r.Ignore != nil && *r.Ignore && r.coversAtAnyDepth(path)
+}
+
+// publishes takes a file that looks like a secret only by its exact path.
+func (r *parsedRule) publishes(path string) bool {
+	if r.Publish == nil || !*r.Publish || !r.coversFile(path) || ownFile(path) {
+		return false
+	}
+	return !Secret(path) || r.text == path
+}
+
 func override[T any](value, with *T) {
 	if with != nil {
 		*value = *with
@@ -59,20 +101,11 @@ func override[T any](value, with *T) {
 // Matches reports whether the rule covers a project path: as that file, its
 // sprite name, a folder above it, or a glob that fits one of these. Case does
 // not count, and a glob without a slash fits a file's name in any folder.
-func (r Rule) Matches(path string) bool { return covers(format.Fold(r.Path), format.Fold(path)) }
-
-func covers(pattern, path string) bool {
-	if rest, ok := strings.CutPrefix(path, pattern); ok && (rest == "" || rest[0] == '/' || format.Stem(path) == pattern) {
-		return true
+func (r Rule) Matches(path string) bool {
+	path = format.Fold(path)
+	parsed := parsedRule{&r, newPattern(r.Path)}
+	if r.Publish != nil {
+		return parsed.coversFile(path)
 	}
-	if !strings.ContainsAny(pattern, "*?[{") {
-		return false
-	}
-	if !strings.Contains(pattern, "/") {
-		pattern = "**/" + pattern
-	}
-	// A pattern that is no glob has had its chance as a plain name.
-	whole, _ := doublestar.Match(pattern+"{,/**}", path)
-	named, _ := doublestar.Match(pattern, format.Stem(path))
-	return whole || named
+	return parsed.covers(path) || parsed.ignores(path)
 }

@@ -2,8 +2,6 @@ package project
 
 import (
 	"fmt"
-	"net/url"
-	"path"
 	"slices"
 	"strings"
 
@@ -30,7 +28,7 @@ func (c *settingsChecker) values(s *Settings) {
 	c.between("cache.limit_mb", float64(s.Cache.LimitMB), 0, 1e9)
 	c.categories(s.Pack.Categories)
 	c.tiers(&s.Animations)
-	c.target(s)
+	c.targets(s)
 	for i := range s.Rules {
 		c.rule(fmt.Sprintf("rules.%d.", i), &s.Rules[i])
 	}
@@ -81,32 +79,14 @@ func (c *settingsChecker) tiers(a *AnimationSettings) {
 	}
 }
 
-func (c *settingsChecker) target(s *Settings) {
-	t := &s.Target
-	t.Endpoint, t.PublicURL, t.GameOrigin = strings.TrimSpace(t.Endpoint), strings.TrimSpace(t.PublicURL), strings.TrimSpace(t.GameOrigin)
-	if strings.Contains(t.To, "://") && strings.Contains(t.To, "@") && strings.Count(t.To, ":") > 1 {
-		c.report("target.to", "to holds a password.", keysElsewhere)
-	}
-	// A scan passes over the target, and a build sweeps dist.
-	folder := format.Lower(path.Clean(strings.ReplaceAll(strings.TrimSpace(t.To), `\`, "/")))
-	top, _, _ := strings.Cut(folder, "/")
-	taken := slices.Contains([]string{".", Animations, Blend, Artwork}, folder) || s.Packed(folder) || top == DistDir || top == CacheDir
-	c.expect(!taken, "target.to", t.To, `a folder of its own, such as "published", or s3://bucket/prefix`)
-	c.expect(top != "~", "target.to", t.To, "the folder's full path, since ~ means your home only to a shell")
-	for key, value := range map[string]string{"endpoint": t.Endpoint, "public_url": t.PublicURL, "game_origin": t.GameOrigin} {
-		// The value is not repeated in the message: it may hold a password.
-		u, err := url.Parse(value)
-		if value != "" && (err != nil || u.Host == "" || u.User != nil || u.RawQuery != "" || u.Scheme != "https" && u.Scheme != "http") {
-			c.report("target."+key, key+" is not a plain web address.", "Expected one that starts with https:// and holds no password or ?query.")
-		}
-	}
-}
-
 func (c *settingsChecker) rule(key string, r *Rule) {
 	written := r.Path
-	r.Path = strings.Trim(strings.TrimPrefix(strings.ReplaceAll(norm.NFC.String(r.Path), `\`, "/"), "./"), "/")
+	r.Path = cleanRulePath(written)
 	if r.Path == "" || r.Path == "." {
 		c.report(key+"path", "A rule needs a path.", `Expected a file, a folder or a pattern, such as path = "icons/pixel", or "**" for everything.`)
+	}
+	if r.Publish != nil && !*r.Publish {
+		c.report(key+"publish", "publish cannot be false.", "Write ignore = true to leave files out.")
 	}
 	if a := r.Anchor; a != nil {
 		c.expect(min(a[0], a[1]) >= -1 && max(a[0], a[1]) <= 2, key+"anchor", []any{a[0], a[1]},

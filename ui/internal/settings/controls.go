@@ -74,7 +74,8 @@ func (v *View) menu(label, hint, key string, labels []string, options []any, get
 }
 
 func (v *View) slider(label, hint, key string, most float64, get func(values) int) fyne.CanvasObject {
-	slider, figure := widget.NewSlider(1, most), kit.Strong("").Aligned(fyne.TextAlignTrailing)
+	slider := widget.NewSlider(1, most)
+	figure := kit.Strong("").Aligned(fyne.TextAlignTrailing)
 	slider.OnChanged = func(value float64) { figure.SetText(fmt.Sprint(value)) }
 	slider.OnChangeEnded = func(value float64) { v.set(label, key, int(value), fmt.Sprint(value)) }
 	v.fills = append(v.fills, func(s values) {

@@ -26,6 +26,8 @@ var treatments = []treatment{
 	{"Keep the transparent border", "trim", false},
 	{"Alpha is data, such as height", "data", true},
 	{"Do not publish", "ignore", true},
+	{"Publish unchanged, whatever the type", "publish", true},
+	{"Follow links out of the project", "follow_links", true},
 	{"Least quality of a lossy winner, in dB", "min_psnr", nil},
 	{"Shrink baked frames to, in px", "shrink_to", nil},
 }
@@ -34,7 +36,8 @@ var treatments = []treatment{
 func (v *View) table(title, none string, add func(), lines func(values) []fyne.CanvasObject) fyne.CanvasObject {
 	rows := kit.Column(look.Gap)
 	v.fills = append(v.fills, func(s values) {
-		if rows.Objects = lines(s); len(rows.Objects) == 0 {
+		rows.Objects = lines(s)
+		if len(rows.Objects) == 0 {
 			rows.Add(kit.NewParagraph(none, look.Muted))
 		}
 	})
@@ -48,8 +51,8 @@ func (v *View) deletable(name, what string, change project.Change) fyne.CanvasOb
 func (v *View) rules() fyne.CanvasObject {
 	const none = "A rule treats one file or folder differently, such as keeping pixel art lossless."
 	return v.table("Rule", none, v.askRule, func(s values) (lines []fyne.CanvasObject) {
-		for _, r := range s.Rules {
-			lines = append(lines, v.deletable(r.Path, describe(r), project.Change{List: "rules", Entry: r.Path}))
+		for i, r := range s.Rules {
+			lines = append(lines, v.deletable(r.Path, describe(r), s.DeleteRule(i)))
 		}
 		return lines
 	})
@@ -66,6 +69,8 @@ func describe(r project.Rule) string {
 	say(r.Data, "alpha is data", "alpha is opacity")
 	say(r.Trim, "trimmed", "not trimmed")
 	say(r.Ignore, "not published", "published")
+	say(r.Publish, "published unchanged", "")
+	say(r.FollowLinks, "links are followed", "links are not followed")
 	if r.MinPSNR != nil {
 		words = append(words, fmt.Sprintf("at least %g dB", *r.MinPSNR))
 	}
@@ -91,8 +96,10 @@ func (v *View) askRule() {
 	for _, t := range treatments {
 		labels = append(labels, t.label)
 	}
-	path := kit.NewCombo("", slices.Compact(slices.DeleteFunc(folders, func(name string) bool { return name == "" })))
-	what, figure := widget.NewSelect(labels, nil), kit.NewEntry("", "")
+	folders = slices.Compact(slices.DeleteFunc(folders, func(name string) bool { return name == "" }))
+	path := kit.NewCombo("", folders)
+	what := widget.NewSelect(labels, nil)
+	figure := kit.NewEntry("", "")
 	path.PlaceHolder = "Choose a folder, or type a file or a pattern such as *_mask.png"
 	box := kit.Sized(88, 0, figure)
 	line := kit.Row(look.Gap, kit.Grow(what), box)
@@ -102,7 +109,8 @@ func (v *View) askRule() {
 	}
 	what.SetSelectedIndex(0)
 	add := kit.Primary("Add", nil, func() {
-		t, name := treatments[what.SelectedIndex()], path.Typed()
+		t := treatments[what.SelectedIndex()]
+		name := path.Typed()
 		var err error
 		if t.value == nil {
 			t.value, err = parseNumber(figure.Typed())
@@ -111,15 +119,20 @@ func (v *View) askRule() {
 			v.refuse(err)
 			return
 		}
-		v.save("Added a rule for "+name+".", project.Change{List: "rules", Entry: name, Key: t.key, Value: t.value})
+		change := project.Change{List: "rules", Entry: name, Key: t.key, Value: t.value}
+		if slices.Contains(folders, name) {
+			// A folder from the list means that folder alone, and is never a pattern.
+			change = project.SetRule(name, t.key, t.value)
+		}
+		v.save("Added a rule for "+name+".", change)
 	})
-	needs(&path.Entry, add)
+	enableWhenFilled(&path.Entry, add)
 	ask.OnEnter(add, &path.Entry, &figure.Entry)
 	ask.Dialog(v.desk.Window(), "New rule", kit.Column(look.Wide, kit.Field("For", path), kit.Field("Treatment", line)), ask.Cancel(), add)
 	v.desk.Window().Canvas().Focus(path)
 }
 
-func needs(entry *widget.Entry, button *widget.Button) {
+func enableWhenFilled(entry *widget.Entry, button *widget.Button) {
 	button.Disable()
 	entry.OnChanged = func(text string) { kit.EnableIf(strings.TrimSpace(text) != "", button) }
 }
@@ -127,19 +140,20 @@ func needs(entry *widget.Entry, button *widget.Button) {
 func (v *View) devices() fyne.CanvasObject {
 	const none = "Add a phone or tablet that the game must run on, and it joins the usual ones in Budget."
 	return v.table("Device", none, v.askDevice, func(s values) (lines []fyne.CanvasObject) {
-		for _, d := range s.Devices {
+		for i, d := range s.Devices {
 			what := fmt.Sprintf("%g MB for art", d.CeilingMB)
 			if d.CeilingMB == 0 {
 				what = fmt.Sprintf("%g GB of memory", d.MemoryGB)
 			}
-			lines = append(lines, v.deletable(d.Name, what, project.RemoveDevice(d.Name)))
+			lines = append(lines, v.deletable(d.Name, what, s.DeleteDevice(i)))
 		}
 		return lines
 	})
 }
 
 func (v *View) askDevice() {
-	name, ceiling := kit.NewEntry("", ""), kit.NewEntry("", "")
+	name := kit.NewEntry("", "")
+	ceiling := kit.NewEntry("", "")
 	name.PlaceHolder = "Old iPad"
 	ceiling.SetText("300")
 	add := kit.Primary("Add", nil, func() {
@@ -149,7 +163,7 @@ func (v *View) askDevice() {
 			v.save("Added "+name.Typed()+".", project.Change{List: "devices", Entry: name.Typed(), Key: "ceiling_mb", Value: mb})
 		}
 	})
-	needs(&name.Entry, add)
+	enableWhenFilled(&name.Entry, add)
 	ask.OnEnter(add, &name.Entry, &ceiling.Entry)
 	body := kit.Row(look.Wide, kit.Grow(kit.Field("Name", name)), kit.Sized(160, 0, kit.Field("Memory for art, MB", ceiling)))
 	ask.Dialog(v.desk.Window(), "New device", body, ask.Cancel(), add)

@@ -60,7 +60,9 @@ func (v *View) Observe(s workspace.State) {
 	if stale || reflect.DeepEqual(v.shown, &s.Project.Settings) && slices.Equal(faults, v.faults) {
 		return
 	}
-	v.shown, v.faults, v.notice.Objects = &s.Project.Settings, faults, nil
+	v.shown = &s.Project.Settings
+	v.faults = faults
+	v.notice.Objects = nil
 	for _, p := range faults {
 		v.notice.Add(kit.Notice(kit.SeverityTone(p.Severity), kit.ProblemRow(p)))
 	}
@@ -94,7 +96,8 @@ func (v *View) sheets() fyne.CanvasObject {
 	var labels []string
 	var sides []any
 	for side := 512; side <= 8192; side *= 2 {
-		labels, sides = append(labels, strconv.Itoa(side)+" px"), append(sides, side)
+		labels = append(labels, strconv.Itoa(side)+" px")
+		sides = append(sides, side)
 	}
 	return kit.Card(kit.Heading("Sheets"),
 		v.menu("Largest sheet", "Every phone can show 2048 px", "pack.sheet_size", labels, sides, func(s values) any { return s.Pack.SheetSize }),
