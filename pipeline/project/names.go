@@ -60,8 +60,13 @@ func printable(name string) string {
 	}, name)
 }
 
-// deviceName matches a name that Windows takes for a device, with any extension.
-var deviceName = regexp.MustCompile(`(?i)^(con|prn|aux|nul|conin\$|conout\$|(com|lpt)[1-9¹²³]) *(\.|$)`)
+// deviceName reports whether Windows takes a name for a device, whatever its extension.
+func deviceName(name string) bool {
+	stem, _, _ := strings.Cut(name, ".")
+	return len(stem) <= len("conout$") && devices.MatchString(stem)
+}
+
+var devices = regexp.MustCompile(`(?i)^(con|prn|aux|nul|conin\$|conout\$|(com|lpt)[1-9¹²³]) *$`)
 
 // NameFault says why a path cannot be published, or is empty.
 func NameFault(p string) (fault string) {
@@ -70,7 +75,7 @@ func NameFault(p string) (fault string) {
 		fault = "its name is not valid Unicode"
 	case !format.SafePath(p):
 		fault = "its path holds a colon, a backslash, a control character or a blank name, which not every system can store"
-	case slices.ContainsFunc(strings.Split(p, "/"), deviceName.MatchString):
+	case slices.ContainsFunc(strings.Split(p, "/"), deviceName):
 		fault = "its path holds a name that Windows keeps for a device, such as aux, con or nul"
 	case len(path.Base(p)) > maxNameBytes:
 		fault = fmt.Sprintf("its name is longer than %d bytes", maxNameBytes)

@@ -38,7 +38,7 @@ type pattern struct {
 	bare        bool
 	foldersOnly bool
 	glob        bool
-	// required is text that every match of a glob holds, which is quick to look for.
+	// required is text that every match holds, which is quick to look for.
 	required string
 }
 
@@ -46,6 +46,7 @@ func newPattern(rulePath string) pattern {
 	text, foldersOnly := strings.CutSuffix(format.Fold(rulePath), "/")
 	p := pattern{text: strings.TrimPrefix(text, "/"), bare: !strings.Contains(text, "/"), foldersOnly: foldersOnly}
 	p.glob = strings.ContainsAny(text, globCharacters)
+	p.required = p.text
 	if p.glob {
 		p.required = longestLiteral(p.text)
 	}
@@ -82,12 +83,10 @@ func (p pattern) coversFile(file string) bool {
 
 // coversAtAnyDepth is covers, with a bare name tried in every folder.
 func (p pattern) coversAtAnyDepth(file string) bool {
-	if !p.glob && !strings.Contains(file, p.text) {
-		return false
-	}
 	for !p.covers(file) {
 		_, rest, nested := strings.Cut(file, "/")
-		if !nested || !p.bare {
+		// A bare glob has been tried at every depth already.
+		if !nested || !p.bare || !strings.Contains(rest, p.text) {
 			return false
 		}
 		file = rest
@@ -100,7 +99,7 @@ func (p pattern) fits(name string, orAbove bool) bool {
 	if rest, ok := strings.CutPrefix(name, p.text); ok && (rest == "" || orAbove && rest[0] == '/') {
 		return true
 	}
-	if !p.glob || !strings.Contains(name, p.required) {
+	if !p.glob {
 		return false
 	}
 	glob := p.text

@@ -52,6 +52,9 @@ func (rules ruleSet) treatment(path string) Treatment {
 	t := Treatment{Trim: true, Data: strings.HasPrefix(path, Blend+"/")}
 	for i := range rules {
 		r := &rules[i]
+		if !strings.Contains(path, r.required) {
+			continue
+		}
 		if r.ignores(path) {
 			t.Ignore = true
 		}
