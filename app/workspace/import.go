@@ -219,7 +219,8 @@ func (t *tree) stage(from, to string) (string, error) {
 		return "", err
 	}
 	_, err = io.Copy(dst, src)
-	if err = errors.Join(err, dst.Close()); err != nil {
+	err = errors.Join(err, dst.Close())
+	if err != nil {
 		return "", errors.Join(err, t.root.Remove(partial))
 	}
 	return partial, nil

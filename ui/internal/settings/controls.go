@@ -112,7 +112,8 @@ func (v *View) list(label, key string, get func(values) []string) fyne.CanvasObj
 	f := v.field(func(s values) string { return strings.Join(get(s), ", ") }, func(text string) {
 		names := []string{}
 		for name := range strings.SplitSeq(text, ",") {
-			if name = strings.TrimSpace(name); name != "" {
+			name = strings.TrimSpace(name)
+			if name != "" {
 				names = append(names, name)
 			}
 		}
