@@ -26,10 +26,10 @@ const (
 	longestWait = 2 * time.Second
 
 	// The pause between two polls is pollFactor times as long as a poll takes,
-	// within these bounds, so that a slow drive is not kept busy.
+	// within these bounds, so that an idle window keeps no core or drive busy.
 	shortestPoll = 3 * time.Second
 	longestPoll  = 30 * time.Second
-	pollFactor   = 20
+	pollFactor   = 100
 
 	// watchWholeTree is true where the system can watch a tree through its top.
 	// That leaves subfolders renamable on Windows, and opens no file on macOS.
