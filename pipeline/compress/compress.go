@@ -159,6 +159,7 @@ func (w *Winners) encode(ctx context.Context, jobs []*encodeJob, o Options) erro
 	}
 	meter := o.Progress.Start(progress.Compress, len(contests), cost)
 	failures := make([]error, len(contests))
+	notices := make([]problem.List, len(contests))
 	run := contest.Run
 	if o.Background {
 		run = contest.RunInBackground
@@ -169,6 +170,7 @@ func (w *Winners) encode(ctx context.Context, jobs []*encodeJob, o Options) erro
 		if failure != nil {
 			return nil
 		}
+		notices[i] = failedEncoders(result)
 		return keepAndJudge(w.store, alike[i], result)
 	})
 	if err != nil {
@@ -179,13 +181,26 @@ func (w *Winners) encode(ctx context.Context, jobs []*encodeJob, o Options) erro
 			w.Encoded++
 		}
 		for _, j := range alike[i] {
-			w.Problems = append(w.Problems, problem.From(failure).At(j.key)...)
+			w.Problems = append(w.Problems, append(notices[i], problem.From(failure)...).At(j.key)...)
 		}
 	}
 	if w.Encoded > 0 {
 		w.Problems = append(w.Problems, slowEncoder()...)
 	}
 	return nil
+}
+
+// failedEncoders names each encoder that could not take part in a contest.
+func failedEncoders(result contest.Result) (problems problem.List) {
+	for _, c := range result.Candidates {
+		if c.Failure != "" {
+			problems = append(problems, problem.Problem{
+				Severity: problem.Warning, Text: c.Label() + " was left out of its contest. " + c.Failure,
+				Fix: "The other encodes still compete, so its download may only be larger.",
+			})
+		}
+	}
+	return problems
 }
 
 func slowEncoder() problem.List {

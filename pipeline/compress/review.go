@@ -80,10 +80,8 @@ func CompareFile(ctx context.Context, path string, o contest.Options) (Compariso
 	if err != nil {
 		return Comparison{}, nil, problem.From(err).At(path)
 	}
-	c := Comparison{Original: data}
-	if !read.Plain {
-		c.Original = codec.EncodePNG(read.Image)
-	}
+	var c Comparison
+	c.Original, _ = codec.Original(data, read)
 	c.Result, err = runOne(ctx, contest.Job{
 		W: read.Image.Rect.Dx(), H: read.Image.Rect.Dy(), Options: o,
 		Load: func() (*image.NRGBA, error) { return read.Image, nil },

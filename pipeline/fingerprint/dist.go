@@ -11,6 +11,7 @@ import (
 
 	"spritekiln/pipeline/digest"
 	"spritekiln/pipeline/format"
+	"spritekiln/pipeline/internal/atomicfile"
 	"spritekiln/pipeline/internal/parallel"
 	"spritekiln/pipeline/problem"
 	"spritekiln/pipeline/project"
@@ -122,7 +123,7 @@ func sweep(dir string, stale []string) error {
 		if err != nil || !format.MatchesName(path, data) {
 			continue
 		}
-		if err := root.Remove(path); err != nil {
+		if err := atomicfile.Retry(func() error { return root.Remove(path) }); err != nil {
 			return err
 		}
 		for folder := filepath.Dir(path); isFolder(root, folder) && root.Remove(folder) == nil; {

@@ -1,6 +1,7 @@
 package source
 
 import (
+	"bytes"
 	"encoding/binary"
 	"image"
 	"slices"
@@ -70,10 +71,10 @@ func (f File) Measure(store *cache.Store, key MeasureKey, reserve Reserve) (m Me
 		return m, nil, f.unreadable(err)
 	}
 	m = Measurement{Size: format.SizeOf(read.Image.Rect.Size()), Problems: read.Problems}
-	m.Original = asset.Variant{Format: read.Format, File: f.Content}
-	if !read.Plain {
-		m.Original.Format = "png"
-		m.Original.File, err = store.Put(codec.EncodePNG(read.Image))
+	original, originalFormat := codec.Original(data, read)
+	m.Original = asset.Variant{Format: originalFormat, File: f.Content}
+	if !bytes.Equal(original, data) {
+		m.Original.File, err = store.Put(original)
 	}
 	switch key.Kind {
 	case asset.KindSprite:

@@ -9,7 +9,6 @@ import (
 	"math"
 	"os"
 	"path/filepath"
-	"strings"
 
 	"spritekiln/pipeline/digest"
 	"spritekiln/pipeline/format"
@@ -27,7 +26,7 @@ type Remote struct {
 	Target *project.Target
 	// Keys returns the credentials of a bucket. It is not called for a folder.
 	Keys  func(Address) (Keys, error)
-	Retry bucket.Patience
+	Retry bucket.RetryPolicy
 }
 
 // Target is a project's connection to a bucket that releases are published to.
@@ -41,7 +40,7 @@ type Target struct {
 	Store    *cache.Store
 	Progress progress.Func
 
-	retry bucket.Patience
+	retry bucket.RetryPolicy
 }
 
 // Connect opens the project in dir and its target. It makes no request.
@@ -50,11 +49,12 @@ func Connect(dir string, remote Remote, report progress.Func) (*Target, error) {
 	if err != nil {
 		return nil, err
 	}
+	p.Settings.Target, _ = p.Settings.TargetNamed("")
 	if remote.Target != nil {
 		p.Settings.Target = *remote.Target
 	}
 	t := &Target{Project: p, Progress: report, retry: remote.Retry}
-	t.Address, err = AddressOf(p)
+	t.Address, err = AddressOf(p.Dir, p.Settings.Target)
 	if err != nil {
 		return nil, err
 	}
@@ -69,15 +69,32 @@ func Connect(dir string, remote Remote, report progress.Func) (*Target, error) {
 	}
 	keys, err := remote.Keys(t.Address)
 	t.Bucket = bucket.NewS3(t.Address, keys, remote.Retry)
+	if p.Settings.Target.SingleWriter {
+		t.Bucket = bucket.SingleWriter(t.Bucket)
+	}
 	return t, err
 }
 
-// AddressOf returns where a project publishes to. A folder's path is absolute.
-func AddressOf(p *project.Project) (Address, error) {
-	t := p.Settings.Target
+// Guard makes sure that the store honours conditional writes, without which a racing
+// artist's work would be lost. It returns what a record keeps to show that, and asks
+// the store only if proven is not that already.
+func (t *Target) Guard(ctx context.Context, proven digest.Recipe) (digest.Recipe, error) {
+	if t.Address.IsFolder() || t.Project.Settings.Target.SingleWriter {
+		return "", nil
+	}
+	store := digest.RecipeOf(t.Address.Endpoint, t.Address.Bucket)
+	if proven == store {
+		return store, nil
+	}
+	return store, bucket.ProveConditionalWrites(ctx, t.Bucket)
+}
+
+// AddressOf returns where a target of the project in dir is. A folder's path is
+// absolute if dir is.
+func AddressOf(dir string, t project.Target) (Address, error) {
 	a, err := ParseAddress(t.To, t.Endpoint, t.Region)
 	if err == nil && a.IsFolder() && !filepath.IsAbs(a.Folder) {
-		a.Folder = p.Path(a.Folder)
+		a.Folder = filepath.Join(dir, a.Folder)
 	}
 	return a, err
 }
@@ -88,27 +105,32 @@ func NameIn(dir string, a Address) (name string, inside bool) {
 	if !a.IsFolder() {
 		return a.Endpoint + " " + a.String(), false
 	}
-	root, folder := resolved(dir), resolved(a.Folder)
-	if rel, err := filepath.Rel(root, folder); err == nil && filepath.IsLocal(rel) {
-		return filepath.ToSlash(rel), true
+	folder := project.Resolve(a.Folder)
+	if rest, ok := project.Within(folder, project.Resolve(dir)); ok {
+		return rest, true
 	}
 	return folder, false
 }
 
-// TestConnection says why the target cannot be used, if it cannot.
+// TestConnection says why the target cannot be used, if it cannot. It writes one
+// small file to a bucket, and deletes it.
 func TestConnection(ctx context.Context, dir string, remote Remote) error {
 	t, err := Connect(dir, remote, nil)
 	if err != nil {
 		return err
 	}
-	return t.Bucket.Check(ctx)
+	err = t.Bucket.Check(ctx)
+	if err != nil {
+		return err
+	}
+	return bucket.ProveConditionalWrites(ctx, t.Bucket)
 }
 
 // checkFolder refuses a target that would hide art from a scan, or that a build
 // would empty.
 func checkFolder(p *project.Project, folder string) error {
 	fix := fmt.Sprintf("Publish to a folder of its own, such as %s.", project.DefaultTarget)
-	root, target := resolved(p.Dir), resolved(folder)
+	root, target := project.Resolve(p.Dir), project.Resolve(folder)
 	switch {
 	case within(root, target):
 		return problem.Refusal("", fmt.Sprintf("The target %s holds the project itself.", folder), fix)
@@ -128,18 +150,7 @@ func checkFolder(p *project.Project, folder string) error {
 	})
 }
 
-// resolved follows the links in as much of a path as exists.
-func resolved(path string) string {
-	if found, err := filepath.EvalSymlinks(path); err == nil {
-		return found
-	}
-	if parent := filepath.Dir(path); parent != path {
-		return filepath.Join(resolved(parent), filepath.Base(path))
-	}
-	return path
-}
-
 func within(path, folder string) bool {
-	const slash = string(filepath.Separator)
-	return strings.HasPrefix(path+slash, strings.TrimSuffix(folder, slash)+slash)
+	_, ok := project.Within(path, folder)
+	return ok
 }

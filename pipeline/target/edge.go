@@ -22,7 +22,7 @@ const anyOrigin = "https://game.invalid"
 // edge fetches from the public URL as a game in a browser would.
 type edge struct {
 	root, origin string
-	retry        bucket.Patience
+	retry        bucket.RetryPolicy
 	client       *http.Client
 	// down spares the other files the wait once one has had no answer.
 	down atomic.Bool

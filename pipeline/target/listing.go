@@ -34,7 +34,7 @@ func (t *Target) list(ctx context.Context, prefix string) (Listing, error) {
 	l.folded = sync.OnceValue(func() map[string]bucket.Object {
 		folded := make(map[string]bucket.Object, len(objects))
 		for _, o := range objects {
-			folded[format.Fold(o.Key)] = bucket.Object{Key: o.Key, Bytes: o.Bytes}
+			folded[format.Fold(o.Key)] = o
 		}
 		return folded
 	})
@@ -42,7 +42,7 @@ func (t *Target) list(ctx context.Context, prefix string) (Listing, error) {
 }
 
 // Find returns the object that may be at a path. A disk that ignores capitals lists
-// a folder under its first spelling, so another spelling counts, without a checksum.
+// a folder under its first spelling, so another spelling counts.
 func (l Listing) Find(path string) (bucket.Object, bool) {
 	o, ok := l.Objects[path]
 	if !ok {
@@ -53,8 +53,9 @@ func (l Listing) Find(path string) (bucket.Object, bool) {
 
 // Holds compares by checksum, or by size where the store has none to give.
 func (l Listing) Holds(path string, f digest.File) bool {
-	o, ok := l.Objects[path]
-	return ok && o.Bytes == f.Bytes && (o.MD5 == "" || o.MD5 == f.MD5)
+	o, ok := l.Find(path)
+	_, exact := l.Objects[path]
+	return ok && (exact || o.AnyCase) && o.Bytes == f.Bytes && (o.MD5 == "" || o.MD5 == f.MD5)
 }
 
 // Records returns the paths in one of our folders that are named like our JSON files.

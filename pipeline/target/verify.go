@@ -157,7 +157,7 @@ func (v verifier) verify(ctx context.Context, path string, f digest.File) ([]Fin
 func (v verifier) atOrigin(ctx context.Context, path string, f digest.File) ([]Finding, error) {
 	const fix = "Publish from a machine that has its source."
 	o, there := v.Listing.Find(path)
-	if path == format.ManifestPath || there && o.MD5 == f.MD5 {
+	if path == format.ManifestPath || o.MD5 != "" && v.Listing.Holds(path, f) {
 		return nil, nil
 	}
 	var data []byte

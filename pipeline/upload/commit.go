@@ -39,14 +39,17 @@ func (d *draft) addRecords(past map[string]asset.Past) {
 }
 
 // follow makes the record the next in a target's history.
-func (d *draft) follow(live *target.Live, message string) {
+func (d *draft) follow(ctx context.Context, live *target.Live, o Options) (err error) {
 	r := &d.record
+	if !o.DryRun {
+		r.Proven, err = live.Target.Guard(ctx, live.Record.Proven)
+	}
 	changes := live.ChangesTo(target.VersionsOf(d.catalog, r.SettingsVersion))
 	r.Added, r.Changed, r.Removed = len(changes.Added), len(changes.Changed), len(changes.Removed)
 	r.Version = target.RecordVersion
 	r.Origin = cmp.Or(live.Origin, strings.ToLower(rand.Text()[:6]))
 	r.Parent = live.Path
-	r.Message = message
+	r.Message = o.Message
 	// The manifest is what publishers race for, so it must change even when only the
 	// records do. A target that is only being brought to this version has no such race.
 	if r.Manifest == string(live.Manifest) && live.Record.Version == target.RecordVersion {
@@ -60,6 +63,7 @@ func (d *draft) follow(live *target.Live, message string) {
 			r.Number++
 		}
 	}
+	return err
 }
 
 // distinct returns a manifest that says the same in other bytes.

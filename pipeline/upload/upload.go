@@ -106,7 +106,7 @@ func (d *draft) add(wave int, f target.File) {
 	d.waves[wave] = append(d.waves[wave], f)
 }
 
-func (d *draft) publish(ctx context.Context, live *target.Live, o Options) (Receipt, error) {
+func (d *draft) publish(ctx context.Context, live *target.Live, o Options) (_ Receipt, err error) {
 	if live.Unrecorded() && string(live.Manifest) != d.record.Manifest && !o.Overwrite {
 		return Receipt{}, problem.Refusal(format.ManifestPath,
 			"The target has no sound record of what its live release was made from, so publishing could drop someone's work.",
@@ -116,7 +116,10 @@ func (d *draft) publish(ctx context.Context, live *target.Live, o Options) (Rece
 	if live.Path != "" && maps.Equal(d.record.Documents, live.Record.Documents) && d.record.SettingsVersion == live.Record.SettingsVersion {
 		d.record = live.Record
 	} else {
-		d.follow(live, o.Message)
+		err = d.follow(ctx, live, o)
+	}
+	if err != nil {
+		return Receipt{}, err
 	}
 	history := d.record.File()
 	manifest := target.FileOf(format.ManifestPath, []byte(d.record.Manifest))

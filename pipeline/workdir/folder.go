@@ -96,7 +96,8 @@ func (f *Folder) SameLock(other *Folder) bool { return reflect.DeepEqual(f.lock,
 // lookIn tells the store where some catalogs' files may be outside the cache: in
 // dist, and in the target if that is a folder.
 func (f *Folder) lookIn(catalogs ...asset.Catalog) {
-	target := f.Project.Settings.Target.To
+	usual, _ := f.Project.Settings.TargetNamed("")
+	target := usual.To
 	if !filepath.IsAbs(target) {
 		target = f.Project.Path(target)
 	}

@@ -19,16 +19,13 @@ import (
 	"spritekiln/pipeline/target"
 )
 
-// BaseDir holds what only this working folder knows. It is apart from the cache,
-// which is safe to delete, and git ignores it.
-const BaseDir = ".spritekiln-base"
-
 const (
 	stateVersion = 1
-	removalsFile = BaseDir + "/removals.json"
+	removalsFile = project.BaseDir + "/removals.json"
 )
 
-// stateFile is the form of each file in BaseDir.
+// stateFile is the form of each file in project.BaseDir, which holds what only this
+// working folder knows. It is apart from the cache, which is safe to delete.
 type stateFile[T any] struct {
 	Version int `json:"version"`
 	State   T   `json:"state"`
@@ -57,7 +54,7 @@ func readState[T any](p *project.Project, name string, into *T) error {
 func writeState[T any](p *project.Project, name string, state T) error {
 	data, err := json.Marshal(stateFile[T]{stateVersion, state})
 	if err == nil {
-		err = hideFromGit(p.Path(BaseDir))
+		err = hideFromGit(p.Path(project.BaseDir))
 	}
 	if err != nil {
 		return err
@@ -98,7 +95,7 @@ type base struct {
 }
 
 func baseFile(name string) string {
-	return path.Join(BaseDir, "target-"+digest.Of([]byte(name)).Short()+".json")
+	return path.Join(project.BaseDir, "target-"+digest.Of([]byte(name)).Short()+".json")
 }
 
 // readBase returns the base for an address. A folder target that has been moved is
@@ -118,7 +115,7 @@ func readBase(p *project.Project, address target.Address, origin string) (*base,
 }
 
 func movedBase(p *project.Project, origin string) (*base, error) {
-	names, _ := fs.Glob(os.DirFS(p.Dir), BaseDir+"/target-*.json") // The pattern is sound.
+	names, _ := fs.Glob(os.DirFS(p.Dir), project.BaseDir+"/target-*.json") // The pattern is sound.
 	for _, name := range names {
 		b := &base{}
 		if err := readState(p, name, b); err != nil {

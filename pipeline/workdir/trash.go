@@ -8,11 +8,8 @@ import (
 	"time"
 
 	"spritekiln/pipeline/format"
+	"spritekiln/pipeline/project"
 )
-
-// TrashDir holds what was removed or replaced, in a folder for each time. It is
-// apart from the cache, which is safe to delete.
-const TrashDir = ".spritekiln-trash"
 
 // Trash takes a project's files out of the way without destroying them.
 type Trash struct {
@@ -24,7 +21,7 @@ type Trash struct {
 // OpenTrash returns the trash for one change to the project in dir.
 func OpenTrash(dir string) (*Trash, error) {
 	root, err := os.OpenRoot(dir)
-	return &Trash{root, path.Join(TrashDir, time.Now().Format("2006-01-02 15.04.05"))}, err
+	return &Trash{root, path.Join(project.TrashDir, time.Now().Format("2006-01-02 15.04.05"))}, err
 }
 
 // Close lets go of the project's folder.
@@ -39,7 +36,7 @@ func (t *Trash) Discard(file string) (string, error) {
 	}
 	err := t.Root.MkdirAll(path.Dir(trashed), 0o777)
 	if err == nil {
-		err = hideFromGit(filepath.Join(t.Root.Name(), TrashDir))
+		err = hideFromGit(filepath.Join(t.Root.Name(), project.TrashDir))
 	}
 	if err == nil {
 		err = t.Root.Rename(file, trashed)
