@@ -75,18 +75,22 @@ func Connect(dir string, remote Remote, report progress.Func) (*Target, error) {
 	return t, err
 }
 
-// Guard makes sure that the store honours conditional writes, without which a racing
-// artist's work would be lost. It returns what a record keeps to show that, and asks
-// the store only if proven is not that already.
-func (t *Target) Guard(ctx context.Context, proven digest.Recipe) (digest.Recipe, error) {
+// Proof is what a record keeps to show that this store honours conditional writes.
+// It is empty for a target that needs none.
+func (t *Target) Proof() digest.Recipe {
 	if t.Address.IsFolder() || t.Project.Settings.Target.SingleWriter {
-		return "", nil
+		return ""
 	}
-	store := digest.RecipeOf(t.Address.Endpoint, t.Address.Bucket)
-	if proven == store {
-		return store, nil
+	return digest.RecipeOf(t.Address.Endpoint, t.Address.Bucket)
+}
+
+// Guard makes sure that the store honours conditional writes, without which a racing
+// artist's work would be lost. It asks the store only if proven is not its proof.
+func (t *Target) Guard(ctx context.Context, proven digest.Recipe) error {
+	if proof := t.Proof(); proof == "" || proof == proven {
+		return nil
 	}
-	return store, bucket.ProveConditionalWrites(ctx, t.Bucket)
+	return bucket.ProveConditionalWrites(ctx, t.Bucket)
 }
 
 // AddressOf returns where a target of the project in dir is. A folder's path is

@@ -39,11 +39,9 @@ func (d *draft) addRecords(past map[string]asset.Past) {
 }
 
 // follow makes the record the next in a target's history.
-func (d *draft) follow(ctx context.Context, live *target.Live, o Options) (err error) {
+func (d *draft) follow(ctx context.Context, live *target.Live, o Options) error {
 	r := &d.record
-	if !o.DryRun {
-		r.Proven, err = live.Target.Guard(ctx, live.Record.Proven)
-	}
+	r.Proven = live.Target.Proof()
 	changes := live.ChangesTo(target.VersionsOf(d.catalog, r.SettingsVersion))
 	r.Added, r.Changed, r.Removed = len(changes.Added), len(changes.Changed), len(changes.Removed)
 	r.Version = target.RecordVersion
@@ -63,7 +61,10 @@ func (d *draft) follow(ctx context.Context, live *target.Live, o Options) (err e
 			r.Number++
 		}
 	}
-	return err
+	if o.DryRun {
+		return nil
+	}
+	return live.Target.Guard(ctx, live.Record.Proven)
 }
 
 // distinct returns a manifest that says the same in other bytes.
