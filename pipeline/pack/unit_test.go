@@ -7,6 +7,7 @@ import (
 	"image"
 	"image/color"
 	"maps"
+	"os"
 	"reflect"
 	"slices"
 	"strings"
@@ -18,6 +19,7 @@ import (
 	"spritekiln/pipeline/problem"
 	"spritekiln/pipeline/project"
 	"spritekiln/pipeline/project/projecttest"
+	"spritekiln/pipeline/source"
 )
 
 const miner = projecttest.Miner
@@ -319,5 +321,21 @@ func TestTightChangesNoVisiblePixel(t *testing.T) {
 				}
 			}
 		}
+	}
+}
+
+func TestAUnitFileThatCannotBeReadIsNamed(t *testing.T) {
+	s := projecttest.WithMiner(t)
+	s.Must(os.Truncate(s.Path(miner+"unit.json"), 50_000_000))
+	r := s.Pack()
+	projecttest.WantProblem(t, r.Problems, problem.Error, miner+"unit.json", "the limit for this kind of file is 4.0 MB")
+
+	// It goes between the scan and the read.
+	s.Delete(miner + "unit.json")
+	found, _ := r.Sources.Find(miner + "unit.json")
+	files, err := source.Identify(t.Context(), r.Store, []project.File{found})
+	s.Must(err)
+	if problems := files[0].Problems; !problems.Failed() || problems[0].Path != found.Path || strings.Contains(problems.Error(), s.Dir) {
+		t.Errorf("a missing file gave %v", problems)
 	}
 }

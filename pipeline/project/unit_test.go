@@ -1,14 +1,13 @@
 package project
 
 import (
+	"bytes"
 	"encoding/json"
-	"errors"
 	"fmt"
-	"os"
-	"path/filepath"
-	"strings"
 	"testing"
 
+	"spritekiln/pipeline/asset"
+	"spritekiln/pipeline/digest"
 	"spritekiln/pipeline/lock"
 	"spritekiln/pipeline/problem"
 )
@@ -28,20 +27,20 @@ const minerJSON = `{
 
 func TestAUnitReadsAlikeHoweverItWasSaved(t *testing.T) {
 	const want = `{"tiles":1.5,"animations":{"walk":{"fps":12.5,"data":{"step":[2,7]}},"walk_fast":{"fps":10},"épée":{"fps":10}},` +
-		`"data":{"camera":{"angles":[30,45.0],"id":12345678901234567890}}}`
+		`"data":{"camera":{"angles":[30,45.0],"id":12345678901234567890}},` +
+		`"Grids":{"walk":{"columns":3,"rows":4,"frames":10},"walk_fast":{"columns":2,"rows":1,"frames":2},"épée":{"columns":1,"rows":1,"frames":1}},"ShrinkTo":128}`
 	for form, saved := range asEditorsSave(minerJSON) {
-		u, problems := ReadUnit(File{Path: UnitFile, Disk: filepath.Join(folderOf(t, UnitFile+"="+saved), UnitFile)})
-		facts, _ := json.Marshal(u.UnitFacts)
-		if len(problems) > 0 || string(facts) != want || *u.ShrinkTo != 128 ||
-			fmt.Sprint(u.Grids) != "map[walk:{3 4 10} walk_fast:{2 1 2} épée:{1 1 1}]" {
-			t.Errorf("%s: got %s, %v, %v", form, facts, u.Grids, problems)
+		u, problems := ParseUnit(UnitFile, []byte(saved))
+		facts, _ := json.Marshal(u)
+		if len(problems) > 0 || string(facts) != want {
+			t.Errorf("%s: got %s, %v", form, facts, problems)
 		}
 	}
 }
 
 func TestShrinkIsTrueFalseOrASize(t *testing.T) {
 	for given, want := range map[string]string{``: "null false", `"shrink": true,`: "null true", `"shrink": false,`: "0 false"} {
-		u, problems := parseUnit(UnitFile, []byte(`{`+given+`"animations": {}}`))
+		u, problems := ParseUnit(UnitFile, []byte(`{`+given+`"animations": {}}`))
 		to, _ := json.Marshal(u.ShrinkTo)
 		if got := fmt.Sprintf("%s %v", to, u.Shrink); got != want || u.Tiles != 1 || len(problems) > 0 {
 			t.Errorf("%s gave %s, %v", given, got, problems)
@@ -79,7 +78,7 @@ var unitMistakes = map[string]string{
 func TestAMistakeInAUnitGivesItsLineAndWhatWasExpected(t *testing.T) {
 	for text, want := range unitMistakes {
 		for _, saved := range []string{text, asEditorsSave(text)["BOM"]} {
-			_, problems := parseUnit(UnitFile, []byte(saved))
+			_, problems := ParseUnit(UnitFile, []byte(saved))
 			wantOneError(t, text, problems, UnitFile, want)
 		}
 	}
@@ -87,7 +86,7 @@ func TestAMistakeInAUnitGivesItsLineAndWhatWasExpected(t *testing.T) {
 
 func TestASlipThatADefaultWouldHideIsAWarning(t *testing.T) {
 	for key, want := range map[string]string{"fsp": "fps", "FPS": "fps", "frame": "frames", "speed": "", "fx": ""} {
-		u, problems := parseUnit(UnitFile, []byte(walking(`"columns": 3, "rows": 4, "`+key+`": 8`)))
+		u, problems := ParseUnit(UnitFile, []byte(walking(`"columns": 3, "rows": 4, "`+key+`": 8`)))
 		warned := len(problems) == 1 && problems[0].Severity == problem.Warning && problems[0].Line == 3 && problems[0].Fix == `Did you mean "`+want+`"?`
 		if want == "" && len(problems) > 0 || want != "" && !warned || string(u.Animations["walk"].Data[key]) != "8" {
 			t.Errorf("%s gave %v", key, problems)
@@ -95,27 +94,15 @@ func TestASlipThatADefaultWouldHideIsAWarning(t *testing.T) {
 	}
 }
 
-func TestAUnitThatCannotBeReadIsNamed(t *testing.T) {
-	f := File{Path: "animations/elves/archer/unit.json", Disk: filepath.Join(t.TempDir(), UnitFile)}
-	if _, problems := ReadUnit(f); !problems.Failed() || problems[0].Path != f.Path || strings.Contains(problems.Error(), f.Disk) {
-		t.Errorf("a missing file gave %v", problems)
-	}
-	if err := errors.Join(os.WriteFile(f.Disk, nil, 0o666), os.Truncate(f.Disk, 50_000_000)); err != nil {
-		t.Fatal(err)
-	}
-	_, problems := ReadUnit(f)
-	wantOneError(t, "50 MB", problems, f.Path, "0 the limit for this kind of file is 4.0 MB")
-}
-
 func TestASheetsNameGivesItsAnimationDirectionAndAngle(t *testing.T) {
-	u, _ := parseUnit(UnitFile, []byte(minerJSON))
+	u, _ := ParseUnit(UnitFile, []byte(minerJSON))
 	for name, want := range map[string][3]string{
 		"walk.png": {"walk"}, "Walk_NE.PNG": {"walk", "ne"}, "walk_22.5.png": {"walk", "", "22.5"}, "walk_ne_45.png": {"walk", "ne", "45"},
 		"walk_fast.png": {"walk_fast"}, "walk_fast_s_high.png": {"walk_fast", "s", "high"}, "ÉPÉE_-30.png": {"épée", "", "-30"},
 		"run.png": {}, "walking.png": {}, "walk_.png": {}, "walk_a_b_c.png": {},
 	} {
-		got, ok := u.Sheet("animations/elves/miner/" + name)
-		if ok != (want[0] != "") || got != (lock.BakedFacts{Name: want[0], Direction: want[1], Angle: want[2], Grid: u.Grids[want[0]]}) {
+		got, ok := BakedSheet(&u, "animations/elves/miner/"+name)
+		if ok != (want[0] != "") || got != (asset.Baked{Animation: want[0], Direction: want[1], Angle: want[2], Grid: u.Grids[want[0]]}) {
 			t.Errorf("%s gave %+v", name, got)
 		}
 	}
@@ -129,7 +116,7 @@ func FuzzUnit(f *testing.F) {
 		f.Add([]byte(text))
 	}
 	f.Fuzz(func(t *testing.T, data []byte) {
-		u, problems := parseUnit(UnitFile, data)
+		u, problems := ParseUnit(UnitFile, data)
 		if problems.Failed() {
 			return
 		}
@@ -139,8 +126,11 @@ func FuzzUnit(f *testing.F) {
 			}
 		}
 		const key = "animations/elves/miner/unit.json"
-		entries := lock.Entries{key: lock.Entry{Kind: lock.Unit, Unit: &u.UnitFacts}.Revise(lock.Entry{})}
-		if again, err := lock.Parse(lock.File, entries.Encode()); err != nil || !again.Equal(entries) {
+		locked := lock.Empty()
+		locked.Catalog.Edit("animations/elves").Sources[key] = asset.Source{
+			Version: digest.Of(data), Assets: []asset.Asset{{Name: "elves/miner", Kind: asset.KindUnit, Unit: &u}},
+		}
+		if again, err := lock.Parse(lock.File, locked.Encode()); err != nil || !bytes.Equal(again.Encode(), locked.Encode()) {
 			t.Fatalf("it does not survive the lock: %v", err)
 		}
 	})

@@ -10,7 +10,9 @@ import (
 	"time"
 
 	"spritekiln/pipeline/internal/s3test"
+	"spritekiln/pipeline/internal/teamtest"
 	"spritekiln/pipeline/project"
+	"spritekiln/pipeline/project/projecttest"
 )
 
 // army is some groups of 200 sprites.
@@ -23,15 +25,15 @@ func army(groups int) art {
 }
 
 func BenchmarkUnchangedPublishOf20000Files(b *testing.B) {
-	s := fakeStudio(b)
-	ann := s.artist(army(100))
-	ann.publish(options{})
+	s := teamtest.InFake(b)
+	ann := s.Artist(army(100))
+	ann.Publish(options{})
 	for b.Loop() {
-		s.fake.Requests()
-		ann.publish(options{})
-		requests := s.fake.Requests()
+		s.Fake.Requests()
+		ann.Publish(options{})
+		requests := s.Fake.Requests()
 		b.ReportMetric(float64(len(requests)), "requests")
-		wantList(b, slices.Compact(requests), "GET manifest.json", "LIST")
+		teamtest.WantList(b, slices.Compact(requests), "GET manifest.json", "LIST")
 	}
 }
 
@@ -42,28 +44,28 @@ func BenchmarkFirstUploadBesideRclone(b *testing.B) {
 	if _, err := exec.LookPath("rclone"); err != nil {
 		b.Skip(err)
 	}
-	ann := artist{folderStudio(b), os.Getenv("SPRITEKILN_BENCH_DIR")}
-	if ann.dir == "" {
-		ann = ann.artist(army(10))
+	ann := teamtest.Artist{Project: projecttest.Project{T: b, Dir: os.Getenv("SPRITEKILN_BENCH_DIR")}, Team: teamtest.InFolder(b)}
+	if ann.Dir == "" {
+		ann = ann.Artist(army(10))
 	} else {
-		ann = ann.copyTo(ann.studio)
+		ann = ann.CopyTo(ann.Team)
 	}
-	ann.build()
+	ann.MustBuild()
 	peers := map[string]func() *exec.Cmd{
-		"kiln":     func() *exec.Cmd { return ann.kiln(b.Context()) },
-		"rclone":   func() *exec.Cmd { return ann.rclone() },
-		"rclone32": func() *exec.Cmd { return ann.rclone("--transfers=32", "--checkers=32") },
+		"kiln":     func() *exec.Cmd { return publisher(b.Context(), ann) },
+		"rclone":   func() *exec.Cmd { return rclone(ann) },
+		"rclone32": func() *exec.Cmd { return rclone(ann, "--transfers=32", "--checkers=32") },
 	}
 	seconds := map[string][]float64{}
 	for b.Loop() {
 		for name, command := range peers {
-			ann.studio = s3Studio(b, s3test.NewMinIO(b))
+			ann.Team = teamtest.InBucket(b, s3test.NewMinIO(b))
 			began := time.Now()
 			if out, err := command().CombinedOutput(); err != nil {
 				b.Fatalf("%s: %v\n%s", name, err, out)
 			}
 			seconds[name] = append(seconds[name], time.Since(began).Seconds())
-			b.Logf("%s: %d files in %.2f s", name, len(ann.keysIn("")), seconds[name][len(seconds[name])-1])
+			b.Logf("%s: %d files in %.2f s", name, len(ann.KeysIn("")), seconds[name][len(seconds[name])-1])
 		}
 	}
 	for name, runs := range seconds {
@@ -73,12 +75,12 @@ func BenchmarkFirstUploadBesideRclone(b *testing.B) {
 }
 
 // rclone copies dist to the target. It is given its keys, and reads no settings.
-func (a artist) rclone(flags ...string) *exec.Cmd {
-	to := ":s3:" + strings.TrimPrefix(a.target.To, "s3://")
-	cmd := exec.CommandContext(a.t.Context(), "rclone", append([]string{"copy", "--checksum", "--config=", a.path(project.DistDir), to}, flags...)...)
+func rclone(a teamtest.Artist, flags ...string) *exec.Cmd {
+	to := ":s3:" + strings.TrimPrefix(a.Settings.To, "s3://")
+	cmd := exec.CommandContext(a.T.Context(), "rclone", append([]string{"copy", "--checksum", "--config=", a.Path(project.DistDir), to}, flags...)...)
 	cmd.Env = []string{
-		"RCLONE_S3_PROVIDER=Minio", "RCLONE_S3_ENV_AUTH=false", "RCLONE_S3_ENDPOINT=" + a.target.Endpoint, "HOME=" + a.t.TempDir(),
-		"RCLONE_S3_ACCESS_KEY_ID=" + a.keys.ID, "RCLONE_S3_SECRET_ACCESS_KEY=" + a.keys.Secret,
+		"RCLONE_S3_PROVIDER=Minio", "RCLONE_S3_ENV_AUTH=false", "RCLONE_S3_ENDPOINT=" + a.Settings.Endpoint, "HOME=" + a.T.TempDir(),
+		"RCLONE_S3_ACCESS_KEY_ID=" + a.Keys.ID, "RCLONE_S3_SECRET_ACCESS_KEY=" + a.Keys.Secret,
 	}
 	return cmd
 }

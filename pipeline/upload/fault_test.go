@@ -9,12 +9,15 @@ import (
 	"net/http"
 	"net/http/httptest"
 	"strconv"
+	"strings"
 	"sync"
 	"sync/atomic"
 	"testing"
 	"time"
 
 	"spritekiln/pipeline/internal/bucket"
+	"spritekiln/pipeline/internal/teamtest"
+	"spritekiln/pipeline/target"
 )
 
 // A fault answers one request. It may return a write for the server to make later.
@@ -67,11 +70,11 @@ func landLate(_ http.ResponseWriter, r *http.Request, next http.Handler) func() 
 
 // failNth puts a fault on one request. The result waits for it to be over, and
 // says whether there were that many.
-func (s *studio) failNth(n int, f fault) (over func() (struck bool, late func())) {
+func failNth(s teamtest.Artist, n int, f fault) (over func() (struck bool, late func())) {
 	var count atomic.Int64
 	var busy sync.Mutex
 	late := func() {}
-	s.fake.Intercept(func(w http.ResponseWriter, r *http.Request, next http.Handler) {
+	s.Fake.Intercept(func(w http.ResponseWriter, r *http.Request, next http.Handler) {
 		if count.Add(1) != int64(n) {
 			next.ServeHTTP(w, r)
 			return
@@ -83,28 +86,10 @@ func (s *studio) failNth(n int, f fault) (over func() (struck bool, late func())
 		}
 	})
 	return func() (bool, func()) {
-		s.fake.Intercept(nil)
+		s.Fake.Intercept(nil)
 		busy.Lock()
 		defer busy.Unlock()
 		return count.Load() >= int64(n), late
-	}
-}
-
-// fork returns a copy of an artist, with a copy of their target in a new fake.
-func (a artist) fork(t *testing.T) artist {
-	s := fakeStudio(t)
-	for _, key := range a.keysIn("") {
-		data, _, err := a.bucket.Get(t.Context(), key)
-		must(t, err)
-		must(t, s.bucket.Put(t.Context(), key, data))
-	}
-	return a.copyTo(s)
-}
-
-func (s *studio) wantEither(before, after art) {
-	s.t.Helper()
-	if got := s.play(); !maps.Equal(got, before) && !maps.Equal(got, after) {
-		s.t.Fatalf("players see %v, which is neither %v nor %v", got, before, after)
 	}
 }
 
@@ -118,19 +103,19 @@ func TestAFaultAtAnyRequestLeavesAWholeRelease(t *testing.T) {
 		{"reset", reset, 0}, {"cut body", cutBody, 0}, {"late write", landLate, 300 * time.Millisecond},
 	}
 	for name, before := range map[string]art{"first": {}, "later": {archer: 1, miner: 2}} {
-		s := folderStudio(t)
-		ann := s.artist(before)
-		if len(before) > 0 {
-			ann.publish(options{})
-		}
-		after := before.with(art{archer: 10})
-		ann = ann.clone().draw(after)
-		ann.publish(options{DryRun: true})
+		after := before.With(art{archer: 10})
 		for seed, f := range faults {
 			t.Run(name+"/"+f.name, func(t *testing.T) {
 				t.Parallel()
-				random, n := rand.New(rand.NewPCG(uint64(seed), 6)), 1
-				for ; survives(ann.fork(t), n, f.fault, f.silence, random, before, after); n++ {
+				ann := teamtest.InFake(t).Artist(before)
+				if len(before) > 0 {
+					ann.Publish(options{})
+				}
+				rewind := checkpoint(ann.Draw(after))
+				random := rand.New(rand.NewPCG(uint64(seed), 6))
+				n := 1
+				for survives(rewind(), n, f.fault, f.silence, random, before, after) {
+					n++
 				}
 				if n < 10 {
 					t.Errorf("only %d requests were failed", n-1)
@@ -141,71 +126,85 @@ func TestAFaultAtAnyRequestLeavesAWholeRelease(t *testing.T) {
 }
 
 // survives fails one request of a publish, and reports whether there may be more.
-func survives(ann artist, n int, f fault, silence time.Duration, random *rand.Rand, before, after art) bool {
-	remote := ann.remote()
-	remote.RetryPolicy = bucket.RetryPolicy{Tries: 1, Silence: silence}
-	over := ann.failNth(n, f)
-	_, err := ann.try(options{Remote: remote})
+func survives(ann teamtest.Artist, n int, f fault, silence time.Duration, random *rand.Rand, before, after art) bool {
+	remote := ann.Remote()
+	remote.Retry = bucket.RetryPolicy{Tries: 1, Silence: silence}
+	over := failNth(ann, n, f)
+	_, err := ann.Try(options{Remote: remote})
 	struck, late := over()
 	if !struck && err == nil {
 		return false
 	}
-	if ann.wantEither(before, after); err == nil {
-		ann.wantLive(after)
+	ann.WantEither(before, after)
+	if err == nil {
+		ann.WantLive(after)
 	}
 	landsFirst := random.IntN(2) == 0
 	if landsFirst {
 		late()
-		ann.wantEither(before, after)
+		ann.WantEither(before, after)
 	}
 	// The artist may well have gone on working.
 	if random.IntN(2) == 0 {
-		after = after.with(art{archer: 11})
-		ann.draw(after)
+		after = after.With(art{archer: 11})
+		ann.Draw(after)
 	}
-	ann.publish(options{})
+	ann.Publish(options{})
 	if !landsFirst {
 		late()
 	}
-	ann.wantLive(after)
-	wantList(ann.t, ann.publish(options{}).Uploaded)
+	ann.WantLive(after)
+	teamtest.WantList(ann.T, ann.Publish(options{}).Receipt.Uploaded)
 	return n < 100
 }
 
 func TestOneFaultAtAnyRequestIsOvercome(t *testing.T) {
-	ann := folderStudio(t).founded().draw(art{bridge: 10})
-	ann.publish(options{DryRun: true})
+	rewind := checkpoint(teamtest.InFake(t).Founded().Draw(art{bridge: 10}))
 	for name, f := range map[string]fault{"503": status(http.StatusServiceUnavailable), "cut body": cutBody} {
 		for n, struck := 1, true; struck; n++ {
-			twin := ann.fork(t)
-			remote := twin.remote()
-			remote.RetryPolicy.Pause = time.Millisecond
-			over := twin.failNth(n, f)
-			p := twin.publish(options{Remote: remote})
+			twin := rewind()
+			remote := twin.Remote()
+			remote.Retry.Pause = time.Millisecond
+			over := failNth(twin, n, f)
+			p := twin.Publish(options{Remote: remote})
 			struck, _ = over()
-			twin.wantLive(firstArt().with(art{bridge: 10}))
-			if p.Number != 2 || p.Changes.Len() != 1 || len(twin.keysIn("releases/")) != 2 || len(p.Uploaded) != 6 {
-				t.Errorf("%s at request %d: release %d with %v, of %q", name, n, p.Number, p.Changes, p.Uploaded)
+			twin.WantLive(teamtest.FirstArt().With(art{bridge: 10}))
+			if p.Receipt.Number != 2 || p.Changes.Len() != 1 || len(twin.KeysIn("releases/")) != 2 || len(p.Receipt.Uploaded) != 6 {
+				t.Errorf("%s at request %d: release %d with %v, of %q", name, n, p.Receipt.Number, p.Changes, p.Receipt.Uploaded)
 			}
 		}
 	}
 }
 
 func TestAnInterruptedUploadResumes(t *testing.T) {
-	s := fakeStudio(t)
-	ann := s.artist(firstArt())
-	s.fake.Intercept(func(w http.ResponseWriter, r *http.Request, next http.Handler) {
-		if r.Method == http.MethodPut && r.Header.Get("Content-Type") == "application/json" {
+	s := teamtest.InFake(t)
+	ann := s.Artist(teamtest.FirstArt())
+	s.Fake.Intercept(func(w http.ResponseWriter, r *http.Request, next http.Handler) {
+		if r.Method == http.MethodPut && strings.HasSuffix(r.URL.Path, ".json") && !strings.Contains(r.URL.Path, target.UploadsDir) {
 			w.WriteHeader(http.StatusForbidden)
 			return
 		}
 		next.ServeHTTP(w, r)
 	})
-	_, err := ann.try(options{})
-	wantWords(t, err, "no permission to write")
-	pictures := len(s.keysIn(""))
-	s.fake.Intercept(nil)
-	if p := ann.publish(options{}); pictures < 6 || p.Unchanged != pictures || p.Summary.Encoded > 0 {
-		t.Errorf("of %d pictures %d were kept, and %d encoded again", pictures, p.Unchanged, p.Summary.Encoded)
+	_, err := ann.Try(options{})
+	teamtest.WantWords(t, err, "no permission to write")
+	pictures := len(s.KeysIn("")) - len(s.KeysIn(target.UploadsDir))
+	s.Fake.Intercept(nil)
+	if p := ann.Publish(options{}); pictures < 6 || p.Receipt.Unchanged != pictures || p.Summary.Encoded > 0 {
+		t.Errorf("of %d pictures %d were kept, and %d encoded again", pictures, p.Receipt.Unchanged, p.Summary.Encoded)
+	}
+}
+
+// checkpoint encodes an artist's work. Each call of the result puts the target back
+// as it is now, and returns a copy of the artist as they are now.
+func checkpoint(a teamtest.Artist) (rewind func() teamtest.Artist) {
+	a.Publish(teamtest.DryRun())
+	files := a.Files()
+	return func() teamtest.Artist {
+		a.Lose("")
+		for key, content := range files {
+			a.Put(key, content)
+		}
+		return a.CopyTo(a.Team)
 	}
 }

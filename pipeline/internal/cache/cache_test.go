@@ -35,7 +35,9 @@ func put(t *testing.T, s *Store, content string) digest.File {
 func reopen(t *testing.T, s *Store) *Store {
 	t.Helper()
 	must(t, s.Flush())
-	return Open(s.dir, s.elsewhere)
+	next := Open(s.dir)
+	next.LookIn(s.elsewhere)
+	return next
 }
 
 func wantContent(t *testing.T, s *Store, content string) {
@@ -69,7 +71,7 @@ func damage(t *testing.T, disk string, how func([]byte) []byte) {
 }
 
 func TestWhatOneRunStoresTheNextFinds(t *testing.T) {
-	s, key := Open(filepath.Join(t.TempDir(), "new"), nil), digest.RecipeOf("key")
+	s, key := Open(filepath.Join(t.TempDir(), "new")), digest.RecipeOf("key")
 	var got []string
 	if wantMiss(t, s, digest.FileOf([]byte("pixels"))); s.Load(key, &got) {
 		t.Error("an empty cache has a record")
@@ -91,7 +93,7 @@ func TestWhatOneRunStoresTheNextFinds(t *testing.T) {
 func TestADamagedFileIsAMissAndIsMadeAgain(t *testing.T) {
 	for name, how := range damages {
 		t.Run(name, func(t *testing.T) {
-			s := Open(t.TempDir(), nil)
+			s := Open(t.TempDir())
 			f := put(t, s, "pixels")
 			disk := s.path(objectsDir, string(f.Hash))
 			damage(t, disk, how)
@@ -109,7 +111,7 @@ func TestADamagedFileIsAMissAndIsMadeAgain(t *testing.T) {
 }
 
 func TestADamagedRecordIsAMiss(t *testing.T) {
-	s, key, other := Open(t.TempDir(), nil), digest.RecipeOf("key"), digest.RecipeOf("other")
+	s, key, other := Open(t.TempDir()), digest.RecipeOf("key"), digest.RecipeOf("other")
 	for name, how := range damages {
 		must(t, s.Save(key, "the winner"))
 		if damage(t, s.path(recordsDir, string(key)), how); s.Load(key, new(string)) {
@@ -128,15 +130,16 @@ func TestADamagedRecordIsAMiss(t *testing.T) {
 }
 
 func TestLosingWhatIsKnownOfFilesLosesNoContent(t *testing.T) {
-	s := Open(t.TempDir(), nil)
+	s := Open(t.TempDir())
 	put(t, s, "pixels")
 	must(t, s.Flush())
 	damage(t, s.path(recordsDir, string(knownKey)), damages["one bit"])
-	wantContent(t, Open(s.dir, nil), "pixels")
+	wantContent(t, Open(s.dir), "pixels")
 }
 
 func TestAHashFromALockIsNeverAPath(t *testing.T) {
-	s := Open(t.TempDir(), func(hash digest.Content) []string {
+	s := Open(t.TempDir())
+	s.LookIn(func(hash digest.Content) []string {
 		t.Errorf("looked for %q", hash)
 		return nil
 	})
@@ -150,7 +153,8 @@ func TestContentIsFoundWhereverACopyIsLeft(t *testing.T) {
 	stale, old, renamed := filepath.Join(dir, "stale"), filepath.Join(dir, "old"), filepath.Join(dir, "renamed")
 	must(t, os.WriteFile(stale, []byte("others"), 0o666))
 	must(t, os.WriteFile(old, []byte("pixels"), 0o666))
-	s := Open(t.TempDir(), func(digest.Content) []string { return []string{stale, old} })
+	s := Open(t.TempDir())
+	s.LookIn(func(digest.Content) []string { return []string{stale, old} })
 	wantContent(t, s, "pixels")
 	must(t, s.Write(renamed, f, []byte("pixels")))
 	must(t, os.Remove(old))
@@ -161,7 +165,7 @@ func TestRunsMayShareACache(t *testing.T) {
 	dir := t.TempDir()
 	var workers sync.WaitGroup
 	for range 2 {
-		s := Open(dir, nil)
+		s := Open(dir)
 		for range 4 {
 			workers.Go(func() {
 				for i := range 20 {
@@ -187,7 +191,7 @@ func age(t *testing.T, disk string, by time.Duration) {
 }
 
 func TestTrimEvictsTheOldestThatIsNotNeeded(t *testing.T) {
-	s := Open(t.TempDir(), nil)
+	s := Open(t.TempDir())
 	var files []digest.File
 	for i := range 5 {
 		files = append(files, put(t, s, strings.Repeat(fmt.Sprint(i), 1000)))
@@ -213,7 +217,7 @@ func TestTrimEvictsTheOldestThatIsNotNeeded(t *testing.T) {
 }
 
 func TestTrimKeepsThisRunsRecordsAndTheArtistsFiles(t *testing.T) {
-	s, art := Open(t.TempDir(), nil), filepath.Join(t.TempDir(), "art.png")
+	s, art := Open(t.TempDir()), filepath.Join(t.TempDir(), "art.png")
 	read, written, unused := digest.RecipeOf("read"), digest.RecipeOf("written"), digest.RecipeOf("unused")
 	must(t, errors.Join(s.Save(read, 1), s.Save(unused, 1), os.WriteFile(art, []byte("art"), 0o666)))
 	s = reopen(t, s)
@@ -230,7 +234,7 @@ func TestTrimKeepsThisRunsRecordsAndTheArtistsFiles(t *testing.T) {
 }
 
 func TestTrimSweepsOnlyAbandonedHalfWrittenFiles(t *testing.T) {
-	s := Open(t.TempDir(), nil)
+	s := Open(t.TempDir())
 	old, busy := s.path(objectsDir, atomicfile.TempPrefix+"old"), s.path(objectsDir, atomicfile.TempPrefix+"busy")
 	must(t, errors.Join(atomicfile.Write(old, []byte("x")), atomicfile.Write(busy, []byte("x"))))
 	age(t, old, 2*abandoned)

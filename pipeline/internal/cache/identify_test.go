@@ -6,6 +6,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -37,7 +38,7 @@ func settledFile(t *testing.T, content string) string {
 }
 
 func TestAnUnchangedFileIsNotReadAgain(t *testing.T) {
-	s, disk := Open(t.TempDir(), nil), settledFile(t, "before")
+	s, disk := Open(t.TempDir()), settledFile(t, "before")
 	identify(t, s, disk)
 	planted := digest.FileOf([]byte("only the cache says so"))
 	s.known[disk].File = planted
@@ -47,7 +48,7 @@ func TestAnUnchangedFileIsNotReadAgain(t *testing.T) {
 }
 
 func TestAnEditThatKeepsSizeAndTimeIsNoticed(t *testing.T) {
-	s, disk := Open(t.TempDir(), nil), settledFile(t, "edit 0")
+	s, disk := Open(t.TempDir()), settledFile(t, "edit 0")
 	info, err := os.Stat(disk)
 	must(t, err)
 	identify(t, s, disk)
@@ -79,7 +80,7 @@ func TestAStampIsTrustedOnlyAfterItsClockHasTicked(t *testing.T) {
 }
 
 func TestAFileOverTheLimitIsRefusedUnread(t *testing.T) {
-	s, disk := Open(t.TempDir(), nil), filepath.Join(t.TempDir(), "huge.png")
+	s, disk := Open(t.TempDir()), filepath.Join(t.TempDir(), "huge.png")
 	if _, err := s.Identify(disk, size.MB); !errors.Is(err, fs.ErrNotExist) {
 		t.Errorf("a missing file gave %v", err)
 	}
@@ -90,7 +91,7 @@ func TestAFileOverTheLimitIsRefusedUnread(t *testing.T) {
 }
 
 func TestAPathsLatestContentsAreRememberedWhileItExists(t *testing.T) {
-	s, disk := Open(t.TempDir(), nil), filepath.Join(t.TempDir(), "art.png")
+	s, disk := Open(t.TempDir()), filepath.Join(t.TempDir(), "art.png")
 	version := func(i int) []byte { return fmt.Appendf(nil, "version %d", i) }
 	const last = versionsKept + 1
 	for i := range last + 1 {
@@ -99,14 +100,14 @@ func TestAPathsLatestContentsAreRememberedWhileItExists(t *testing.T) {
 		identify(t, s, disk)
 	}
 	s = reopen(t, s)
-	for i, want := range map[int]bool{0: false, 1: true, last: true, last + 1: false} {
-		if s.Held(disk, digest.Of(version(i))) != want {
+	for i, want := range map[int]bool{0: false, 1: true, last - 1: true, last: false} {
+		if slices.Contains(s.Earlier(disk), digest.Of(version(i))) != want {
 			t.Errorf("version %d: held is not %v", i, want)
 		}
 	}
 	must(t, os.Remove(disk))
 	put(t, s, "something new")
-	if reopen(t, s).Held(disk, digest.Of(version(last))) {
+	if len(reopen(t, s).Earlier(disk)) > 0 {
 		t.Error("a deleted file is remembered")
 	}
 }

@@ -1,0 +1,19 @@
+package upload_test
+
+import (
+	"spritekiln/pipeline"
+	"spritekiln/pipeline/internal/teamtest"
+)
+
+type (
+	art     = teamtest.Art
+	options = pipeline.PublishOptions
+)
+
+const (
+	archer = teamtest.Archer
+	druid  = teamtest.Druid
+	miner  = teamtest.Miner
+	bridge = teamtest.Bridge
+	tower  = teamtest.Tower
+)
