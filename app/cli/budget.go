@@ -10,6 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"spritekiln/budget"
+	"spritekiln/budget/advice"
 	"spritekiln/budget/size"
 	"spritekiln/pipeline"
 	"spritekiln/pipeline/format"
@@ -23,12 +24,12 @@ type budgetResult struct {
 	Ceiling      size.DecodedBytes `json:"ceiling"`
 	PreloadLimit size.DecodedBytes `json:"preloadLimit"`
 	Text         string            `json:"text"`
-	Advice       []pipeline.Advice `json:"advice"`
+	Advice       []advice.Advice   `json:"advice"`
 	// Absent counts the baked sheets that are published but not on this machine.
 	Absent int `json:"absent"`
 	// Applied is the advice that --apply took. The rest is what came of it.
-	Applied *pipeline.Advice `json:"applied,omitempty"`
-	Worst   budget.Verdict   `json:"worst"`
+	Applied *advice.Advice `json:"applied,omitempty"`
+	Worst   budget.Verdict `json:"worst"`
 	// Verdicts has a row for each match, worst first.
 	Verdicts budget.Grid `json:"verdicts"`
 }
@@ -81,7 +82,8 @@ judged. Nothing is encoded, and without --apply only the cache is written.`,
 			}
 			q.devices = append(q.devices, budget.Limited(fmt.Sprintf("%g MB ceiling", *mb), *mb))
 		}
-		if q.factions = groupNames(q.factions); flags.Changed("match") && len(q.factions) == 0 {
+		q.factions = groupNames(q.factions)
+		if flags.Changed("match") && len(q.factions) == 0 {
 			return usagef("--match names no faction")
 		}
 		if flags.Changed("apply") && q.apply < 1 {
@@ -115,7 +117,8 @@ func (a *app) runBudget(ctx context.Context, dir string, q budgetQuery) error {
 			return usagef("--apply is %d, but the advice has %s", q.apply, size.Plural(len(result.Advice), "change"))
 		}
 		chosen := result.Advice[q.apply-1]
-		if err = chosen.Apply(dir); err == nil {
+		err = chosen.Apply(dir)
+		if err == nil {
 			result, problems, err = a.measureBudget(ctx, dir, q)
 			result.Applied = &chosen
 		}
@@ -136,8 +139,8 @@ func (a *app) measureBudget(ctx context.Context, dir string, q budgetQuery) (bud
 	if err != nil {
 		return budgetResult{}, nil, err
 	}
-	library := r.Library()
-	grid, err := q.judge(library, pipeline.Devices(r.Project.Settings))
+	library := advice.Library(r.Catalog)
+	grid, err := q.judge(library, advice.Devices(r.Project.Settings))
 	if err != nil {
 		// A faction may be missing because its art was refused.
 		a.meter.clear()
@@ -150,9 +153,12 @@ func (a *app) measureBudget(ctx context.Context, dir string, q budgetQuery) (bud
 		// A device that is not named has reported nothing.
 		shown = grid[0][slices.Index(budget.Devices(), budget.Reporting(0))]
 	}
-	result.Report, result.Advice = library.Report(shown.Match, shown.Device), r.Advise(shown.Match, shown.Device)
-	result.Ceiling, result.PreloadLimit, result.Text = shown.Device.Ceiling, shown.Device.PreloadLimit(), shown.Text()
-	result.Absent = r.Absent(result.Report)
+	result.Report = library.Report(shown.Match, shown.Device)
+	result.Advice = advice.For(r, shown.Match, shown.Device)
+	result.Ceiling = shown.Device.Ceiling
+	result.PreloadLimit = shown.Device.PreloadLimit()
+	result.Text = shown.Text()
+	result.Absent = advice.Absent(r, result.Report)
 	return result, r.Problems, nil
 }
 

@@ -13,6 +13,7 @@ import (
 
 	"spritekiln/budget/size"
 	"spritekiln/pipeline"
+	"spritekiln/pipeline/compress"
 	"spritekiln/pipeline/progress"
 	"spritekiln/pipeline/project"
 )
@@ -81,7 +82,7 @@ func (a *app) stageCommand(through progress.Stage, cmd *cobra.Command) *cobra.Co
 }
 
 // writeSummary writes a row of two columns for each thing that the stages made.
-func writeSummary(w io.Writer, s pipeline.Summary, through progress.Stage) {
+func writeSummary(w io.Writer, s compress.Summary, through progress.Stage) {
 	fmt.Fprintf(w, "Packed\t%s on %s, %s in memory\n", size.Plural(s.Sprites, "sprite"), size.Plural(s.Sheets, "sheet"), s.SheetDecodedBytes)
 	if through == progress.Pack || s.Images == 0 {
 		return

@@ -19,6 +19,8 @@ const (
 	exitDone   = 0
 	exitFailed = 1
 	exitUsage  = 2
+	// exitLive is for a strict run whose warning came only once its release was live.
+	exitLive = 3
 )
 
 // app is one run of kiln.
@@ -29,6 +31,8 @@ type app struct {
 	meter          *meter
 	// understood is set once the arguments have been accepted.
 	understood bool
+	// live is set once this run has made a release live.
+	live bool
 }
 
 // usageError is a mistake in the arguments that a command finds for itself.
@@ -49,6 +53,8 @@ func Run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.
 	case misused || !a.understood:
 		fmt.Fprintf(stderr, "kiln: %s\nRun '%s --help' to see how it is used.\n", printable(err.Error()), cmd.CommandPath())
 		return exitUsage
+	case errors.Is(err, errReported) && a.live:
+		return exitLive
 	case errors.Is(err, errReported):
 	case ctx.Err() != nil:
 		_ = a.report(nil, problem.List{{
@@ -99,6 +105,8 @@ done, 1 when something failed, and 2 for wrong usage.`,
 		a.removeCommand(),
 		a.historyCommand(),
 		a.rollbackCommand(),
+		a.promoteCommand(),
+		a.fetchCommand(),
 		a.pruneCommand(),
 		a.keysCommand(),
 	)
@@ -113,7 +121,8 @@ func (a *app) addGroup(root *cobra.Command, title string, commands ...*cobra.Com
 	root.AddGroup(&cobra.Group{ID: title, Title: title})
 	for _, cmd := range commands {
 		run := cmd.RunE
-		cmd.GroupID, cmd.RunE = title, func(cmd *cobra.Command, args []string) error {
+		cmd.GroupID = title
+		cmd.RunE = func(cmd *cobra.Command, args []string) error {
 			a.understood = true
 			return run(cmd, args)
 		}

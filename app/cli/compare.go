@@ -10,7 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"spritekiln/budget/size"
-	"spritekiln/pipeline"
+	"spritekiln/pipeline/compress"
 	"spritekiln/pipeline/compress/contest"
 	"spritekiln/pipeline/project"
 )
@@ -46,7 +46,7 @@ func (a *app) compareCommand() *cobra.Command {
 			if !slices.Contains(efforts, o.Effort) {
 				return usagef("--effort is %q, and must be fast, normal or best", o.Effort)
 			}
-			c, problems, err := pipeline.CompareFile(cmd.Context(), args[0], o)
+			c, problems, err := compress.CompareFile(cmd.Context(), args[0], o)
 			if err == nil && out != "" {
 				err = keepCandidates(out, args[0], c.Candidates)
 			}
@@ -65,10 +65,10 @@ func (a *app) compareCommand() *cobra.Command {
 	return cmd
 }
 
-func comparisonOf(c pipeline.Comparison) comparison {
+func comparisonOf(c compress.Comparison) comparison {
 	result := comparison{OriginalBytes: size.FileBytes(len(c.Original)), Winner: "original", Encoder: contest.CurrentEncoder().String()}
-	for i, entrant := range c.Candidates {
-		result.Candidates = append(result.Candidates, candidate{entrant, entrant.Label(), c.Out[i] == "", c.Out[i]})
+	for i, encode := range c.Candidates {
+		result.Candidates = append(result.Candidates, candidate{encode, encode.Label(), c.Out[i] == "", c.Out[i]})
 	}
 	if c.Winner >= 0 {
 		result.Winner = c.Candidates[c.Winner].Name
@@ -85,6 +85,9 @@ func keepCandidates(dir, source string, candidates []contest.Candidate) error {
 		return err
 	}
 	for _, c := range candidates {
+		if c.Failure != "" {
+			continue
+		}
 		path := filepath.Join(dir, c.Name+"."+c.Format)
 		if there, err := os.Stat(path); err == nil && os.SameFile(there, compared) {
 			return usagef("--out would overwrite %s, which is the image being compared", source)
@@ -106,6 +109,10 @@ func (c comparison) write(w io.Writer) {
 	fmt.Fprintln(w, "Encode\tBytes\tSaving\tColour\tAlpha max\tmean\tRMS\t")
 	fmt.Fprintf(w, "Original\t%s\t\t\t\t\t\t%s\n", size.Count(c.OriginalBytes), mark("original"))
 	for _, e := range c.Candidates {
+		if e.Failure != "" {
+			fmt.Fprintf(w, "%s\t\t\t\t\t\t\tout\n", e.Label)
+			continue
+		}
 		colour, verdict := fmt.Sprintf("%.1f dB", e.PSNR), mark(e.Name)
 		if e.Exact {
 			colour = "exact"

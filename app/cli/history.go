@@ -9,7 +9,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"spritekiln/budget/size"
-	"spritekiln/pipeline"
+	"spritekiln/pipeline/history"
+	"spritekiln/pipeline/target"
 )
 
 const timeLayout = "2006-01-02 15:04"
@@ -20,8 +21,8 @@ func (a *app) historyCommand() *cobra.Command {
 		Short:   "List the releases that the target keeps",
 		Long:    "List the releases that the target keeps, newest first. kiln rollback can make any\nof them live.",
 		Example: "  kiln history art",
-	}).on(func(ctx context.Context, dir string, remote pipeline.Remote) error {
-		releases, err := pipeline.History(ctx, dir, remote)
+	}).on(func(ctx context.Context, dir string, remote target.Remote) error {
+		releases, err := history.List(ctx, dir, remote)
 		if err != nil {
 			return err
 		}
@@ -30,7 +31,7 @@ func (a *app) historyCommand() *cobra.Command {
 				fmt.Fprintln(w, "Nothing has been published to this target.")
 				return
 			}
-			fmt.Fprintln(w, "Release\tPublished\tAdded\tChanged\tRemoved\t")
+			fmt.Fprintln(w, "Release\tPublished\tAdded\tChanged\tRemoved\t\tMessage")
 			for _, r := range releases {
 				state := ""
 				if r.Live {
@@ -38,8 +39,8 @@ func (a *app) historyCommand() *cobra.Command {
 				} else if r.Aside {
 					state = "rolled back or never live"
 				}
-				fmt.Fprintf(w, "%d\t%s\t%s\t%s\t%s\t%s\n", r.Number, r.Time.Local().Format(timeLayout),
-					size.Count(r.Added), size.Count(r.Changed), size.Count(r.Removed), state)
+				fmt.Fprintf(w, "%d\t%s\t%s\t%s\t%s\t%s\t%s\n", r.Number, r.Time.Local().Format(timeLayout),
+					size.Count(r.Added), size.Count(r.Changed), size.Count(r.Removed), state, r.Message)
 			}
 		})
 	})
@@ -49,25 +50,26 @@ func (a *app) rollbackCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "rollback [DIR] [RELEASE]",
 		Short: "Make an earlier release live again",
-		Long: `Make a release from kiln history live with a single write, once all its files are
-seen to be there. Without RELEASE it is the one before the live one.
+		Long: `Make a release from kiln history live by replacing the manifest, once all its
+files are seen to be there. Without RELEASE it is the one before the live one.
 
-Your art does not change, so mend it before you publish again.`,
+Your art does not change. The rollback holds until someone changes that art, or
+publishes it again with --overwrite.`,
 		Example: `  kiln rollback art
   kiln rollback art 41`,
 		Args: cobra.MaximumNArgs(2),
 	}
-	target := addTargetFlags(cmd)
+	flags := addTargetFlags(cmd)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		dir, number, err := projectAndRelease(args)
 		if err != nil {
 			return err
 		}
-		remote, err := target.remote(dir)
+		remote, err := flags.remote(dir)
 		if err != nil {
 			return err
 		}
-		r, err := pipeline.Rollback(cmd.Context(), dir, remote, number)
+		r, err := history.Rollback(cmd.Context(), dir, remote, number)
 		if err != nil {
 			return err
 		}

@@ -29,7 +29,8 @@ func (a *app) initCommand() *cobra.Command {
 		}
 		next := "Put art in folders such as units/<faction>/, then run kiln publish."
 		if err == nil && withSample {
-			err, next = sample.Write(dir), "It has sample art. Run kiln publish on it."
+			err = sample.Write(dir)
+			next = "It has sample art. Run kiln publish on it."
 		}
 		if err != nil {
 			return err

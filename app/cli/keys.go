@@ -11,9 +11,7 @@ import (
 	"golang.org/x/term"
 
 	"spritekiln/app/keys"
-	"spritekiln/pipeline"
 	"spritekiln/pipeline/problem"
-	"spritekiln/pipeline/project"
 	"spritekiln/pipeline/target"
 )
 
@@ -25,19 +23,20 @@ func (a *app) keysCommand() *cobra.Command {
 standard input, tries them, and keeps them in the system keyring. test says where
 the keys in use come from, and tries them. forget removes them from the keyring.
 
-AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY come before the keyring.`,
+AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY come before the keyring, and an AWS
+profile after it. Trying keys writes one small file to the bucket, and deletes it.`,
 		Example: `  kiln keys set art
   kiln keys test art`,
 		Args:      cobra.RangeArgs(1, 2),
 		ValidArgs: []string{"set", "test", "forget"},
 	}
-	target := addTargetFlags(cmd)
+	flags := addTargetFlags(cmd)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		do := map[string]func(keyring, context.Context) (string, error){"set": keyring.set, "test": keyring.test, "forget": keyring.forget}[args[0]]
 		if do == nil {
 			return usagef("keys takes set, test or forget")
 		}
-		k, err := a.keyringOf(append(args, ".")[1], target)
+		k, err := a.keyringOf(append(args, ".")[1], flags)
 		if err != nil {
 			return err
 		}
@@ -54,17 +53,17 @@ AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY come before the keyring.`,
 type keyring struct {
 	*app
 	dir     string
-	remote  pipeline.Remote
+	remote  target.Remote
 	address target.Address
 	store   *keys.Store
 }
 
-func (a *app) keyringOf(dir string, target *targetFlags) (k keyring, err error) {
+func (a *app) keyringOf(dir string, flags *targetFlags) (k keyring, err error) {
 	k = keyring{app: a, dir: dir, store: new(keys.Store)}
-	if k.remote, err = target.remote(dir); err != nil {
+	if k.remote, err = flags.remote(dir); err != nil {
 		return k, err
 	}
-	k.address, err = pipeline.AddressOf(&project.Project{Dir: dir, Settings: project.Settings{Target: *k.remote.Target}})
+	k.address, err = target.AddressOf(dir, *k.remote.Target)
 	if err == nil && k.address.IsFolder() {
 		err = problem.Problem{Text: "The target is a folder, which needs no keys.", Fix: "Name a bucket under [target] in the settings, or with --to."}
 	}
@@ -77,7 +76,7 @@ func (k keyring) set(ctx context.Context) (string, error) {
 		return "", err
 	}
 	k.remote.Keys = func(target.Address) (target.Keys, error) { return typed, nil }
-	if err := pipeline.TestConnection(ctx, k.dir, k.remote); err != nil {
+	if err := target.TestConnection(ctx, k.dir, k.remote); err != nil {
 		return "", err
 	}
 	place, err := k.store.Save(k.address, typed)
@@ -107,7 +106,7 @@ func (k keyring) read() (typed target.Keys, err error) {
 
 func (k keyring) test(ctx context.Context) (string, error) {
 	_, place := k.store.Find(k.address)
-	return fmt.Sprintf("The keys reach %s, and are %s.", k.address, place), pipeline.TestConnection(ctx, k.dir, k.remote)
+	return fmt.Sprintf("The keys reach %s, and are %s.", k.address, place), target.TestConnection(ctx, k.dir, k.remote)
 }
 
 func (k keyring) forget(context.Context) (string, error) {

@@ -11,8 +11,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"spritekiln/budget/size"
-	"spritekiln/pipeline"
-	"spritekiln/pipeline/upload"
+	"spritekiln/pipeline/history"
+	"spritekiln/pipeline/target"
 )
 
 // pruneResult is the JSON of kiln prune.
@@ -34,20 +34,22 @@ prompt, or with --yes.`,
 		Example: `  kiln prune art
   kiln prune art --keep 3 --grace 2d --yes`,
 	}
-	keep := upload.DefaultRetention()
+	keep := history.DefaultRetention()
 	flags := cmd.Flags()
 	flags.IntVar(&keep.Releases, "keep", keep.Releases, "keep the newest `N` releases")
 	grace := flags.String("grace", fmt.Sprintf("%gd", keep.Grace.Hours()/24), "spare files, and releases last live, within this `TIME`, such as 12h or 30d")
 	yes := flags.BoolP("yes", "y", false, "delete without asking")
 	dryRun := flags.Bool("dry-run", false, "list, and do not ask")
 	cmd.MarkFlagsMutuallyExclusive("yes", "dry-run")
-	return addTargetFlags(cmd).on(func(ctx context.Context, dir string, remote pipeline.Remote) (err error) {
-		if keep.Grace, err = parseGrace(*grace); err != nil {
+	return addTargetFlags(cmd).on(func(ctx context.Context, dir string, remote target.Remote) (err error) {
+		keep.Grace, err = parseGrace(*grace)
+		if err != nil {
 			return err
-		} else if keep.Releases < 0 {
+		}
+		if keep.Releases < 0 {
 			return usagef("--keep is %d, and cannot be less than 0", keep.Releases)
 		}
-		plan, err := pipeline.PlanPrune(ctx, dir, remote, keep)
+		plan, err := history.PlanPrune(ctx, dir, remote, keep)
 		if err != nil {
 			return err
 		}
@@ -86,7 +88,7 @@ func parseGrace(text string) (time.Duration, error) {
 	return grace, nil
 }
 
-func writePrunePlan(w io.Writer, plan *upload.Prune) {
+func writePrunePlan(w io.Writer, plan *history.Prune) {
 	for _, f := range plan.Files {
 		fmt.Fprintf(w, "%s\t%s\n", f.Key, f.Bytes)
 	}

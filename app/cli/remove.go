@@ -8,7 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"spritekiln/budget/size"
-	"spritekiln/pipeline"
+	"spritekiln/pipeline/workdir"
 )
 
 func (a *app) removeCommand() *cobra.Command {
@@ -16,7 +16,7 @@ func (a *app) removeCommand() *cobra.Command {
 		Use:   "remove [DIR] NAME...",
 		Short: "Take art out of the next release",
 		Long: `Deleting a file does not unpublish it, since another artist may have it. This
-marks it as removed in spritekiln.lock, and the next publish takes it out.
+marks it as removed, and the next publish to each target takes it out.
 
 NAME is a file, a sprite, a folder, an animation of numbered sprites, or a unit
 as faction/unit. Delete the art first: kiln never touches your files.`,
@@ -28,7 +28,7 @@ as faction/unit. Delete the art first: kiln never touches your files.`,
 			if len(names) == 0 {
 				return usagef("name a project and the art to remove from it")
 			}
-			removed, err := pipeline.Remove(cmd.Context(), dir, names)
+			removed, err := workdir.Remove(cmd.Context(), dir, names)
 			if err != nil {
 				return err
 			}

@@ -23,14 +23,14 @@ var errReported = errors.New("failed")
 // It returns an error if the problems fail the run.
 func (a *app) report(result any, problems problem.List, text func(w io.Writer)) error {
 	a.meter.clear()
-	problems = problems.Sorted()
+	problems = worded(problems).Sorted()
 	warnings := problems.Count(problem.Warning)
 	failed := problems.Failed() || a.strict && warnings > 0
 	var err error
 	if a.json {
 		err = a.printJSON(result, map[string]any{"ok": !failed, "problems": problems})
 	} else {
-		a.printProblems(problems)
+		a.printWorded(problems)
 		if failed && !problems.Failed() {
 			fmt.Fprintf(a.stderr, "error: --strict fails on %s.\n", size.Plural(warnings, "warning"))
 		}
@@ -69,7 +69,9 @@ func (a *app) printText(text func(w io.Writer)) error {
 	return errors.Join(err, columns.Flush())
 }
 
-func (a *app) printProblems(problems problem.List) {
+func (a *app) printProblems(problems problem.List) { a.printWorded(worded(problems)) }
+
+func (a *app) printWorded(problems problem.List) {
 	for _, p := range problems {
 		line := p.Text
 		if p.Path != "" {

@@ -3,7 +3,7 @@ package cli
 import (
 	"cmp"
 	"context"
-	"net/url"
+	"errors"
 	"os"
 	"path/filepath"
 	"slices"
@@ -12,7 +12,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"spritekiln/app/keys"
-	"spritekiln/pipeline"
 	"spritekiln/pipeline/lock"
 	"spritekiln/pipeline/project"
 	"spritekiln/pipeline/target"
@@ -27,7 +26,7 @@ type targetFlags struct {
 func addTargetFlags(cmd *cobra.Command) *targetFlags {
 	t := &targetFlags{cmd: cmd}
 	flags := cmd.Flags()
-	flags.StringVar(&t.To, "to", "", "the `TARGET`: a folder, or s3://BUCKET/PREFIX (default: the one in the settings)")
+	flags.StringVar(&t.To, "to", "", "the `TARGET`: a name from the settings, a folder, or s3://BUCKET/PREFIX (default: [target])")
 	flags.StringVar(&t.Endpoint, "endpoint", "", "the `URL` of an S3 service other than Amazon's")
 	flags.StringVar(&t.Region, "region", "", "the bucket's `REGION`")
 	return t
@@ -41,7 +40,7 @@ func (t *targetFlags) withPublicURL() *targetFlags {
 }
 
 // on makes the command take an optional DIR, and run on that and its target.
-func (t *targetFlags) on(run func(ctx context.Context, dir string, remote pipeline.Remote) error) *cobra.Command {
+func (t *targetFlags) on(run func(ctx context.Context, dir string, remote target.Remote) error) *cobra.Command {
 	return onProject(t.cmd, func(ctx context.Context, dir string) error {
 		remote, err := t.remote(dir)
 		if err != nil {
@@ -51,48 +50,71 @@ func (t *targetFlags) on(run func(ctx context.Context, dir string, remote pipeli
 	})
 }
 
-func (t *targetFlags) remote(dir string) (pipeline.Remote, error) {
-	p, err := project.Open(dir)
-	if err != nil {
-		return pipeline.Remote{}, err
+func (t *targetFlags) remote(dir string) (target.Remote, error) {
+	if t.cmd.Flags().Changed("to") && strings.TrimSpace(t.To) == "" {
+		return target.Remote{}, usagef("--to is empty")
 	}
-	chosen, err := t.over(p)
-	return pipeline.Remote{Target: &chosen, Keys: new(keys.Store).Keys}, err
+	return remoteOf(dir, t.Target)
 }
 
-func (t *targetFlags) over(p *project.Project) (project.Target, error) {
-	if t.cmd.Flags().Changed("to") && strings.TrimSpace(t.To) == "" {
-		return t.Target, usagef("--to is empty")
-	}
-	for flag, value := range map[string]string{"--public-url": t.PublicURL, "--game-origin": t.GameOrigin} {
-		if u, err := url.Parse(value); value != "" && (err != nil || u.Host == "" || u.User != nil || u.Scheme != "https" && u.Scheme != "http") {
-			return t.Target, usagef("%s takes an address that starts with https:// and holds no password", flag)
+// remoteOf returns the target that some flags pick, from the settings of the project in dir.
+func remoteOf(dir string, typed project.Target) (target.Remote, error) {
+	for flag, value := range map[string]string{"--public-url": typed.PublicURL, "--game-origin": typed.GameOrigin} {
+		if value != "" && !project.IsWebAddress(value) {
+			return target.Remote{}, usagef("%s takes an address that starts with https:// and holds no password", flag)
 		}
 	}
-	set := p.Settings.Target
+	p, err := project.Open(dir)
+	if err != nil {
+		return target.Remote{}, err
+	}
+	chosen, err := choose(p, typed)
+	if err != nil {
+		return target.Remote{}, usageError{err}
+	}
+	chosen.PublicURL = cmp.Or(typed.PublicURL, chosen.PublicURL)
+	chosen.GameOrigin = cmp.Or(typed.GameOrigin, chosen.GameOrigin)
+	return target.Remote{Target: &chosen, Keys: new(keys.Store).Keys}, nil
+}
+
+// choose lays the flags that say where a target is over a named one, or the default.
+func choose(p *project.Project, typed project.Target) (project.Target, error) {
+	set, named := p.Settings.TargetNamed(typed.To)
+	if named {
+		typed.To = ""
+	} else {
+		set, _ = p.Settings.TargetNamed("")
+	}
+	if typed.To+typed.Endpoint+typed.Region == "" {
+		return set, nil
+	}
 	chosen := project.Target{
-		To: cmp.Or(t.To, set.To), Endpoint: cmp.Or(t.Endpoint, set.Endpoint), Region: cmp.Or(t.Region, set.Region),
-		PublicURL: t.PublicURL, GameOrigin: cmp.Or(t.GameOrigin, set.GameOrigin),
+		To: cmp.Or(typed.To, set.To), Endpoint: cmp.Or(typed.Endpoint, set.Endpoint), Region: cmp.Or(typed.Region, set.Region),
+		GameOrigin: set.GameOrigin,
 	}
-	if t.To+t.Endpoint+t.Region == "" {
-		chosen.PublicURL = cmp.Or(t.PublicURL, set.PublicURL)
-		return chosen, nil
+	// A folder on the command line is from the current one, and not from the project.
+	here, err := os.Getwd()
+	if err != nil {
+		return chosen, err
 	}
-	address, err := target.ParseAddress(chosen.To, chosen.Endpoint, chosen.Region)
+	address, err := target.AddressOf(here, chosen)
 	switch {
 	case err != nil:
-		return chosen, usageError{err}
-	case address.IsFolder() && t.Endpoint+t.Region != "":
-		return chosen, usagef("--endpoint and --region need a target such as --to s3://BUCKET/PREFIX")
+		return chosen, err
+	case address.IsFolder() && typed.Endpoint+typed.Region != "":
+		return chosen, errors.New("--endpoint and --region need a target such as --to s3://BUCKET/PREFIX")
 	case address.IsFolder():
-		address.Folder, err = filepath.Abs(address.Folder)
+		address.Folder = filepath.Clean(address.Folder)
 		chosen.To = address.Folder
 	}
-	// The settings' public URL shows the settings' target, and no other.
-	if usual, err := pipeline.AddressOf(p); err == nil && usual == address {
-		chosen.PublicURL = cmp.Or(t.PublicURL, set.PublicURL)
+	// A table's public URL and its single writer are true of its own address, and no other.
+	for _, name := range append(p.Settings.TargetNames(), "") {
+		known, _ := p.Settings.TargetNamed(name)
+		if at, err := target.AddressOf(p.Dir, known); err == nil && at == address {
+			chosen.PublicURL, chosen.SingleWriter = known.PublicURL, known.SingleWriter
+		}
 	}
-	return chosen, err
+	return chosen, nil
 }
 
 // splitProject reads "[DIR] NAME…". A folder of art is a name, so the first

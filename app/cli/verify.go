@@ -8,7 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"spritekiln/budget/size"
-	"spritekiln/pipeline"
+	"spritekiln/pipeline/history"
 )
 
 func (a *app) verifyCommand() *cobra.Command {
@@ -23,20 +23,23 @@ NAME narrows the check to a file, a folder, an animation or a unit.`,
 		Example: `  kiln verify art
   kiln verify art units/elves/archer --public-url https://cdn.example.com/art`,
 	}
-	o := pipeline.VerifyOptions{Progress: a.meter.show}
+	o := history.VerifyOptions{Progress: a.meter.show}
 	cmd.Flags().BoolVar(&o.Repair, "repair", false, "store a file again if the bucket has the wrong headers for it")
-	target := addTargetFlags(cmd).withPublicURL()
+	flags := addTargetFlags(cmd).withPublicURL()
 	cmd.RunE = func(cmd *cobra.Command, args []string) (err error) {
 		var dir string
 		dir, o.Names = splitProject(args)
-		if o.Remote, err = target.remote(dir); err != nil {
+		if o.Remote, err = flags.remote(dir); err != nil {
 			return err
 		}
-		v, err := pipeline.Verify(cmd.Context(), dir, o)
+		v, err := history.Verify(cmd.Context(), dir, o)
 		if err != nil {
 			return err
 		}
 		problems := v.Problems()
+		for i := range v.Findings {
+			v.Findings[i].Problem = withCommand(v.Findings[i].Problem)
+		}
 		return a.report(v, problems, func(w io.Writer) {
 			fmt.Fprintf(w, "Target\t%s\n", v.Target)
 			fmt.Fprintf(w, "Public URL\t%s\n", cmp.Or(v.PublicURL, "not checked, because none is set"))

@@ -160,10 +160,14 @@ func (c *settingsChecker) destination(key, to string, s *Settings) {
 // webAddress never repeats the value in its message, as it may hold a password.
 func (c *settingsChecker) webAddress(table, key, value string) string {
 	value = strings.TrimSpace(value)
-	u, err := url.Parse(value)
-	plain := err == nil && u.Host != "" && u.User == nil && u.RawQuery == "" && (u.Scheme == "https" || u.Scheme == "http")
-	if value != "" && !plain {
+	if value != "" && !IsWebAddress(value) {
 		c.report(join(table, key), key+" is not a plain web address.", "Expected one that starts with https:// and holds no password or ?query.")
 	}
 	return value
+}
+
+// IsWebAddress reports whether text is an http or https address with no password and no query.
+func IsWebAddress(text string) bool {
+	u, err := url.Parse(text)
+	return err == nil && u.Host != "" && u.User == nil && u.RawQuery == "" && (u.Scheme == "https" || u.Scheme == "http")
 }
