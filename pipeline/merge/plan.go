@@ -26,6 +26,9 @@ type Plan struct {
 	Changes
 	// Behind holds the files here that stay out, because the target has moved on.
 	Behind []string
+	// Yielded holds those of them that are changes of ours, set aside by an answer.
+	// Each is asked about again until the file is fetched, or published after all.
+	Yielded []string
 	// Questions must all be answered before anything is published.
 	Questions []Question
 	// Current holds the files here that the release is made from. Every other
@@ -68,8 +71,11 @@ func (p *Plan) addFile(path string) {
 	case verdict == publish, keep == Mine:
 		p.Current[path] = true
 		p.note(path, live.Version, here.Version)
-	case verdict == behind, keep == Theirs:
+	case verdict == behind:
 		p.Behind = append(p.Behind, path)
+	case keep == Theirs:
+		p.Behind = append(p.Behind, path)
+		p.Yielded = append(p.Yielded, path)
 	default:
 		p.Questions = append(p.Questions, Question{path, reason, here.Version, live.Version})
 	}

@@ -89,7 +89,9 @@ func (s *Sync) recordBase(o Outcome, origin string) error {
 	}
 	// A file that is behind is no change of ours, and a later edit of it is a question.
 	for _, path := range s.Plan.Behind {
-		next.set(path, inCommon(s.Input.Here[path].Version))
+		if _, yielded := slices.BinarySearch(s.Plan.Yielded, path); !yielded {
+			next.set(path, inCommon(s.Input.Here[path].Version))
+		}
 	}
 	if _, merged := s.Input.Here[project.SettingsFile]; !merged {
 		next.set(project.SettingsFile, inCommon(o.Settings.Version))
