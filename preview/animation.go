@@ -3,12 +3,13 @@ package preview
 import (
 	"cmp"
 	"image"
+	"maps"
 	"path"
 	"slices"
 	"strconv"
 
+	"spritekiln/pipeline/asset"
 	"spritekiln/pipeline/format"
-	"spritekiln/pipeline/lock"
 )
 
 // Animation is a run of numbered sprites, or one baked action of a unit.
@@ -36,41 +37,17 @@ type Take struct {
 	// Extents is the drawn box over the whole animation, in the pixels of Frame.
 	Extents image.Rectangle
 	// Sheet is the published picture that the first frame is cut from.
-	Sheet lock.Picture
+	Sheet asset.Tier
 	// Frames lists Count cuts when asked, since a library has very many.
 	Count  int
 	Frames func() []Cut
 }
 
 // Animations returns all that can be played, by name. Numbered sprites run at fps.
-func Animations(entries lock.Entries, fps float64) []Animation {
-	var sprites []string
-	paths, baked, units := map[string]string{}, map[string][]string{}, map[string]*lock.UnitFacts{}
-	for key, e := range entries {
-		switch {
-		case e.Removed:
-		case e.Kind == lock.Sprite:
-			sprites, paths[format.Stem(key)] = append(sprites, format.Stem(key)), key
-		case e.Kind == lock.Baked:
-			name := path.Dir(key) + "/" + e.Animation.Name
-			baked[name] = append(baked[name], key)
-		case e.Kind == lock.Unit:
-			units[path.Dir(key)] = e.Unit
-		}
-	}
+func Animations(c asset.Catalog, fps float64) []Animation {
 	var all []Animation
-	for name, frames := range format.Sequences(sprites) {
-		for i, frame := range frames {
-			frames[i] = paths[frame]
-		}
-		all = append(all, Animation{name, fps, frames, false, []Take{numberedTake(entries, frames)}})
-	}
-	for name, keys := range baked {
-		a := Animation{name, fps, keys, true, bakedTakes(entries, keys)}
-		if unit := units[path.Dir(name)]; unit != nil {
-			a.FPS = cmp.Or(unit.Animations[path.Base(name)].FPS, fps)
-		}
-		all = append(all, a)
+	for _, g := range c {
+		all = slices.Concat(all, numberedAnimations(g, fps), bakedAnimations(g, fps))
 	}
 	slices.SortFunc(all, func(a, b Animation) int {
 		return cmp.Or(cmp.Compare(a.Name, b.Name), cmp.Compare(a.Takes[0].Path, b.Takes[0].Path))
@@ -78,41 +55,84 @@ func Animations(entries lock.Entries, fps float64) []Animation {
 	return all
 }
 
+func numberedAnimations(g asset.Group, fps float64) (all []Animation) {
+	sprites := map[string]Sprite{}
+	tiers := map[string]asset.Tier{}
+	for _, sheet := range sheetsOf(g) {
+		for _, sprite := range sheet.Sprites {
+			sprites[sprite.Name] = sprite
+			tiers[sprite.Name] = sheet.Tier
+		}
+	}
+	for name, frames := range format.Sequences(slices.Collect(maps.Keys(sprites))) {
+		a := Animation{Name: name, FPS: fps}
+		var cuts []Cut
+		for _, frame := range frames {
+			a.Files = append(a.Files, sprites[frame].Path)
+			cuts = append(cuts, sprites[frame].Cut)
+		}
+		a.Takes = []Take{numberedTake(a.Files[0], tiers[frames[0]], cuts)}
+		all = append(all, a)
+	}
+	return all
+}
+
+func bakedAnimations(g asset.Group, fps float64) (all []Animation) {
+	sheets := map[string][]string{}
+	units := map[string]*asset.Unit{}
+	for key, a := range g.Assets() {
+		switch {
+		case a.Baked != nil && len(g.Pictures[key].Tiers) > 0:
+			name := path.Dir(key) + "/" + a.Baked.Animation
+			sheets[name] = append(sheets[name], key)
+		case a.Unit != nil:
+			units[path.Dir(key)] = a.Unit
+		}
+	}
+	for name, keys := range sheets {
+		slices.Sort(keys)
+		a := Animation{name, fps, keys, true, bakedTakes(g, keys)}
+		if unit := units[path.Dir(name)]; unit != nil {
+			a.FPS = cmp.Or(unit.Animations[path.Base(name)].FPS, fps)
+		}
+		all = append(all, a)
+	}
+	return all
+}
+
 // numberedTake gives every frame the size of the largest, with their top left
 // corners together as a game draws them.
-func numberedTake(entries lock.Entries, paths []string) Take {
-	t, cuts := Take{Path: paths[0], Scale: 1, Sheet: entries[entries[paths[0]].Sheet].Picture, Count: len(paths)}, make([]Cut, len(paths))
-	for i, p := range paths {
-		cuts[i] = CutOf(entries, p)
-		t.Frame = image.Pt(max(t.Frame.X, cuts[i].Size.X), max(t.Frame.Y, cuts[i].Size.Y))
+func numberedTake(first string, sheet asset.Tier, cuts []Cut) Take {
+	t := Take{Path: first, Scale: 1, Sheet: sheet, Count: len(cuts), Frames: func() []Cut { return cuts }}
+	for _, cut := range cuts {
+		t.Frame = image.Pt(max(t.Frame.X, cut.Size.X), max(t.Frame.Y, cut.Size.Y))
 		// A blank sprite is published as one clear pixel.
-		if cuts[i].From.Size() != image.Pt(1, 1) {
-			t.Extents = t.Extents.Union(cuts[i].Kept())
+		if cut.From.Size() != image.Pt(1, 1) {
+			t.Extents = t.Extents.Union(cut.Kept())
 		}
 	}
 	for i := range cuts {
 		cuts[i].Size = t.Frame
 	}
-	t.Source, t.Frames = t.Frame, func() []Cut { return cuts }
+	t.Source = t.Frame
 	return t
 }
 
-func bakedTakes(entries lock.Entries, keys []string) []Take {
+func bakedTakes(g asset.Group, keys []string) []Take {
 	var drawn image.Rectangle
 	for _, key := range keys {
-		drawn = drawn.Union(rectangle(entries[key].Animation.Extents))
+		drawn = drawn.Union(g.Sources[key].First().Baked.Extents.Rectangle())
 	}
 	var takes []Take
 	for _, key := range keys {
-		facts := entries[key].Animation
-		for _, p := range entries[key].Pictures() {
-			t := Take{
-				Path: key, Direction: facts.Direction, Angle: facts.Angle, Scale: cmp.Or(p.Scale, 1),
-				Frame: point(p.FrameSize), Source: point(facts.Source), Sheet: p,
-				Count: facts.Frames, Frames: func() []Cut { return bakedCuts(p, facts.Grid) },
-			}
-			t.Extents = stretched(drawn, t.Source, t.Frame)
-			takes = append(takes, t)
+		baked := g.Sources[key].First().Baked
+		for _, tier := range g.Pictures[key].Tiers {
+			takes = append(takes, Take{
+				Path: key, Direction: baked.Direction, Angle: baked.Angle, Scale: tier.Scale,
+				Frame: tier.Frame.Point(), Source: baked.Frame.Point(), Sheet: tier,
+				Extents: format.RectOf(drawn).Stretch(baked.Frame, tier.Frame),
+				Count:   baked.Frames, Frames: func() []Cut { return bakedCuts(tier, baked.Grid) },
+			})
 		}
 	}
 	slices.SortFunc(takes, func(a, b Take) int {
@@ -121,23 +141,17 @@ func bakedTakes(entries lock.Entries, keys []string) []Take {
 	return takes
 }
 
-func bakedCuts(p lock.Picture, grid format.Grid) []Cut {
-	cuts, frame := make([]Cut, grid.Frames), point(p.FrameSize)
+func bakedCuts(tier asset.Tier, grid format.Grid) []Cut {
+	cuts := make([]Cut, grid.Frames)
 	for i := range cuts {
-		corner := image.Pt(i%grid.Columns*frame.X, i/grid.Columns*frame.Y)
-		cuts[i] = Cut{File: p.Best(), From: image.Rectangle{Min: corner, Max: corner.Add(frame)}, Size: frame}
-		if i < len(p.Cells) {
-			c := p.Cells[i]
-			cuts[i].From, cuts[i].At = image.Rect(c[0], c[1], c[0]+c[2], c[1]+c[3]), image.Pt(c[4], c[5])
+		cuts[i] = Cut{File: tier.Best().File, From: grid.Cell(i, tier.Frame), Size: tier.Frame.Point()}
+		if i < len(tier.Cells) {
+			c := tier.Cells[i]
+			cuts[i].From = image.Rect(c[0], c[1], c[0]+c[2], c[1]+c[3])
+			cuts[i].At = image.Pt(c[4], c[5])
 		}
 	}
 	return cuts
-}
-
-// stretched rounds outwards, so that the box still holds all that it did.
-func stretched(r image.Rectangle, from, to image.Point) image.Rectangle {
-	x, y := max(1, from.X), max(1, from.Y)
-	return image.Rect(r.Min.X*to.X/x, r.Min.Y*to.Y/y, (r.Max.X*to.X+x-1)/x, (r.Max.Y*to.Y+y-1)/y)
 }
 
 // byValue puts "5" before "45".
@@ -159,7 +173,8 @@ func byBearing(a, b string) int {
 func (a Animation) Nearest(want Take) Take {
 	likeness := func(t Take) (score int) {
 		for _, same := range []bool{t.Direction == want.Direction, t.Angle == want.Angle, t.Scale == want.Scale} {
-			if score *= 2; same {
+			score *= 2
+			if same {
 				score++
 			}
 		}

@@ -75,13 +75,12 @@ type sheetCopies struct {
 }
 
 func copiesOf(store Store, sheet Sheet) (c sheetCopies, err error) {
-	c.lossy = sheet.Quality != nil
-	original, _ := sheet.Original()
-	if c.original, err = published(store, original); err != nil {
-		return c, err
-	}
-	if c.winner = c.original; sheet.Best() != original {
-		c.winner, err = published(store, sheet.Best())
+	best := sheet.Best()
+	c.lossy = best.Damage != nil
+	c.original, err = published(store, sheet.Original.File)
+	c.winner = c.original
+	if err == nil && best.File != sheet.Original.File {
+		c.winner, err = published(store, best.File)
 	}
 	return c, err
 }
@@ -152,10 +151,12 @@ func (p *Pictures) Crop(ctx context.Context, store Store, sprite Sprite, sources
 	if err != nil {
 		return c, err
 	}
-	c.Source, c.Stale = source, hash != sprite.Source || source.Rect != c.Published.Rect
+	c.Source = source
+	c.Stale = hash != sprite.Source || source.Rect != c.Published.Rect
 	if !c.Stale {
 		wrong, rms := distance(c.Published, source, sprite.Data)
-		c.Wrong, c.Alike = wrong, rms <= unlike
+		c.Wrong = wrong
+		c.Alike = rms <= unlike
 	}
 	return c, nil
 }
@@ -173,7 +174,8 @@ func distance(a, b *image.NRGBA, data bool) (wrong int, rms float64) {
 			seen++
 			if [4]uint8(p) != [4]uint8(q) {
 				levels := gap(p, q, data)
-				wrong, squares = wrong+1, squares+levels*levels
+				wrong++
+				squares += levels * levels
 			}
 		}
 	}

@@ -9,17 +9,18 @@ import (
 
 	"spritekiln/budget/size"
 	"spritekiln/pipeline"
+	"spritekiln/pipeline/compress"
 	"spritekiln/pipeline/compress/contest"
-	"spritekiln/pipeline/lock"
 	"spritekiln/pipeline/source"
 )
 
 // Encodes is a picture's contest, with the pixels of every file in it.
 type Encodes struct {
-	pipeline.Comparison
+	compress.Comparison
 	OriginalBytes size.FileBytes
 	Source        *image.NRGBA
-	// Pictures has one for each candidate. An exact one shares Source.
+	// Pictures has one for each candidate. An exact one shares Source, and one
+	// that failed is nil.
 	Pictures []*image.NRGBA
 	// Sprites are those on a sheet, in the order of each candidate's Regions.
 	Sprites []string
@@ -37,16 +38,19 @@ func Compare(ctx context.Context, r *pipeline.Result, key string) (e Encodes, er
 	if err := ctx.Err(); err != nil {
 		return Encodes{}, err
 	}
-	if e.Comparison, err = r.Compare(ctx, key); err != nil {
+	e.Comparison, err = r.Winners.Compare(ctx, key)
+	if err != nil {
 		return Encodes{}, err
 	}
-	e.Source, err = source.Decode(e.Original, r.Entries[key].Data)
+	art := ArtAt(r.Catalog, key)
+	e.Source, err = source.Decode(e.Original, art.Picture.Data)
 	if err != nil {
 		return Encodes{}, err
 	}
 	e.OriginalBytes = size.FileBytes(len(e.Original))
-	if r.Entries[key].Kind == lock.Sheet {
-		e.Sprites = r.Entries.BySheet()[key]
+	paths := spritePaths(r.Catalog[art.Picture.Group])
+	for _, name := range art.Picture.SpriteNames() {
+		e.Sprites = append(e.Sprites, paths[name])
 	}
 	for _, c := range e.Candidates {
 		if err := ctx.Err(); err != nil {
@@ -54,10 +58,14 @@ func Compare(ctx context.Context, r *pipeline.Result, key string) (e Encodes, er
 		}
 		// The contest has decoded an exact file already, and found every byte the same.
 		picture := e.Source
-		if !c.Exact {
-			if picture, err = source.DecodePublished(c.Data); err != nil {
-				return Encodes{}, fmt.Errorf("%s: %w", c.Label(), err)
-			}
+		switch {
+		case c.Failure != "":
+			picture = nil
+		case !c.Exact:
+			picture, err = source.DecodePublished(c.Data)
+		}
+		if err != nil {
+			return Encodes{}, fmt.Errorf("%s: %w", c.Label(), err)
 		}
 		e.Pictures = append(e.Pictures, picture)
 	}
@@ -74,7 +82,7 @@ func (e Encodes) Saving(candidate int) float64 {
 // the whole picture.
 func (e Encodes) Damage(candidate int, path string) contest.Damage {
 	c := e.Candidates[candidate]
-	if i, ok := slices.BinarySearch(e.Sprites, path); ok && i < len(c.Regions) {
+	if i := slices.Index(e.Sprites, path); i >= 0 && i < len(c.Regions) {
 		return c.Regions[i]
 	}
 	return c.Damage

@@ -49,7 +49,7 @@ func (l Lens) rows(picture, original *image.NRGBA) rows {
 			case Alpha:
 				p[0], p[1], p[2] = p[3], p[3], p[3]
 			case Difference:
-				p[0], p[1], p[2] = heat(gap(p, was[i:i+4], l.Data) * max(1, l.Gain))
+				p[0], p[1], p[2] = differenceColour(gap(p, was[i:i+4], l.Data) * max(1, l.Gain))
 			}
 			p[3] = 255
 		}
@@ -77,7 +77,7 @@ func gap(p, q []uint8, data bool) int {
 	return worst
 }
 
-func heat(level int) (r, g, b uint8) {
+func differenceColour(level int) (r, g, b uint8) {
 	band := func(start int) uint8 { return uint8(min(max(level*3-start, 0), 255)) }
 	return band(0), band(255), band(510)
 }

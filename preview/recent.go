@@ -43,7 +43,8 @@ func (r *recent[K, V]) put(key K, value V, cost size.DecodedBytes) {
 		return
 	}
 	r.places[key] = r.order.PushFront(kept[K, V]{key, value, cost})
-	for r.held += cost; r.held > r.limit; {
+	r.held += cost
+	for r.held > r.limit {
 		oldest := r.order.Remove(r.order.Back()).(kept[K, V])
 		delete(r.places, oldest.key)
 		r.held -= oldest.cost

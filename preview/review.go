@@ -6,9 +6,9 @@ import (
 	"slices"
 	"strings"
 
+	"spritekiln/pipeline/asset"
 	"spritekiln/pipeline/compress/contest"
 	"spritekiln/pipeline/format"
-	"spritekiln/pipeline/lock"
 	"spritekiln/pipeline/project"
 )
 
@@ -44,15 +44,15 @@ type Scope struct {
 }
 
 // Scopes returns the file at key, unless the pipeline made it, and then its group.
-func Scopes(entries lock.Entries, s project.Settings, key string) (scopes []Scope) {
-	e := entries[key]
-	if e.Source != "" {
+func Scopes(c asset.Catalog, s project.Settings, key string) (scopes []Scope) {
+	art := ArtAt(c, key)
+	if art.Version != "" {
 		scopes = append(scopes, scope(s, project.SetRule(key, "lossless", true), path.Base(key), []string{key}))
 	}
-	group := e.Group(key)
+	group := art.Group
 	var members []string
-	for member, m := range entries {
-		if !m.Removed && m.Source != "" && m.Size.W > 0 && format.GroupOf(member) == group {
+	for member, a := range c[group].Assets() {
+		if a.Sprite != nil || a.Kind.HasPicture() {
 			members = append(members, member)
 		}
 	}

@@ -3,25 +3,25 @@ package preview
 import (
 	"cmp"
 	"image"
+	"maps"
 	"slices"
 
+	"spritekiln/pipeline/asset"
 	"spritekiln/pipeline/digest"
-	"spritekiln/pipeline/format"
-	"spritekiln/pipeline/lock"
 )
 
 // Sheet is a packed sheet and what is on it.
 type Sheet struct {
-	// Key is its path in the lock.
-	Key string
-	lock.Entry
+	// Key is its key in the catalog.
+	Key, Group string
+	asset.Tier
 	// Sprites is sorted by path.
 	Sprites []Sprite
 }
 
 // Sprite is an artist's file and its crop.
 type Sprite struct {
-	Path string
+	Path, Name string
 	Cut
 	// Source identifies the file that was packed.
 	Source digest.Content
@@ -30,30 +30,49 @@ type Sprite struct {
 }
 
 // Sheets returns the packed sheets, by group and then by number.
-func Sheets(entries lock.Entries) []Sheet {
+func Sheets(c asset.Catalog) []Sheet {
 	var sheets []Sheet
-	for key, paths := range entries.BySheet() {
-		entry, ok := entries.Current(key)
-		if !ok {
-			continue
-		}
-		s := Sheet{Key: key, Entry: entry, Sprites: make([]Sprite, len(paths))}
-		for i, path := range paths {
-			sprite := entries[path]
-			s.Sprites[i] = Sprite{path, CutOf(entries, path), sprite.Source, sprite.Data}
-		}
-		sheets = append(sheets, s)
+	for _, name := range slices.Sorted(maps.Keys(c)) {
+		sheets = append(sheets, sheetsOf(c[name])...)
 	}
-	slices.SortFunc(sheets, func(a, b Sheet) int {
-		return cmp.Or(cmp.Compare(a.Group(a.Key), b.Group(b.Key)), format.SheetNumber(a.Key)-format.SheetNumber(b.Key))
-	})
 	return sheets
+}
+
+func sheetsOf(g asset.Group) []Sheet {
+	var sheets []Sheet
+	paths := spritePaths(g)
+	sprites := g.Sprites()
+	for _, key := range g.Sheets() {
+		p := g.Pictures[key]
+		sheet := Sheet{Key: key, Group: p.Group, Tier: p.Full()}
+		for name, at := range p.Sprites {
+			if s := sprites[name]; s != nil {
+				cut := Cut{File: sheet.Best().File, From: at.Rectangle(), At: s.Box.Rectangle().Min, Size: s.Size.Point()}
+				sheet.Sprites = append(sheet.Sprites, Sprite{paths[name], name, cut, g.Sources[paths[name]].Version, s.Data})
+			}
+		}
+		slices.SortFunc(sheet.Sprites, func(a, b Sprite) int { return cmp.Compare(a.Path, b.Path) })
+		sheets = append(sheets, sheet)
+	}
+	return sheets
+}
+
+// spritePaths returns the path of each sprite's source, by the sprite's name.
+func spritePaths(g asset.Group) map[string]string {
+	paths := make(map[string]string, len(g.Sources))
+	for path, a := range g.Assets() {
+		if a.Sprite != nil {
+			paths[a.Name] = path
+		}
+	}
+	return paths
 }
 
 // Fill returns the fraction of the sheet that crops cover. Identical sprites
 // share a crop, which counts once.
 func (s Sheet) Fill() float64 {
-	covered, seen := 0, map[image.Rectangle]bool{}
+	covered := 0
+	seen := map[image.Rectangle]bool{}
 	for _, sprite := range s.Sprites {
 		if !seen[sprite.From] {
 			seen[sprite.From] = true

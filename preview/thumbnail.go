@@ -12,7 +12,8 @@ import (
 
 	"spritekiln/budget/size"
 	"spritekiln/pipeline"
-	"spritekiln/pipeline/lock"
+	"spritekiln/pipeline/asset"
+	"spritekiln/pipeline/digest"
 	"spritekiln/pipeline/source"
 )
 
@@ -29,12 +30,12 @@ type Subject struct {
 	Columns, Rows int
 }
 
-// SubjectOf describes an artist's file. The entry is the zero value while no
+// SubjectOf describes an artist's file. The source is the zero value while no
 // build has seen the file.
-func SubjectOf(disk string, entry lock.Entry) Subject {
-	s := Subject{Disk: disk, Version: string(entry.Source)}
-	if entry.Animation != nil {
-		s.Columns, s.Rows = entry.Animation.Columns, entry.Animation.Rows
+func SubjectOf(disk string, src asset.Source) Subject {
+	s := Subject{Disk: disk, Version: string(src.Version)}
+	if baked := src.First().Baked; baked != nil {
+		s.Columns, s.Rows = baked.Columns, baked.Rows
 	}
 	return s
 }
@@ -42,11 +43,28 @@ func SubjectOf(disk string, entry lock.Entry) Subject {
 // SubjectIn describes the picture at a project path: the artist's file if it is
 // here, or else its published original.
 func SubjectIn(r *pipeline.Result, path string) Subject {
-	file, here := r.Sources.Find(path)
-	s := SubjectOf(file.Disk, r.Entries[path])
-	if !here {
-		original, _ := r.Entries[path].Original()
-		s.Version, s.Read = path+string(original.Hash), func() ([]byte, error) { return r.Read(original) }
+	if file, here := r.Sources.Find(path); here {
+		src, _ := r.Catalog.Source(path)
+		return SubjectOf(file.Disk, src)
+	}
+	return PublishedSubject(r.Catalog, path, func(_ string, f digest.File) ([]byte, error) { return r.Read(f) })
+}
+
+// PublishedSubject describes the copy that a release holds of the picture at a path.
+// read gets one of the release's files.
+func PublishedSubject(c asset.Catalog, path string, read func(path string, f digest.File) ([]byte, error)) Subject {
+	art := ArtAt(c, path)
+	tier := art.Picture.Full()
+	s := SubjectOf("", art.Source)
+	s.Version += path + string(tier.Original.Hash)
+	// A tight sheet's frames are not on a grid.
+	if tier.Cells != nil {
+		s.Columns, s.Rows = 0, 0
+	}
+	s.Read = func() ([]byte, error) {
+		fetch := func(_ context.Context, path string, f digest.File) ([]byte, error) { return read(path, f) }
+		data, _, err := source.Published(context.Background(), c, path, fetch)
+		return data, err
 	}
 	return s
 }

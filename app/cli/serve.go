@@ -3,11 +3,12 @@ package cli
 import (
 	"bytes"
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"math"
+	"net"
 	"net/url"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -15,7 +16,6 @@ import (
 
 	"spritekiln/app/keys"
 	"spritekiln/app/workspace"
-	"spritekiln/pipeline"
 	"spritekiln/pipeline/problem"
 	"spritekiln/preview/serve"
 )
@@ -49,68 +49,70 @@ match and shows its memory and downloads. The lock and dist/ are not changed.`,
 }
 
 func (a *app) serve(ctx context.Context, dir string, o serve.Options) error {
-	r, err := pipeline.Build(ctx, dir, pipeline.Options{Preview: true, Progress: a.meter.show})
-	if err != nil {
-		return err
-	}
-	if r.Release == nil {
-		return a.report(nil, r.Problems, nil)
-	}
-	o.Title, o.Devices = filepath.Base(r.Project.Dir), pipeline.Devices(r.Project.Settings)
-	server, err := serve.Start(r.Release, o)
-	if err != nil {
-		return problem.Problem{
-			Severity: problem.Error, Text: fmt.Sprintf("The server could not start: %v.", err), Fix: "Choose another --port.",
-		}
-	}
-	defer server.Close()
-	err = a.report(map[string]string{"url": server.URL(), "playUrl": server.PlayURL()}, r.Problems, func(w io.Writer) {
-		fmt.Fprintf(w, "Release\t%s\nPlay\t%s\nPress Ctrl+C to stop.\n", server.URL(), server.PlayURL())
-	})
-	if err != nil {
-		return err
-	}
-	return a.keepServing(ctx, server, r)
-}
-
-// keepServing follows the art until interrupted. A build that fails leaves the
-// last good release in service.
-func (a *app) keepServing(ctx context.Context, server *serve.Server, served *pipeline.Result) error {
-	w, err := workspace.Open(context.WithoutCancel(ctx), served.Project.Dir, new(keys.Store))
+	w, err := workspace.Open(ctx, dir, new(keys.Store))
 	if err != nil {
 		return err
 	}
 	defer w.Close()
-	for told := served.Problems; ; {
+	server, err := a.startServing(ctx, w, o)
+	if problems, badArt := errors.AsType[problem.List](err); badArt {
+		return a.report(nil, problems, nil)
+	}
+	if _, taken := errors.AsType[*net.OpError](err); taken {
+		return problem.Refusal("", fmt.Sprintf("The server could not start: %v.", err), "Choose another --port.")
+	}
+	if err != nil {
+		return err
+	}
+	first := w.State()
+	err = a.report(map[string]string{"url": server.URL(), "playUrl": server.PlayURL()}, first.Problems, func(w io.Writer) {
+		fmt.Fprintf(w, "Release\t%s\nPlay\t%s\nPress Ctrl+C to stop.\n", server.URL(), server.PlayURL())
+	})
+	if err == nil {
+		a.tellOfBuilds(ctx, w, first)
+	}
+	return err
+}
+
+// startServing shows the progress of the first build while it waits for that.
+func (a *app) startServing(ctx context.Context, w *workspace.Workspace, o serve.Options) (server *serve.Server, err error) {
+	started := make(chan struct{})
+	go func() {
+		defer close(started)
+		server, err = w.Serve(ctx, o)
+	}()
+	for {
 		select {
-		case <-ctx.Done():
-			return nil
+		case <-started:
+			return server, err
 		case <-w.Changed():
+			if p := w.State().Progress; p.Total > 0 {
+				a.meter.show(p.Event)
+			}
 		}
-		state := w.State()
-		if state.Activity != workspace.Idle {
-			continue
-		}
-		r, err := pipeline.Build(ctx, w.Dir(), pipeline.Options{Preview: true})
-		if ctx.Err() != nil {
-			return nil
-		}
-		problems := slices.Concat(problemsOf(r, err), state.Reported)
-		a.printProblems(slices.DeleteFunc(slices.Clone(problems), func(p problem.Problem) bool { return slices.Contains(told, p) }))
-		if told = problems; err != nil || r.Release == nil {
-			continue
-		}
-		server.SetDevices(pipeline.Devices(r.Project.Settings))
-		if server.SetRelease(r.Release); !bytes.Equal(r.Release.Manifest, served.Release.Manifest) {
-			fmt.Fprintln(a.stderr, "The art has changed. The new release is being served.")
-		}
-		served = r
 	}
 }
 
-func problemsOf(r *pipeline.Result, err error) problem.List {
-	if err != nil {
-		return problem.From(err)
+// tellOfBuilds prints what each build brings, until interrupted. One that fails leaves
+// the last good release in service.
+func (a *app) tellOfBuilds(ctx context.Context, w *workspace.Workspace, first workspace.State) {
+	told := first.Problems
+	served := first.Result.Release
+	for {
+		select {
+		case <-ctx.Done():
+			return
+		case <-w.Changed():
+		}
+		s := w.State()
+		if s.Activity != workspace.Idle {
+			continue
+		}
+		a.printProblems(slices.DeleteFunc(slices.Clone(s.Problems), func(p problem.Problem) bool { return slices.Contains(told, p) }))
+		told = s.Problems
+		if r := s.Result.Release; r != nil && (served == nil || !bytes.Equal(r.Manifest, served.Manifest)) {
+			fmt.Fprintln(a.stderr, "The art has changed. The new release is being served.")
+			served = r
+		}
 	}
-	return r.Problems
 }

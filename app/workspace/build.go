@@ -3,11 +3,11 @@ package workspace
 import (
 	"context"
 	"slices"
-	"sync"
 	"time"
 
+	"spritekiln/budget/advice"
 	"spritekiln/pipeline"
-	"spritekiln/pipeline/lock"
+	"spritekiln/pipeline/asset"
 	"spritekiln/pipeline/problem"
 	"spritekiln/pipeline/progress"
 	"spritekiln/pipeline/project"
@@ -17,8 +17,8 @@ const (
 	// slowPack is how long a pack may go on before its progress is shown, and
 	// new files are listed without it.
 	slowPack = 600 * time.Millisecond
-	// breather leaves the cores to the window while it shows what is new.
-	breather = 400 * time.Millisecond
+	// encodeDelay leaves the cores to the window while it shows what is new.
+	encodeDelay = 400 * time.Millisecond
 )
 
 // Refresh drops the background build and starts another. Finished work is in
@@ -44,7 +44,8 @@ func (w *Workspace) nextRound(s *State) {
 	if s.Activity == Idle {
 		w.settled = make(chan struct{})
 	}
-	s.Activity, s.Progress = Packing, Progress{}
+	s.Activity = Packing
+	s.Progress = Progress{}
 	nudge(w.wake)
 }
 
@@ -104,8 +105,8 @@ type builder struct {
 }
 
 // show changes the state, unless a later round has begun.
-func (b *builder) show(round context.Context, change func(*State)) {
-	b.update(func(s *State) {
+func (w *Workspace) show(round context.Context, change func(*State)) {
+	w.update(func(s *State) {
 		if round.Err() == nil {
 			change(s)
 		}
@@ -118,25 +119,40 @@ func (b *builder) build(ctx context.Context) error {
 		return err
 	}
 	b.adopt(ctx, r)
-	s := b.State()
-	// A bucket is asked only at the user's word, since its keyring may prompt.
-	if a, err := pipeline.AddressOf(r.Project); s.History == nil && err == nil && a.IsFolder() {
-		b.ReadHistory(ctx)
+	// The outlook may have to wait for git or a drive. The next save does not wait for it.
+	planned := make(chan struct{})
+	b.workers.Go(func() {
+		defer close(planned)
+		b.lookAhead(ctx, r)
+	})
+	err = b.encode(ctx, r)
+	select {
+	case <-planned:
+	case <-ctx.Done():
 	}
-	if s.Paused || s.Publishing() || !s.playing && !awaitsEncoding(r.Entries) {
+	return err
+}
+
+func (b *builder) encode(ctx context.Context, packed *pipeline.Result) error {
+	s := b.State()
+	if s.Paused || s.Publishing() || !s.playing && !awaitsEncoding(packed.Catalog) {
 		return nil
 	}
-	b.show(ctx, func(s *State) { s.Activity, s.Progress = Encoding, Progress{} })
+	b.show(ctx, func(s *State) {
+		s.Activity = Encoding
+		s.Progress = Progress{}
+	})
 	select {
 	case <-ctx.Done():
 		return ctx.Err()
-	case <-time.After(breather):
+	case <-time.After(encodeDelay):
 	}
 	through := progress.Compress
 	if s.playing {
 		through = progress.Fingerprint
 	}
-	if r, err = b.preview(ctx, through, progress.Compress); err == nil {
+	r, err := b.preview(ctx, through, progress.Compress)
+	if err == nil {
 		b.adopt(ctx, r)
 	}
 	return err
@@ -165,7 +181,8 @@ func (b *builder) preview(ctx context.Context, through, metered progress.Stage) 
 	var timer clock
 	began := time.Now()
 	b.mu.Lock()
-	o := pipeline.Options{Through: through, Preview: true, Aside: true, Previous: b.previous}
+	awaited := b.state.playing && b.server == nil
+	o := pipeline.Options{Through: through, Preview: true, Background: !awaited, Previous: b.previous}
 	b.mu.Unlock()
 	o.Progress = func(e progress.Event) {
 		if e.Stage == metered && (metered != progress.Pack || time.Since(began) > slowPack) {
@@ -183,12 +200,15 @@ func (b *builder) list(ctx context.Context) {
 	if err != nil || slices.Equal(sources.Folders, b.listed.Folders) && slices.EqualFunc(sources.Files, b.listed.Files, samePath) {
 		return
 	}
-	var entries lock.Entries
+	var catalog asset.Catalog
 	if state.Result != nil {
-		entries = state.Result.Entries
+		catalog = state.Result.Catalog
 	}
-	library := newLibrary(state.Project.Settings, sources, entries)
-	b.show(ctx, func(s *State) { s.Library, b.listed = library, sources })
+	library := newLibrary(state.Project.Settings, sources, catalog)
+	b.show(ctx, func(s *State) {
+		s.Library = library
+		b.listed = sources
+	})
 	b.watcher.follow(sources)
 }
 
@@ -196,33 +216,25 @@ func (b *builder) adopt(ctx context.Context, r *pipeline.Result) {
 	if ctx.Err() != nil {
 		return
 	}
-	var library *Library
-	var listing sync.WaitGroup
-	listing.Go(func() { library = newLibrary(r.Project.Settings, r.Sources, r.Entries) })
-	pending, everything := r.Pending(), r.Entries.Since(nil)
-	if s := b.State(); s.History.restored() != nil && s.Project.Settings.Target == r.Project.Settings.Target {
-		pending = r.PendingOn(s.History.restored())
-	}
-	listing.Wait()
+	library := newLibrary(r.Project.Settings, r.Sources, r.Catalog)
 	b.show(ctx, func(s *State) {
-		publishedElsewhere := s.History.blank() && s.Result != nil && !s.Result.Locked.Equal(r.Locked)
-		if publishedElsewhere || s.Project.Settings.Target != r.Project.Settings.Target {
-			s.History = nil
-		}
 		if b.server != nil {
 			b.server.SetRelease(r.Release)
-			b.server.SetDevices(pipeline.Devices(r.Project.Settings))
+			b.server.SetDevices(advice.Devices(r.Project.Settings))
 		}
-		s.Project, s.Library, s.Result, s.pending, s.everything, b.listed = r.Project, library, r, pending, everything, r.Sources
+		b.retarget(s, r.Project, s.TargetName)
+		s.Library = library
+		s.Result = r
 		s.setProblems(r.Problems, s.Reported)
+		b.listed = r.Sources
 		b.previous = r
 	})
 	b.watcher.follow(r.Sources)
 }
 
-func awaitsEncoding(entries lock.Entries) bool {
-	for _, e := range entries {
-		if e.Encoded() && slices.ContainsFunc(e.Pictures(), func(p lock.Picture) bool { return p.Winner == "" }) {
+func awaitsEncoding(c asset.Catalog) bool {
+	for _, p := range c.Pictures() {
+		if !p.Encoded() {
 			return true
 		}
 	}

@@ -11,6 +11,7 @@ import (
 	"path"
 	"slices"
 
+	"spritekiln/budget"
 	"spritekiln/budget/size"
 	"spritekiln/pipeline/digest"
 	"spritekiln/pipeline/format"
@@ -178,7 +179,7 @@ func (t *tree) copyFile(c planned) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	partial, err := t.stage(c.from, to)
+	partial, err := t.copyHidden(c.from, to)
 	if err != nil {
 		return "", err
 	}
@@ -201,8 +202,8 @@ func (t *tree) copyFile(c planned) (string, error) {
 	return nfc(to), nil
 }
 
-// stage copies a file to a hidden name beside to, so that no build sees half of it.
-func (t *tree) stage(from, to string) (string, error) {
+// copyHidden copies a file to a hidden name beside to, so that no build sees half of it.
+func (t *tree) copyHidden(from, to string) (string, error) {
 	src, err := os.Open(from)
 	if err != nil {
 		return "", unreadable{problem.Problem{
@@ -246,7 +247,7 @@ func (w *Workspace) AddGroup(category Category, name string) (*Step, error) {
 	parents := []string{category.Name}
 	if category.HasFactions() {
 		usual := usualCategories(w.State().Project.Settings)
-		parents = slices.DeleteFunc(slices.Clone(factionCategories), func(c string) bool {
+		parents = slices.DeleteFunc(budget.FactionCategories(), func(c string) bool {
 			return c != category.Name && !slices.Contains(usual, c)
 		})
 	}

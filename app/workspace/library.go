@@ -9,14 +9,12 @@ import (
 
 	"golang.org/x/text/unicode/norm"
 
+	"spritekiln/budget"
 	"spritekiln/budget/size"
+	"spritekiln/pipeline/asset"
 	"spritekiln/pipeline/format"
-	"spritekiln/pipeline/lock"
 	"spritekiln/pipeline/project"
 )
-
-// factionCategories are those whose groups are factions.
-var factionCategories = []string{"units", "buildings", project.Animations}
 
 // Library is a project's art as the artist browses it. It is never changed.
 type Library struct {
@@ -54,12 +52,12 @@ type Item struct {
 	Path string
 	// Disk is empty for a file that is in the release but not on this machine.
 	Disk string
-	// Entry is the zero value until a build has seen the file.
-	Entry lock.Entry
+	// Source is the zero value until a build has seen the file.
+	Source asset.Source
 }
 
 // HasFactions reports whether the category's groups are factions.
-func (c Category) HasFactions() bool { return slices.Contains(factionCategories, c.Name) }
+func (c Category) HasFactions() bool { return budget.HoldsFactions(c.Name) }
 
 // Zone returns the zone of a group, or nil.
 func (l *Library) Zone(group string) *Zone {
@@ -74,9 +72,17 @@ func (l *Library) Zone(group string) *Zone {
 }
 
 // Has reports whether a project path is that of a file or a zone.
-func (l *Library) Has(p string) bool {
-	z := l.Zone(format.GroupOf(p))
-	return l.Zone(p) != nil || z != nil && slices.ContainsFunc(z.Items, func(item Item) bool { return item.Path == p })
+func (l *Library) Has(p string) bool { return l.Zone(p) != nil || len(l.At(p)) > 0 }
+
+// At returns the file at a project path, or the files of a group.
+func (l *Library) At(p string) []Item {
+	if z := l.Zone(p); z != nil {
+		return slices.Clone(z.Items)
+	}
+	if z := l.Zone(format.GroupOf(p)); z != nil {
+		return slices.DeleteFunc(slices.Clone(z.Items), func(item Item) bool { return item.Path != p })
+	}
+	return nil
 }
 
 // Search returns the items of all zones whose paths hold every word of query.
@@ -111,7 +117,7 @@ func (z *Zone) Search(query string) []Item {
 func (l *Library) Groups(category string) []string {
 	names := map[string]string{}
 	for _, c := range l.Categories {
-		if c.Name != category && (!c.HasFactions() || !slices.Contains(factionCategories, category)) {
+		if c.Name != category && (!c.HasFactions() || !budget.HoldsFactions(category)) {
 			continue
 		}
 		for _, z := range c.Zones {
@@ -151,38 +157,38 @@ func (zs zones) of(file string) *Zone {
 	return zs[group]
 }
 
-// newLibrary needs only a scan. The entries, which may be nil, add sizes and
+// newLibrary needs only a scan. The catalog, which may be nil, adds sizes and
 // the files that are elsewhere.
-func newLibrary(settings project.Settings, sources project.Sources, entries lock.Entries) *Library {
+func newLibrary(settings project.Settings, sources project.Sources, catalog asset.Catalog) *Library {
 	zs := zones{}
 	for _, folder := range sources.Folders {
 		if strings.Count(folder, "/") == 1 {
 			zs.of(norm.NFC.String(folder) + "/-")
 		}
 	}
-	paths, disks := map[*Zone][]string{}, make(map[string]string, len(sources.Files))
+	paths := map[*Zone][]string{}
+	disks := make(map[string]string, len(sources.Files))
 	for _, f := range sources.Files {
 		z := zs.of(f.Path)
-		paths[z], disks[f.Path] = append(paths[z], f.Path), f.Disk
+		paths[z] = append(paths[z], f.Path)
+		disks[f.Path] = f.Disk
 	}
-	memory := map[string]size.DecodedBytes{}
-	for key, e := range entries {
-		if !e.Removed && e.Source != "" && disks[key] == "" {
-			z := zs.of(key)
-			paths[z], z.Absent = append(paths[z], key), z.Absent+1
-		}
-		if e.Encoded() {
-			memory[e.Group(key)] += e.Decoded()
+	for p := range catalog.Sources() {
+		if disks[p] == "" {
+			z := zs.of(p)
+			paths[z] = append(paths[z], p)
+			z.Absent++
 		}
 	}
 	for _, z := range zs {
+		group := catalog[z.Group]
+		for _, picture := range group.Pictures {
+			z.Memory += picture.Full().Memory()
+		}
 		slices.SortFunc(paths[z], numerically)
-		z.Items, z.Memory = make([]Item, len(paths[z])), memory[z.Group]
+		z.Items = make([]Item, len(paths[z]))
 		for i, p := range paths[z] {
-			z.Items[i].Path, z.Items[i].Disk = p, disks[p]
-			if e, ok := entries.Current(p); ok {
-				z.Items[i].Entry = e
-			}
+			z.Items[i] = Item{p, disks[p], group.Sources[p]}
 		}
 	}
 	return &Library{Categories: zs.byCategory(settings, sources.Folders), Files: len(sources.Files)}
@@ -192,7 +198,7 @@ func newLibrary(settings project.Settings, sources project.Sources, entries lock
 // the factions' first.
 func usualCategories(settings project.Settings) []string {
 	names := append(slices.Clone(settings.Pack.Categories), project.Animations, project.Artwork, project.Blend)
-	rank := func(name string) uint { return uint(slices.Index(factionCategories, name)) } //nolint:gosec // -1 sorts last.
+	rank := func(name string) uint { return uint(slices.Index(budget.FactionCategories(), name)) } //nolint:gosec // -1 sorts last.
 	slices.SortStableFunc(names, func(a, b string) int { return cmp.Compare(rank(a), rank(b)) })
 	return names
 }
@@ -214,7 +220,8 @@ func (zs zones) byCategory(settings project.Settings, folders []string) []Catego
 	members := map[string][]*Zone{}
 	for _, z := range slices.SortedFunc(maps.Values(zs), byFolder) {
 		name, _, _ := strings.Cut(format.Fold(z.Folder), "/")
-		if members[name] = append(members[name], z); !slices.Contains(names, name) && name != "" {
+		members[name] = append(members[name], z)
+		if !slices.Contains(names, name) && name != "" {
 			names = append(names, name)
 		}
 	}

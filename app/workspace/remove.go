@@ -5,38 +5,56 @@ import (
 	"slices"
 
 	"spritekiln/budget/size"
-	"spritekiln/pipeline"
 	"spritekiln/pipeline/lock"
+	"spritekiln/pipeline/problem"
+	"spritekiln/pipeline/workdir"
 )
 
 // Remove moves files to the trash, and marks those in the lock to leave the
 // release at the next publish.
 func (w *Workspace) Remove(ctx context.Context, items []Item) (*Step, error) {
 	return w.change(func(t *tree) (string, error) {
-		name := "removing " + size.Plural(len(items), "file")
-		locked, err := lock.Read(w.dir)
-		if err != nil {
-			return name, err
-		}
-		var marked []string
-		for _, item := range items {
-			if _, ok := locked.Current(item.Path); ok {
-				marked = append(marked, item.Path)
-			}
-			if item.Disk == "" {
-				continue
-			} else if err := t.discard(t.relative(item.Disk)); err != nil {
-				return name, err
-			}
-		}
-		if len(marked) == 0 {
-			return name, nil
-		}
-		// A file that comes back from the trash is published again, whatever the lock says.
-		needed := slices.ContainsFunc(items, func(item Item) bool { return item.Disk == "" })
-		return name, t.rewrite(lock.File, needed, func() error {
-			_, err := pipeline.Remove(ctx, w.dir, marked)
-			return err
-		})
+		return "removing " + size.Plural(len(items), "file"), w.remove(ctx, t, items)
 	})
+}
+
+func (w *Workspace) remove(ctx context.Context, t *tree, items []Item) error {
+	locked, err := lock.Read(w.dir)
+	if err != nil {
+		return err
+	}
+	var marked, absent []string
+	for _, item := range items {
+		if _, ok := locked.Catalog.Source(item.Path); ok {
+			marked = append(marked, item.Path)
+		}
+		if item.Disk == "" {
+			absent = append(absent, item.Path)
+		} else if err := t.discard(t.relative(item.Disk)); err != nil {
+			return err
+		}
+	}
+	if len(marked) == 0 {
+		return nil
+	}
+	marked, err = workdir.Remove(ctx, w.dir, marked)
+	if err == nil {
+		t.onUndo(func() error { return w.cancelRemovals(marked, absent) })
+	}
+	return err
+}
+
+// cancelRemovals takes the marks back. After a publish, a file that returns from the
+// trash is a new change, and one that was never in this folder cannot return.
+func (w *Workspace) cancelRemovals(marked, absent []string) error {
+	gone, err := workdir.CancelRemovals(w.ctx, w.dir, marked)
+	lost := slices.DeleteFunc(gone, func(path string) bool { return !slices.Contains(absent, path) })
+	if err != nil || len(lost) == 0 {
+		return err
+	}
+	return problem.Problem{
+		Severity: problem.Warning, Action: problem.ShowHistory,
+		Text: "It is too late for what has left the release and was not on this computer: " + problem.FirstFew(lost) + ".",
+		Fix:  "Roll back to a release that has it.",
+	}
 }

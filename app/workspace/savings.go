@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"spritekiln/budget/size"
-	"spritekiln/pipeline/lock"
+	"spritekiln/pipeline/asset"
 )
 
 // Saving is what compression did for some sheets and loose images.
@@ -18,19 +18,18 @@ type Saving struct {
 }
 
 // Savings adds up the images that have a winner, largest first.
-func Savings(entries lock.Entries) (byCategory, byWinner []Saving) {
+func Savings(c asset.Catalog) (byCategory, byWinner []Saving) {
 	categories, winners := map[string]Saving{}, map[string]Saving{}
-	add := func(sums map[string]Saving, name string, p lock.Picture) {
+	add := func(sums map[string]Saving, name string, tier asset.Tier) {
 		s := sums[name]
-		original, _ := p.Original()
-		sums[name] = Saving{name, s.Images + 1, s.Before + original.Bytes, s.After + p.Best().Bytes}
+		sums[name] = Saving{name, s.Images + 1, s.Before + tier.Original.Bytes, s.After + tier.Winner.Bytes}
 	}
-	for key, e := range entries {
-		for _, p := range e.Pictures() {
-			if e.Encoded() && p.Winner != "" {
-				category, _, _ := strings.Cut(e.Group(key), "/")
-				add(categories, category, p)
-				add(winners, p.Winner, p)
+	for _, p := range c.Pictures() {
+		category, _, _ := strings.Cut(p.Group, "/")
+		for _, tier := range p.Tiers {
+			if tier.Winner != nil {
+				add(categories, category, tier)
+				add(winners, tier.Winner.Encode, tier)
 			}
 		}
 	}

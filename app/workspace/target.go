@@ -1,156 +1,163 @@
 package workspace
 
 import (
+	"cmp"
 	"context"
 	"slices"
+	"strings"
 
 	"spritekiln/app/keys"
-	"spritekiln/pipeline"
+	"spritekiln/pipeline/problem"
 	"spritekiln/pipeline/project"
 	"spritekiln/pipeline/target"
-	"spritekiln/pipeline/upload"
 )
 
-// History is what the target said when it was last asked.
-type History struct {
-	// Releases is newest first.
-	Releases []upload.Past
-	// Keys says where a bucket's keys are kept.
-	Keys keys.Place
-	Err  error
-
-	// live is read only after a rollback, when the lock no longer tells what is live.
-	live *upload.Live
+// Target returns the target that is published to.
+func (s State) Target() project.Target {
+	t, _ := s.Project.Settings.TargetNamed(s.TargetName)
+	return t
 }
 
-func (h *History) restored() *upload.Live {
-	if h == nil {
-		return nil
+// Address returns where that target is.
+func (s State) Address() (target.Address, error) { return target.AddressOf(s.Project.Dir, s.Target()) }
+
+// ChosenName returns that target's name, or "" if it is the [target] table itself.
+func (s State) ChosenName() string { return s.Project.Settings.TargetName(s.TargetName) }
+
+// TargetNames returns every target's name. The [target] table comes first as "", unless
+// it only names another.
+func (s State) TargetNames() []string {
+	names := s.Project.Settings.TargetNames()
+	if s.Project.Settings.TargetName("") == "" {
+		names = slices.Insert(names, 0, "")
 	}
-	return h.live
+	return names
 }
 
-// RolledBack returns the live release's number if a later one was undone, or 0.
-func (h *History) RolledBack() int {
-	if h != nil {
-		if i := slices.IndexFunc(h.Releases, func(r upload.Past) bool { return r.Live }); i > 0 {
-			return h.Releases[i].Number
-		}
-	}
-	return 0
+func (w *Workspace) remote() target.Remote { return w.remoteOf(w.State().Target()) }
+
+func (w *Workspace) remoteOf(t project.Target) target.Remote {
+	return target.Remote{Target: &t, Keys: w.keys.Keys}
 }
 
-// blank reports whether the target is known to have no release.
-func (h *History) blank() bool { return h != nil && h.Err == nil && len(h.Releases) == 0 }
-
-// IsLive reports whether a release is the live one, as far as is known.
-func (h *History) IsLive(number int) bool {
-	return h != nil && (h.Err != nil || slices.ContainsFunc(h.Releases, func(r upload.Past) bool { return r.Live && r.Number == number }))
-}
-
-func (w *Workspace) remote() pipeline.Remote { return pipeline.Remote{Keys: w.keys.Keys} }
-
-// ReadHistory asks the target for its releases, and puts the answer in the state.
-func (w *Workspace) ReadHistory(ctx context.Context) {
-	ctx, cancel := context.WithCancel(ctx)
-	defer cancel()
-	w.mu.Lock()
-	w.cancelAsk() // An early answer must not replace a later one.
-	w.cancelAsk = cancel
-	w.mu.Unlock()
-	p, err := project.Open(w.dir)
-	if err != nil {
-		return // The build reports it.
-	}
-	h, remote := &History{}, w.remote()
-	if a, err := pipeline.AddressOf(p); err == nil && !a.IsFolder() {
-		_, h.Keys = w.keys.Find(a)
-	}
-	remote.Target = &p.Settings.Target
-	h.Releases, h.Err = pipeline.History(ctx, w.dir, remote)
-	if h.RolledBack() > 0 && h.Err == nil {
-		h.live, h.Err = pipeline.ReadLive(ctx, w.dir, remote)
-	}
+// ChooseTarget says where to publish until the project is closed. The settings, which
+// the team shares, do not change. It does nothing during a publish.
+func (w *Workspace) ChooseTarget(name string) {
 	w.update(func(s *State) {
-		if ctx.Err() != nil || s.Project.Settings.Target != p.Settings.Target {
-			return
+		if !s.Publishing() {
+			w.retarget(s, s.Project, name)
+			w.nextRound(s)
 		}
-		if h.RolledBack() != s.History.RolledBack() && !s.Publishing() {
-			w.nextRound(s) // What is pending has changed.
-		}
-		s.History = h
 	})
+}
+
+// retarget takes on settings and the name of a target, and forgets what was known of
+// another target. A name that the settings lack stands for their default.
+func (w *Workspace) retarget(s *State, p *project.Project, name string) {
+	before := s.Target()
+	s.Project = p
+	s.TargetName = ""
+	if name != "" {
+		s.TargetName = p.Settings.TargetName(name)
+	}
+	if s.Target() == before {
+		return
+	}
+	w.forgetHistory(s)
+	s.Outlook = nil
+	if !s.Publishing() {
+		s.dismissPublication()
+	}
 }
 
 // TestConnection tries a target that may not have been saved. Without keys, it
 // uses those that are kept.
 func (w *Workspace) TestConnection(ctx context.Context, t project.Target, typed target.Keys) error {
-	remote := w.remote()
-	if remote.Target = &t; typed != (target.Keys{}) {
+	remote := w.remoteOf(t)
+	if typed != (target.Keys{}) {
 		remote.Keys = func(target.Address) (target.Keys, error) { return typed, nil }
 	}
-	return pipeline.TestConnection(ctx, w.dir, remote)
+	return target.TestConnection(ctx, w.dir, remote)
 }
 
-// SetTarget writes a target to the settings. Any keys go to the keyring, and
-// place says whether it took them.
-func (w *Workspace) SetTarget(t project.Target, typed target.Keys) (step *Step, place keys.Place, err error) {
-	address, err := target.ParseAddress(t.To, t.Endpoint, t.Region)
-	if err == nil && !address.IsFolder() && typed != (target.Keys{}) {
-		place, err = w.keys.Save(address, typed)
+// TargetEdit adds a target to the settings, or changes one.
+type TargetEdit struct {
+	// New adds one. Otherwise Was is the name of the one to change.
+	New bool
+	Was string
+	// Name is "" for the [target] table itself.
+	Name   string
+	Target project.Target
+	// Default makes a named target the one that is used when none is chosen.
+	Default bool
+	// Keys go to the keyring, if there are any.
+	Keys target.Keys
+}
+
+// CheckName says why the edit's name will not do among some settings, if it will not.
+func (e TargetEdit) CheckName(s project.Settings) error {
+	renamed := e.New || !strings.EqualFold(e.Name, e.Was)
+	switch {
+	case !renamed:
+		return nil
+	case e.Name == "":
+		return problem.Refusal("", "Give it a name, such as staging or production.", "")
+	case s.TargetName(e.Name) != "":
+		return problem.Refusal("", "There is already a target called "+s.TargetName(e.Name)+".", "Choose another name.")
+	// The [target] table would be read as naming it.
+	case strings.EqualFold(e.Name, strings.TrimSpace(s.Target.To)) && (e.New || e.Was != ""):
+		return problem.Refusal("", "That is the name of the default target's folder.", "Choose another name.")
+	}
+	return project.CheckTargetName(e.Name)
+}
+
+func (e TargetEdit) changes(s project.Settings) (changes []project.Change) {
+	if !e.New && e.Was != "" && e.Was != e.Name {
+		changes = append(changes, project.RemoveTarget(e.Was))
+	}
+	changes = append(changes, project.SetTarget(e.Name, e.Target)...)
+	wasDefault := !e.New && e.Was == s.TargetName("")
+	if e.Name != "" && (e.Default || wasDefault) {
+		changes = append(changes, project.SetTarget("", project.Target{To: e.Name})...)
+	}
+	return changes
+}
+
+// SaveTarget writes a target to the settings, and chooses it. place says whether the
+// keyring took any keys.
+func (w *Workspace) SaveTarget(e TargetEdit) (step *Step, place keys.Place, err error) {
+	p, err := project.Open(w.dir)
+	if err != nil {
+		return nil, "", err
+	}
+	address, err := target.AddressOf(w.dir, e.Target)
+	err = cmp.Or(e.CheckName(p.Settings), err)
+	if err == nil && !address.IsFolder() && e.Keys != (target.Keys{}) {
+		place, err = w.keys.Save(address, e.Keys)
+	}
+	if err == nil {
+		step, err = w.Edit(e.changes(p.Settings)...)
+	}
+	if err == nil {
+		p, err = project.Open(w.dir)
 	}
 	if err != nil {
-		return nil, place, err
+		return step, place, err
 	}
-	set := func(key, value string) project.Change {
-		if value == "" {
-			return project.Set("target."+key, nil)
-		}
-		return project.Set("target."+key, value)
-	}
-	w.forgetHistory()
-	step, err = w.Edit(set("to", t.To), set("endpoint", t.Endpoint), set("region", t.Region),
-		set("public_url", t.PublicURL), set("game_origin", t.GameOrigin))
-	return step, place, err
+	w.update(func(s *State) {
+		w.retarget(s, p, e.Name)
+		w.forgetHistory(s)
+		w.restart(s)
+	})
+	return step, place, nil
 }
 
 // ForgetKeys removes the target's keys from this computer.
 func (w *Workspace) ForgetKeys() error {
-	address, err := pipeline.AddressOf(w.State().Project)
+	address, err := w.State().Address()
 	if err != nil {
 		return err
 	}
-	defer w.forgetHistory()
+	defer w.update(w.forgetHistory)
 	return w.keys.Forget(address)
-}
-
-func (w *Workspace) forgetHistory() {
-	w.update(func(s *State) {
-		w.cancelAsk()
-		s.History = nil
-	})
-}
-
-// Verify compares the art here, the target and the public URL.
-func (w *Workspace) Verify(ctx context.Context, o pipeline.VerifyOptions) (*pipeline.Verified, error) {
-	o.Remote = w.remote()
-	return pipeline.Verify(ctx, w.dir, o)
-}
-
-// Rollback makes a kept release live.
-func (w *Workspace) Rollback(ctx context.Context, number int) error {
-	defer w.ReadHistory(ctx)
-	_, err := pipeline.Rollback(ctx, w.dir, w.remote(), number)
-	return err
-}
-
-// PlanPrune lists the target's files that no kept release needs.
-func (w *Workspace) PlanPrune(ctx context.Context, keep upload.Retention) (*upload.Prune, error) {
-	return pipeline.PlanPrune(ctx, w.dir, w.remote(), keep)
-}
-
-// Prune deletes what a plan lists, and returns how many files.
-func (w *Workspace) Prune(ctx context.Context, plan *upload.Prune) (int, error) {
-	defer w.ReadHistory(ctx)
-	return plan.Run(ctx)
 }

@@ -8,17 +8,13 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"time"
 
 	"golang.org/x/text/unicode/norm"
 
 	"spritekiln/pipeline/problem"
 	"spritekiln/pipeline/project"
+	"spritekiln/pipeline/workdir"
 )
-
-// TrashDir holds what was removed or replaced, in a folder for each time. It is
-// apart from the cache, which is safe to delete.
-const TrashDir = project.TrashDir
 
 // tree makes one change to a project's files, and notes how to take it back.
 // It works through an os.Root, so no name or link can lead it outside.
@@ -27,28 +23,30 @@ type tree struct {
 	root *os.Root
 	// listings holds each folder's names by their identity.
 	listings map[string]map[string][]string
-	// trash is the folder in TrashDir for this change.
-	trash string
-	edits []edit
+	trash    *workdir.Trash
+	edits    []edit
 }
 
-// edit is one thing done to a path: a folder made, a file added, a file moved
-// to the trash, or one of Spritekiln's own files rewritten.
+// edit is one thing done to a path: a folder made, a file added or a file moved to
+// the trash. What the engine did comes with the function that takes it back.
 type edit struct {
-	path          string
-	folder        bool
-	trashed       string
-	before, after []byte
-	needed        bool
+	path    string
+	folder  bool
+	trashed string
+	undo    func() error
 }
 
 func openTree(dir string) (*tree, error) {
-	root, err := os.OpenRoot(dir)
-	trash := path.Join(TrashDir, time.Now().Format("2006-01-02 15.04.05"))
-	return &tree{dir: dir, root: root, listings: map[string]map[string][]string{}, trash: trash}, err
+	trash, err := workdir.OpenTrash(dir)
+	if err != nil {
+		return nil, err
+	}
+	return &tree{dir: dir, root: trash.Root, listings: map[string]map[string][]string{}, trash: trash}, nil
 }
 
-func (t *tree) close() { _ = t.root.Close() } // A folder's handle has nothing to flush.
+func (t *tree) close() { t.trash.Close() }
+
+func (t *tree) onUndo(undo func() error) { t.edits = append(t.edits, edit{undo: undo}) }
 
 func (t *tree) disk(p string) string { return filepath.Join(t.dir, filepath.FromSlash(p)) }
 
@@ -158,19 +156,11 @@ func (t *tree) discard(p string) error {
 			Path: nfc(p), Text: "Not removed: a link leads out of the project to it.", Fix: "Remove it in your file manager.",
 		}
 	}
-	trashed := t.freeName(path.Join(t.trash, p))
-	err := t.root.MkdirAll(path.Dir(trashed), 0o777)
-	if err == nil && !t.exists(TrashDir+"/.gitignore") {
-		err = t.root.WriteFile(TrashDir+"/.gitignore", []byte("*\n"), 0o666)
-	}
-	if err == nil {
-		err = t.root.Rename(p, trashed)
-	}
+	trashed, err := t.trash.Discard(p)
 	if err != nil {
 		return err
 	}
 	t.dropName(p)
-	t.addName(trashed)
 	t.edits = append(t.edits, edit{path: p, trashed: trashed})
 	return nil
 }
@@ -184,8 +174,8 @@ func (t *tree) revert(edits []edit) error {
 		case e.folder && t.isFile(e.path): // A file has taken its name.
 		case e.folder:
 			_ = t.root.Remove(e.path) // A folder that has gained other files stays.
-		case e.after != nil:
-			errs = append(errs, t.unwrite(e))
+		case e.undo != nil:
+			errs = append(errs, e.undo())
 		case e.trashed != "":
 			errs = append(errs, t.restore(e))
 		case t.isFile(e.path):
@@ -205,7 +195,7 @@ func (t *tree) restore(e edit) error {
 	}
 	to = t.freeName(to)
 	if err := t.root.Rename(e.trashed, to); err != nil {
-		return problem.Problem{Path: nfc(e.path), Text: "It cannot be put back: " + err.Error() + ".", Fix: "Look for it in " + TrashDir + "."}
+		return problem.Problem{Path: nfc(e.path), Text: "It cannot be put back: " + err.Error() + ".", Fix: "Look for it in " + project.TrashDir + "."}
 	}
 	t.noteAdded(to)
 	return nil

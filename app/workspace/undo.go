@@ -1,13 +1,8 @@
 package workspace
 
 import (
-	"bytes"
-	"errors"
-	"io/fs"
-	"os"
 	"slices"
 
-	"spritekiln/pipeline/problem"
 	"spritekiln/pipeline/project"
 )
 
@@ -41,7 +36,8 @@ func (w *Workspace) change(do func(*tree) (name string, err error)) (*Step, erro
 func (w *Workspace) setSteps(steps []*Step) {
 	w.steps = steps
 	w.update(func(s *State) {
-		if s.Undo = nil; len(steps) > 0 {
+		s.Undo = nil
+		if len(steps) > 0 {
 			s.Undo = steps[len(steps)-1]
 		}
 	})
@@ -68,38 +64,10 @@ func (w *Workspace) Undo(step *Step) error {
 // Edit changes the settings file, and keeps its comments.
 func (w *Workspace) Edit(changes ...project.Change) (*Step, error) {
 	return w.change(func(t *tree) (string, error) {
-		return "the change of settings", t.rewrite(project.SettingsFile, true, func() error { return project.Edit(w.dir, changes...) })
-	})
-}
-
-// rewrite notes what write does to one of Spritekiln's own files. needed says
-// whether an undo is incomplete without it.
-func (t *tree) rewrite(name string, needed bool, write func() error) error {
-	before, err := os.ReadFile(t.disk(name))
-	if err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return err
-	}
-	if err := write(); err != nil {
-		return err
-	}
-	if after, err := os.ReadFile(t.disk(name)); err == nil && !bytes.Equal(before, after) {
-		t.edits = append(t.edits, edit{path: name, before: before, after: after, needed: needed})
-	}
-	return nil
-}
-
-// unwrite puts such a file back, unless that would lose a later change to it.
-func (t *tree) unwrite(e edit) error {
-	switch now, _ := os.ReadFile(t.disk(e.path)); {
-	case !bytes.Equal(now, e.after) && !e.needed:
-		return nil
-	case !bytes.Equal(now, e.after):
-		return problem.Problem{
-			Severity: problem.Warning, Path: e.path, Text: "It was left as it is, because it has changed again since.",
-			Fix: "Check that it says what you want.",
+		undo, err := project.EditWithUndo(w.dir, changes...)
+		if undo != nil {
+			t.onUndo(undo)
 		}
-	case e.before == nil:
-		return t.root.Remove(e.path)
-	}
-	return os.WriteFile(t.disk(e.path), e.before, 0o666)
+		return "the change of settings", err
+	})
 }

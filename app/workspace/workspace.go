@@ -13,7 +13,6 @@ import (
 
 	"spritekiln/app/keys"
 	"spritekiln/pipeline"
-	"spritekiln/pipeline/lock"
 	"spritekiln/pipeline/problem"
 	"spritekiln/pipeline/project"
 	"spritekiln/preview/serve"
@@ -39,6 +38,10 @@ type State struct {
 	Result *pipeline.Result
 	// Publication is nil until the first publish.
 	Publication *Publication
+	// TargetName is the named target that is published to, or "" for the settings' default.
+	TargetName string
+	// Outlook is nil until it has been worked out. It follows Result by a moment.
+	Outlook *Outlook
 	// History is nil until the target has been asked.
 	History *History
 
@@ -54,9 +57,8 @@ type State struct {
 	// Undo is the latest change that can be taken back, or nil.
 	Undo *Step
 
-	found               problem.List
-	pending, everything lock.Changes
-	playing             bool
+	found   problem.List
+	playing bool
 }
 
 // Workspace is an open project.
@@ -77,8 +79,10 @@ type Workspace struct {
 	mu    sync.Mutex
 	state State
 	// round is the context of the latest background build.
-	round                                 context.Context
-	cancelRound, cancelPublish, cancelAsk context.CancelFunc
+	round                      context.Context
+	cancelRound, cancelPublish context.CancelFunc
+	// asks counts the readings of the history, and answered is the latest that has ended.
+	asks, answered int
 	// previous is the result that the next build may take unchanged groups from.
 	previous *pipeline.Result
 	// settled is closed while the background build is idle.
@@ -105,7 +109,7 @@ func Open(ctx context.Context, dir string, store *keys.Store) (*Workspace, error
 	}
 	w := &Workspace{
 		dir: dir, keys: store, changed: make(chan struct{}, 1), wake: make(chan struct{}, 1),
-		cancelRound: func() {}, cancelPublish: func() {}, cancelAsk: func() {},
+		cancelRound: func() {}, cancelPublish: func() {},
 	}
 	w.ctx, w.stop = context.WithCancel(context.Background())
 	w.state = State{Project: p, Library: newLibrary(p.Settings, sources, nil)}
@@ -164,17 +168,24 @@ func (w *Workspace) Report(err error) {
 
 // Dismiss takes reported failures off the list.
 func (w *Workspace) Dismiss(problems ...problem.Problem) {
-	w.update(func(s *State) {
-		s.setProblems(s.found, slices.DeleteFunc(slices.Clone(s.Reported), func(p problem.Problem) bool { return slices.Contains(problems, p) }))
-	})
+	w.update(func(s *State) { s.dismiss(problems) })
+}
+
+func (s *State) dismiss(problems problem.List) {
+	s.setProblems(s.found, slices.DeleteFunc(slices.Clone(s.Reported), func(p problem.Problem) bool { return slices.Contains(problems, p) }))
 }
 
 // setProblems hands the build any reported problem that it finds too, so that
 // it goes by itself once it is mended.
 func (s *State) setProblems(found, reported problem.List) {
 	reported = slices.DeleteFunc(reported.Sorted(), func(p problem.Problem) bool { return slices.Contains(found, p) })
-	s.found, s.Reported, s.Problems = found, reported, slices.Concat(found, reported).Sorted()
+	s.found = found
+	s.Reported = reported
+	s.Problems = slices.Concat(found, reported).Sorted()
 }
 
 // Blocked reports whether the build has errors, which stop a publish.
 func (s State) Blocked() bool { return s.found.Failed() }
+
+// Empty reports whether a build has found no art, here or in the release.
+func (s State) Empty() bool { return s.Result != nil && len(s.Result.Catalog) == 0 }

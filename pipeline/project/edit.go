@@ -25,21 +25,52 @@ var editing sync.Mutex
 // endings and encoding. It starts from the template if there is no file. Unless
 // the result is valid, nothing is written.
 func Edit(dir string, changes ...Change) error {
+	_, err := EditWithUndo(dir, changes...)
+	return err
+}
+
+// EditWithUndo is Edit, and returns the function that puts the file back as it was.
+// That is nil if nothing was written.
+func EditWithUndo(dir string, changes ...Change) (undo func() error, err error) {
 	editing.Lock()
 	defer editing.Unlock()
 	before, err := readOrTemplate(dir)
 	if err != nil {
-		return err
+		return nil, err
 	}
 	after, _, err := edit(before, changes)
 	if err != nil || bytes.Equal(before, after) {
-		return err
+		return nil, err
 	}
 	// An edit of a long file takes long enough for a save or a pull to land.
 	if now, err := readOrTemplate(dir); err != nil || !bytes.Equal(now, before) {
-		return cmp.Or(err, error(errChanged))
+		return nil, cmp.Or(err, error(errChanged))
 	}
-	return replaceFile(Resolve(filepath.Join(dir, SettingsFile)), after)
+	file := Resolve(filepath.Join(dir, SettingsFile))
+	if _, err := os.Stat(file); errors.Is(err, fs.ErrNotExist) {
+		before = nil
+	}
+	if err := replaceFile(file, after); err != nil {
+		return nil, err
+	}
+	return func() error { return revert(file, after, before) }, nil
+}
+
+// revert puts the settings back, unless that would lose a later change. Given nil for
+// before, it deletes the file.
+func revert(file string, after, before []byte) error {
+	editing.Lock()
+	defer editing.Unlock()
+	switch now, _ := os.ReadFile(file); {
+	case !bytes.Equal(now, after):
+		return problem.Problem{
+			Severity: problem.Warning, Path: SettingsFile, Text: "It was left as it is, because it has changed again since.",
+			Fix: "Check that it says what you want.",
+		}
+	case before == nil:
+		return os.Remove(file)
+	}
+	return replaceFile(file, before)
 }
 
 var errChanged = problem.Refusal(SettingsFile, "It has just been changed elsewhere, and was left as it is.", "Look at it again, and repeat the change.")

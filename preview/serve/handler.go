@@ -38,10 +38,10 @@ func loopback(u *url.URL) bool {
 }
 
 func (s *Server) serveRelease(w http.ResponseWriter, r *http.Request) {
-	shelf, _ := s.current()
+	files, _ := s.current()
 	path := strings.TrimPrefix(r.URL.Path, "/")
 	s.allowOrigin(w, r)
-	data, err := shelf.read(path)
+	data, err := files.read(path)
 	switch {
 	case errors.Is(err, errUnknown):
 		http.Error(w, "That is not in the release.", http.StatusNotFound)

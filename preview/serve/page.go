@@ -63,8 +63,8 @@ func (s *Server) routePage(mux *http.ServeMux) {
 }
 
 func (s *Server) setup() []byte {
-	shelf, o := s.current()
-	manifest, _ := shelf.read(format.ManifestPath)
+	files, o := s.current()
+	manifest, _ := files.read(format.ManifestPath)
 	data, _ := json.Marshal(setup{o.Title, digest.Of(manifest).Short(), o.Devices})
 	return data
 }

@@ -32,8 +32,8 @@ type Server struct {
 	url     string
 	http    *http.Server
 
-	mu    sync.Mutex
-	shelf shelf
+	mu     sync.Mutex
+	served servedFiles
 }
 
 // Start serves the release until Close.
@@ -68,7 +68,7 @@ func (s *Server) SetRelease(release *fingerprint.Release) {
 	}
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	s.shelf = s.shelf.with(release)
+	s.served = s.served.with(release)
 }
 
 // SetDevices replaces Options.Devices from the next match on.
@@ -81,8 +81,8 @@ func (s *Server) SetDevices(devices []budget.Device) {
 // Close stops the server and drops its connections.
 func (s *Server) Close() error { return s.http.Close() }
 
-func (s *Server) current() (shelf, Options) {
+func (s *Server) current() (servedFiles, Options) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	return s.shelf, s.options
+	return s.served, s.options
 }

@@ -11,25 +11,25 @@ import (
 
 var errUnknown = errors.New("not in the release")
 
-// shelf is every file that a served manifest has named. A request is only ever
-// looked up here, never joined to a folder. A shelf does not change.
-type shelf struct {
+// servedFiles is every file that a served manifest has named. A request is only ever
+// looked up here, never joined to a folder. It does not change.
+type servedFiles struct {
 	release *fingerprint.Release
-	files   map[string]shelved
+	files   map[string]servedFile
 }
 
-type shelved struct {
+type servedFile struct {
 	fingerprint.File
 	// document is the content of a JSON file, which unlike an image is not in
 	// the cache, where a later release could find it.
 	document []byte
 }
 
-func (s shelf) with(release *fingerprint.Release) shelf {
-	next := shelf{release, make(map[string]shelved, len(release.Files))}
+func (s servedFiles) with(release *fingerprint.Release) servedFiles {
+	next := servedFiles{release, make(map[string]servedFile, len(release.Files))}
 	maps.Copy(next.files, s.files)
 	for _, f := range release.Files {
-		file := shelved{File: f}
+		file := servedFile{File: f}
 		if f.Wave > 0 {
 			file.document, _ = release.Open(f) // It is in memory.
 		}
@@ -39,7 +39,7 @@ func (s shelf) with(release *fingerprint.Release) shelf {
 }
 
 // read returns errUnknown, or fs.ErrNotExist for a file that only the CDN has.
-func (s shelf) read(path string) ([]byte, error) {
+func (s servedFiles) read(path string) ([]byte, error) {
 	file, ok := s.files[path]
 	switch {
 	case s.release == nil:
