@@ -1,6 +1,8 @@
 package pipeline_test
 
 import (
+	"context"
+	"net/http"
 	"os"
 	"strings"
 	"testing"
@@ -8,9 +10,12 @@ import (
 	"spritekiln/pipeline"
 	"spritekiln/pipeline/asset"
 	"spritekiln/pipeline/digest"
+	"spritekiln/pipeline/format"
 	"spritekiln/pipeline/internal/bucket"
 	"spritekiln/pipeline/internal/teamtest"
 	"spritekiln/pipeline/lock"
+	"spritekiln/pipeline/problem"
+	"spritekiln/pipeline/progress"
 	"spritekiln/pipeline/project"
 	"spritekiln/pipeline/target"
 )
@@ -108,4 +113,60 @@ func TestATargetThatCannotBeReachedFailsBeforeEncoding(t *testing.T) {
 	if _, err := os.Stat(ann.Path(project.CacheDir + "/objects")); err == nil {
 		t.Error("it built first")
 	}
+}
+
+func TestAFailureAfterTheSwapIsOnlyAWarning(t *testing.T) {
+	for name, fail := range map[string]func(a teamtest.Artist, cancel func()){
+		"dist cannot be written": func(a teamtest.Artist, _ func()) {
+			a.Delete(project.DistDir)
+			a.Write(project.DistDir, "in the way")
+		},
+		"the lock cannot be written": func(a teamtest.Artist, _ func()) {
+			a.Delete(lock.File)
+			a.Write(lock.File+"/file", "in the way")
+		},
+		"the base cannot be written": func(a teamtest.Artist, _ func()) {
+			a.Delete(project.BaseDir)
+			a.Write(project.BaseDir, "in the way")
+		},
+		"it is cancelled": func(_ teamtest.Artist, cancel func()) { cancel() },
+		"the store stops answering": func(a teamtest.Artist, _ func()) {
+			a.Fake.Intercept(func(w http.ResponseWriter, _ *http.Request, _ http.Handler) {
+				w.WriteHeader(http.StatusServiceUnavailable)
+			})
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			s := teamtest.InFake(t)
+			ann := s.Founded().Draw(art{bridge: 5})
+			if strings.Contains(name, "store") {
+				s.Settings.PublicURL = s.Settings.Endpoint + "/art/game"
+			}
+			ctx, cancel := context.WithCancel(t.Context())
+			defer cancel()
+			remote := s.Remote()
+			remote.Retry.Tries = 1
+			p, err := pipeline.Publish(ctx, ann.Dir, options{Remote: remote, Options: pipeline.Options{Progress: func(e progress.Event) {
+				if e.Stage == progress.Upload && e.Detail == format.ManifestPath {
+					fail(ann, cancel)
+				}
+			}}})
+			teamtest.Must(t, err)
+			if !p.Live || p.Problems.Failed() || p.Problems.Count(problem.Warning) == 0 {
+				t.Errorf("live is %v, with %v", p.Live, p.Problems)
+			}
+			s.Fake.Intercept(nil)
+			s.WantLive(teamtest.FirstArt().With(art{bridge: 5}))
+		})
+	}
+}
+
+func TestAStrictPublishStopsBeforeTheUpload(t *testing.T) {
+	s := teamtest.InFolder(t)
+	ann := s.Founded().Draw(art{bridge: 5})
+	ann.Set(project.SetRule("icnos", "trim", false))
+	if p := ann.Publish(options{Strict: true}); p.Live || len(p.Receipt.Uploaded) > 0 {
+		t.Errorf("it uploaded %q in spite of %v", p.Receipt.Uploaded, p.Problems)
+	}
+	s.WantLive(teamtest.FirstArt())
 }

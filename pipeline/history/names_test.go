@@ -13,6 +13,7 @@ type (
 const (
 	archer = teamtest.Archer
 	druid  = teamtest.Druid
+	scout  = teamtest.Scout
 	miner  = teamtest.Miner
 	bridge = teamtest.Bridge
 	tower  = teamtest.Tower

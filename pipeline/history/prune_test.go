@@ -1,9 +1,11 @@
 package history_test
 
 import (
+	"net/http"
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"testing"
 	"time"
 
@@ -11,7 +13,9 @@ import (
 
 	"spritekiln/pipeline/digest"
 	"spritekiln/pipeline/history"
+	"spritekiln/pipeline/internal/s3test"
 	"spritekiln/pipeline/internal/teamtest"
+	"spritekiln/pipeline/project/projecttest"
 )
 
 func planPrune(a teamtest.Artist, keep history.Retention) *history.Prune {
@@ -126,4 +130,55 @@ func TestPruneAndPublishDoNotUndercutEachOther(t *testing.T) {
 		ann.Publish(options{})
 		ann.WantLive(teamtest.FirstArt())
 	})
+}
+
+func TestPruneCollectsAnInterruptedUpload(t *testing.T) {
+	s := teamtest.InFake(t)
+	ann := s.Founded()
+	before := s.KeysIn("")
+	s.Fake.Intercept(func(w http.ResponseWriter, r *http.Request, next http.Handler) {
+		if strings.HasPrefix(s3test.Describe(r), "PUT indexes/") {
+			s3test.Refuse(w, http.StatusForbidden, "AccessDenied")
+			return
+		}
+		next.ServeHTTP(w, r)
+	})
+	_, err := ann.Draw(art{tower: 5}).Try(options{})
+	teamtest.WantWords(t, err, "no permission to write")
+	s.Fake.Intercept(nil)
+	if young := planPrune(ann, history.DefaultRetention()); len(young.Files) > 0 || len(s.KeysIn(tower)) == 0 {
+		t.Errorf("of the fresh upload %q it would delete %v", s.KeysIn(tower), young.Files)
+	}
+	prune(ann, planPrune(ann, newest(1)))
+	teamtest.WantList(t, s.KeysIn(""), before...)
+}
+
+func TestPruneSparesLiveFilesOnADiskThatIgnoresCapitals(t *testing.T) {
+	site := projecttest.New(t)
+	site.Write("Artwork/readme.txt", "It is listed under this first spelling.")
+	if site.Read("artwork/readme.txt") == "" {
+		site.Link("artwork", "Artwork")
+	}
+	s := teamtest.At(t, site.Dir)
+	ann := s.Founded()
+	first := s.KeysIn("Artwork/bridge")
+	ann.Draw(art{bridge: 5}).Publish(options{})
+	prune(ann, planPrune(ann, newest(1)))
+	s.WantLive(teamtest.FirstArt().With(art{bridge: 5}))
+	if len(first) == 0 || site.Read(first[0]) != "" {
+		t.Errorf("the first release's %q was not deleted", first)
+	}
+}
+
+// A disk that ignores capitals has one file for both names.
+func TestPruneSparesAFileThatWasRenamedOnlyInItsCapitals(t *testing.T) {
+	s := teamtest.InFolder(t)
+	ann := s.Founded()
+	files := s.KeysIn(bridge)
+	ann.Draw(art{bridge: 0}).Draw(art{"artwork/Bridge": 4}).Publish(teamtest.AllowRemovals())
+	for _, planned := range planPrune(ann, newest(1)).Files {
+		if slices.Contains(files, planned.Key) {
+			t.Errorf("it would delete %s", planned.Key)
+		}
+	}
 }

@@ -44,7 +44,11 @@ func (s *Team) Play() Art {
 			Sprites map[string]struct{ File string }
 			Images  map[string]struct{ Files map[string]string }
 			Media   map[string]string
-			Units   map[string]struct {
+			Exports struct {
+				Pixi                []string
+				Phaser, PhaserAnims string
+			}
+			Units map[string]struct {
 				Still      struct{ Files map[string]string }
 				Animations map[string]struct {
 					Sheets []struct {
@@ -67,6 +71,11 @@ func (s *Team) Play() Art {
 		}
 		for _, file := range index.Media {
 			s.Fetch(file)
+		}
+		for _, file := range append(index.Exports.Pixi, index.Exports.Phaser, index.Exports.PhaserAnims) {
+			if file != "" {
+				s.Fetch(file)
+			}
 		}
 		for _, unit := range index.Units {
 			s.playImage(unit.Still.Files)
@@ -144,4 +153,18 @@ func (s *Team) Index(group string) (index format.Index) {
 	Must(s.t, errors.Join(err, json.Unmarshal(data, &manifest)))
 	Must(s.t, json.Unmarshal(s.Fetch(manifest.Groups[group]), &index))
 	return index
+}
+
+// Frame returns a sprite's live coordinates, and ends the test if it has none.
+func (s *Team) Frame(name string) format.Frame {
+	s.t.Helper()
+	for _, atlas := range s.Index(format.GroupOf(name)).Atlases {
+		var c format.Coordinates
+		Must(s.t, json.Unmarshal(s.Fetch(atlas.Coordinates), &c))
+		if frame, ok := c.Frames[name]; ok {
+			return frame
+		}
+	}
+	s.t.Fatalf("no live sheet holds %s", name)
+	return format.Frame{}
 }

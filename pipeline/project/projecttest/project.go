@@ -144,3 +144,13 @@ func WantProblem(t testing.TB, problems problem.List, severity problem.Severity,
 		t.Errorf("want a %s for %s that says %q and has a fix, got:\n%v", severity, path, words, problems)
 	}
 }
+
+// Link makes a symbolic link, and skips the test on a system that will not.
+func (p Project) Link(name, to string) {
+	p.T.Helper()
+	p.Must(os.MkdirAll(filepath.Dir(p.Path(name)), 0o777))
+	err := os.Symlink(to, p.Path(name))
+	if _, missing := os.Lstat(p.Path(name)); missing != nil {
+		p.T.Skip("no symbolic link was made:", err)
+	}
+}
