@@ -11,6 +11,7 @@ import (
 	"path"
 	"strings"
 
+	"spritekiln/budget/size"
 	"spritekiln/pipeline/digest"
 	"spritekiln/pipeline/format"
 )
@@ -25,7 +26,9 @@ const Blank = "blank"
 type Source struct {
 	// Version identifies the file's bytes, or what a unit.json says.
 	Version digest.Content `json:"source,omitempty"`
-	Assets  []Asset        `json:"assets,omitempty"`
+	// Bytes is the size of an image as the artist saved it. A lock of version 1 lacks it.
+	Bytes  size.FileBytes `json:"bytes,omitempty"`
+	Assets []Asset        `json:"assets,omitempty"`
 }
 
 // First returns the source's first asset, or the zero Asset if it has none.
@@ -40,12 +43,15 @@ func (s Source) First() Asset {
 // kind. An image, a baked sheet and a still also have a picture, at the path of
 // their source.
 type Asset struct {
-	Name   string   `json:"name"`
-	Kind   Kind     `json:"kind"`
-	Sprite *Sprite  `json:"sprite,omitempty"`
-	Media  *Variant `json:"media,omitempty"`
-	Unit   *Unit    `json:"unit,omitempty"`
-	Baked  *Baked   `json:"baked,omitempty"`
+	Name string `json:"name"`
+	Kind Kind   `json:"kind"`
+	// Colours counts an image's visible colours, from 1 up to ManyColours. For a baked
+	// sheet it is that of a typical frame. A lock of version 1 lacks it.
+	Colours int      `json:"colours,omitempty"`
+	Sprite  *Sprite  `json:"sprite,omitempty"`
+	Media   *Variant `json:"media,omitempty"`
+	Unit    *Unit    `json:"unit,omitempty"`
+	Baked   *Baked   `json:"baked,omitempty"`
 }
 
 // Sprite is an image that is packed. Where it is packed is for its sheet to say,
@@ -103,6 +109,9 @@ type Baked struct {
 	// Frame is the size of a frame, and Extents the drawn box within it.
 	Frame   format.Size `json:"source"`
 	Extents format.Rect `json:"extents"`
+	// Block is the side of the squares of one colour that every frame is made of, as in
+	// pixel art that was exported enlarged. It is 0 if they are single pixels.
+	Block int `json:"block,omitempty"`
 }
 
 // UnitName returns "faction/unit" for a file in a unit's folder, with the

@@ -1,6 +1,7 @@
 package asset
 
 import (
+	"image"
 	"iter"
 	"maps"
 	"slices"
@@ -64,15 +65,33 @@ type Variant struct {
 
 // Damage is how far a lossy file is from its original.
 type Damage struct {
+	// Score is the lowest perceptual score of the picture, and of any sprite or frame
+	// on it. It is 0 in a lock of version 1.
+	Score    float64 `json:"score,omitempty"`
 	PSNR     float64 `json:"psnr"`
 	AlphaMax float64 `json:"alphaMax"`
 }
+
+// Word says how the damage looks, or is empty if it has no score.
+func (d Damage) Word() string { return ScoreWord(d.Score) }
 
 // Path returns where the file is published, given its path without an extension.
 func (v Variant) Path(stem string) string { return format.Hashed(stem, v.Hash, v.Format) }
 
 // Memory returns what the tier takes once decoded, whichever variant is loaded.
 func (t Tier) Memory() size.DecodedBytes { return size.Decoded(t.Size.W, t.Size.H) }
+
+// Frames returns where each frame of a baked sheet with some grid is in this tier.
+func (t Tier) Frames(g format.Grid) []image.Rectangle {
+	frames := make([]image.Rectangle, g.Frames)
+	for i := range frames {
+		frames[i] = g.Cell(i, t.Frame)
+		if i < len(t.Cells) {
+			frames[i] = format.Rect{X: t.Cells[i][0], Y: t.Cells[i][1], W: t.Cells[i][2], H: t.Cells[i][3]}.Rectangle()
+		}
+	}
+	return frames
+}
 
 // Best returns the file that a player downloads: the winner, or the original
 // while there is none yet.

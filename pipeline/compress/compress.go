@@ -59,14 +59,19 @@ type Winners struct {
 	store *cache.Store
 	// treatments says how each picture is encoded, by key.
 	treatments map[string]treatment
+	// exact says why each image is kept exact, by the path of its source.
+	exact map[string]asset.Exactness
 }
 
 // Run finds the winner of every picture in the shard.
 func Run(ctx context.Context, store *cache.Store, sheets *pack.Sheets, o Options) (*Winners, error) {
-	w := &Winners{Catalog: asset.Catalog{}, Problems: slices.Clone(sheets.Problems), store: store, treatments: map[string]treatment{}}
+	w := &Winners{
+		Catalog: asset.Catalog{}, Problems: slices.Clone(sheets.Problems),
+		store: store, treatments: map[string]treatment{}, exact: map[string]asset.Exactness{},
+	}
 	for name, g := range sheets.Catalog {
 		w.Catalog[name] = asset.Group{Sources: g.Sources, Pictures: maps.Clone(g.Pictures)}
-		maps.Copy(w.treatments, treatmentsOf(g, o.Settings))
+		w.addTreatments(g, o.Settings)
 	}
 	jobs, err := w.recall(ctx, o)
 	if err == nil && !o.RecallOnly {
@@ -96,7 +101,7 @@ func (w *Winners) recall(ctx context.Context, o Options) (jobs []*encodeJob, err
 		for tier := 0; open && err == nil && tier < len(pictures[i].Tiers); tier++ {
 			j := w.job(keys[i], pictures[i], tier)
 			if !o.Reencode {
-				err = j.recall(w.store)
+				j.recall(w.store)
 			}
 			mu.Lock()
 			jobs = append(jobs, j)
@@ -117,9 +122,7 @@ func (w *Winners) prepare(ctx context.Context, key string, p *asset.Picture, o O
 	encoding := w.treatments[key].recipe()
 	carried := p.Encoded()
 	for _, known := range o.Known(p.Group, key) {
-		// A lock of version 1 does not say how a picture was encoded.
-		sameEncoding := known.Encoding == encoding || known.Encoding == "" && carried
-		if !o.Reencode && known.Pixels == p.Pixels && sameEncoding && known.Encoded() {
+		if !o.Reencode && known.Pixels == p.Pixels && known.Encoding == encoding && known.Encoded() {
 			p.Tiers, p.Encoding, p.Published = known.Tiers, known.Encoding, known.Published
 			return false, nil
 		}
@@ -149,16 +152,18 @@ func (w *Winners) encode(ctx context.Context, jobs []*encodeJob, o Options) erro
 	var cost int64
 	index := map[digest.Recipe]int{}
 	for _, j := range jobs {
-		if _, seen := index[j.recipe]; !seen {
-			index[j.recipe] = len(contests)
-			contests = append(contests, j.contest(w.store))
+		verdict := j.verdictRecipe()
+		if _, seen := index[verdict]; !seen {
+			index[verdict] = len(contests)
+			contests = append(contests, j.contest(w.store, !o.Reencode))
 			alike = append(alike, nil)
 			cost += j.cost()
 		}
-		alike[index[j.recipe]] = append(alike[index[j.recipe]], j)
+		alike[index[verdict]] = append(alike[index[verdict]], j)
 	}
 	meter := o.Progress.Start(progress.Compress, len(contests), cost)
 	failures := make([]error, len(contests))
+	worked := make([]bool, len(contests))
 	notices := make([]problem.List, len(contests))
 	run := contest.Run
 	if o.Background {
@@ -171,13 +176,14 @@ func (w *Winners) encode(ctx context.Context, jobs []*encodeJob, o Options) erro
 			return nil
 		}
 		notices[i] = failedEncoders(result)
-		return keepAndJudge(w.store, alike[i], result)
+		worked[i] = len(result.Fresh) > 0
+		return keepWinner(w.store, alike[i], result)
 	})
 	if err != nil {
 		return err
 	}
 	for i, failure := range failures {
-		if failure == nil {
+		if worked[i] {
 			w.Encoded++
 		}
 		for _, j := range alike[i] {

@@ -17,7 +17,7 @@ import (
 )
 
 // revision changes with the types of the records that are cached.
-const revision = 2
+const revision = 3
 
 // encodeJob is one tier's turn in the contest.
 type encodeJob struct {
@@ -25,25 +25,26 @@ type encodeJob struct {
 	key     string
 	picture asset.Picture
 	tier    int
-	// recipe names its results. It leaves out the rules, so that changing one
-	// encodes nothing.
+	regions []image.Rectangle
+	// recipe names its candidates. It leaves out the rules and the qualities, so that
+	// a change to those encodes only what has not been encoded before.
 	recipe digest.Recipe
 	winner *asset.Variant
 }
 
-// results is the record of a contest. The candidates' bytes are kept apart.
-type results struct {
-	contest.Result
-	Files []digest.File
+// candidateRecord is one encode in the cache. Its bytes are kept apart.
+type candidateRecord struct {
+	contest.Candidate
+	File digest.File
 }
 
 func (w *Winners) job(key string, p asset.Picture, tier int) *encodeJob {
 	j := &encodeJob{treatment: w.treatments[key], key: key, picture: p, tier: tier}
-	var regions digest.Recipe
-	if p.Kind == asset.KindSheet {
-		regions = asset.SheetRecipe(p.Full().Size, p.Sprites)
+	j.regions = regionsOf(w.Catalog[p.Group], key, p.Tiers[tier])
+	if p.Kind == asset.KindBaked {
+		j.rules.RegionMinScore = slices.Repeat([]float64{j.rules.MinScore}, len(j.regions))
 	}
-	j.recipe = digest.RecipeOf("contest", revision, contest.CurrentEncoder(), j.original().Hash, j.options, regions)
+	j.recipe = digest.RecipeOf("contest", revision, contest.CurrentEncoder(), j.original().Hash, j.options.Effort, p.Data, j.regions)
 	return j
 }
 
@@ -54,45 +55,29 @@ func (j *encodeJob) original() asset.Variant { return j.picture.Tiers[j.tier].Or
 func (j *encodeJob) cost() int64 { return int64(j.picture.Tiers[j.tier].Memory()) }
 
 // verdictRecipe names the winner alone. That record is small, since every build reads it.
-func (j *encodeJob) verdictRecipe() digest.Recipe { return digest.RecipeOf(j.recipe, j.rules) }
+func (j *encodeJob) verdictRecipe() digest.Recipe {
+	return digest.RecipeOf(j.recipe, j.options, j.rules)
+}
 
 // recall finds the winner in the cache, if it is there.
-func (j *encodeJob) recall(store *cache.Store) error {
+func (j *encodeJob) recall(store *cache.Store) {
 	winner := new(asset.Variant)
 	if store.Load(j.verdictRecipe(), winner) && store.Has(winner.File) {
 		j.winner = winner
-		return nil
 	}
-	var r results
-	if store.Load(j.recipe, &r) {
-		return j.judge(store, r)
-	}
-	return nil
 }
 
-// judge picks the winner. It leaves the job open if the cache has lost that file.
-func (j *encodeJob) judge(store *cache.Store, r results) error {
-	winner := j.original()
-	winner.Encode = "original"
-	if i := contest.Judge(r.Result, winner.Bytes, j.rules).Winner; i >= 0 {
-		c := r.Candidates[i]
-		winner = asset.Variant{Format: c.Format, File: r.Files[i], Encode: c.Name}
-		if !c.Exact {
-			winner.Damage = &asset.Damage{PSNR: math.Round(c.PSNR*100) / 100, AlphaMax: c.Alpha.Max}
-		}
-	}
-	if !store.Has(winner.File) {
-		return nil
-	}
-	j.winner = &winner
-	return store.Save(j.verdictRecipe(), winner)
+// record returns what the cache knows of the candidate with some name.
+func (j *encodeJob) record(store *cache.Store, name string) (r candidateRecord, ok bool) {
+	ok = store.Load(digest.RecipeOf(j.recipe, name), &r)
+	return r, ok
 }
 
-func (j *encodeJob) contest(store *cache.Store) contest.Job {
+// contest returns the job for the contest, which with recall reuses cached candidates.
+func (j *encodeJob) contest(store *cache.Store, recall bool) contest.Job {
 	tier := j.picture.Tiers[j.tier]
-	job := contest.Job{W: tier.Size.W, H: tier.Size.H, Options: j.options}
-	for _, name := range j.picture.SpriteNames() {
-		job.Regions = append(job.Regions, j.picture.Sprites[name].Rectangle())
+	job := contest.Job{
+		W: tier.Size.W, H: tier.Size.H, Options: j.options, Regions: j.regions, Rules: j.rules, Original: tier.Original.Bytes,
 	}
 	job.Load = func() (*image.NRGBA, error) {
 		data, err := store.Get(tier.Original.File)
@@ -102,27 +87,55 @@ func (j *encodeJob) contest(store *cache.Store) contest.Job {
 		// An original may be the artist's own file, so it is read as one.
 		return source.Decode(data, j.picture.Data)
 	}
+	if !recall {
+		return job
+	}
+	job.Recall = func(name string) (contest.Candidate, bool) {
+		r, ok := j.record(store, name)
+		if !ok {
+			return contest.Candidate{}, false
+		}
+		data, err := store.Get(r.File)
+		r.Data = data
+		return r.Candidate, err == nil
+	}
 	return job
 }
 
-// keepAndJudge stores all four candidates, so that they can be compared, and judged
-// under other rules, without encoding. The jobs share one recipe.
-func keepAndJudge(store *cache.Store, jobs []*encodeJob, result contest.Result) error {
-	r := results{Result: result}
-	r.Candidates = slices.Clone(r.Candidates)
-	for i, c := range r.Candidates {
+// keep stores the candidates that a contest made. A failure is not kept, since it may pass.
+func (j *encodeJob) keep(store *cache.Store, result contest.Result) error {
+	for name, c := range result.Fresh {
+		if c.Failure != "" {
+			continue
+		}
 		file, err := store.Put(c.Data)
 		if err != nil {
 			return err
 		}
-		r.Files = append(r.Files, file)
-		r.Candidates[i].Data = nil
-	}
-	err := store.Save(jobs[0].recipe, r)
-	for _, j := range jobs {
-		if err == nil {
-			err = j.judge(store, r)
+		c.Data = nil
+		if err := store.Save(digest.RecipeOf(j.recipe, name), candidateRecord{c, file}); err != nil {
+			return err
 		}
 	}
-	return err
+	return nil
+}
+
+// keepWinner stores the outcome of a contest, and gives its winner to the jobs that share it.
+func keepWinner(store *cache.Store, jobs []*encodeJob, result contest.Result) error {
+	winner := jobs[0].original()
+	winner.Encode = "original"
+	if result.Winner >= 0 {
+		c := result.Candidates[result.Winner]
+		winner = asset.Variant{Format: c.Format, File: digest.FileOf(c.Data), Encode: c.Name}
+		if !c.Exact {
+			winner.Damage = &asset.Damage{Score: c.LowestScore, PSNR: math.Round(c.PSNR*100) / 100, AlphaMax: c.Alpha.Max}
+		}
+	}
+	for _, j := range jobs {
+		j.winner = &winner
+	}
+	if err := jobs[0].keep(store, result); err != nil {
+		return err
+	}
+	return store.Save(jobs[0].verdictRecipe(), winner)
 }

@@ -1,6 +1,7 @@
 package compress
 
 import (
+	"cmp"
 	"math"
 
 	"spritekiln/budget/size"
@@ -18,8 +19,13 @@ type Summary struct {
 	Images        int            `json:"images"`
 	OriginalBytes size.FileBytes `json:"originalBytes"`
 	WinnerBytes   size.FileBytes `json:"winnerBytes"`
+	// SourceBytes is the artists' own files of those images, each counted once.
+	SourceBytes size.FileBytes `json:"sourceBytes"`
 	// Winners counts images by the name of the winning candidate.
 	Winners map[string]int `json:"winners"`
+	// MinScore is the lowest score of a lossy winner, or of a sprite or frame on one. It
+	// is 100 if there is none.
+	MinScore float64 `json:"minScore"`
 	// MeanPSNR is the mean over the lossy winners, and 0 if there is none.
 	MeanPSNR      float64 `json:"meanPsnr"`
 	MaxAlphaError float64 `json:"maxAlphaError"`
@@ -30,7 +36,12 @@ type Summary struct {
 
 // Summarise counts a catalog, of whose images a run has encoded so many.
 func Summarise(c asset.Catalog, encoded int) Summary {
-	s := Summary{Winners: map[string]int{}, Encoded: encoded, Encoder: contest.CurrentEncoder().String()}
+	s := Summary{Winners: map[string]int{}, MinScore: contest.MaxScore, Encoded: encoded, Encoder: contest.CurrentEncoder().String()}
+	for _, g := range c {
+		for _, bytes := range g.SourceBytes() {
+			s.SourceBytes += bytes
+		}
+	}
 	// PSNR is added in hundredths, since whole numbers add up the same in any order.
 	var lossy, hundredths int64
 	for _, p := range c.Pictures() {
@@ -51,6 +62,7 @@ func Summarise(c asset.Catalog, encoded int) Summary {
 				lossy++
 				hundredths += int64(math.Round(best.Damage.PSNR * 100))
 				s.MaxAlphaError = max(s.MaxAlphaError, best.Damage.AlphaMax)
+				s.MinScore = min(s.MinScore, cmp.Or(best.Damage.Score, contest.MaxScore))
 			}
 		}
 	}

@@ -35,7 +35,7 @@ func (g *group) putImage(ctx context.Context, f *source.File) (format.Size, erro
 	if err != nil {
 		return format.Size{}, err
 	}
-	g.putSource(f.Path, f.AsImage())
+	g.putSource(f.Path, f.AsImage(m))
 	g.putPicture(f.Path, asset.Picture{
 		Kind: f.Kind, Data: f.Data, Pixels: recipeOf(f),
 		Tiers: []asset.Tier{{Scale: 1, Size: m.Size, Original: m.Original}},

@@ -88,6 +88,8 @@ type Rule struct {
 	Ignore      *bool       `toml:"ignore"`
 	Publish     *bool       `toml:"publish"`
 	FollowLinks *bool       `toml:"follow_links"`
+	Quality     *int        `toml:"quality"`
+	MinScore    *float64    `toml:"min_score"`
 	MinPSNR     *float64    `toml:"min_psnr"`
 	Anchor      *[2]float64 `toml:"anchor"`
 	// ShrinkTo is a unit's longest frame side; 0 leaves it at full size.

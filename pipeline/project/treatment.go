@@ -7,20 +7,29 @@ import (
 	"spritekiln/pipeline/format"
 )
 
+// DefaultMinScore is the perceptual score that a lossy winner must reach. From here
+// up, damage is noticed only with the original beside it.
+const DefaultMinScore = 70
+
 // Treatment is what the conventions and the rules say about one file.
 type Treatment struct {
 	// Data means that alpha is not opacity: never trimmed, bled or resized.
-	Data     bool
-	Lossless bool
-	Trim     bool
-	Ignore   bool
+	Data bool
+	// Lossless and Lossy say that a rule sets lossless to true, or to false. With
+	// neither, [Settings.Exactness] goes by the art.
+	Lossless, Lossy bool
+	Trim            bool
+	Ignore          bool
 	// Publish means that a rule publishes the file unchanged, whatever its type.
 	Publish bool
 	// FollowLinks allows a link here to lead out of the project's art.
 	FollowLinks bool
-	MinPSNR     float64
-	Anchor      *[2]float64
-	ShrinkTo    *int
+	// Quality is where the lossy search starts, on AVIF's scale, or 0 for the settings' own.
+	Quality  int
+	MinScore float64
+	MinPSNR  float64
+	Anchor   *[2]float64
+	ShrinkTo *int
 }
 
 // Packed reports whether the images in a top folder are packed into atlases.
@@ -49,7 +58,7 @@ func (s Settings) ruleSet() ruleSet {
 
 func (rules ruleSet) treatment(path string) Treatment {
 	path = format.Fold(path)
-	t := Treatment{Trim: true, Data: strings.HasPrefix(path, Blend+"/")}
+	t := Treatment{Trim: true, MinScore: DefaultMinScore, Data: strings.HasPrefix(path, Blend+"/")}
 	for i := range rules {
 		r := &rules[i]
 		if !strings.Contains(path, r.required) {
@@ -62,11 +71,15 @@ func (rules ruleSet) treatment(path string) Treatment {
 			continue
 		}
 		override(&t.Data, r.Data)
-		override(&t.Lossless, r.Lossless)
 		override(&t.Trim, r.Trim)
 		override(&t.Ignore, r.Ignore)
 		override(&t.FollowLinks, r.FollowLinks)
+		override(&t.Quality, r.Quality)
+		override(&t.MinScore, r.MinScore)
 		override(&t.MinPSNR, r.MinPSNR)
+		if r.Lossless != nil {
+			t.Lossless, t.Lossy = *r.Lossless, !*r.Lossless
+		}
 		if r.publishes(path) {
 			t.Publish = true
 		}

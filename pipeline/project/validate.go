@@ -92,6 +92,12 @@ func (c *settingsChecker) rule(key string, r *Rule) {
 		c.expect(min(a[0], a[1]) >= -1 && max(a[0], a[1]) <= 2, key+"anchor", []any{a[0], a[1]},
 			"fractions of the sprite's size from -1 to 2, such as [0.5, 1] for the middle of its foot")
 	}
+	if r.Quality != nil {
+		c.between(key+"quality", float64(*r.Quality), 1, 99)
+	}
+	if r.MinScore != nil {
+		c.between(key+"min_score", *r.MinScore, 0, 100)
+	}
 	if r.MinPSNR != nil {
 		c.between(key+"min_psnr", *r.MinPSNR, 0, 99)
 	}

@@ -17,8 +17,16 @@ func (f File) giving(a asset.Asset) asset.Source {
 	return asset.Source{Version: f.Version, Assets: []asset.Asset{a}}
 }
 
+func (f File) givingImage(m Measurement, a asset.Asset) asset.Source {
+	a.Name = format.Stem(f.Path)
+	a.Colours = m.Colours
+	s := f.giving(a)
+	s.Bytes = f.Content.Bytes
+	return s
+}
+
 // AsImage returns what a loose image or a still gives.
-func (f File) AsImage() asset.Source { return f.giving(asset.Asset{Name: format.Stem(f.Path)}) }
+func (f File) AsImage(m Measurement) asset.Source { return f.givingImage(m, asset.Asset{}) }
 
 // AsUnit returns what a unit.json gives.
 func (f File) AsUnit() asset.Source {
@@ -31,7 +39,7 @@ func (f File) AsSprite(m Measurement, single bool) asset.Source {
 	if single {
 		sprite.Single = new(m.Original)
 	}
-	return f.giving(asset.Asset{Name: format.Stem(f.Path), Sprite: sprite})
+	return f.givingImage(m, asset.Asset{Sprite: sprite})
 }
 
 // AsBaked returns what a baked sheet gives, given what its name and its unit say of it.
@@ -46,7 +54,8 @@ func (f File) AsBaked(m Measurement, sheet asset.Baked, unitFile string) (asset.
 	}
 	sheet.Frame = format.Size{W: m.Size.W / sheet.Columns, H: m.Size.H / sheet.Rows}
 	sheet.Extents = format.RectOf(m.Box)
-	return f.giving(asset.Asset{Name: format.Stem(f.Path), Baked: &sheet}), nil
+	sheet.Block = m.Block
+	return f.givingImage(m, asset.Asset{Baked: &sheet}), nil
 }
 
 // AsMedia returns what a file that is published unchanged gives.

@@ -33,6 +33,8 @@ type Measurement struct {
 	Original asset.Variant
 	// Problems have no Path, since files that are alike share a measurement.
 	Problems problem.List
+	// Colours and Block are as in an asset.
+	Colours, Block int
 
 	// Box is the part of a sprite that is packed, or a baked sheet's extents.
 	Box image.Rectangle
@@ -79,8 +81,11 @@ func (f File) Measure(store *cache.Store, key MeasureKey, reserve Reserve) (m Me
 	switch key.Kind {
 	case asset.KindSprite:
 		part = m.trim(read.Image, key)
+		m.Colours = Colours(read.Image, key.Data, m.Box)
 	case asset.KindBaked:
 		m.findFrames(read.Image, key)
+	default:
+		m.Colours = Colours(read.Image, key.Data, read.Image.Rect)
 	}
 	return m, part, err
 }
@@ -107,6 +112,27 @@ func (m *Measurement) findFrames(img *image.NRGBA, key MeasureKey) {
 	for _, box := range raster.FrameBoxes(img, raster.Grid(key.Grid), key.Threshold) {
 		m.Box = m.Box.Union(box)
 	}
+	frame := format.Size{W: m.Size.W / key.Grid.Columns, H: m.Size.H / key.Grid.Rows}
+	m.Colours = Colours(img, key.Data, asset.Tier{Frame: frame}.Frames(key.Grid)...)
+	if block := raster.Block(img, frame.Point()); block > 1 {
+		m.Block = block
+	}
+}
+
+// Colours returns an asset's count of colours, given where its frames are. It is the
+// median of those that are drawn, since even a painted animation may fade to a dot.
+func Colours(img *image.NRGBA, alphaIsData bool, frames ...image.Rectangle) int {
+	var counts []int
+	for _, frame := range frames {
+		if n := raster.Colours(img, frame, alphaIsData, asset.ManyColours); n > 0 {
+			counts = append(counts, n)
+		}
+	}
+	if len(counts) == 0 {
+		return 1
+	}
+	slices.Sort(counts)
+	return counts[(len(counts)-1)/2]
 }
 
 // Decode returns the pixels of an image that has been measured.

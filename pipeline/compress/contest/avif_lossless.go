@@ -9,7 +9,7 @@ import (
 var avifLossless = encoder{
 	format:     "avif",
 	formatName: "AVIF",
-	cost:       2,
+	exact:      codec.NativeAVIF,
 	tooLarge:   codec.TooLargeForAVIF,
 	encode:     encodeLosslessAVIF,
 }

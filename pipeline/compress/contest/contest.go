@@ -1,5 +1,5 @@
-// Package contest encodes a picture four ways, decodes and measures each, and
-// picks the smallest that the rules allow.
+// Package contest finds the smallest of four encodes of a picture that the rules
+// allow. It encodes, decodes and measures only what could win, unless asked for all.
 package contest
 
 import (
@@ -12,11 +12,12 @@ import (
 )
 
 // revision changes whenever the same picture and Options give another Result.
-const revision = 4
+const revision = 5
 
-// Options are all that decides a Result besides the pixels and the Encoder.
+// Options are all that decides a file besides the pixels and the Encoder.
 // Their JSON form is a cache key.
 type Options struct {
+	// The two qualities are where the search starts.
 	AVIFQuality int `json:"avifQuality"`
 	WebPQuality int `json:"webpQuality"`
 	// Effort is "fast", "normal" or "best".
@@ -24,6 +25,18 @@ type Options struct {
 	// Data means that a shader reads the channels as numbers, so that colour
 	// under alpha 0 is encoded and measured like any other.
 	Data bool `json:"data"`
+}
+
+// StartingAt returns the options with another AVIF quality. WebP's scale is not the
+// same, so its quality moves as far in proportion, towards 100 or 0.
+func (o Options) StartingAt(quality int) Options {
+	if quality > o.AVIFQuality {
+		o.WebPQuality = 100 - (100-o.WebPQuality)*(100-quality)/(100-o.AVIFQuality)
+	} else {
+		o.WebPQuality = max(1, o.WebPQuality*quality/o.AVIFQuality)
+	}
+	o.AVIFQuality = quality
+	return o
 }
 
 // Encoder says which codecs are compiled into this program.
@@ -66,10 +79,14 @@ type Candidate struct {
 	Failure string         `json:"failure,omitempty"`
 	Data    []byte         `json:"-"`
 	Bytes   size.FileBytes `json:"bytes"`
+	// Measured means that the file was decoded, and so that the fields below are set.
+	Measured bool `json:"-"`
 	// Exact means that every byte of every pixel came back, colour under alpha
 	// 0 included.
 	Exact bool `json:"exact"`
 	Damage
+	// LowestScore is the lowest of the picture's score and its regions'.
+	LowestScore float64 `json:"lowestScore"`
 	// Hidden is the error in colour under alpha 0.
 	Hidden Error `json:"hidden"`
 	// Regions is the damage inside each of the Job's regions.
@@ -87,7 +104,7 @@ func (c Candidate) Label() string {
 			format = e.formatName
 		}
 	}
-	if c.meantLossless() && !c.Exact && c.Failure == "" {
+	if c.meantLossless() && !c.Exact && c.Measured {
 		return format + " near-lossless"
 	}
 	return format + " " + strings.TrimPrefix(c.Name, c.Format+"-")
@@ -104,13 +121,26 @@ type Job struct {
 	Options Options
 	// Regions are measured one by one as well, such as the sprites on a sheet.
 	Regions []image.Rectangle
+	Rules   Rules
+	// Original is the size that a winner must beat.
+	Original size.FileBytes
+	// Complete also encodes and measures the losers, once the winner is known.
+	Complete bool
+	// Recall returns the candidate of some name from an earlier contest with the same
+	// pixels, regions, effort and Data, if there was one. It may be nil.
+	Recall func(name string) (Candidate, bool)
 }
 
 // Result is the outcome of a Job.
 type Result struct {
 	// Transparent reports whether any pixel's alpha is under 255.
 	Transparent bool `json:"transparent"`
-	// Candidates are lossy AVIF, lossless AVIF, lossy WebP and lossless WebP,
-	// those that failed included.
+	// Candidates are lossy AVIF, lossless AVIF, lossy WebP and lossless WebP, each at
+	// the last quality that was tried. Unless the job was Complete, one that could not
+	// win may be unmeasured, or have only a name.
 	Candidates []Candidate `json:"candidates"`
+	Verdict
+	// Fresh holds the candidates that a later job may want to recall, by name: all
+	// that this one encoded or measured.
+	Fresh map[string]Candidate `json:"-"`
 }

@@ -23,7 +23,8 @@ const hugeOriginal size.FileBytes = 1 << 30
 func jobOf(img *image.NRGBA, data bool) Job {
 	return Job{
 		W: img.Rect.Dx(), H: img.Rect.Dy(), Load: func() (*image.NRGBA, error) { return img, nil },
-		Options: Options{AVIFQuality: 60, WebPQuality: 90, Effort: "normal", Data: data},
+		Options:  Options{AVIFQuality: 60, WebPQuality: 90, Effort: "normal", Data: data},
+		Original: hugeOriginal, Complete: true,
 	}
 }
 
@@ -66,7 +67,7 @@ func slowDamage(source, decoded *image.NRGBA, area image.Rectangle, data bool) (
 		}
 		return Error{e.Max, e.Mean, math.Sqrt(e.RMS)}
 	}
-	return Damage{summed(alphas), summed(colours), min(MaxPSNR, 20*math.Log10(255/summed(colours).RMS))}, summed(hiddens)
+	return Damage{Alpha: summed(alphas), Colour: summed(colours), PSNR: min(MaxPSNR, 20*math.Log10(255/summed(colours).RMS))}, summed(hiddens)
 }
 
 func (e Error) near(other Error, levels float64) bool {
@@ -194,7 +195,7 @@ func TestSettingsReachTheEncoders(t *testing.T) {
 	}
 }
 
-func TestAResultIsRepeatableAndSurvivesTheCache(t *testing.T) {
+func TestAResultIsRepeatableAndHasAJSONForm(t *testing.T) {
 	for _, img := range []*image.NRGBA{arttest.Sprite(40, 40), arttest.Noise(1, 1), image.NewNRGBA(image.Rect(0, 0, 3, 2))} {
 		before := slices.Clone(img.Pix)
 		r := resultOf(t, jobOf(img, false))
@@ -208,7 +209,10 @@ func TestAResultIsRepeatableAndSurvivesTheCache(t *testing.T) {
 		}
 		for i := range r.Candidates {
 			r.Candidates[i].Data = nil
+			r.Candidates[i].Measured = false
+			r.Candidates[i].Regions = nil
 		}
+		r.Fresh = nil
 		if err != nil || !reflect.DeepEqual(back, r) {
 			t.Errorf("%v: %v, %s", img.Rect, err, text)
 		}

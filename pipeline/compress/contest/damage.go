@@ -5,11 +5,16 @@ import (
 	"encoding/binary"
 	"image"
 	"math"
+
+	"spritekiln/pipeline/asset"
 )
 
 // MaxPSNR is the PSNR of a picture with no visible error. It stands in for
 // infinity, which JSON cannot hold.
 const MaxPSNR = 99
+
+// MaxScore is the score of a picture with no visible error.
+const MaxScore = 100
 
 // Error sums up differences, in levels out of 255.
 type Error struct {
@@ -20,6 +25,8 @@ type Error struct {
 
 // Damage is how a decoded picture differs from its source.
 type Damage struct {
+	// Score is SSIMULACRA 2.1: above 0, and 100 for no damage. 0 means that it is not known.
+	Score float64 `json:"score"`
 	// Alpha is taken over every pixel.
 	Alpha Error `json:"alpha"`
 	// Colour is taken over the pixels that are visible in the source, each
@@ -29,6 +36,16 @@ type Damage struct {
 	// PSNR is Colour.RMS in decibels, at most MaxPSNR.
 	PSNR float64 `json:"psnr"`
 }
+
+// Word says how the damage looks: "looks the same", "slight" or "visible". It is
+// empty if the score is not known.
+func (d Damage) Word() string { return asset.ScoreWord(d.Score) }
+
+// noDamage is that of an exact file.
+var noDamage = Damage{Score: MaxScore, PSNR: MaxPSNR}
+
+// recorded rounds a score down to hundredths, and keeps it apart from one that is not known.
+func recorded(score float64) float64 { return max(1, math.Floor(score*100)) / 100 }
 
 // tally gathers differences in 255ths of a level, so that sums are exact and
 // the same on every processor.

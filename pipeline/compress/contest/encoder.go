@@ -3,9 +3,13 @@ package contest
 import (
 	"fmt"
 	"image"
+	"slices"
+
+	"golang.org/x/sync/errgroup"
 
 	"spritekiln/budget/size"
 	"spritekiln/pipeline/internal/codec"
+	"spritekiln/pipeline/internal/score"
 )
 
 // encoders are in the order of Result.Candidates. Each has a file of its own.
@@ -20,10 +24,12 @@ var encoders = []encoder{
 type encoder struct {
 	// format is the file's extension, and formatName is for people.
 	format, formatName string
-	// quality picks the encoder's own setting. It is nil for a lossless one.
-	quality func(Options) int
-	// cost ranks the encoders by the time that they take. The slowest starts first.
-	cost int
+	// exact means that its files are meant to decode exactly.
+	exact bool
+	// quality points at the encoder's own setting. raise returns the quality to try
+	// after one whose score was so much short. Both are nil for a lossless encoder.
+	quality func(*Options) *int
+	raise   func(quality int, short float64) int
 	// tooLarge says why a size is past the encoder's reach, or returns "". It
 	// is nil if the encoder takes every size that a source may have.
 	tooLarge func(image.Point) string
@@ -45,58 +51,80 @@ func (e encoder) name(o Options) string {
 	if e.quality == nil {
 		return e.format + losslessSuffix
 	}
-	return fmt.Sprintf("%s-q%d", e.format, e.quality(o))
+	return fmt.Sprintf("%s-q%d", e.format, *e.quality(&o))
 }
 
-// candidate encodes a picture, decodes the file and measures what came back.
-// Whatever goes wrong becomes the candidate's Failure.
-func (e encoder) candidate(img *image.NRGBA, job Job, threads int) Candidate {
-	c := Candidate{Name: e.name(job.Options), Format: e.format}
+// candidate encodes a picture. Whatever goes wrong becomes the candidate's Failure.
+func (e encoder) candidate(img *image.NRGBA, o Options, threads int) Candidate {
+	c := Candidate{Name: e.name(o), Format: e.format}
 	if e.tooLarge != nil {
 		c.Failure = e.tooLarge(img.Rect.Size())
 	}
 	if c.Failure != "" {
 		return c
 	}
-	data, decoded, err := e.roundTrip(img, job.Options, threads)
+	data, err := guarded(func() ([]byte, error) { return e.encode(img, o, threads) })
 	if err != nil {
-		c.Failure = fmt.Sprintf("The encoder failed on this picture (%v).", err)
-		return c
+		return c.failed(err)
 	}
 	c.Data = data
 	c.Bytes = size.FileBytes(len(data))
-	c.Exact = identical(img, decoded)
-	damageIn := func(area image.Rectangle) (Damage, Error) {
-		if c.Exact {
-			return Damage{PSNR: MaxPSNR}, Error{}
-		}
-		return measure(img, decoded, area, job.Options.Data)
-	}
-	c.Damage, c.Hidden = damageIn(img.Rect)
-	for _, region := range job.Regions {
-		damage, _ := damageIn(region)
-		c.Regions = append(c.Regions, damage)
-	}
 	return c
 }
 
-// roundTrip returns the encoded file and the pixels that it decodes to.
-func (e encoder) roundTrip(img *image.NRGBA, o Options, threads int) (data []byte, decoded *image.NRGBA, err error) {
+func (c Candidate) failed(err error) Candidate {
+	return Candidate{Name: c.Name, Format: c.Format, Failure: fmt.Sprintf("The encoder failed on this picture (%v).", err)}
+}
+
+// guarded turns a codec's panic into an error.
+func guarded[T any](call func() (T, error)) (result T, err error) {
 	defer func() {
 		if r := recover(); r != nil {
 			err = fmt.Errorf("%v", r)
 		}
 	}()
-	data, err = e.encode(img, o, threads)
+	return call()
+}
+
+// measured decodes the candidate's file, and returns it with its figures and its pixels.
+// One that does not decode has failed.
+func (c Candidate) measured(img *image.NRGBA, job Job, threads int) (Candidate, *image.NRGBA) {
+	decoded, err := guarded(func() (*image.NRGBA, error) { return codec.Decode(c.Data) })
+	if err == nil && decoded.Rect != img.Rect {
+		err = fmt.Errorf("%v pixels were decoded as %v", img.Rect.Size(), decoded.Rect.Size())
+	}
 	if err != nil {
-		return nil, nil, err
+		return c.failed(err), nil
 	}
-	decoded, err = codec.Decode(data)
-	if err != nil {
-		return nil, nil, err
+	c.Measured = true
+	c.Exact = identical(img, decoded)
+	c.Damage = noDamage
+	c.Regions = slices.Repeat([]Damage{noDamage}, len(job.Regions))
+	if !c.Exact {
+		c.compare(score.Pair{Original: img, Decoded: decoded, AlphaIsData: job.Options.Data}, job.Regions, threads)
 	}
-	if decoded.Rect != img.Rect {
-		return nil, nil, fmt.Errorf("%v pixels were decoded as %v", img.Rect.Size(), decoded.Rect.Size())
+	c.LowestScore = c.Score
+	for _, region := range c.Regions {
+		c.LowestScore = min(c.LowestScore, region.Score)
 	}
-	return data, decoded, nil
+	return c, decoded
+}
+
+// compare fills in the damage to the whole picture and to each region.
+func (c *Candidate) compare(p score.Pair, regions []image.Rectangle, threads int) {
+	var workers errgroup.Group
+	workers.SetLimit(threads)
+	workers.Go(func() error {
+		c.Damage, c.Hidden = measure(p.Original, p.Decoded, p.Original.Rect, p.AlphaIsData)
+		c.Score = recorded(p.Picture())
+		return nil
+	})
+	for i, region := range regions {
+		workers.Go(func() error {
+			c.Regions[i], _ = measure(p.Original, p.Decoded, region, p.AlphaIsData)
+			c.Regions[i].Score = recorded(p.Sprite(region))
+			return nil
+		})
+	}
+	_ = workers.Wait() // None of them fails.
 }

@@ -57,7 +57,7 @@ func TestAPicturePastAVIFsAreaIsNotTried(t *testing.T) {
 	// It has no pixels, so any attempt would fail in another way.
 	img := &image.NRGBA{Rect: image.Rect(0, 0, 6000, 6000)}
 	for _, e := range []encoder{avifLossy, avifLossless} {
-		c := e.candidate(img, jobOf(img, false), 1)
+		c := e.candidate(img, jobOf(img, false).Options, 1)
 		if !strings.Contains(c.Failure, "6,000 × 6,000 px it is too large for AVIF") {
 			t.Errorf("%s: failure %q", c.Name, c.Failure)
 		}

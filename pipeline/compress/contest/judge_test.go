@@ -11,8 +11,8 @@ import (
 func sampleResult() Result {
 	entry := func(name string, bytes size.FileBytes, psnr, worstSprite float64) Candidate {
 		return Candidate{
-			Name: name, Format: name[:4], Bytes: bytes, Exact: psnr == MaxPSNR,
-			Damage: Damage{PSNR: psnr}, Regions: []Damage{{PSNR: psnr}, {PSNR: worstSprite}},
+			Name: name, Format: name[:4], Bytes: bytes, Measured: true, Exact: psnr == MaxPSNR, LowestScore: 2 * worstSprite,
+			Damage: Damage{Score: 2 * psnr, PSNR: psnr}, Regions: []Damage{{Score: 2 * psnr, PSNR: psnr}, {Score: 2 * worstSprite, PSNR: worstSprite}},
 		}
 	}
 	return Result{Transparent: true, Candidates: []Candidate{
@@ -57,7 +57,7 @@ func TestJudge(t *testing.T) {
 		"data wiped all over":        {func(r *Result) { r.Candidates[lossyWebP].Hidden = Error{Max: 20, RMS: 20} }, 1000, Rules{Data: true}, exactWebP, "x.x.", "wipes colour"},
 		"data wiped in one spot":     {func(r *Result) { r.Candidates[lossyWebP].Hidden = Error{Max: 200, RMS: 1} }, 1000, Rules{Data: true}, exactWebP, "x.x.", "wipes colour"},
 		"art may lose hidden colour": {func(r *Result) { r.Candidates[lossyAVIF].Hidden = Error{Max: 255, RMS: 99} }, 1000, Rules{}, lossyAVIF, "....", ""},
-		"lossless only":              {nil, 1000, Rules{Lossless: true}, exactWebP, "x.x.", "keeps this picture lossless"},
+		"lossless only":              {nil, 1000, Rules{Lossless: true}, exactWebP, "x.x.", "kept exact"},
 		"near-lossless is not":       {nearLossless, 1000, Rules{Lossless: true}, exactWebP, "xxx.", ""},
 		"no one allowed is smaller":  {nil, 250, Rules{Lossless: true}, original, "x.x.", ""},
 		"a floor just missed":        {nil, 1000, Rules{MinPSNR: 35}, lossyWebP, "x...", "34.9 dB, and a rule asks for at least 35 dB"},
@@ -65,6 +65,9 @@ func TestJudge(t *testing.T) {
 		"exact meets any floor":      {nil, 1000, Rules{MinPSNR: 200}, exactWebP, "x.x.", ""},
 		"one sprite's floor":         {nil, 1000, Rules{RegionMinPSNR: []float64{0, 33}}, lossyWebP, "x...", "One sprite's quality is 30.0 dB"},
 		"the other sprite's floor":   {nil, 1000, Rules{RegionMinPSNR: []float64{33, 0}}, lossyAVIF, "....", ""},
+		"a score just missed":        {nil, 1000, Rules{MinScore: 70}, lossyWebP, "x...", "Its score is 69.9, and the floor is 70"},
+		"one sprite's score":         {nil, 1000, Rules{RegionMinScore: []float64{0, 70}}, lossyWebP, "x...", "One sprite's score is 60.0"},
+		"the unmeasured cannot win":  {func(r *Result) { r.Candidates[lossyAVIF].Measured = false }, 1000, Rules{}, lossyWebP, "....", ""},
 		"a failed one is out":        {failing(lossyAVIF), 1000, Rules{}, lossyWebP, "x...", "It broke."},
 		"whatever else bars it":      {failing(lossyAVIF), 1000, Rules{Data: true}, lossyWebP, "x...", "It broke."},
 		"all failed":                 {failing(0, 1, 2, 3), 1000, Rules{}, original, "xxxx", "It broke."},

@@ -3,11 +3,8 @@ package contest
 import (
 	"cmp"
 	"context"
-	"image"
 	"runtime"
 	"slices"
-	"sync"
-	"sync/atomic"
 
 	"golang.org/x/sync/errgroup"
 	"golang.org/x/sync/semaphore"
@@ -22,22 +19,22 @@ const coreBytes = 2048 * 2048 * 4
 // The schedulers are shared by every run in the process, because an encode
 // cannot be interrupted and so outlives a run that was cancelled.
 var (
-	foreground = newScheduler(runtime.GOMAXPROCS(0), encoder.candidate)
-	background = newScheduler((runtime.GOMAXPROCS(0)+1)/2, candidateAtLowPriority)
+	foreground = newScheduler(runtime.GOMAXPROCS(0), hold)
+	background = newScheduler((runtime.GOMAXPROCS(0)+1)/2, holdAtLowPriority)
 )
 
-func candidateAtLowPriority(e encoder, img *image.NRGBA, job Job, threads int) Candidate {
+func holdAtLowPriority(ctx context.Context, job Job, threads int) (Result, error) {
 	lowerPriority()
-	return e.candidate(img, job, threads)
+	return hold(ctx, job, threads)
 }
 
-// Run holds the contest for each job, largest first, on every core. A job's
-// four encodes run side by side, so one picture alone also fills the machine.
+// Run holds the contest for each job, largest first, on every core. The last jobs
+// spread over the cores that are free, so one picture alone also fills the machine.
 //
 // done is called once for each job, perhaps concurrently, with its Result or
 // with the error from loading it. An encoder's failure is no error: it is in
 // that encoder's Candidate. An error from done ends the run. When ctx ends Run
-// returns at once, and calls nothing afterwards.
+// returns at once, and calls done no more.
 func Run(ctx context.Context, jobs []Job, done func(job int, r Result, err error) error) error {
 	return foreground.run(ctx, jobs, done)
 }
@@ -48,104 +45,72 @@ func RunInBackground(ctx context.Context, jobs []Job, done func(job int, r Resul
 	return background.run(ctx, jobs, done)
 }
 
-// scheduler allows one encode a core, or fewer of larger pictures.
+// scheduler allows one contest a core, or fewer of larger pictures.
 type scheduler struct {
-	cores     int
-	bytes     *semaphore.Weighted
-	candidate candidateFunc
+	cores int
+	bytes *semaphore.Weighted
+	hold  holdFunc
 }
 
-type candidateFunc func(e encoder, img *image.NRGBA, job Job, threads int) Candidate
+type holdFunc func(ctx context.Context, job Job, threads int) (Result, error)
 
-func newScheduler(cores int, candidate candidateFunc) scheduler {
-	return scheduler{cores, semaphore.NewWeighted(int64(cores) * coreBytes), candidate}
+func newScheduler(cores int, hold holdFunc) scheduler {
+	return scheduler{cores, semaphore.NewWeighted(int64(cores) * coreBytes), hold}
 }
 
-// share returns how many of the scheduler's bytes one encode of a job takes.
+// share returns how many of the scheduler's bytes a job takes.
 func (s scheduler) share(j Job) int64 {
 	return min(max(int64(size.Decoded(j.W, j.H)), coreBytes), int64(s.cores)*coreBytes)
 }
 
 func (s scheduler) run(outer context.Context, jobs []Job, done func(int, Result, error) error) error {
 	group, ctx := errgroup.WithContext(outer)
-	largestFirst := descending(jobs, func(j Job) int { return j.W * j.H })
-	// A job's last encode should be a short one.
-	slowestFirst := descending(encoders, func(e encoder) int { return e.cost })
-	for started, index := range largestFirst {
-		job := &runningJob{
-			Job:        jobs[index],
-			load:       sync.OnceValues(jobs[index].Load),
-			candidate:  s.candidate,
-			done:       func(r Result, err error) error { return done(index, r, err) },
-			candidates: make([]Candidate, len(encoders)),
+	for started, index := range largestFirst(jobs) {
+		job := jobs[index]
+		threads := max(s.cores/(len(jobs)-started), int(s.share(job)/coreBytes))
+		var result Result
+		var failure error
+		wait, err := s.start(ctx, job, func() { result, failure = s.hold(ctx, job, threads) })
+		if err != nil {
+			return cmp.Or(group.Wait(), outer.Err())
 		}
-		share := s.share(job.Job)
-		threads := max(s.cores/(len(jobs)-started), int(share/coreBytes))
-		release := func() { s.bytes.Release(share) }
-		for _, e := range slowestFirst {
-			if s.bytes.Acquire(ctx, share) != nil {
-				return cmp.Or(group.Wait(), outer.Err())
+		group.Go(func() error {
+			if err := wait(); err != nil {
+				return err
 			}
-			group.Go(func() error { return job.encode(ctx, e, threads, release) })
-		}
+			return done(index, result, failure)
+		})
 	}
 	return group.Wait()
 }
 
-// descending returns the indexes of items, from the greatest key to the least.
-func descending[T any](items []T, key func(T) int) []int {
-	order := make([]int, len(items))
-	for i := range order {
-		order[i] = i
-	}
-	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(key(items[b]), key(items[a])) })
-	return order
-}
-
-// runningJob is what the encodes of one job share.
-type runningJob struct {
-	Job
-	load       func() (*image.NRGBA, error)
-	candidate  candidateFunc
-	done       func(Result, error) error
-	candidates []Candidate
-	finished   atomic.Int32
-}
-
-// encode makes the candidate of encoders[e], and calls release when its memory
-// is free again.
-func (j *runningJob) encode(ctx context.Context, e, threads int, release func()) error {
-	img, err := j.load()
-	if ctx.Err() != nil {
-		release()
-		return ctx.Err()
-	}
-	if err != nil {
-		release()
-		return j.finish()
+// start begins some work on a job once there is room for it. wait returns when the
+// work is over or, with an error, as soon as ctx ends.
+func (s scheduler) start(ctx context.Context, job Job, work func()) (wait func() error, err error) {
+	if err := s.bytes.Acquire(ctx, s.share(job)); err != nil {
+		return nil, err
 	}
 	ended := make(chan struct{})
 	go func() {
 		defer close(ended)
-		defer release()
-		j.candidates[e] = j.candidate(encoders[e], img, j.Job, threads)
+		defer s.bytes.Release(s.share(job))
+		work()
 	}()
-	select {
-	case <-ended:
-		return j.finish()
-	case <-ctx.Done():
+	return func() error {
+		select {
+		case <-ended:
+		case <-ctx.Done():
+		}
 		return ctx.Err()
-	}
+	}, nil
 }
 
-// finish counts one encode as over. The last one reports the job.
-func (j *runningJob) finish() error {
-	if int(j.finished.Add(1)) < len(j.candidates) {
-		return nil
+// largestFirst returns the indexes of the jobs in the order that they start.
+func largestFirst(jobs []Job) []int {
+	order := make([]int, len(jobs))
+	for i := range order {
+		order[i] = i
 	}
-	img, err := j.load()
-	if err != nil {
-		return j.done(Result{}, err)
-	}
-	return j.done(Result{Transparent: !img.Opaque(), Candidates: j.candidates}, nil)
+	slices.SortStableFunc(order, func(a, b int) int { return jobs[b].W*jobs[b].H - jobs[a].W*jobs[a].H })
+	return order
 }

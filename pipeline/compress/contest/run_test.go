@@ -12,28 +12,29 @@ import (
 	"time"
 )
 
-// These tests run on synctest's clock, where an encode takes one second.
+// These tests run on synctest's clock, where a contest takes one second.
 
 // recorder stands in for the encoders, and notes how they were used.
 type recorder struct {
 	sync.Mutex
 	running, most int
 	widths        []int
-	threads       []int
+	// threads is by the width of the job.
+	threads map[int]int
 }
 
-func (w *recorder) candidate(_ encoder, _ *image.NRGBA, job Job, threads int) Candidate {
+func (w *recorder) hold(_ context.Context, job Job, threads int) (Result, error) {
 	w.Lock()
 	w.running++
 	w.most = max(w.most, w.running)
 	w.widths = append(w.widths, job.W)
-	w.threads = append(w.threads, threads)
+	w.threads[job.W] = threads
 	w.Unlock()
 	time.Sleep(time.Second)
 	w.Lock()
 	defer w.Unlock()
 	w.running--
-	return Candidate{}
+	return Result{}, nil
 }
 
 func squares(sides ...int) (jobs []Job) {
@@ -53,21 +54,21 @@ func TestScheduling(t *testing.T) {
 		sides               []int
 		most, threads, secs int
 	}{
-		"one picture fills the machine":  {8, []int{512}, 4, 8, 1},
-		"many take a core an encode":     {2, []int{512, 64, 2048, 300}, 2, 1, 8},
-		"a large one takes several":      {8, []int{4096, 64, 64, 64, 64, 64, 64, 64, 64}, 8, 4, 6},
-		"one past all bounds goes alone": {2, []int{16000}, 1, 2, 4},
+		"one picture fills the machine":  {8, []int{512}, 1, 8, 1},
+		"many take a core each":          {2, []int{512, 64, 2048, 300}, 2, 1, 2},
+		"a large one takes several":      {8, []int{4096, 64, 64, 64, 64, 64, 64, 64, 64}, 5, 4, 2},
+		"one past all bounds goes alone": {2, []int{16000, 64}, 1, 2, 2},
 	} {
 		synctest.Test(t, func(t *testing.T) {
-			w := new(recorder)
+			w := &recorder{threads: map[int]int{}}
 			start := time.Now()
-			if err := newScheduler(c.cores, w.candidate).run(t.Context(), squares(c.sides...), passOn); err != nil {
+			if err := newScheduler(c.cores, w.hold).run(t.Context(), squares(c.sides...), passOn); err != nil {
 				t.Fatal(err)
 			}
-			if secs := int(time.Since(start).Seconds()); w.most != c.most || w.threads[0] != c.threads || secs != c.secs {
+			if secs := int(time.Since(start).Seconds()); w.most != c.most || w.threads[slices.Max(c.sides)] != c.threads || secs != c.secs {
 				t.Errorf("%s: %d at once, threads %v, %d s", name, w.most, w.threads, secs)
 			}
-			if len(w.widths) != 4*len(c.sides) || !slices.IsSortedFunc(w.widths, func(a, b int) int { return b - a }) {
+			if len(w.widths) != len(c.sides) || !slices.Contains(w.widths[:c.most], slices.Max(c.sides)) {
 				t.Errorf("%s: encoded in the order %v", name, w.widths)
 			}
 		})
@@ -88,10 +89,7 @@ func TestEachJobIsLoadedAndReportedOnce(t *testing.T) {
 			return load()
 		}
 	}
-	r := newScheduler(2, func(e encoder, _ *image.NRGBA, job Job, _ int) Candidate {
-		return Candidate{Name: e.name(job.Options)}
-	})
-	err := r.run(t.Context(), jobs, func(i int, result Result, err error) error {
+	err := Run(t.Context(), jobs, func(i int, result Result, err error) error {
 		reports[i].Add(1)
 		if want := []error{nil, unreadable, nil}[i]; !errors.Is(err, want) || err == nil && result.Candidates[lossyWebP].Name != "webp-q90" {
 			t.Errorf("job %d: %+v, %v", i, result, err)
@@ -107,49 +105,44 @@ func TestEachJobIsLoadedAndReportedOnce(t *testing.T) {
 
 func TestACancelledRunReturnsAtOnce(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		w := new(recorder)
+		w := &recorder{threads: map[int]int{}}
 		start := time.Now()
-		r := newScheduler(2, w.candidate)
-		ctx, cancel := context.WithTimeout(t.Context(), 1500*time.Millisecond)
+		r := newScheduler(2, w.hold)
+		ctx, cancel := context.WithTimeout(t.Context(), 500*time.Millisecond)
 		defer cancel()
 		err := r.run(ctx, squares(30, 20), func(int, Result, error) error {
 			t.Error("a job was reported")
 			return nil
 		})
-		if !errors.Is(err, context.DeadlineExceeded) || time.Since(start) != 1500*time.Millisecond {
+		if !errors.Is(err, context.DeadlineExceeded) || time.Since(start) != 500*time.Millisecond {
 			t.Errorf("%v after %v", err, time.Since(start))
 		}
 		// The next run waits for the encodes that were left, and then has every core.
-		if err := r.run(t.Context(), squares(10), passOn); err != nil || w.most != 2 || time.Since(start) != 4*time.Second {
+		if err := r.run(t.Context(), squares(10), passOn); err != nil || w.most != 2 || time.Since(start) != 2*time.Second {
 			t.Errorf("%v after %v, with %d at once", err, time.Since(start), w.most)
 		}
 	})
 }
 
 func TestNothingIsEncodedAfterACancelDuringLoading(t *testing.T) {
-	synctest.Test(t, func(t *testing.T) {
-		w := new(recorder)
-		jobs := squares(10)
-		ctx, cancel := context.WithCancel(t.Context())
-		defer cancel()
-		load := jobs[0].Load
-		jobs[0].Load = func() (*image.NRGBA, error) {
-			cancel()
-			return load()
-		}
-		err := newScheduler(2, w.candidate).run(ctx, jobs, passOn)
-		time.Sleep(time.Minute)
-		if !errors.Is(err, context.Canceled) || w.most > 0 {
-			t.Errorf("%v, with %d encodes", err, w.most)
-		}
-	})
+	job := squares(10)[0]
+	ctx, cancel := context.WithCancel(t.Context())
+	defer cancel()
+	load := job.Load
+	job.Load = func() (*image.NRGBA, error) {
+		cancel()
+		return load()
+	}
+	if r, err := hold(ctx, job, 1); !errors.Is(err, context.Canceled) || len(r.Fresh) > 0 {
+		t.Errorf("%v, with %d encodes", err, len(r.Fresh))
+	}
 }
 
 func TestAnErrorFromDoneEndsTheRun(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		w := new(recorder)
+		w := &recorder{threads: map[int]int{}}
 		full := errors.New("disk full")
-		err := newScheduler(1, w.candidate).run(t.Context(), squares(40, 30, 20, 10), func(int, Result, error) error { return full })
+		err := newScheduler(1, w.hold).run(t.Context(), squares(40, 30, 20, 10), func(int, Result, error) error { return full })
 		time.Sleep(time.Minute)
 		if !errors.Is(err, full) || slices.Contains(w.widths, 20) {
 			t.Errorf("%v, after encoding %v", err, w.widths)

@@ -9,7 +9,7 @@ import (
 var webpLossless = encoder{
 	format:     "webp",
 	formatName: "WebP",
-	cost:       3,
+	exact:      true,
 	encode:     encodeLosslessWebP,
 }
 

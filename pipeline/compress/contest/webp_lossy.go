@@ -9,9 +9,13 @@ import (
 var webpLossy = encoder{
 	format:     "webp",
 	formatName: "WebP",
-	quality:    func(o Options) int { return o.WebPQuality },
-	cost:       1,
+	quality:    func(o *Options) *int { return &o.WebPQuality },
+	raise:      raiseWebP,
 	encode:     encodeLossyWebP,
+}
+
+func raiseWebP(quality int, short float64) int {
+	return min(100, quality+2+int(short))
 }
 
 func encodeLossyWebP(img *image.NRGBA, o Options, _ int) ([]byte, error) {

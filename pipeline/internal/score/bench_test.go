@@ -23,8 +23,8 @@ func BenchmarkPicture(b *testing.B) {
 	reportPerMegapixel(b)
 }
 
-// BenchmarkCheck scores 784 sprites and then their sheet, each on both backgrounds.
-func BenchmarkCheck(b *testing.B) {
+// BenchmarkSheet scores 784 sprites and then their sheet, each on both backgrounds.
+func BenchmarkSheet(b *testing.B) {
 	cell := image.Rect(0, 0, 72, 72)
 	p := repeated(damagedPair(arttest.Sprite(72, 72), 8), cell, sheetSide)
 	var sprites []image.Rectangle
@@ -32,7 +32,10 @@ func BenchmarkCheck(b *testing.B) {
 		sprites = append(sprites, cell.Add(image.Pt(i%28, i/28).Mul(72)))
 	}
 	for b.Loop() {
-		p.Check(sprites, 0, Report{})
+		for _, sprite := range sprites {
+			p.Sprite(sprite)
+		}
+		p.Picture()
 	}
 	reportPerMegapixel(b)
 }

@@ -11,11 +11,7 @@
 // machines, scores may differ by rounding.
 package score
 
-import (
-	"cmp"
-	"image"
-	"slices"
-)
+import "image"
 
 // smallestWhole is the shortest side at which the definition uses all six scales.
 const smallestWhole = 113
@@ -53,59 +49,4 @@ func (p Pair) Sprite(r image.Rectangle) float64 {
 		return 100
 	}
 	return p.score(c.asSprite(), hasAVX2)
-}
-
-// Unscored stands for a score that Check did not need.
-const Unscored = -1
-
-// A Report holds the scores of a picture and of the sprites on it.
-type Report struct {
-	// Passed means that every score reached the floor, so none is Unscored.
-	Passed bool
-	// Lowest is the lowest score taken. After a failure it is the one that
-	// fell short, and an unscored sprite may be lower still.
-	Lowest  float64
-	Picture float64
-	// Sprites is in the order of the rectangles.
-	Sprites []float64
-}
-
-// Check scores each sprite and then the whole picture, and stops at the first
-// score under floor. A floor of 0 scores everything.
-//
-// earlier is the report on another encoding of the same sprites, or the zero
-// Report. It only decides which sprites are tried first.
-func (p Pair) Check(sprites []image.Rectangle, floor float64, earlier Report) Report {
-	report := Report{Lowest: 100, Picture: Unscored, Sprites: slices.Repeat([]float64{Unscored}, len(sprites))}
-	for _, i := range likeliestFirst(sprites, earlier.Sprites) {
-		report.Sprites[i] = p.Sprite(sprites[i])
-		report.Lowest = min(report.Lowest, report.Sprites[i])
-		if report.Lowest < floor {
-			return report
-		}
-	}
-	report.Picture = p.Picture()
-	report.Lowest = min(report.Lowest, report.Picture)
-	report.Passed = report.Lowest >= floor
-	return report
-}
-
-// likeliestFirst orders the sprites so that a failure is found early: those
-// with an earlier score from the lowest up, and then the rest from the smallest
-// up, as small sprites cost least and vary most.
-func likeliestFirst(sprites []image.Rectangle, earlier []float64) []int {
-	expected := func(i int) float64 {
-		if i >= len(earlier) || earlier[i] == Unscored {
-			return 100
-		}
-		return earlier[i]
-	}
-	order := make([]int, len(sprites))
-	for i := range order {
-		order[i] = i
-	}
-	slices.SortStableFunc(order, func(i, j int) int {
-		return cmp.Or(cmp.Compare(expected(i), expected(j)), cmp.Compare(area(sprites[i]), area(sprites[j])))
-	})
-	return order
 }

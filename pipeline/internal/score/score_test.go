@@ -5,7 +5,6 @@ import (
 	"image/color"
 	"math"
 	"math/rand/v2"
-	"slices"
 	"testing"
 
 	"spritekiln/pipeline/internal/arttest"
@@ -160,39 +159,4 @@ func TestScoresRunFrom0To100(t *testing.T) {
 	noise := arttest.Noise(120, 120)
 	near(t, "identical", Pair{Original: noise, Decoded: noise}.Picture(), 100, 0)
 	near(t, "unrelated", Pair{Original: noise, Decoded: arttest.Painting(120, 120)}.Picture(), 0, 0)
-}
-
-func TestCheck(t *testing.T) {
-	// Three sprites side by side, of which the middle one is ruined.
-	original := arttest.Painting(192, 64)
-	sprites := []image.Rectangle{image.Rect(0, 0, 64, 64), image.Rect(64, 0, 128, 64), image.Rect(128, 0, 160, 32)}
-	p := damagedPair(original, 1)
-	ruined := damaged(original, 40)
-	for y := range 64 {
-		copy(row(p.Decoded, sprites[1], y), row(ruined, sprites[1], y))
-	}
-	first, bad, small := p.Sprite(sprites[0]), p.Sprite(sprites[1]), p.Sprite(sprites[2])
-
-	all := p.Check(sprites, 0, Report{})
-	failed := p.Check(sprites, 70, Report{})
-	for name, c := range map[string]struct{ got, want Report }{
-		"no floor":           {all, Report{true, bad, p.Picture(), []float64{first, bad, small}}},
-		"floor just reached": {p.Check(sprites, bad, failed), all},
-		"smallest first":     {p.Check(sprites, 100, Report{}), Report{false, small, Unscored, []float64{Unscored, Unscored, small}}},
-		"worst first":        {p.Check(sprites, 70, failed), Report{false, bad, Unscored, []float64{Unscored, bad, Unscored}}},
-		"only the picture":   {p.Check(nil, 70, all), Report{false, p.Picture(), p.Picture(), nil}},
-	} {
-		got, want := c.got, c.want
-		if got.Passed != want.Passed || got.Lowest != want.Lowest || got.Picture != want.Picture || !slices.Equal(got.Sprites, want.Sprites) {
-			t.Errorf("%s: got %+v, want %+v", name, got, want)
-		}
-	}
-}
-
-func TestWord(t *testing.T) {
-	for score, want := range map[float64]string{100: "looks the same", 80: "looks the same", 79.9: "slight", 70: "slight", 69.9: "visible", 0: "visible"} {
-		if got := Word(score); got != want {
-			t.Errorf("Word(%g) = %q, want %q", score, got, want)
-		}
-	}
 }
