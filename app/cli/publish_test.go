@@ -14,6 +14,7 @@ import (
 	"github.com/zalando/go-keyring"
 
 	"spritekiln/app/cli"
+	"spritekiln/app/keys/keystest"
 )
 
 // says runs kiln, and expects an exit code and some words on either stream.
@@ -84,7 +85,8 @@ func TestWrongUseOfThePublishingCommands(t *testing.T) {
 		"publish --shard 0/2", "publish --shard 3/2", "publish --shard 2", "publish --keep ours", "publish --keep mine,both", "publish --to=",
 		"publish --to https://example.invalid/art", "publish --endpoint https://example.invalid", "publish --public-url example.invalid",
 		"rollback . latest", "rollback 0", "prune --grace week", "prune --grace=-1h", "prune --keep=-1", "prune --yes --dry-run",
-		"remove", "remove .", "keys", "keys show",
+		"remove", "remove .", "keys", "keys show", "publish --only artwork", "promote --from published", "promote --to out",
+		"fetch --release 2", "fetch artwork --release 0",
 	} {
 		says(t, 2, "--help", strings.Fields(line)...)
 	}
@@ -103,8 +105,7 @@ func TestTheSettingsPublicURLGoesWithTheirTargetOnly(t *testing.T) {
 func TestKeysGoToTheKeyringAndNowhereElse(t *testing.T) {
 	const secret = "hunter2hunter2"
 	keyring.MockInit()
-	t.Setenv("AWS_ACCESS_KEY_ID", "")
-	t.Setenv("AWS_SECRET_ACCESS_KEY", "")
+	keystest.Isolate(t)
 	backend := s3mem.New()
 	if err := backend.CreateBucket("art"); err != nil {
 		t.Fatal(err)

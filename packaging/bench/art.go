@@ -14,6 +14,7 @@ import (
 	"path/filepath"
 	"slices"
 
+	"spritekiln/pipeline/asset"
 	"spritekiln/pipeline/lock"
 	"spritekiln/pipeline/project"
 )
@@ -43,7 +44,7 @@ func copyArt(ctx context.Context, from, to string) (*sprite, error) {
 		if err := errors.Join(ctx.Err(), copyFile(f.Disk, path)); err != nil {
 			return nil, err
 		}
-		if chosen == nil && f.Kind == lock.Sprite {
+		if chosen == nil && f.Kind == asset.KindSprite {
 			chosen = openSprite(path)
 		}
 	}
@@ -63,7 +64,7 @@ func copyFile(from, to string) error {
 
 // removeOutput takes away all that an earlier run could lend to the next.
 func removeOutput(dir string) (err error) {
-	for _, name := range []string{project.CacheDir, project.DistDir, lock.File} {
+	for _, name := range []string{project.CacheDir, project.DistDir, project.BaseDir, lock.File} {
 		err = errors.Join(err, os.RemoveAll(filepath.Join(dir, name)))
 	}
 	return err
