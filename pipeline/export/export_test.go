@@ -68,6 +68,9 @@ func TestPixiWritesPageZeroLastAndOnlyItNamesOthers(t *testing.T) {
 	if len(first.Meta.Related) != 1 || len(second.Meta.Related) != 0 {
 		t.Fatalf("related: %v and %v", first.Meta.Related, second.Meta.Related)
 	}
+	if second.Meta.Related == nil {
+		t.Error("page 1 has no related_multi_packs, so PixiJS throws when given every page")
+	}
 	wantFetch(t, "atlases/", first.Meta.Related[0], files[0].Path)
 	wantFetch(t, "atlases/", first.Meta.Image, sheets[0].Image)
 	wantFetch(t, "atlases/", second.Meta.Original, sheets[1].Original)

@@ -18,7 +18,8 @@ type pixiMeta struct {
 	Size     format.Size `json:"size"`
 	Scale    string      `json:"scale"`
 	// Only page 0 may list the others: pages that name each other never load.
-	Related []string `json:"related_multi_packs,omitempty"`
+	// The others need an empty list, which PixiJS indexes when a game loads them too.
+	Related []string `json:"related_multi_packs"`
 	// Sequences, on page 0, holds every animation of the group, split or not,
 	// for AnimatedSprite.fromFrames.
 	Sequences map[string][]string `json:"sequences,omitempty"`
@@ -61,7 +62,7 @@ func pixiPageOf(sheet Sheet) pixiPage {
 		Animations: map[string][]string{},
 		Meta: pixiMeta{
 			Image: sibling(sheet.Image), Original: sibling(sheet.Original),
-			Size: sheet.Coordinates.Size, Scale: "1",
+			Size: sheet.Coordinates.Size, Scale: "1", Related: []string{},
 		},
 	}
 	for name, f := range sheet.Coordinates.Frames {
