@@ -34,7 +34,7 @@ export interface Art {
   url(name: string): Promise<string>;
   /** Marks where frames begin, for a game that spreads one over several tasks. */
   beginFrame(): void;
-  /** The one-way valve: evicts down to `bytes` now, and loads no more baked sheets. */
+  /** Evicts down to `bytes` now, and loads no more baked sheets. The ceiling never rises again. */
   lowerCeiling(bytes: number): void;
   stats(): Stats;
   /** Cancels every load and closes every bitmap. */
@@ -83,7 +83,7 @@ export interface Report {
   kind: "fallback" | "failed" | "unknown";
   /** The file at fault, or the unknown name. */
   path: string;
-  cause: "absent" | "corrupt" | "mismatch" | "network" | "name";
+  cause: "absent" | "corrupt" | "mismatch" | "inexact" | "memory" | "network" | "name";
   message: string;
 }
 

@@ -1,28 +1,35 @@
-/** @import { Report, Slot } from "./types.js" */
+/** @import { Report } from "./types.js" */
 
+export const MANIFEST = "manifest.json";
+export const RETRY_MS = 5000;
 const ATTEMPTS = 4;
-const FAULTS = {
+const TIMEOUT_MS = 30000;
+/** S3 answers 403 for a key that it lacks. */
+const ABSENT = [403, 404, 410];
+const MESSAGES = {
   absent: "is not on the server",
   corrupt: "could not be decoded",
+  inexact: "would not keep its exact values in this browser",
+  memory: "could not be decoded for lack of memory",
   mismatch: "is not the size on record",
   network: "could not be fetched (check the connection and CORS)",
   name: "is not in this release",
 };
 
 /** @param {number} ms */
-export const pause = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
+export const sleep = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
+
+/** @param {string} path */
+export const formatOf = (path) => path.replace(/.*\./, "");
 
 export class Fault extends Error {
   /** @param {string} path @param {Report["cause"]} cause */
   constructor(path, cause) {
-    super(`${path} ${FAULTS[cause]}.`);
+    super(`${path} ${MESSAGES[cause]}.`);
     this.path = path;
     this.cause = cause;
   }
 }
-
-/** @param {Slot} image @returns {string[]} paths, best first */
-export const pathsOf = ({ files }) => ["avif", "webp", "png", "jpg"].flatMap((format) => files[format] ?? []);
 
 export class Downloads {
   /** @type {Record<string, number>} */
@@ -46,32 +53,10 @@ export class Downloads {
     queueMicrotask(() => this.onReport({ kind, path, cause, message: message + advice }));
   }
 
-  /** @param {string} path @param {AbortSignal} [signal] @param {RequestCache} [cache] */
-  async blob(path, signal, cache) {
-    for (let attempt = 1; !signal?.aborted; attempt++) {
-      const request = new AbortController();
-      const abort = () => request.abort();
-      const timer = setTimeout(abort, 30000 * attempt);
-      if (signal) signal.onabort = abort;
-      const response = await fetch(this.url(path), { signal: request.signal, cache }).catch(() => {});
-      const blob = await response?.blob().catch(() => {});
-      clearTimeout(timer);
-      if (blob && response?.ok) {
-        const format = path.replace(/.*\./, "");
-        this.bytes[format] = (this.bytes[format] ?? 0) + blob.size;
-        return blob;
-      }
-      // S3 answers 403 for a key that it lacks.
-      if (response && [403, 404, 410].includes(response.status)) throw new Fault(path, "absent");
-      if (attempt === ATTEMPTS || signal?.aborted) break;
-      await pause(100 * 2 ** attempt);
-    }
-    throw new Fault(path, "network");
-  }
-
   /** @param {string} path @param {RequestCache} [cache] */
   async json(path, cache) {
-    const text = await (await this.blob(path, undefined, cache)).text();
+    const blob = await this.blob(path, { cache });
+    const text = await blob.text();
     try {
       return JSON.parse(text) ?? {};
     } catch {
@@ -79,39 +64,50 @@ export class Downloads {
     }
   }
 
-  /** @param {string} path @param {Slot} slot @param {AbortSignal} signal */
-  async #decode(path, { data, size }, signal) {
-    const blob = await this.blob(path, signal);
-    const bitmap = await createImageBitmap(
-      blob,
-      data ? { premultiplyAlpha: "none", colorSpaceConversion: "none" } : {},
-    ).catch(() => {
-      throw new Fault(path, "corrupt");
-    });
-    if (bitmap.width === size.w && bitmap.height === size.h) return bitmap;
-    bitmap.close();
-    throw new Fault(path, "mismatch");
+  /** @param {string} path @param {RequestInit} options */
+  async blob(path, { signal, cache }) {
+    let serverIsUp = false;
+    for (let attempt = 1; !signal?.aborted; attempt++) {
+      const { response, blob } = await this.#fetch(path, { signal, cache }, attempt * TIMEOUT_MS);
+      if (blob && response?.ok) {
+        const format = formatOf(path);
+        this.bytes[format] = (this.bytes[format] ?? 0) + blob.size;
+        return blob;
+      }
+      // A 404 without CORS headers gives no response, just as a broken connection does.
+      const absent = response ? ABSENT.includes(response.status) : serverIsUp;
+      if (absent && !signal?.aborted) throw new Fault(path, "absent");
+      if (attempt === ATTEMPTS || signal?.aborted) break;
+      await sleep(100 * 2 ** attempt);
+      // The cache may hold a copy without CORS headers, left by an <img>.
+      cache = "reload";
+      // Asking before the last attempt keeps an outage that has just ended from passing for a missing file.
+      if (!response && attempt === ATTEMPTS - 1) serverIsUp = await this.#serverIsUp(path, signal);
+    }
+    throw new Fault(path, "network");
   }
 
-  /** @param {Slot} slot @param {AbortSignal} signal */
-  async image(slot, signal) {
-    for (;;) {
-      const [path, next] = pathsOf(slot);
-      try {
-        return await this.#decode(path, slot, signal);
-      } catch (error) {
-        const fault = /** @type {Fault} */ (error);
-        if (signal.aborted) return;
-        const passing = fault.cause === "network";
-        if (passing || !next || (slot.replace && fault.cause === "mismatch")) {
-          slot.retryAt = passing ? Date.now() + 5000 : Infinity;
-          if (passing || !slot.replace) this.report("failed", fault);
-          else slot.replace(fault);
-          return;
-        }
-        this.report("fallback", fault, ` Using ${next}.`);
-        delete slot.files[path.replace(/.*\./, "")];
-      }
-    }
+  /**
+   * Whether the manifest can be read, and the server gives some answer for this path.
+   * @param {string} path @param {RequestInit["signal"]} signal
+   */
+  async #serverIsUp(path, signal) {
+    const [manifest, file] = await Promise.all([
+      this.#fetch(MANIFEST, { signal, method: "HEAD", cache: "no-store" }),
+      this.#fetch(path, { signal, method: "HEAD", cache: "no-store", mode: "no-cors" }),
+    ]);
+    return Boolean(manifest.response?.ok && file.response);
+  }
+
+  /** Never rejects: what did not arrive in time is undefined. @param {string} path @param {RequestInit} options */
+  async #fetch(path, options, timeout = TIMEOUT_MS) {
+    const request = new AbortController();
+    const abort = () => request.abort();
+    const timer = setTimeout(abort, timeout);
+    options.signal?.addEventListener("abort", abort);
+    const response = await fetch(this.url(path), { ...options, signal: request.signal }).catch(() => undefined);
+    const blob = await response?.blob().catch(() => undefined);
+    clearTimeout(timer);
+    return { response, blob };
   }
 }

@@ -1,26 +1,36 @@
-/** @import { Downloads, Slot } from "./types.js" */
-import { pause } from "./download.js";
+/** @import { Downloads, Picture } from "./types.js" */
+import { loadPicture } from "./decode.js";
+import { sleep } from "./download.js";
 
-export const IN_FLIGHT = 6;
+export const MAX_LOADS = 6;
 
-/** @param {Slot} slot */
+/** @param {Picture} picture */
 export const bytesOf = ({ size }) => size.w * size.h * 4;
+
+/** @param {Picture} picture */
+const isSheet = ({ role }) => role === "sheet";
+
+/** @param {Picture} a @param {Picture} b */
+const oldestFirst = (a, b) => (a.usedAt ?? 0) - (b.usedAt ?? 0);
+
+/** Sprites and stills load before sheets, and the newest request first. @param {Picture} a @param {Picture} b */
+const loadOrder = (a, b) => Number(isSheet(a)) - Number(isSheet(b)) || oldestFirst(b, a);
 
 /** Holds bitmaps under a ceiling. A load reserves its bytes before it starts. */
 export class Memory {
-  resident = 0;
-  reserved = 0;
+  residentBytes = 0;
+  reservedBytes = 0;
   evictions = 0;
   lowered = false;
   manualFrames = false;
-  /** @type {Set<Slot>} */
-  held = new Set();
-  /** @type {Set<Slot>} */
-  #loading = new Set();
-  /** @type {Map<Slot, () => void>} */
-  #waiting = new Map();
-  /** Sheets that give way, when this frame ends, to an image with no still. @type {Slot[]} */
-  #yielding = [];
+  /** @type {Set<Picture>} */
+  resident = new Set();
+  /** @type {Map<Picture, AbortController>} */
+  #loading = new Map();
+  /** @type {Set<Picture>} */
+  #waiting = new Set();
+  /** @type {Picture[]} */
+  #evictAfterFrame = [];
   #clock = 0;
   #frameStart = 0;
   #drawing = false;
@@ -33,143 +43,184 @@ export class Memory {
 
   beginFrame() {
     this.#frameStart = this.#clock;
-    for (const slot of this.#yielding.splice(0)) this.#evict(slot);
+    for (const picture of this.#evictAfterFrame) this.#evict(picture);
+    this.#evictAfterFrame = [];
   }
 
-  /** Gives the game time to draw a frame. If it has stopped, its last one ends. */
+  /** Gives the game time to draw a frame. If it has stopped drawing, its last frame ends. */
   async nextFrame() {
     const start = this.#frameStart;
-    await pause(200);
+    await sleep(200);
     if (!this.manualFrames && !this.#drawing && start === this.#frameStart) this.beginFrame();
   }
 
-  /** @param {Slot[]} slots @param {() => unknown} work */
-  async pin(slots, work) {
-    for (const slot of slots) slot.pins = (slot.pins ?? 0) + 1;
+  /** Keeps pictures from eviction during some work. @param {Picture[]} pictures @param {() => unknown} work */
+  async pin(pictures, work) {
+    for (const picture of pictures) picture.pins = (picture.pins ?? 0) + 1;
     try {
       await work();
     } finally {
-      for (const slot of slots) slot.pins = (slot.pins ?? 1) - 1;
+      for (const picture of pictures) picture.pins = (picture.pins ?? 1) - 1;
     }
   }
 
-  /** @param {Slot} slot */
-  touch(slot) {
-    slot.used = ++this.#clock;
+  /** @param {Picture} picture */
+  touch(picture) {
+    this.#clock++;
+    picture.usedAt = this.#clock;
   }
 
-  /** @param {Slot} slot */
-  use(slot) {
+  /** Returns the bitmap to draw now, or asks for it to be loaded. @param {Picture} picture */
+  use(picture) {
     if (!this.#drawing) {
       // One task's draws are a frame. Loads start after it, when all that it needs is known.
       this.#drawing = true;
       if (!this.manualFrames) this.beginFrame();
       setTimeout(() => {
         this.#drawing = false;
-        this.#admit();
+        this.#startLoads();
       });
     }
-    this.request(slot);
-    return slot.bitmap;
+    this.request(picture);
+    return picture.bitmap;
   }
 
-  /** Settles when the slot has loaded, failed or been refused. @param {Slot} slot */
-  request(slot) {
-    this.touch(slot);
-    if (slot.bitmap || Date.now() < (slot.retryAt ?? 0) || (this.lowered && slot.role === "sheet")) return;
-    slot.pending ??= new Promise((settle) => this.#waiting.set(slot, settle));
-    queueMicrotask(() => this.#drawing || this.#admit());
-    return slot.pending;
+  /** Resolves when the picture has loaded, failed or been refused. @param {Picture} picture */
+  request(picture) {
+    this.touch(picture);
+    if (picture.bitmap || Date.now() < (picture.retryAt ?? 0)) return;
+    if (this.lowered && isSheet(picture)) return;
+    picture.request ??= new Promise((resolve) => {
+      picture.resolveRequest = resolve;
+      this.#waiting.add(picture);
+    });
+    queueMicrotask(() => this.#startLoads());
+    return picture.request;
   }
 
-  /** @param {Slot} slot */
-  #current = (slot) => Boolean(slot.pins) || (slot.used ?? 0) > this.#frameStart;
+  /** Cancels the picture's load, or closes its bitmap. @param {Picture} picture */
+  drop(picture) {
+    if (this.#waiting.has(picture)) this.#endRequest(picture);
+    this.#loading.get(picture)?.abort();
+    if (!picture.bitmap) return;
+    picture.bitmap.close();
+    picture.bitmap = undefined;
+    this.resident.delete(picture);
+    this.residentBytes -= bytesOf(picture);
+  }
 
+  /** @param {number} bytes */
+  lowerCeiling(bytes) {
+    this.lowered = true;
+    this.ceiling = Math.min(this.ceiling, bytes);
+    for (const picture of this.#evictionOrder()) {
+      if (this.residentBytes > this.ceiling) this.#evict(picture);
+    }
+    const overCeiling = this.residentBytes + this.reservedBytes > this.ceiling;
+    for (const picture of this.#loading.keys()) {
+      if (overCeiling || isSheet(picture)) this.drop(picture);
+    }
+    for (const picture of this.#waiting) {
+      if (isSheet(picture)) this.drop(picture);
+    }
+  }
+
+  /** @param {Picture} picture */
+  #inUse(picture) {
+    return Boolean(picture.pins) || (picture.usedAt ?? 0) > this.#frameStart;
+  }
+
+  /** What is not in use, then sheets, then sprites, then stills. */
   #evictionOrder() {
-    /** @param {Slot} s */
-    const rank = (s) => (s.role === "still" ? 3 : !this.#current(s) ? 0 : s.role ? 1 : 2);
-    return [...this.held].sort((a, b) => rank(a) - rank(b) || (a.used ?? 0) - (b.used ?? 0));
+    /** @param {Picture} picture */
+    const rank = (picture) => {
+      if (picture.role === "still") return 3;
+      if (!this.#inUse(picture)) return 0;
+      return isSheet(picture) ? 1 : 2;
+    };
+    return [...this.resident].sort((a, b) => rank(a) - rank(b) || oldestFirst(a, b));
   }
 
-  /** @param {Slot[]} slots @param {Slot} newcomer */
-  #victims(slots, newcomer) {
-    let excess = this.resident + this.reserved + bytesOf(newcomer) - this.ceiling;
-    let count = 0;
-    while (excess > 0 && count < slots.length) excess -= bytesOf(slots[count++]);
-    return excess > 0 ? undefined : slots.slice(0, count);
+  /**
+   * The first candidates that must go for a picture to fit, or undefined if all are not enough.
+   * @param {Picture} picture @param {Picture[]} candidates
+   */
+  #evictionsFor(picture, candidates) {
+    let excess = this.residentBytes + this.reservedBytes + bytesOf(picture) - this.ceiling;
+    const chosen = [];
+    for (const candidate of candidates) {
+      if (excess <= 0) break;
+      if (!candidate.bitmap) continue;
+      chosen.push(candidate);
+      excess -= bytesOf(candidate);
+    }
+    return excess > 0 ? undefined : chosen;
   }
 
-  #admit() {
-    if (!this.#waiting.size || this.#loading.size >= IN_FLIGHT) return;
-    const queue = [...this.#waiting].sort(
-      ([a], [b]) => +(a.role === "sheet") - +(b.role === "sheet") || (b.used ?? 0) - (a.used ?? 0),
-    );
+  #startLoads() {
+    if (this.#drawing || !this.#waiting.size || this.#loading.size >= MAX_LOADS) return;
     const order = this.#evictionOrder();
-    const idle = order.filter((s) => !this.#current(s));
-    for (const [slot, settle] of queue) {
-      if (this.#loading.size >= IN_FLIGHT) return;
-      const sheet = slot.role === "sheet";
-      const spare = idle.filter((s) => s.bitmap && !(sheet && s.role === "still"));
-      const victims = this.#victims(spare, slot);
-      if (victims) {
-        for (const victim of victims) this.#evict(victim);
-        this.#load(slot, settle);
+    const unused = order.filter((other) => !this.#inUse(other));
+    const unusedButStills = unused.filter((other) => other.role !== "still");
+    const unusedOrSheets = order.filter((other) => (isSheet(other) ? !other.pins : !this.#inUse(other)));
+    for (const picture of [...this.#waiting].sort(loadOrder)) {
+      if (this.#loading.size >= MAX_LOADS) return;
+      const evictions = this.#evictionsFor(picture, isSheet(picture) ? unusedButStills : unused);
+      if (evictions) {
+        for (const other of evictions) this.#evict(other);
+        this.#load(picture);
       } else if (!this.#loading.size) {
-        if (!sheet) {
-          const able = order.filter((s) => s.bitmap && (s.role === "sheet" ? !s.pins : !this.#current(s)));
-          this.#yielding.push(...(this.#victims(able, slot) ?? []));
-        }
-        this.drop(slot);
+        // A sprite has no still to show, so sheets in use make way for it once this frame ends.
+        const later = isSheet(picture) ? [] : this.#evictionsFor(picture, unusedOrSheets);
+        this.#evictAfterFrame.push(...(later ?? []));
+        this.drop(picture);
       }
     }
   }
 
-  /** @param {Slot} slot @param {() => void} settle */
-  async #load(slot, settle) {
-    const bytes = bytesOf(slot);
-    slot.loading = new AbortController();
-    const { signal } = slot.loading;
-    this.#waiting.delete(slot);
-    this.#loading.add(slot);
-    this.reserved += bytes;
-    const bitmap = await this.downloads.image(slot, signal);
+  /** @param {Picture} picture */
+  async #load(picture) {
+    const bytes = bytesOf(picture);
+    const controller = new AbortController();
+    this.#waiting.delete(picture);
+    this.#loading.set(picture, controller);
+    this.reservedBytes += bytes;
+    const { bitmap, fault } = await loadPicture(this.downloads, picture, controller.signal);
     // A decode cannot be stopped, so a cancelled one keeps its reservation until here.
-    this.reserved -= bytes;
-    this.#loading.delete(slot);
-    slot.loading = slot.pending = undefined;
-    if (signal.aborted) bitmap?.close();
-    else if (bitmap) {
-      slot.bitmap = bitmap;
-      this.held.add(slot);
-      this.resident += bytes;
+    this.reservedBytes -= bytes;
+    this.#loading.delete(picture);
+    if (controller.signal.aborted) {
+      bitmap?.close();
+    } else if (bitmap) {
+      picture.bitmap = bitmap;
+      this.resident.add(picture);
+      this.residentBytes += bytes;
+    } else if (fault?.cause === "memory") {
+      this.#freeBytes(bytes);
     }
-    settle();
-    if (!this.#drawing) this.#admit();
+    this.#endRequest(picture);
+    this.#startLoads();
   }
 
-  /** @param {Slot} slot */
-  #evict(slot) {
-    if (slot.bitmap) this.evictions++;
-    this.drop(slot);
+  /** Evicts what is not in use, so that a failed allocation can succeed next time. @param {number} bytes */
+  #freeBytes(bytes) {
+    const target = this.residentBytes - bytes;
+    for (const picture of this.#evictionOrder()) {
+      if (this.residentBytes <= target) return;
+      if (!this.#inUse(picture) && picture.role !== "still") this.#evict(picture);
+    }
   }
 
-  /** @param {Slot} slot */
-  drop(slot) {
-    this.#waiting.get(slot)?.();
-    if (this.#waiting.delete(slot)) slot.pending = undefined;
-    slot.loading?.abort();
-    slot.bitmap?.close();
-    slot.bitmap = undefined;
-    if (this.held.delete(slot)) this.resident -= bytesOf(slot);
+  /** @param {Picture} picture */
+  #endRequest(picture) {
+    this.#waiting.delete(picture);
+    picture.resolveRequest?.();
+    picture.request = undefined;
   }
 
-  /** @param {number} bytes */
-  lower(bytes) {
-    this.lowered = true;
-    this.ceiling = Math.min(this.ceiling, bytes);
-    for (const slot of this.#evictionOrder()) if (this.resident > this.ceiling) this.#evict(slot);
-    const over = this.resident + this.reserved > this.ceiling;
-    for (const slot of this.#loading) if (over || slot.role === "sheet") this.drop(slot);
-    for (const slot of this.#waiting.keys()) if (slot.role === "sheet") this.drop(slot);
+  /** @param {Picture} picture */
+  #evict(picture) {
+    if (picture.bitmap) this.evictions++;
+    this.drop(picture);
   }
 }

@@ -1,49 +1,58 @@
-/** @import { Match, Memory, Release, Slot } from "./types.js" */
-import { IN_FLIGHT } from "./memory.js";
-import { factionsOf, groupsOf, plan } from "./plan.js";
-import { fold } from "./release.js";
+/** @import { Match, Memory, Picture, Release } from "./types.js" */
+import { factionsOf, groupsOf } from "./factions.js";
+import { MAX_LOADS } from "./memory.js";
+import { plan } from "./plan.js";
+import { keyOf } from "./release.js";
 
-/** @param {string[]} names @param {string[]} known */
-function check(names, known) {
-  const missing = names.find((name) => !known.some((k) => `${k}/`.startsWith(`${fold(name)}/`)));
-  if (missing !== undefined) throw new Error(`${missing} is not in this release, which has: ${known.join(", ")}.`);
-  return names;
+/** A name may also be the category of a known name. @param {string[]} names @param {string[]} known */
+function checkNames(names, known) {
+  for (const name of names) {
+    const found = known.some((other) => `${other}/`.startsWith(`${keyOf(name)}/`));
+    if (!found) throw new Error(`${name} is not in this release, which has: ${known.join(", ")}.`);
+  }
 }
 
 /** @param {Release} release @param {Memory} memory @param {Match} match */
 export async function preload(release, memory, { factions = [], shared, onProgress }) {
-  const all = release.names;
-  const chosen = groupsOf(all, check(factions, factionsOf(all)), shared && check(shared, all));
+  const { groupNames } = release;
+  checkNames(factions, factionsOf(groupNames));
+  checkNames(shared ?? [], groupNames);
+  const chosen = groupsOf(groupNames, factions, shared);
   const groups = await Promise.all(chosen.map(({ name }) => release.group(name)));
   for (;;) {
-    const wants = groups.map(({ atlases, index }, i) => ({ owner: chosen[i].owner, atlases, units: index.units }));
-    const { scale, images } = plan(wants, memory.ceiling);
+    const planned = groups.map(({ atlases, index }, i) => ({
+      faction: chosen[i].faction,
+      atlases,
+      units: index.units,
+    }));
+    const { scale, pictures } = plan(planned, memory.ceiling);
     release.scale = scale;
-    const progress = await loadAll(memory, images, onProgress);
+    const progress = await loadAll(memory, pictures, onProgress);
     // Single sprites that took the place of an atlas need a plan of their own.
-    if (groups.every(({ atlases }, i) => atlases === wants[i].atlases)) return progress;
+    if (groups.every(({ atlases }, i) => atlases === planned[i].atlases)) return progress;
   }
 }
 
-/** @param {Memory} memory @param {Slot[]} slots @param {Match["onProgress"]} onProgress */
-async function loadAll(memory, slots, onProgress) {
+/** @param {Memory} memory @param {Picture[]} pictures @param {Match["onProgress"]} onProgress */
+async function loadAll(memory, pictures, onProgress) {
   let loaded = 0;
-  let total = slots.length;
-  const queue = slots.values();
-  const work = async () => {
-    for (const slot of queue) {
-      await memory.request(slot);
-      if (slot.bitmap) loaded++;
+  let total = pictures.length;
+  const queue = pictures.values();
+  async function loadFromQueue() {
+    for (const picture of queue) {
+      await memory.request(picture);
+      if (picture.bitmap) loaded++;
       else total--;
       onProgress?.({ loaded, total });
     }
-  };
+  }
   memory.beginFrame();
   onProgress?.({ loaded, total });
-  await memory.pin(slots, () => Promise.all(Array.from({ length: IN_FLIGHT }, work)));
-  // They count as drawn until the first frame; what was planned last goes first.
-  for (const slot of slots.reverse()) memory.touch(slot);
-  total = slots.filter((slot) => slot.bitmap).length;
+  await memory.pin(pictures, () => Promise.all(Array.from({ length: MAX_LOADS }, loadFromQueue)));
+  // They count as drawn until the first frame. What was planned last is evicted first.
+  pictures.reverse();
+  for (const picture of pictures) memory.touch(picture);
+  total = pictures.filter((picture) => picture.bitmap).length;
   if (total !== loaded) onProgress?.({ loaded: total, total });
   return { loaded: total, total };
 }

@@ -1,17 +1,19 @@
-/** @import { Baked, Coordinates, Downloads, Group, Index, Memory, Slot, Sprite } from "./types.js" */
-import { Fault, pathsOf } from "./download.js";
+/** @import { Baked, Coordinates, Downloads, Group, Index, Memory, Picture, Sprite } from "./types.js" */
+import { pathsOf } from "./decode.js";
+import { Fault, RETRY_MS } from "./download.js";
 
-/** @param {string} name */
-export const fold = (name) => name.normalize().toLowerCase();
+/** A name's form for comparing, whatever its case and Unicode form. @param {string} name */
+export const keyOf = (name) => name.normalize().toLowerCase();
 
 /** @param {string} name */
 function groupOf(name) {
-  const parts = fold(name).split("/");
-  return parts.length < 2 ? "common" : `${parts[0]}/${parts.length > 2 ? parts[1] : "common"}`;
+  const [category, ...rest] = keyOf(name).split("/");
+  if (!rest.length) return "common";
+  return `${category}/${rest.length > 1 ? rest[0] : "common"}`;
 }
 
-/** @param {Slot} slot @returns {Sprite} */
-const whole = (slot) => ({ slot, frame: { x: 0, y: 0, ...slot.size } });
+/** @param {Picture} picture @returns {Sprite} */
+const spriteOf = (picture) => ({ picture, frame: { x: 0, y: 0, ...picture.size } });
 
 export class Release {
   /** @type {Map<string, Sprite>} */
@@ -21,15 +23,17 @@ export class Release {
   /** @type {Map<string, string>} */
   media = new Map();
   scale = 1;
-  #ready = new Set();
-  #reported = new Set();
   /** @type {Map<string, Promise<Group>>} */
   #groups = new Map();
+  /** @type {Set<string>} */
+  #readGroups = new Set();
+  /** @type {Set<string>} */
+  #reportedNames = new Set();
 
-  /** @param {Record<string, string>} indexes @param {Downloads} downloads @param {Memory} memory */
-  constructor(indexes, downloads, memory) {
-    this.indexes = indexes;
-    this.names = Object.keys(indexes);
+  /** @param {Record<string, string>} indexPaths @param {Downloads} downloads @param {Memory} memory */
+  constructor(indexPaths, downloads, memory) {
+    this.indexPaths = indexPaths;
+    this.groupNames = Object.keys(indexPaths);
     this.downloads = downloads;
     this.memory = memory;
   }
@@ -38,108 +42,148 @@ export class Release {
   group(name) {
     let group = this.#groups.get(name);
     if (!group) {
-      group = this.#read(name);
+      group = this.#readGroup(name);
       this.#groups.set(name, group);
       group.catch((fault) => {
         this.downloads.report(fault.cause === "name" ? "unknown" : "failed", fault);
-        if (fault.cause === "network") setTimeout(() => this.#groups.delete(name), 5000);
+        if (fault.cause === "network") setTimeout(() => this.#groups.delete(name), RETRY_MS);
       });
     }
     return group;
   }
 
-  /** Looks a name up without waiting, and reads its group for next time. @template T @param {Map<string, T>} map @param {string} name */
-  peek(map, name, folder = "") {
-    const found = map.get(name) ?? map.get(fold(name));
-    if (found) return found;
-    const group = groupOf(folder + name);
-    if (this.#ready.has(group)) this.unknown(name);
-    else this.group(group);
+  /** @param {string} name */
+  sprite(name) {
+    return this.#findNow(this.sprites, name, "");
+  }
+
+  /** @param {string} name */
+  unit(name) {
+    return this.#findNow(this.units, name, "animations/");
   }
 
   /** @template T @param {Map<string, T>} map @param {string} name */
   async find(map, name) {
     await this.group(groupOf(name));
-    return map.get(fold(name)) ?? Promise.reject(new Fault(name, "name"));
+    const found = map.get(keyOf(name));
+    if (!found) throw new Fault(name, "name");
+    return found;
   }
 
   /** @param {string} name */
   async list(name) {
     const { index, sprites } = await this.group(name);
-    const urls = Object.entries(index.exports ?? {}).map(([key, path]) => [key, this.downloads.url([path].flat()[0])]);
-    const [images, media, units] = [index.images, index.media, index.units].map((map) => Object.keys(map ?? {}));
-    return { sprites, sequences: index.sequences ?? {}, images, media, units, ...Object.fromEntries(urls) };
+    const urls = Object.entries(index.exports ?? {}).map(([key, paths]) => [
+      key,
+      this.downloads.url([paths].flat()[0]),
+    ]);
+    return {
+      sprites,
+      sequences: index.sequences ?? {},
+      images: Object.keys(index.images ?? {}),
+      media: Object.keys(index.media ?? {}),
+      units: Object.keys(index.units ?? {}),
+      ...Object.fromEntries(urls),
+    };
   }
 
   /** @param {string} name */
-  unknown(name) {
-    if (!this.#reported.has(name)) this.downloads.report("unknown", new Fault(name, "name"));
-    this.#reported.add(name);
+  reportUnknown(name) {
+    if (this.#reportedNames.has(name)) return;
+    this.#reportedNames.add(name);
+    this.downloads.report("unknown", new Fault(name, "name"));
+  }
+
+  /**
+   * Looks a name up without waiting, and reads its group for next time.
+   * @template T @param {Map<string, T>} map @param {string} name @param {string} folder
+   */
+  #findNow(map, name, folder) {
+    const found = map.get(name) ?? map.get(keyOf(name));
+    if (found) return found;
+    const group = groupOf(folder + name);
+    if (this.#readGroups.has(group)) this.reportUnknown(name);
+    else this.group(group);
   }
 
   /** @param {string} name */
-  async #read(name) {
-    if (!this.names.includes(name)) throw new Fault(name, "name");
+  async #readGroup(name) {
+    if (!this.groupNames.includes(name)) throw new Fault(name, "name");
     /** @type {Index} */
-    const index = await this.downloads.json(this.indexes[name]);
+    const index = await this.downloads.json(this.indexPaths[name]);
     /** @type {Group} */
     const group = { index, atlases: [], sprites: [] };
-    const pages = await Promise.all((index.atlases ?? []).map((atlas) => this.#coordinates(atlas.coordinates)));
-    for (const page of pages) if (!(page instanceof Fault)) this.#addAtlas(group, page);
-    for (const page of pages) if (page instanceof Fault) this.#useSingles(group, page);
-    for (const [key, image] of Object.entries(index.images ?? {})) {
-      this.sprites.set(fold(key), whole(image));
-      this.media.set(fold(key), pathsOf(image)[0]);
+    const pages = await Promise.all((index.atlases ?? []).map((atlas) => this.#readCoordinates(atlas.coordinates)));
+    for (const page of pages) {
+      if (!(page instanceof Fault)) this.#addAtlas(group, page);
     }
-    for (const [key, file] of Object.entries(index.media ?? {})) this.media.set(fold(key), file);
-    for (const [key, unit] of Object.entries(index.units ?? {})) {
-      this.units.set(fold(key), unit);
-      if (unit.still) unit.still.role = "still";
-      for (const { sheets } of Object.values(unit.animations)) {
-        for (const tier of sheets.flatMap((sheet) => sheet.tiers)) tier.role = "sheet";
-      }
+    for (const page of pages) {
+      if (page instanceof Fault) this.#useSingles(group, page);
     }
-    this.#ready.add(name);
+    for (const [name, picture] of Object.entries(index.images ?? {})) {
+      this.sprites.set(keyOf(name), spriteOf(picture));
+      this.media.set(keyOf(name), pathsOf(picture)[0]);
+    }
+    for (const [name, path] of Object.entries(index.media ?? {})) this.media.set(keyOf(name), path);
+    for (const [name, unit] of Object.entries(index.units ?? {})) this.#addUnit(name, unit);
+    this.#readGroups.add(name);
     return group;
   }
 
-  /** @param {string} path @returns {Promise<Coordinates | Fault>} */
-  #coordinates(path) {
-    return this.downloads.json(path).then(
-      (page) => (page.frames && page.imageHashes ? page : new Fault(path, "corrupt")),
-      (fault) => (fault.cause === "network" ? Promise.reject(fault) : fault),
-    );
+  /** Returns a fault that single sprites can make up for. @param {string} path @returns {Promise<Coordinates | Fault>} */
+  async #readCoordinates(path) {
+    try {
+      const page = await this.downloads.json(path);
+      return page.frames && page.imageHashes ? page : new Fault(path, "corrupt");
+    } catch (fault) {
+      if (fault instanceof Fault && fault.cause !== "network") return fault;
+      throw fault;
+    }
+  }
+
+  /** @param {string} name @param {Baked} unit */
+  #addUnit(name, unit) {
+    this.units.set(keyOf(name), unit);
+    if (unit.still) unit.still.role = "still";
+    for (const { sheets } of Object.values(unit.animations)) {
+      for (const tier of sheets.flatMap((sheet) => sheet.tiers)) tier.role = "sheet";
+    }
   }
 
   /** @param {Group} group @param {Coordinates} page */
   #addAtlas(group, { image, imageHashes, size, data, frames }) {
-    /** @type {Slot} */
-    const slot = { size, data, files: {} };
-    if (group.index.sprites) slot.replace = (fault) => this.#useSingles(group, fault);
+    /** @type {Picture} */
+    const picture = { size, data, files: {} };
+    if (group.index.sprites) picture.useSingles = (fault) => this.#useSingles(group, fault);
     // Only the coordinates name the sheet, so the two are of one build.
     for (const [format, hash] of Object.entries(imageHashes)) {
-      slot.files[format] = `${image.replace(/\.\w+$/, "")}.${hash}.${format}`;
+      picture.files[format] = `${image.replace(/\.\w+$/, "")}.${hash}.${format}`;
     }
-    group.atlases.push(slot);
+    group.atlases.push(picture);
     for (const [name, frame] of Object.entries(frames)) {
       group.sprites.push(name);
-      this.sprites.set(fold(name), { slot, frame });
+      this.sprites.set(keyOf(name), { picture, frame });
     }
   }
 
   /** @param {Group} group @param {Fault} fault */
   #useSingles(group, fault) {
     const singles = group.index.sprites;
-    if (!singles) return this.downloads.report("failed", fault);
+    if (!singles) {
+      this.downloads.report("failed", fault);
+      return;
+    }
     this.downloads.report("fallback", fault, " Loading its group one sprite at a time.");
-    for (const slot of group.atlases) this.memory.drop(slot);
+    for (const picture of group.atlases) this.memory.drop(picture);
     group.sprites = Object.keys(singles);
-    group.atlases = Object.entries(singles).map(([name, { file, size }]) => {
-      const packed = this.sprites.get(fold(name));
-      const single = whole({ size, files: { png: file }, data: !packed || packed.slot.data });
+    group.atlases = [];
+    for (const [name, { file, size }] of Object.entries(singles)) {
+      const packed = this.sprites.get(keyOf(name));
+      const { data, maybeData } = packed?.picture ?? { maybeData: true };
+      const single = spriteOf({ size, files: { png: file }, data, maybeData });
       single.frame.anchor = packed?.frame.anchor;
-      this.sprites.set(fold(name), single);
-      return single.slot;
-    });
+      this.sprites.set(keyOf(name), single);
+      group.atlases.push(single.picture);
+    }
   }
 }

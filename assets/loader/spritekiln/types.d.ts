@@ -14,7 +14,7 @@ export interface Coordinates {
   data?: boolean;
 }
 
-export interface Tier extends Slot {
+export interface Tier extends Picture {
   scale: number;
   frame: Size;
   cells?: number[][];
@@ -31,7 +31,7 @@ export interface Sheet {
 }
 
 export interface Baked extends Unit {
-  still?: Slot & { source: Size };
+  still?: Picture & { source: Size };
   animations: Record<string, Omit<Animation, "sheets"> & { sheets: Sheet[] }>;
 }
 
@@ -39,30 +39,32 @@ export interface Index {
   atlases?: { coordinates: string }[];
   sprites?: Record<string, { file: string; size: Size }>;
   sequences?: Record<string, string[]>;
-  images?: Record<string, Slot>;
+  images?: Record<string, Picture>;
   media?: Record<string, string>;
   units?: Record<string, Baked>;
   exports?: { pixi?: string[]; phaser?: string; phaserAnims?: string };
 }
 
 /** An image, and its state in memory. */
-export interface Slot {
+export interface Picture {
   size: Size;
   files: Record<string, string>;
   data?: boolean;
+  /** Set on a single sprite whose coordinates, which say whether it is data, could not be read. */
+  maybeData?: boolean;
   role?: "sheet" | "still";
   /** Set on an atlas that single sprites can replace. */
-  replace?: (fault: Fault) => void;
+  useSingles?: (fault: Fault) => void;
   bitmap?: ImageBitmap;
-  used?: number;
+  usedAt?: number;
   pins?: number;
   retryAt?: number;
-  pending?: Promise<void>;
-  loading?: AbortController;
+  request?: Promise<void>;
+  resolveRequest?: () => void;
 }
 
 export interface Sprite {
-  slot: Slot;
+  picture: Picture;
   frame: Frame;
 }
 
@@ -70,7 +72,14 @@ export interface Group {
   index: Index;
   sprites: string[];
   /** The sheets that hold the sprites, or the singles in their place. */
-  atlases: Slot[];
+  atlases: Picture[];
+}
+
+/** What a group may add to a preload. */
+export interface GroupPlan {
+  faction: string;
+  atlases: Picture[];
+  units: Index["units"];
 }
 
 declare global {

@@ -1,27 +1,32 @@
-// Paints the mock match: two camps, their units, and the shared art round them.
+// Draws the mock match: two sides, their units, and the shared art round them.
 
 /** @import { Art } from "./spritekiln.js" */
-/** @import { Cast, Side } from "./cast.js" */
-import { Actor, noise, nth, stand } from "./actor.js";
+/** @import { Contents, Side } from "./contents.js" */
+import { drawFitted, drawLaneUnit, itemAt, Lane, random } from "./lane.js";
 
 /** The field is laid out at this height, and scaled to the canvas. */
 const HEIGHT = 720;
-const LEAST_WIDTH = 900;
+const MIN_WIDTH = 900;
 const LANES = 8;
-const [TOP_LANE, BOTTOM_LANE] = [240, 550];
-const COLOURS = ["#ff8a3d", "#6db8ff"];
-/** Buildings and shared pictures change this often, in seconds. */
-const TURN = 14;
+const TOP_LANE_Y = 240;
+const BOTTOM_LANE_Y = 550;
+const BUILDINGS_SHOWN = 3;
+const TOOLBAR_SHOWN = 12;
+const SIDE_COLOURS = ["#ff8a3d", "#6db8ff"];
+/** Buildings and the toolbar change this often. */
+const CHANGE_SECONDS = 14;
 
-/** Baked units take most lanes, as they are what fills memory. @param {Side} side @param {number} number */
-function actorsOf({ baked, packed }, number) {
-  const rosters = Array.from({ length: LANES }, (_, lane) =>
-    packed.length && (lane % 3 === 1 || !baked.length) ? packed : baked,
-  );
-  return rosters.flatMap((roster, lane) => {
-    const rank = rosters.slice(0, lane).filter((other) => other === roster).length;
-    const ranks = rosters.filter((other) => other === roster).length;
-    return roster.length ? { lane, actor: new Actor(roster, rank, ranks, lane + number * LANES) } : [];
+/** Baked units take most lanes, as they are what fills memory. @param {Side} side @param {number} sideIndex */
+function lanesOf({ baked, packed }, sideIndex) {
+  if (!baked.length && !packed.length) return [];
+  const unitsByRow = Array.from({ length: LANES }, (_, row) => {
+    const takesPacked = packed.length && (row % 3 === 1 || !baked.length);
+    return takesPacked ? packed : baked;
+  });
+  return unitsByRow.map((units, row) => {
+    const sharingAbove = unitsByRow.slice(0, row).filter((other) => other === units).length;
+    const sharing = unitsByRow.filter((other) => other === units).length;
+    return new Lane(units, sharingAbove, sharing + 1, row + sideIndex * LANES);
   });
 }
 
@@ -30,14 +35,15 @@ export class Field {
   stills = 0;
   #canvas = /** @type {HTMLCanvasElement} */ (document.getElementById("field"));
   #context = /** @type {CanvasRenderingContext2D} */ (this.#canvas.getContext("2d"));
-  #width = LEAST_WIDTH;
+  #width = MIN_WIDTH;
 
-  /** @param {Art} art @param {Cast} cast */
-  constructor(art, cast) {
+  /** @param {Art} art @param {Contents} contents */
+  constructor(art, contents) {
+    const { sides, terrain, toolbar } = contents;
     this.art = art;
-    this.cast = cast;
-    this.ranks = cast.sides.map(actorsOf);
-    const lists = [...this.ranks, ...cast.sides.map((side) => side.buildings), cast.scenery, cast.gallery];
+    this.contents = contents;
+    this.lanesBySide = sides.map(lanesOf);
+    const lists = [...this.lanesBySide, ...sides.map((side) => side.buildings), terrain, toolbar];
     this.empty = lists.every((list) => !list.length);
   }
 
@@ -46,121 +52,139 @@ export class Field {
     const start = performance.now();
     const frame = () => {
       if (ended.aborted) return;
-      this.#paint((performance.now() - start) / 1000);
+      this.#draw((performance.now() - start) / 1000);
       requestAnimationFrame(frame);
     };
     frame();
   }
 
   /** @param {number} time */
-  #paint(time) {
-    this.#ground();
-    this.#scenery(0, 136, 160);
-    this.#scenery(100, 625, 645);
+  #draw(time) {
     this.stills = 0;
-    this.cast.sides.forEach((side, number) => {
-      this.#camp(side, number, time);
-    });
-    for (let lane = 0; lane < LANES; lane++) this.#lane(lane, time);
-    this.#gallery(time);
+    this.#drawGround();
+    this.#drawTerrain(0, 136, 160);
+    this.#drawTerrain(100, 625, 645);
+    for (const [sideIndex, side] of this.contents.sides.entries()) {
+      this.#drawBuildings(side, sideIndex, time);
+      this.#drawTitle(side, sideIndex);
+    }
+    for (let row = 0; row < LANES; row++) this.#drawRow(row, time);
+    this.#drawToolbar(time);
   }
 
   /** @template T @param {number} x @param {number} y @param {() => T} draw */
-  #at(x, y, draw) {
+  #drawAt(x, y, draw) {
     this.#context.save();
     this.#context.translate(x, y);
-    const drawn = draw();
+    const result = draw();
     this.#context.restore();
-    return drawn;
+    return result;
   }
 
-  /** A distance from a side's own edge. @param {number} side @param {number} x */
-  #from(side, x) {
-    return side ? this.#width - x : x;
+  /** The x at a distance from a side's own edge. @param {number} sideIndex @param {number} distance */
+  #fromEdge(sideIndex, distance) {
+    return sideIndex ? this.#width - distance : distance;
   }
 
-  #ground() {
-    const [canvas, context] = [this.#canvas, this.#context];
-    const [w, h] = [canvas.clientWidth, canvas.clientHeight].map((side) => Math.round(side * devicePixelRatio));
-    if (canvas.width !== w || canvas.height !== h) Object.assign(canvas, { width: w, height: h });
-    const light = context.createRadialGradient(w / 2, h / 2, 0, w / 2, h / 2, Math.max(w, h) * 0.7);
-    light.addColorStop(0, "#62784f");
-    light.addColorStop(1, "#2c3a2e");
+  #drawGround() {
+    const canvas = this.#canvas;
+    const context = this.#context;
+    const w = Math.round(canvas.clientWidth * devicePixelRatio);
+    const h = Math.round(canvas.clientHeight * devicePixelRatio);
+    if (canvas.width !== w) canvas.width = w;
+    if (canvas.height !== h) canvas.height = h;
+    const gradient = context.createRadialGradient(w / 2, h / 2, 0, w / 2, h / 2, Math.max(w, h) * 0.7);
+    gradient.addColorStop(0, "#62784f");
+    gradient.addColorStop(1, "#2c3a2e");
     context.resetTransform();
-    context.fillStyle = light;
+    context.fillStyle = gradient;
     context.fillRect(0, 0, w, h);
-    const scale = Math.min(h / HEIGHT, w / LEAST_WIDTH) || 1;
+    const scale = Math.min(h / HEIGHT, w / MIN_WIDTH) || 1;
     this.#width = w / scale;
     context.setTransform(scale, 0, 0, scale, 0, (h - HEIGHT * scale) / 2);
   }
 
   /** @param {number} seed @param {number} top @param {number} bottom */
-  #scenery(seed, top, bottom) {
-    const { scenery } = this.cast;
-    const count = scenery.length && Math.floor(this.#width / 90);
+  #drawTerrain(seed, top, bottom) {
+    const { terrain } = this.contents;
+    if (!terrain.length) return;
+    const count = Math.floor(this.#width / 90);
     for (let i = 0; i < count; i++) {
-      const name = nth(scenery, noise(seed + i) * scenery.length);
+      const name = itemAt(terrain, random(seed + i) * terrain.length);
       const x = ((i + 0.5) * this.#width) / count;
-      this.#at(x, i % 2 ? bottom : top, () => stand(this.art, this.#context, name, 92));
+      this.#drawAt(x, i % 2 ? bottom : top, () => drawFitted(this.art, this.#context, name, 92));
     }
   }
 
-  /** @param {Side} side @param {number} number @param {number} time */
-  #camp({ faction, buildings }, number, time) {
+  /** @param {Side} side @param {number} sideIndex @param {number} time */
+  #drawBuildings({ buildings }, sideIndex, time) {
+    const count = Math.min(BUILDINGS_SHOWN, buildings.length);
+    const first = buildings.length > count ? count * Math.floor(time / CHANGE_SECONDS) : 0;
+    for (let i = 0; i < count; i++) {
+      const name = itemAt(buildings, first + i);
+      const x = this.#fromEdge(sideIndex, i % 2 ? 100 : 80);
+      this.#drawAt(x, 290 + 130 * i, () => drawFitted(this.art, this.#context, name, 140));
+    }
+  }
+
+  /** @param {Side} side @param {number} sideIndex */
+  #drawTitle({ title }, sideIndex) {
     const context = this.#context;
-    for (let i = 0; i < Math.min(3, buildings.length); i++) {
-      const name = nth(buildings, i + (buildings.length > 3 ? 3 * Math.floor(time / TURN) : 0));
-      this.#at(this.#from(number, i % 2 ? 100 : 80), 290 + 130 * i, () => stand(this.art, context, name, 140));
-    }
     context.font = "600 20px system-ui, sans-serif";
-    context.textAlign = number ? "right" : "left";
+    context.textAlign = sideIndex ? "right" : "left";
     context.fillStyle = "#fff";
-    context.fillText(faction, this.#from(number, 36), 34, this.#width / 2 - 60);
-    context.fillStyle = COLOURS[number];
-    context.fillRect(this.#from(number, 22) - 3, 17, 6, 20);
+    context.fillText(title, this.#fromEdge(sideIndex, 36), 34, this.#width / 2 - 60);
+    context.fillStyle = SIDE_COLOURS[sideIndex];
+    context.fillRect(this.#fromEdge(sideIndex, 22) - 3, 17, 6, 20);
   }
 
-  /** @param {number} lane @param {number} time */
-  #lane(lane, time) {
-    const y = TOP_LANE + ((BOTTOM_LANE - TOP_LANE) * lane) / (LANES - 1);
-    this.ranks.forEach((rank, side) => {
-      const actor = rank.find((place) => place.lane === lane)?.actor;
-      if (!actor) return;
-      const now = actor.at(time);
-      const home = 200 + 50 * (lane % 2);
-      const x = this.#from(side, home + now.advance * (this.#width / 2 - 40 - 40 * (lane % 2) - home));
-      const drawn = this.#at(x, y, () => {
-        this.#context.globalAlpha = now.opacity;
-        return actor.draw(this.art, this.#context, now, now.outward !== Boolean(side));
+  /** @param {number} row @param {number} time */
+  #drawRow(row, time) {
+    const y = TOP_LANE_Y + ((BOTTOM_LANE_Y - TOP_LANE_Y) * row) / (LANES - 1);
+    const start = 200 + 50 * (row % 2);
+    const end = this.#width / 2 - 40 - 40 * (row % 2);
+    for (const [sideIndex, lanes] of this.lanesBySide.entries()) {
+      const state = lanes[row]?.stateAt(time);
+      if (!state) continue;
+      const x = this.#fromEdge(sideIndex, start + state.advance * (end - start));
+      const east = sideIndex ? !state.outward : state.outward;
+      const isStill = this.#drawAt(x, y, () => {
+        this.#context.globalAlpha = state.opacity;
+        return drawLaneUnit(this.art, this.#context, state, east);
       });
-      if (drawn === "still") this.#markStill(x, y);
-    });
+      if (!isStill) continue;
+      this.stills++;
+      this.#drawStillLabel(x, y);
+    }
   }
 
   /** @param {number} x @param {number} y */
-  #markStill(x, y) {
+  #drawStillLabel(x, y) {
     const context = this.#context;
-    this.stills++;
     context.fillStyle = "#000a";
     context.beginPath();
     context.roundRect(x - 20, y - 8, 40, 18, 9);
     context.fill();
-    Object.assign(context, { fillStyle: "#fff", font: "12px system-ui, sans-serif", textAlign: "center" });
+    context.fillStyle = "#fff";
+    context.font = "12px system-ui, sans-serif";
+    context.textAlign = "center";
     context.fillText("still", x, y + 5);
   }
 
-  /** Icons, portraits and the like, as a game's tool bar. @param {number} time */
-  #gallery(time) {
-    const { gallery } = this.cast;
+  /** Icons, portraits and the like. @param {number} time */
+  #drawToolbar(time) {
+    const { toolbar } = this.contents;
     const context = this.#context;
-    const count = Math.min(12, gallery.length);
+    const count = Math.min(TOOLBAR_SHOWN, toolbar.length);
+    const first = count * Math.floor(time / CHANGE_SECONDS);
     for (let i = 0; i < count; i++) {
-      this.#at(this.#width / 2 + (i - (count - 1) / 2) * 62, HEIGHT - 16, () => {
+      const x = this.#width / 2 + (i - (count - 1) / 2) * 62;
+      this.#drawAt(x, HEIGHT - 16, () => {
         context.fillStyle = "#0006";
         context.beginPath();
         context.roundRect(-28, -52, 56, 56, 8);
         context.fill();
-        stand(this.art, context, nth(gallery, i + count * Math.floor(time / TURN)), 48);
+        drawFitted(this.art, context, itemAt(toolbar, first + i), 48);
       });
     }
   }

@@ -3,7 +3,7 @@
 /** @import { Report, Stats } from "./spritekiln.js" */
 
 const SAMPLES = 150;
-const MOST_REPORTS = 200;
+const MAX_REPORTS = 200;
 /** @type {Record<string, string>} */
 const FORMATS = { avif: "AVIF", webp: "WebP", png: "PNG", jpg: "JPEG", json: "JSON" };
 
@@ -13,25 +13,26 @@ export const byId = (id) => /** @type {HTMLInputElement} */ (document.getElement
 /** @param {number} bytes */
 export function sizeText(bytes) {
   if (bytes > 0 && bytes < 1000) return `${bytes} B`;
-  const [value, unit] = bytes < 999_500 ? [bytes / 1e3, "KB"] : [bytes / 1e6, "MB"];
-  return `${value.toLocaleString("en", { maximumFractionDigits: unit === "MB" && value < 100 ? 1 : 0 })} ${unit}`;
+  if (bytes < 999_500) return `${Math.round(bytes / 1e3)} KB`;
+  const maximumFractionDigits = bytes < 100e6 ? 1 : 0;
+  return `${(bytes / 1e6).toLocaleString("en", { maximumFractionDigits })} MB`;
 }
 
 /** @param {string} tag @param {string} className @param {(Node | string)[]} children */
 function element(tag, className, ...children) {
-  const made = Object.assign(document.createElement(tag), { className });
-  made.append(...children);
-  return made;
+  const node = document.createElement(tag);
+  node.className = className;
+  node.append(...children);
+  return node;
 }
 
 /** @param {HTMLElement} bar @param {number} part @param {number} whole */
-function fill(bar, part, whole) {
+function setBarWidth(bar, part, whole) {
   bar.style.width = `${(100 * part) / (whole || 1)}%`;
-  return bar;
 }
 
-/** The ceiling that one press of the valve sets. @param {Stats} stats */
-export const valveTarget = (stats) => Math.floor(stats.residentBytes / 2);
+/** The ceiling that one press of the button sets. @param {Stats} stats */
+export const loweredCeiling = (stats) => Math.floor(stats.residentBytes / 2);
 
 /** Shows one match's figures. */
 export class Panel {
@@ -41,7 +42,7 @@ export class Panel {
   constructor() {
     byId("reports").replaceChildren();
     byId("preloaded").textContent = "…";
-    byId("calm").hidden = false;
+    byId("no-reports").hidden = false;
     byId("absent").hidden = true;
   }
 
@@ -50,8 +51,8 @@ export class Panel {
     if (cause === "absent") byId("absent").hidden = false;
     const list = byId("reports");
     list.prepend(element("li", kind, message));
-    list.children[MOST_REPORTS]?.remove();
-    byId("calm").hidden = true;
+    list.children[MAX_REPORTS]?.remove();
+    byId("no-reports").hidden = true;
   }
 
   /** @param {Stats} stats @param {number} stills how many units the last frame drew as stills */
@@ -64,8 +65,8 @@ export class Panel {
       stills,
       evictions: stats.evictions,
       fallbacks: stats.fallbacks,
-      valve: `Lower the ceiling to ${sizeText(valveTarget(stats))}`,
-      "valve-note": stats.lowered
+      lower: `Lower the ceiling to ${sizeText(loweredCeiling(stats))}`,
+      "lower-note": stats.lowered
         ? "Lowered. No more animations load until the next match."
         : "What a game does when memory runs short. Units fall back to their stills.",
     };
@@ -73,12 +74,12 @@ export class Panel {
       // Replacing a button's text between press and release can lose the click.
       if (byId(id).textContent !== `${text}`) byId(id).textContent = `${text}`;
     }
-    fill(byId("held"), stats.residentBytes, stats.ceiling);
-    fill(byId("reserved"), stats.reservedBytes, stats.ceiling);
-    byId("line").hidden = stats.lowered;
+    setBarWidth(byId("resident-bar"), stats.residentBytes, stats.ceiling);
+    setBarWidth(byId("reserved-bar"), stats.reservedBytes, stats.ceiling);
+    byId("preload-limit").hidden = stats.lowered;
     showDownloads(stats.downloaded);
     this.#history = [...this.#history.slice(1 - SAMPLES), stats];
-    plot(this.#history);
+    drawHistory(this.#history);
   }
 }
 
@@ -87,7 +88,9 @@ function showDownloads(downloaded) {
   const total = Object.values(downloaded).reduce((sum, bytes) => sum + bytes, 0);
   const rows = Object.entries(FORMATS).map(([format, label]) => {
     const bytes = downloaded[format] ?? 0;
-    const gauge = element("div", "gauge", fill(element("div", ""), bytes, total));
+    const bar = element("div", "");
+    setBarWidth(bar, bytes, total);
+    const gauge = element("div", "gauge", bar);
     return element("div", "format", element("span", "", label), gauge, element("span", "", sizeText(bytes)));
   });
   byId("downloads").replaceChildren(...rows);
@@ -95,7 +98,7 @@ function showDownloads(downloaded) {
 }
 
 /** Resident bytes as an area, under the ceiling as a line where that is in view. @param {Stats[]} history */
-function plot(history) {
+function drawHistory(history) {
   const canvas = /** @type {HTMLCanvasElement} */ (document.getElementById("history"));
   const context = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
   const { width, height } = canvas;

@@ -1,9 +1,9 @@
-// Wires the pickers to a match, and the match to the panel.
+// Starts a match from the pickers, and shows its figures in the panel.
 
 /** @import { Art } from "./spritekiln.js" */
-import { castOf } from "./cast.js";
+import { contentsOf, factionsByUnits } from "./contents.js";
 import { Field } from "./field.js";
-import { byId, Panel, sizeText, valveTarget } from "./panel.js";
+import { byId, loweredCeiling, Panel, sizeText } from "./panel.js";
 import { open } from "./spritekiln.js";
 
 const RELEASE = "/";
@@ -21,46 +21,47 @@ async function fetchSetup() {
 
 /**
  * Fills a picker, and keeps its choice if that is still there.
- * @param {string} id @param {string[][]} choices each a text and a value @param {string} [otherwise]
+ * @param {string} id @param {string[][]} choices each a text and a value @param {string} [fallback]
  */
-function offer(id, choices, otherwise = choices[0]?.[1]) {
+function fillPicker(id, choices, fallback = choices[0]?.[1]) {
   const picker = byId(id);
-  const chosen = choices.some(([, value]) => value === picker.value) ? picker.value : otherwise;
+  const chosen = choices.some(([, value]) => value === picker.value) ? picker.value : fallback;
   picker.replaceChildren(...choices.map(([text, value]) => new Option(text, value)));
   picker.value = chosen;
 }
 
 /** @param {Setup} setup */
-function chosenCeiling({ devices }) {
+function showDevices({ devices }) {
   const presets = devices.map(({ name, ceiling }) => [`${name} (${sizeText(ceiling)})`, `device ${name}`]);
-  offer("device", [...presets, ["Another ceiling…", CUSTOM]]);
+  fillPicker("device", [...presets, ["Another ceiling…", CUSTOM]]);
+  byId("custom").hidden = byId("device").value !== CUSTOM;
+}
+
+/** @param {Setup} setup */
+function chosenCeiling({ devices }) {
   const device = devices.find(({ name }) => `device ${name}` === byId("device").value);
-  byId("custom").hidden = Boolean(device);
   return device?.ceiling ?? Math.max(0, Math.round(Number(byId("megabytes").value) * 1e6));
 }
 
 /** @param {Art} art */
-function chosenFactions(art) {
+function showFactions(art) {
   const choices = art.factions.map((name) => [name, name]);
-  /** @param {string} faction */
-  const troops = (faction) => ["units", "animations"].filter((c) => art.groups.includes(`${c}/${faction}`)).length;
-  const [first, second = first] = art.factions.toSorted((a, b) => troops(b) - troops(a));
-  offer("left", choices, first);
-  offer("right", choices, second);
+  const [first, second = first] = factionsByUnits(art);
+  fillPicker("left", choices, first);
+  fillPicker("right", choices, second);
   byId("sides").hidden = !choices.length;
-  return choices.length ? [byId("left").value, byId("right").value] : [];
 }
 
 /** @param {string} text @param {{ loaded: number, total: number }} [progress] */
-function curtain(text, progress) {
-  byId("curtain").hidden = !text;
+function showStatus(text, progress) {
+  byId("overlay").hidden = !text;
   byId("status").textContent = text;
   byId("progress").hidden = !progress;
   byId("progress").setAttribute("value", `${progress?.total ? progress.loaded / progress.total : 0}`);
 }
 
 /** Calls back at intervals until the match ends. @param {AbortSignal} ended @param {number} ms @param {() => void} work */
-function every(ended, ms, work) {
+function repeatUntil(ended, ms, work) {
   const timer = setInterval(work, ms);
   ended.addEventListener("abort", () => clearInterval(timer));
 }
@@ -73,28 +74,37 @@ async function play(ended) {
   byId("title").textContent = setup.title;
   byId("rebuilt").hidden = true;
   const panel = new Panel();
-  const art = await open(RELEASE, { ceiling: chosenCeiling(setup), onReport: (r) => ended.aborted || panel.report(r) });
+  showDevices(setup);
+  const art = await open(RELEASE, {
+    ceiling: chosenCeiling(setup),
+    onReport(report) {
+      if (!ended.aborted) panel.report(report);
+    },
+  });
   ended.throwIfAborted();
   ended.addEventListener("abort", () => art.close());
 
-  const factions = chosenFactions(art);
-  const field = new Field(art, await castOf(art, factions));
+  showFactions(art);
+  const factions = art.factions.length ? [byId("left").value, byId("right").value] : [];
+  const contents = await contentsOf(art, factions);
   ended.throwIfAborted();
-  every(ended, 200, () => panel.show(art.stats(), field.stills));
-  every(ended, 2000, async () => {
-    const now = await fetchSetup().catch(() => setup);
-    byId("rebuilt").hidden = now.release === setup.release;
+  const field = new Field(art, contents);
+  repeatUntil(ended, 200, () => panel.show(art.stats(), field.stills));
+  repeatUntil(ended, 2000, async () => {
+    const latest = await fetchSetup().catch(() => setup);
+    byId("rebuilt").hidden = latest.release === setup.release;
   });
   const { total } = await art.preload({
     factions,
-    onProgress: (progress) =>
-      ended.aborted || curtain(`Loading ${progress.loaded} of ${progress.total} images`, progress),
+    onProgress(progress) {
+      if (!ended.aborted) showStatus(`Loading ${progress.loaded} of ${progress.total} images`, progress);
+    },
   });
   ended.throwIfAborted();
   byId("preloaded").textContent = `${total} (${sizeText(art.stats().residentBytes)})`;
-  byId("valve").disabled = false;
-  byId("valve").onclick = () => art.lowerCeiling(valveTarget(art.stats()));
-  curtain(field.empty ? "There is nothing to draw yet. Add some art to the project, then start a new match." : "");
+  byId("lower").disabled = false;
+  byId("lower").onclick = () => art.lowerCeiling(loweredCeiling(art.stats()));
+  showStatus(field.empty ? "There is nothing to draw yet. Add some art to the project, then start a new match." : "");
   field.run(ended);
 }
 
@@ -104,11 +114,11 @@ function restart() {
   match.abort();
   match = new AbortController();
   const { signal } = match;
-  byId("valve").disabled = true;
-  curtain("Reading the release…");
+  byId("lower").disabled = true;
+  showStatus("Reading the release…");
   play(signal).catch((error) => {
     if (signal.aborted) return;
-    curtain(error.message);
+    showStatus(error.message);
     console.error(error);
   });
 }

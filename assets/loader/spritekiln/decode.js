@@ -1,0 +1,80 @@
+/** @import { Downloads, Picture, Size } from "./types.js" */
+import { decodeStraight, exactDecoder } from "./data.js";
+import { Fault, formatOf, RETRY_MS } from "./download.js";
+
+/** Best first. @param {Picture} picture */
+export const pathsOf = ({ files }) => ["avif", "webp", "png", "jpg"].flatMap((format) => files[format] ?? []);
+
+/**
+ * Tries each format in turn, and reports each fault.
+ * @param {Downloads} downloads @param {Picture} picture @param {AbortSignal} signal
+ * @returns {Promise<{ bitmap?: ImageBitmap, fault?: Fault }>}
+ */
+export async function loadPicture(downloads, picture, signal) {
+  for (;;) {
+    const [path, next] = pathsOf(picture);
+    try {
+      return { bitmap: await loadFile(downloads, picture, path, signal) };
+    } catch (error) {
+      const fault = /** @type {Fault} */ (error);
+      if (signal.aborted) return {};
+      // Another format would be a larger download, and take as much memory.
+      const temporary = fault.cause === "network" || fault.cause === "memory";
+      const staleAtlas = picture.useSingles && fault.cause === "mismatch";
+      if (temporary || staleAtlas || !next) {
+        picture.retryAt = temporary ? Date.now() + RETRY_MS : Infinity;
+        if (picture.useSingles && !temporary) picture.useSingles(fault);
+        else downloads.report("failed", fault);
+        return { fault };
+      }
+      downloads.report("fallback", fault, ` Using ${next}.`);
+      delete picture.files[formatOf(path)];
+    }
+  }
+}
+
+/** @param {Downloads} downloads @param {Picture} picture @param {string} path @param {AbortSignal} signal */
+async function loadFile(downloads, picture, path, signal) {
+  const { size } = picture;
+  const decode = await decoderFor(downloads, picture, path);
+  const blob = await downloads.blob(path, { signal });
+  const bitmap = await decode(blob).catch(async () => {
+    const cause = await causeOfFailure(blob, size);
+    throw new Fault(path, cause);
+  });
+  if (bitmap.width === size.w && bitmap.height === size.h) return bitmap;
+  bitmap.close();
+  throw new Fault(path, "mismatch");
+}
+
+/**
+ * @param {Downloads} downloads @param {Picture} picture @param {string} path
+ * @returns {Promise<(blob: Blob) => Promise<ImageBitmap>>}
+ */
+async function decoderFor(downloads, picture, path) {
+  if (!picture.data) return picture.maybeData ? decodeStraight : createImageBitmap;
+  const decoder = await exactDecoder(formatOf(path));
+  if (decoder) return decoder;
+  const fault = new Fault(path, "inexact");
+  if (pathsOf(picture).length > 1) throw fault;
+  downloads.report("fallback", fault, " Using it all the same.");
+  return decodeStraight;
+}
+
+/**
+ * Browsers reject a damaged file and a failed allocation alike. The file is at fault only if it does
+ * not decode to one pixel either, while a blank bitmap of its size can be made.
+ * @param {Blob} blob @param {Size} size
+ */
+async function causeOfFailure(blob, size) {
+  if (await canMakeBitmap(blob, { w: 1, h: 1 })) return "memory";
+  const hasMemory = await canMakeBitmap(new ImageData(1, 1), size);
+  return hasMemory ? "corrupt" : "memory";
+}
+
+/** @param {ImageBitmapSource} source @param {Size} size */
+async function canMakeBitmap(source, { w, h }) {
+  const bitmap = await createImageBitmap(source, { resizeWidth: w, resizeHeight: h }).catch(() => undefined);
+  bitmap?.close();
+  return Boolean(bitmap);
+}

@@ -1,0 +1,25 @@
+import { keyOf } from "./release.js";
+
+const FACTION_GROUP = /^(?:units|buildings|animations)\/(?!common$)(.+)/;
+
+/** @param {string[]} groups */
+export function factionsOf(groups) {
+  const names = groups.flatMap((group) => FACTION_GROUP.exec(group)?.[1] ?? []);
+  return [...new Set(names)].sort();
+}
+
+/**
+ * The groups of a match. A shared group's faction is "".
+ * @param {string[]} groups @param {string[]} playing @param {string[]} [shared]
+ */
+export function groupsOf(groups, playing, shared) {
+  const factions = factionsOf(groups);
+  const playingKeys = playing.map(keyOf);
+  const sharedKeys = shared?.map(keyOf);
+  return groups.flatMap((name) => {
+    const [category, folder] = name.split("/");
+    if (factions.includes(folder)) return playingKeys.includes(folder) ? { name, category, faction: folder } : [];
+    const wanted = !sharedKeys || sharedKeys.includes(name) || sharedKeys.includes(category);
+    return wanted ? { name, category, faction: "" } : [];
+  });
+}
