@@ -7,12 +7,16 @@ set -euo pipefail
 kiln=(gcc:gcc libc6-dev pkg-config:pkg-config libavif-dev)
 window=("${kiln[@]}" g++:g++ libgl1-mesa-dev xorg-dev libxkbcommon-dev libgtk-3-dev libgl1-mesa-dri)
 node=(nodejs:node npm:npm)
+# Firefox and WebKitGTK get WebGL from Mesa, through EGL.
+browsers=(chromium:chromium webkit2gtk-driver:WebKitWebDriver libegl1 libegl-mesa0 libgles2)
+# Ubuntu has no package of Firefox ESR, and asking for one would fail the whole installation.
+grep -qsx ID=ubuntu /etc/os-release || browsers+=(firefox-esr:firefox-esr)
 
 case ${1-} in
 kiln) needs=("${kiln[@]}") ;;
 window) needs=("${window[@]}") ;;
 test)
-	needs=("${window[@]}" "${node[@]}" git:git chromium:chromium xvfb:Xvfb xauth:xauth xdotool:xdotool openbox:openbox
+	needs=("${window[@]}" "${node[@]}" "${browsers[@]}" git:git xvfb:Xvfb xauth:xauth xdotool:xdotool openbox:openbox
 		imagemagick libavif-bin:avifdec webp:dwebp desktop-file-utils:desktop-file-validate curl:curl fonts-dejavu-core)
 	;;
 lint) needs=("${window[@]}" "${node[@]}" shellcheck:shellcheck) ;;

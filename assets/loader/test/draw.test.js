@@ -1,8 +1,7 @@
 import assert from "node:assert/strict";
 import { LOSSLESS, Project, painting, picture, sprite } from "./support/art.js";
-import { assertPixels, gameTest, lazily } from "./support/browser.js";
+import { assertPixels, gameTest, lazily } from "./support/page.js";
 
-const heights = picture(16, 16, (x, y) => [200 - x, 17 * y, 90, (x + y) % 5]);
 const files = {
   "units/dwarf/miner.png": sprite(1),
   "units/dwarf/walk_2.png": sprite(2),
@@ -20,7 +19,7 @@ const files = {
   "icons/dot.png": picture(1, 1, () => [1, 2, 3, 255]),
   "artwork/title.png": painting(1, 96, 64),
   "logo.png": sprite(11),
-  "blend/hills.png": heights,
+  "blend/hills.png": sprite(12),
 };
 const anchored = '[[rules]]\npath = "buildings"\nanchor = [0.5, 1]\n';
 const small = lazily(() => new Project(files, LOSSLESS + anchored).build());
@@ -85,27 +84,6 @@ gameTest("a renderer of one's own gets bitmaps, frames and URLs", small, async (
   assertPixels(miner, files["units/dwarf/miner.png"], "the miner");
   assert.equal(sound, "OggS shout");
 });
-
-for (const served of ["winner", "original"]) {
-  gameTest(`a data image reaches WebGL unchanged from its ${served}`, small, async ({ inPage, cdn, project }) => {
-    const { png, ...winner } = project.index("blend/common").images["blend/hills"].files;
-    assert.equal(Object.keys(winner).length, 1, `the test needs a winner other than ${png}`);
-    if (served === "original") cdn.faults[Object.values(winner)[0]] = 404;
-    const data = await inPage(async () => {
-      await game.start();
-      const gl = new OffscreenCanvas(1, 1).getContext("webgl2");
-      const texture = gl.createTexture();
-      gl.bindTexture(gl.TEXTURE_2D, texture);
-      gl.texImage2D(gl.TEXTURE_2D, 0, gl.RGBA, gl.RGBA, gl.UNSIGNED_BYTE, await game.art.image("blend/hills"));
-      gl.bindFramebuffer(gl.FRAMEBUFFER, gl.createFramebuffer());
-      gl.framebufferTexture2D(gl.FRAMEBUFFER, gl.COLOR_ATTACHMENT0, gl.TEXTURE_2D, texture, 0);
-      const pixels = new Uint8Array(16 * 16 * 4);
-      gl.readPixels(0, 0, 16, 16, gl.RGBA, gl.UNSIGNED_BYTE, pixels);
-      return [...pixels];
-    });
-    assertPixels({ ...heights, data }, heights, "the height map");
-  });
-}
 
 gameTest("a wrong name is reported once, and a wrong faction is refused", small, async ({ inPage }) => {
   await inPage(async () => {

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { LOSSLESS, Project, sprite } from "./support/art.js";
-import { assertPixels, gameTest, lazily } from "./support/browser.js";
+import { assertPixels, gameTest, lazily } from "./support/page.js";
 
 const GROUP = "units/élf #1+2";
 const numbered = (name, count, make) => Array.from({ length: count }, (_, i) => [`${name}_${i + 1}`, make(i)]);
@@ -64,11 +64,32 @@ gameTest("PixiJS 8 draws a group of several sheets from its export", exported, a
   assert.deepEqual([walk, fly], [framesOf("walk"), framesOf("fly")]);
 });
 
+for (const order of ["first to last", "last to first"]) {
+  gameTest(`PixiJS 8 can be given all of a group's pages, ${order}`, exported, async ({ inPage, cdn, project }) => {
+    const urls = project
+      .index(GROUP)
+      .exports.pixi.map((path) => cdn.url + path.split("/").map(encodeURIComponent).join("/"));
+    if (order === "last to first") urls.reverse();
+    const sizes = await inPage(
+      async ([urls, names]) => {
+        const { Assets, Sprite } = await import("./pixi.js/dist/pixi.min.mjs");
+        await Assets.load(urls);
+        return names.map((name) => Sprite.from(name)).map(({ width, height }) => [width, height]);
+      },
+      [urls, Object.keys(sprites)],
+    );
+    assert.deepEqual(
+      sizes,
+      Object.values(sprites).map(({ width, height }) => [width, height]),
+    );
+  });
+}
+
 for (const renderer of ["WEBGL", "CANVAS"]) {
   gameTest(`Phaser draws a group of several sheets from its export, on ${renderer}`, exported, async (t) => {
-    await t.page.addScriptTag({ url: "phaser/dist/phaser.min.js" });
     const { shots, anims } = await t.inPage(
       async ([group, places, renderer]) => {
+        const Phaser = await import("./phaser/dist/phaser.esm.min.js");
         await game.start();
         const { phaser, phaserAnims } = await game.art.list(group);
         const key = group.replace("/", "-");

@@ -1,9 +1,10 @@
 import assert from "node:assert/strict";
 import { cpSync } from "node:fs";
 import { LOSSLESS, Project, painting, png, scratch, sprite } from "./support/art.js";
-import { assertPixels, gameTest, lazily } from "./support/browser.js";
+import { assertPixels, gameTest, lazily } from "./support/page.js";
 
-const [MINER, TITLE] = ["units/dwarf/miner", "artwork/title"];
+const MINER = "units/dwarf/miner";
+const TITLE = "artwork/title";
 const MATCH = { factions: ["dwarf", "goblin"] };
 const sprites = {
   "units/dwarf/miner.png": sprite(1),
@@ -74,9 +75,14 @@ for (const [fault, cause, answer] of [
 gameTest("a fallback reaches the console when the game does not listen", release, async (t) => {
   const { avif, png } = titleOf(t.project);
   t.cdn.faults[avif] = 404;
-  const warning = t.page.waitForEvent("console", (message) => message.type() === "warning");
-  await t.inPage(async (name) => void (await (await game.open(game.url)).image(name)), TITLE);
-  assert.equal((await warning).text(), `${avif} is not on the server. Using ${png}.`);
+  const warnings = await t.inPage(async (name) => {
+    const warnings = [];
+    console.warn = (message) => warnings.push(message);
+    const art = await game.open(game.url);
+    await art.image(name);
+    return warnings;
+  }, TITLE);
+  assert.deepEqual(warnings, [`${avif} is not on the server. Using ${png}.`]);
 });
 
 gameTest("passing faults are retried, with no fallback", release, async ({ inPage, cdn, project }) => {
@@ -88,7 +94,9 @@ gameTest("passing faults are retried, with no fallback", release, async ({ inPag
     [first.winner]: [503, "drop", "cut"],
     [second.winner]: [429],
   };
-  for (const [path, answers] of Object.entries(faults)) cdn.faults[path] = () => answers.shift();
+  for (const [path, answers] of Object.entries(faults)) {
+    cdn.faults[path] = ({ method }) => (method === "GET" ? answers.shift() : undefined);
+  }
   await start(inPage);
   await assertSprites(inPage);
   assert.deepEqual(Object.values(faults).flat(), []);
@@ -101,9 +109,75 @@ gameTest("an outage is reported, and the winner loads after it", release, async 
   cdn.faults[winner] = 503;
   assert.deepEqual(await start(inPage), { loaded: 3, total: 3 });
   cdn.faults = {};
+  await inPage(() => game.skipRetryWait());
   await assertSprites(inPage);
   assert.deepEqual([count(cdn, winner), count(cdn, original)], [5, 0]);
   await assertHeard(inPage, `failed network ${winner}`);
+});
+
+gameTest("a file that an <img> showed first can still be loaded", release, async ({ inPage, cdn }) => {
+  cdn.cacheable = true;
+  await inPage(async (name) => {
+    await game.start();
+    const image = new Image();
+    image.src = await game.art.url(name);
+    document.body.append(image);
+    await image.decode();
+    await game.art.image(name);
+  }, TITLE);
+  assert.equal(cdn.sent.png, undefined);
+  await assertHeard(inPage);
+});
+
+gameTest("a 404 without CORS headers falls back", release, async ({ inPage, cdn, project }) => {
+  const { winner } = project.sheets("units/goblin")[0];
+  const coordinates = sheetOf(project, MINER).path;
+  cdn.corsOnErrors = false;
+  cdn.faults = { [winner]: 404, [coordinates]: 404 };
+  assert.deepEqual(await start(inPage), { loaded: 4, total: 4 });
+  await assertSprites(inPage);
+  await assertHeard(inPage, `fallback absent ${coordinates}`, `fallback absent ${winner}`);
+});
+
+for (const [outage, faultsOf] of [
+  ["the whole server", (avif) => ({ [avif]: 503, "manifest.json": 503 })],
+  ["one file's connection", (avif) => ({ [avif]: "drop" })],
+]) {
+  gameTest(`a failure of ${outage} is not taken for a 404 without CORS headers`, release, async (t) => {
+    const { avif } = titleOf(t.project);
+    await t.inPage(() => game.start());
+    t.cdn.corsOnErrors = false;
+    t.cdn.faults = faultsOf(avif);
+    await t.inPage((name) => game.until((canvas) => game.art.draw(canvas, name, 0, 0) || game.reports.length), TITLE);
+    await assertHeard(t.inPage, `failed network ${avif}`);
+  });
+}
+
+gameTest("a failed allocation keeps its format, and is tried again", release, async ({ inPage, cdn, project }) => {
+  const { avif } = titleOf(project);
+  const loading = inPage(async (name) => {
+    await game.start();
+    game.ledger.limit = 1000;
+    await game.art.image(name);
+  }, TITLE);
+  await assert.rejects(loading, /could not be loaded/);
+  await inPage(() => {
+    game.ledger.limit = Infinity;
+    game.skipRetryWait();
+  });
+  assertPixels(await inPage((name) => game.sprite(name), TITLE), title, TITLE, 24);
+  assert.deepEqual(new Set(cdn.requests.slice(2)), new Set([avif]));
+  assert.deepEqual(new Set(await inPage(() => game.heard())), new Set([`failed memory ${avif}`]));
+});
+
+gameTest("a sheet that finds no memory at all is not replaced by singles", release, async (t) => {
+  await t.inPage(() => {
+    game.ledger.limit = 0;
+  });
+  assert.deepEqual(await start(t.inPage), { loaded: 0, total: 0 });
+  assert.equal(t.cdn.sent.png, undefined);
+  const kinds = await t.inPage(() => game.reports.map(({ kind, cause }) => `${kind} ${cause}`));
+  assert.deepEqual(kinds, Array(4).fill("failed memory"));
 });
 
 gameTest("an image with no file left fails once, and is not asked for again", release, async (t) => {
@@ -150,7 +224,7 @@ gameTest("a stale sheet met during play is replaced too", release, async ({ inPa
   await assertHeard(inPage, `fallback mismatch ${winner}`);
 });
 
-const noSingles = () => new Project(sprites, settings("single_sprites = false")).build();
+const noSingles = lazily(() => new Project(sprites, settings("single_sprites = false")).build());
 gameTest("without single sprites, a stale sheet is still never drawn", noSingles, async ({ inPage, cdn, project }) => {
   const { winner, original } = sheetOf(project, MINER);
   cdn.faults = { [winner]: stale, [original]: stale };

@@ -1,9 +1,10 @@
 import assert from "node:assert/strict";
 import { baked, kiln, LOSSLESS, Project, sprite } from "./support/art.js";
-import { gameTest, lazily } from "./support/browser.js";
+import { gameTest, lazily } from "./support/page.js";
 
 const GRID = { columns: 4, rows: 4, w: 32, h: 32 };
-const [SHEET, STILL] = [128 * 128 * 4, 32 * 32 * 4];
+const SHEET = 128 * 128 * 4;
+const STILL = 32 * 32 * 4;
 const FACTIONS = ["dwarf", "goblin"];
 const UNITS = FACTIONS.flatMap((faction) => [0, 1, 2, 3].map((n) => `${faction}/u${n}`));
 const POSES = ["idle", "walk", "attack", "die"].flatMap((animation) =>
@@ -200,6 +201,19 @@ gameTest("images asked for in turn replace each other, and one too large is refu
     inPage(async (ceiling) => (await game.open(game.url, { ceiling })).image("artwork/a"), SHEET - 1),
     /does not fit/,
   );
+});
+
+gameTest("a failed allocation evicts what is off screen, and then succeeds", army, async ({ inPage }) => {
+  await startWithRoom(inPage, 10);
+  await show(inPage, 0, 1);
+  await inPage(() => {
+    game.ledger.limit = game.ledger.bytes;
+  });
+  await show(inPage, 1, 2);
+  await inPage(() => game.skipRetryWait());
+  assert.deepEqual(await show(inPage, 1, 2), ["frame", "frame"]);
+  const { evictions, fallbacks, ledger } = await audit(inPage);
+  assert.deepEqual([evictions, fallbacks, ledger.closedInUse], [1, 0, 0]);
 });
 
 gameTest("the valve evicts at once, stops sheets loading, and does not recover", army, async ({ inPage, cdn }) => {

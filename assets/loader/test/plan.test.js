@@ -1,7 +1,8 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { test } from "node:test";
-import { ceilingOf, groupsOf, plan } from "../spritekiln/plan.js";
+import { groupsOf } from "../spritekiln/factions.js";
+import { ceilingOf, plan } from "../spritekiln/plan.js";
 
 const vectors = JSON.parse(readFileSync(new URL("../../../budget/testdata/plans.json", import.meta.url)));
 
@@ -28,18 +29,18 @@ test("ceilings are the budget's", () => {
 for (const { name, indexes, factions, shared, ceiling, want } of vectors.plans) {
   test(`the budget's plan: ${name}`, () => {
     const byName = new Map(indexes.map((index) => [index.group, index]));
-    const groups = groupsOf([...byName.keys()], factions, shared).map(({ name, owner }) => ({
-      owner,
+    const groups = groupsOf([...byName.keys()], factions, shared).map(({ name, faction }) => ({
+      faction,
       atlases: [],
       ...byName.get(name),
     }));
-    const { scale, images } = plan(groups, ceiling);
+    const { scale, pictures } = plan(groups, ceiling);
     const names = namesOf(indexes);
     assert.deepEqual(
       {
         scale,
-        sheets: images.map((image) => names.get(image)),
-        bytes: images.reduce((sum, { size }) => sum + size.w * size.h * 4, 0),
+        sheets: pictures.map((picture) => names.get(picture)),
+        bytes: pictures.reduce((sum, { size }) => sum + size.w * size.h * 4, 0),
       },
       { scale: want.scale, sheets: want.sheets, bytes: want.bytes },
     );

@@ -1,9 +1,10 @@
 import assert from "node:assert/strict";
 import { baked, LOSSLESS, Project } from "./support/art.js";
-import { gameTest, lazily } from "./support/browser.js";
+import { gameTest, lazily } from "./support/page.js";
 
 const GRID = { columns: 3, rows: 2, w: 128, h: 96 };
-const [FRAMES, BLANK] = [5, 3];
+const FRAMES = 5;
+const BLANK = 3;
 const SHEETS = ["idle", "walk_ne_30", "walk_ne_45", "walk_sw_30", "walk_sw_45", "attack_ne"];
 
 /** The colour says which sheet and frame this is. */
@@ -36,9 +37,9 @@ function measure({ width, height, data }) {
 async function assertDrawn(inPage, pose, as, want, tolerance = 0) {
   const got = measure(
     await inPage(
-      ([pose, as]) =>
+      ({ pose, as }) =>
         game.shot(160, 128, (canvas, x, y) => game.art.drawUnit(canvas, "dwarf/miner", x, y, pose) === as),
-      [pose, as],
+      { pose, as },
     ),
   );
   const [a, b] = [got, want].map((box) => Object.values(box ?? {}).flat());
@@ -63,33 +64,37 @@ const forms = [
 ];
 
 for (const { name, make, width, tight = false, tier = 1 } of forms) {
-  gameTest(`${name} frames are drawn at the artist's size and place`, make, async ({ inPage, project, cdn }) => {
-    const [{ still, animations }] = Object.values(project.index("animations/dwarf").units);
-    const tiers = Object.values(animations).flatMap(({ sheets }) => sheets.flatMap((sheet) => sheet.tiers));
-    const used = tiers.filter(({ scale }) => scale === tier);
-    assert.deepEqual([used[0].frame.w, Boolean(used[0].cells)], [width, tight], "the form under test");
-    const bytes = [still, ...used].reduce((sum, { size }) => sum + size.w * size.h * 4, 0);
-    await inPage((ceiling) => game.start({ ceiling }, { factions: ["dwarf"] }), bytes * 1.25);
-    assert.equal(await inPage(() => game.art.stats().tier), tier);
+  gameTest(
+    `${name} frames are drawn at the artist's size and place`,
+    lazily(make),
+    async ({ inPage, project, cdn }) => {
+      const [{ still, animations }] = Object.values(project.index("animations/dwarf").units);
+      const tiers = Object.values(animations).flatMap(({ sheets }) => sheets.flatMap((sheet) => sheet.tiers));
+      const used = tiers.filter(({ scale }) => scale === tier);
+      assert.deepEqual([used[0].frame.w, Boolean(used[0].cells)], [width, tight], "the form under test");
+      const bytes = [still, ...used].reduce((sum, { size }) => sum + size.w * size.h * 4, 0);
+      await inPage((ceiling) => game.start({ ceiling }, { factions: ["dwarf"] }), bytes * 1.25);
+      assert.equal(await inPage(() => game.art.stats().tier), tier);
 
-    for (const sheet of SHEETS) {
-      const [animation, direction, angle] = sheet.split("_");
-      for (let frame = 0; frame < FRAMES; frame++) {
-        await assertDrawn(
-          inPage,
-          { animation, direction, angle, frame },
-          "frame",
-          boxOf(sheet, frame),
-          width < 128 ? 2 : 0,
-        );
+      for (const sheet of SHEETS) {
+        const [animation, direction, angle] = sheet.split("_");
+        for (let frame = 0; frame < FRAMES; frame++) {
+          await assertDrawn(
+            inPage,
+            { animation, direction, angle, frame },
+            "frame",
+            boxOf(sheet, frame),
+            width < 128 ? 2 : 0,
+          );
+        }
       }
-    }
-    const unused = tiers.filter(({ scale }) => scale !== tier).flatMap(({ files }) => Object.values(files));
-    assert.deepEqual(
-      cdn.requests.filter((path) => unused.includes(path)),
-      [],
-    );
-  });
+      const unused = tiers.filter(({ scale }) => scale !== tier).flatMap(({ files }) => Object.values(files));
+      assert.deepEqual(
+        cdn.requests.filter((path) => unused.includes(path)),
+        [],
+      );
+    },
+  );
 }
 
 gameTest("a pose is found by time, by number and by whatever the sheets leave out", plain, async ({ inPage }) => {

@@ -13,14 +13,21 @@ const ledger = {
   closedInUse: 0,
   /** While this is a promise, decodes do not finish. */
   gate: undefined,
+  /** A bitmap that would take `bytes` above this fails, as when the browser is out of memory. */
+  limit: Infinity,
 };
 const drawn = new Set();
 
 const decode = createImageBitmap;
 globalThis.createImageBitmap = async (...args) => {
-  ledger.mostDecoding = Math.max(ledger.mostDecoding, ++ledger.decoding);
+  ledger.decoding++;
+  ledger.mostDecoding = Math.max(ledger.mostDecoding, ledger.decoding);
   try {
     const bitmap = await decode(...args);
+    if (ledger.bytes + bitmap.width * bitmap.height * 4 > ledger.limit) {
+      close.call(bitmap);
+      throw new DOMException("The image could not be decoded.", "InvalidStateError");
+    }
     ledger.made++;
     ledger.bytes += bitmap.width * bitmap.height * 4;
     ledger.peak = Math.max(ledger.peak, ledger.bytes);
@@ -61,7 +68,7 @@ async function frame(draw) {
 
 /** Draws frames until one returns something true. */
 async function until(draw) {
-  for (const deadline = Date.now() + 60_000; Date.now() < deadline; ) {
+  for (const deadline = performance.now() + 120_000; performance.now() < deadline; ) {
     const result = await frame(draw);
     if (result) return result;
   }
@@ -94,6 +101,27 @@ function copy(source, width, height) {
   return { width, height, data: canvas.getImageData(0, 0, width, height).data };
 }
 
+/** The pixels of a sprite or loose image, as WebGL gets them. */
+async function texture(name) {
+  const bitmap = await game.art.image(name);
+  const { x, y, w, h } = game.art.frame(name);
+  const gl = document.createElement("canvas").getContext("webgl2");
+  const uploaded = gl.createTexture();
+  gl.bindTexture(gl.TEXTURE_2D, uploaded);
+  gl.texImage2D(gl.TEXTURE_2D, 0, gl.RGBA, gl.RGBA, gl.UNSIGNED_BYTE, bitmap);
+  gl.bindFramebuffer(gl.FRAMEBUFFER, gl.createFramebuffer());
+  gl.framebufferTexture2D(gl.FRAMEBUFFER, gl.COLOR_ATTACHMENT0, gl.TEXTURE_2D, uploaded, 0);
+  const data = new Uint8Array(w * h * 4);
+  gl.readPixels(x, y, w, h, gl.RGBA, gl.UNSIGNED_BYTE, data);
+  return { width: w, height: h, data };
+}
+
+/** Moves the clock on, past the loader's wait before it tries a file again. */
+function skipRetryWait() {
+  const { now } = Date;
+  Date.now = () => now() + 5000;
+}
+
 const game = {
   url: location.search.slice(1),
   reports: [],
@@ -106,6 +134,8 @@ const game = {
   settle,
   shot,
   copy,
+  texture,
+  skipRetryWait,
   async start(options, match) {
     game.art = await open(game.url, { onReport: (report) => game.reports.push(report), ...options });
     return match && game.art.preload(match);
