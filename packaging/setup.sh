@@ -6,6 +6,7 @@ set -euo pipefail
 # ImageMagick is asked for by package, because other programs are called convert too.
 kiln=(gcc:gcc libc6-dev pkg-config:pkg-config libavif-dev)
 window=("${kiln[@]}" g++:g++ libgl1-mesa-dev xorg-dev libxkbcommon-dev libgtk-3-dev libgl1-mesa-dri)
+mingw=(gcc-mingw-w64-x86-64:x86_64-w64-mingw32-gcc g++-mingw-w64-x86-64:x86_64-w64-mingw32-g++)
 node=(nodejs:node npm:npm)
 # Firefox and WebKitGTK get WebGL from Mesa, through EGL.
 browsers=(chromium:chromium webkit2gtk-driver:WebKitWebDriver libegl1 libegl-mesa0 libgles2)
@@ -19,13 +20,14 @@ test)
 	needs=("${window[@]}" "${node[@]}" "${browsers[@]}" git:git xvfb:Xvfb xauth:xauth xdotool:xdotool openbox:openbox
 		imagemagick libavif-bin:avifdec webp:dwebp desktop-file-utils:desktop-file-validate curl:curl fonts-dejavu-core)
 	;;
+test-windows) needs=("${mingw[@]}" wine wine64) ;;
 lint) needs=("${window[@]}" "${node[@]}" shellcheck:shellcheck) ;;
 package-deb) needs=("${window[@]}" dpkg-dev:dpkg-shlibdeps) ;;
 package-linux) needs=("${window[@]}") ;;
-package-windows) needs=(gcc-mingw-w64-x86-64:x86_64-w64-mingw32-gcc g++-mingw-w64-x86-64:x86_64-w64-mingw32-g++ imagemagick zip:zip) ;;
+package-windows) needs=("${mingw[@]}" imagemagick zip:zip) ;;
 package-macos) needs=() ;;
 *)
-	echo "usage: setup.sh kiln|window|test|lint|package-deb|package-linux|package-windows|package-macos" >&2
+	echo "usage: setup.sh kiln|window|test|test-windows|lint|package-deb|package-linux|package-windows|package-macos" >&2
 	exit 2
 	;;
 esac

@@ -118,9 +118,9 @@ func choose(p *project.Project, typed project.Target) (project.Target, error) {
 }
 
 // splitProject reads "[DIR] NAME…". A folder of art is a name, so the first
-// argument is DIR only if it is plainly a project.
+// argument is DIR only if it is plainly a project, or outside this one.
 func splitProject(args []string) (dir string, names []string) {
-	if len(args) > 0 && (isProject(args[0]) || !isProject(".")) {
+	if len(args) > 0 && (isProject(args[0]) || !isProject(".") || isOutside(args[0])) {
 		return args[0], args[1:]
 	}
 	return ".", args
@@ -131,4 +131,11 @@ func isProject(dir string) bool {
 		_, err := os.Stat(filepath.Join(dir, name))
 		return err == nil
 	})
+}
+
+func isOutside(path string) bool {
+	here, _ := os.Getwd() // If either fails the two do not match, and opening the project says why.
+	there, _ := filepath.Abs(path)
+	_, within := project.Within(project.Resolve(there), project.Resolve(here))
+	return !within
 }

@@ -21,6 +21,7 @@ func TestChangesReachOnlyTheCopy(t *testing.T) {
 		png.Encode(&original, img),
 		os.WriteFile(elsewhere, original.Bytes(), 0o666),
 		os.Mkdir(filepath.Join(art, "units"), 0o777),
+		os.WriteFile(filepath.Join(art, "spritekiln.toml"), []byte("[[rules]]\npath = 'units'\nfollow_links = true\n"), 0o666),
 		os.Symlink(elsewhere, filepath.Join(art, "units", "hero.png")),
 	} {
 		if err != nil {

@@ -39,7 +39,7 @@ func buildGroup(name string, art asset.Group, settings project.Settings) *group 
 		case asset.KindSprite:
 			sprites[a.Name] = path
 			if file != nil {
-				g.index.Sprites[a.Name] = format.Single{File: published, Size: a.Sprite.Size}
+				g.index.Sprites[a.Name] = format.Single{File: published, Size: a.Sprite.Size, Data: a.Sprite.Data}
 			}
 		case asset.KindImage:
 			p := art.Pictures[path]

@@ -116,6 +116,7 @@ type Atlas struct {
 type Single struct {
 	File string `json:"file"`
 	Size Size   `json:"size"`
+	Data bool   `json:"data,omitempty"`
 }
 
 // Image is a picture published as its winner and its original.

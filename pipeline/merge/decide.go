@@ -34,6 +34,8 @@ func (h Here) decide(live Live, seen bool) (verdict, Reason) {
 	switch {
 	case h.matches(live):
 		return same, ""
+	case h.Chosen && h.basedOn(live):
+		return publish, ""
 	case undone >= 0:
 		return h.decideUndone(live.Undone[undone], seen)
 	case neverLive && len(live.Undone) == 0, h.descendsFrom(live):

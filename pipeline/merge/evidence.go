@@ -17,6 +17,8 @@ type Here struct {
 	Removal *asset.Removal
 	// Base is nil if the folder has never had the path in common with the target.
 	Base *Base
+	// Chosen means that the file was fetched from an earlier release, to replace the live one.
+	Chosen bool
 	// Locked is the revision that the lock last saw live on the target.
 	Locked asset.Revision
 	// Git is nil unless git looks after the file.

@@ -54,6 +54,9 @@ func (s *Sync) Replace(files map[string][]byte, isLive func(path string) bool) (
 			done = append(done, f)
 		}
 		next.set(key, common)
+		if !isLive(key) {
+			next.Chosen[key] = version
+		}
 	}
 	return done, errors.Join(err, next.write(s.folder.Project))
 }

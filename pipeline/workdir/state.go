@@ -90,6 +90,8 @@ type base struct {
 	Sources map[string]digest.Content `json:"sources"`
 	// Fetched holds the live version that a file stands for, where their bytes differ.
 	Fetched map[string]digest.Content `json:"fetched,omitempty"`
+	// Chosen holds the version of each file that was fetched from an earlier release.
+	Chosen map[string]digest.Content `json:"chosen,omitempty"`
 	// Sending holds the changes of a publish that may have been killed once it was live.
 	Sending map[string]digest.Content `json:"sending,omitempty"`
 }
@@ -133,7 +135,10 @@ func (b *base) write(p *project.Project) error { return writeState(p, baseFile(b
 // clone returns a copy in which no map is nil.
 func (b *base) clone() *base {
 	c := *b
-	c.Sources, c.Fetched, c.Sending = copyOf(b.Sources), copyOf(b.Fetched), copyOf(b.Sending)
+	c.Sources = copyOf(b.Sources)
+	c.Fetched = copyOf(b.Fetched)
+	c.Chosen = copyOf(b.Chosen)
+	c.Sending = copyOf(b.Sending)
 	return &c
 }
 
@@ -154,6 +159,7 @@ func (b *base) of(path string) *merge.Base {
 func (b *base) set(path string, common *merge.Base) {
 	delete(b.Sources, path)
 	delete(b.Fetched, path)
+	delete(b.Chosen, path)
 	if common == nil {
 		return
 	}
