@@ -27,6 +27,9 @@ func TestRulesChooseAmongEncodesAlreadyMade(t *testing.T) {
 	if damage, ok := r.Winners.Damage()["units/elves/a.png"]; !ok || damage.Colour.Max == 0 {
 		t.Errorf("a sprite on a lossy sheet has the damage %+v", damage)
 	}
+	// A comparison makes the encodes that the build had no need of.
+	_, err := r.Winners.Compare(t.Context(), sheet)
+	s.Must(err)
 	for _, rule := range []string{"lossless = true", "min_psnr = 70"} {
 		s.Write("spritekiln.toml", projecttest.SmallSheets+"[[rules]]\npath = \"units/elves/a\"\n"+rule)
 		r = s.Run(pipeline.Options{})

@@ -24,8 +24,8 @@ func TestWhatARuleCovers(t *testing.T) {
 
 func TestLaterRulesWinKeyByKey(t *testing.T) {
 	s, err := ParseSettings([]byte(`rules = [
-		{path = "icons", lossless = true, min_psnr = 40, anchor = [0, 1]},
-		{path = "icons/big", lossless = false, trim = false},
+		{path = "icons", lossless = true, min_psnr = 40, quality = 80, anchor = [0, 1]},
+		{path = "icons/big", lossless = false, min_score = 0, trim = false},
 		{path = "*_height.png", data = true, trim = true},
 		{path = "blend/plain.png", data = false},
 	]`))
@@ -34,13 +34,13 @@ func TestLaterRulesWinKeyByKey(t *testing.T) {
 	}
 	foot := &[2]float64{0, 1}
 	for path, want := range map[string]Treatment{
-		"units/a.png":          {Trim: true},
-		"icons/a.png":          {Trim: true, Lossless: true, MinPSNR: 40, Anchor: foot},
-		"icons/big/a.png":      {MinPSNR: 40, Anchor: foot},
-		"terrain/a_height.png": {Data: true},
-		"Blend/a.png":          {Data: true},
-		"blend/plain.png":      {Trim: true},
-		"blender/a.png":        {Trim: true},
+		"units/a.png":          {Trim: true, MinScore: 70},
+		"icons/a.png":          {Trim: true, Lossless: true, Quality: 80, MinScore: 70, MinPSNR: 40, Anchor: foot},
+		"icons/big/a.png":      {Lossy: true, Quality: 80, MinPSNR: 40, Anchor: foot},
+		"terrain/a_height.png": {Data: true, MinScore: 70},
+		"Blend/a.png":          {Data: true, MinScore: 70},
+		"blend/plain.png":      {Trim: true, MinScore: 70},
+		"blender/a.png":        {Trim: true, MinScore: 70},
 	} {
 		if got := s.Treatment(path); !reflect.DeepEqual(got, want) {
 			t.Errorf("%s: got %+v", path, got)
