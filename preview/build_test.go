@@ -167,7 +167,8 @@ func TestAScopeKeepsJustItsFilesLosslessAndLetsThemGo(t *testing.T) {
 		for i, scope := range scopes {
 			s, kept := after(r.Project.Settings, scope.Keep)
 			again := Scopes(r.Entries, s, key)[i]
-			if s, _ = after(s, again.Release); kept != want[i] || scope.Lossless || !again.Lossless || len(s.Rules) > 0 {
+			s, _ = after(s, again.Release)
+			if kept != want[i] || scope.Lossless || !again.Lossless || len(s.Rules) > 0 {
 				t.Errorf("%s: %+v keeps %q, and leaves %v", key, scope, kept, s.Rules)
 			}
 		}

@@ -26,7 +26,8 @@ func TestZoomKeepsThePixelUnderThePointer(t *testing.T) {
 	want := v.PixelAt(x, y)
 	for _, stops := range []int{1, 1, 3, 4, -2, -7} {
 		before := v.Zoom
-		if v.Camera = v.Step(stops, x, y); v.Zoom == before || v.PixelAt(x, y) != want {
+		v.Camera = v.Step(stops, x, y)
+		if v.Zoom == before || v.PixelAt(x, y) != want {
 			t.Fatalf("%d stops from %g: at %g over %v, want %v", stops, before, v.Zoom, v.PixelAt(x, y), want)
 		}
 	}
@@ -34,7 +35,8 @@ func TestZoomKeepsThePixelUnderThePointer(t *testing.T) {
 
 func TestSteppingLeavesAndReturnsToTheFit(t *testing.T) {
 	v := Viewport{Picture: image.Pt(1000, 1000), Screen: image.Pt(412, 412)}
-	if v.Camera = v.Step(1, 0, 0); v.Zoom != 0.5 {
+	v.Camera = v.Step(1, 0, 0)
+	if v.Zoom != 0.5 {
 		t.Errorf("the stop above 40%% is %g", v.Zoom)
 	}
 	if got := v.Step(-1, 0, 0); got != (Camera{}) {
@@ -49,10 +51,12 @@ func TestSteppingLeavesAndReturnsToTheFit(t *testing.T) {
 func TestPanFollowsThePointerButKeepsThePictureInSight(t *testing.T) {
 	v := Viewport{Camera: Camera{4, 50, 50}, Picture: image.Pt(100, 100), Screen: image.Pt(200, 200)}
 	held := v.PixelAt(90, 90)
-	if v.Camera = v.Pan(40, -24); v.PixelAt(130, 66) != held {
+	v.Camera = v.Pan(40, -24)
+	if v.PixelAt(130, 66) != held {
 		t.Errorf("the pointer is over %v, want %v", v.PixelAt(130, 66), held)
 	}
-	if v.Camera = v.Pan(1e6, 1e6); v.PixelAt(100, 100) != (image.Point{}) {
+	v.Camera = v.Pan(1e6, 1e6)
+	if v.PixelAt(100, 100) != (image.Point{}) {
 		t.Errorf("dragged far away, the middle shows %v", v.PixelAt(100, 100))
 	}
 }
@@ -60,7 +64,8 @@ func TestPanFollowsThePointerButKeepsThePictureInSight(t *testing.T) {
 func TestFocusShowsTheWholeRectangle(t *testing.T) {
 	v := Viewport{Picture: image.Pt(2048, 2048), Screen: image.Pt(500, 300)}
 	for _, r := range []image.Rectangle{image.Rect(2000, 2, 2001, 3), image.Rect(40, 900, 112, 960), image.Rect(0, 0, 1900, 700)} {
-		if v.Camera = v.Focus(r); !v.OnScreen(r).In(image.Rectangle{Max: v.Screen}) || v.OnScreen(r).Dx() < 8 {
+		v.Camera = v.Focus(r)
+		if !v.OnScreen(r).In(image.Rectangle{Max: v.Screen}) || v.OnScreen(r).Dx() < 8 {
 			t.Errorf("%v is at %v", r, v.OnScreen(r))
 		}
 	}

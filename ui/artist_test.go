@@ -82,7 +82,7 @@ func launchIn(t *testing.T, app fyne.App, dir string) *artist {
 		if t.Failed() {
 			t.Logf("in sight:\n%s", viewtest.Words(a.top()))
 		}
-		a.closeDesk()
+		a.closeHost()
 		a.closing.Wait()
 	})
 	a.resume(dir)
@@ -99,8 +99,8 @@ func (a *artist) until(what string, ok func() bool) {
 func (a *artist) settle() {
 	a.t.Helper()
 	a.until("the build", func() bool {
-		return a.desk == nil || a.desk.state.Activity == workspace.Idle && a.desk.ws.State().Activity == workspace.Idle &&
-			a.desk.state.Result == a.desk.ws.State().Result
+		return a.host == nil || a.host.state.Activity == workspace.Idle && a.host.ws.State().Activity == workspace.Idle &&
+			a.host.state.Result == a.host.ws.State().Result
 	})
 }
 

@@ -25,7 +25,7 @@ const (
 
 // frame is what stays in sight around every view.
 type frame struct {
-	desk    *desk
+	host    *projectHost
 	content fyne.CanvasObject
 	page    *fyne.Container
 	toast   *toast
@@ -40,16 +40,16 @@ type frame struct {
 	pause, publish *widget.Button
 }
 
-func newFrame(d *desk) *frame {
-	f := &frame{desk: d, page: container.NewStack(), toast: newToast(d.Do), tabs: map[view.Name]*tab{}}
+func newFrame(h *projectHost) *frame {
+	f := &frame{host: h, page: container.NewStack(), toast: newToast(h.Do), tabs: map[view.Name]*tab{}}
 	body := kit.Column(0, kit.Sized(0, barHeight, f.newBar()), kit.Rule(), kit.Grow(container.NewStack(f.page, f.toast.layer)))
 	f.content = kit.Panes(0, kit.Sized(railWidth, 0, f.newRail()), kit.Rule(), kit.Grow(body))
 	return f
 }
 
 func (f *frame) newRail() fyne.CanvasObject {
-	w := f.desk.window
-	name := kit.Row(look.Gap, logo(28), kit.Grow(kit.Strong(filepath.Base(f.desk.ws.Dir())).Elastic()), kit.Icon(theme.MenuDropDownIcon(), look.Muted, 16))
+	w := f.host.window
+	name := kit.Row(look.Gap, logo(28), kit.Grow(kit.Strong(filepath.Base(f.host.ws.Dir())).Elastic()), kit.Icon(theme.MenuDropDownIcon(), look.Muted, 16))
 	project := kit.NewPressable(kit.Inset(6, 6, name), nil)
 	project.OnTapped = func() {
 		widget.ShowPopUpMenuAtRelativePosition(w.menus.projects(), w.Canvas(), fyne.NewPos(0, project.Size().Height), project)
@@ -72,21 +72,21 @@ func (f *frame) newRail() fyne.CanvasObject {
 
 // open goes to a page. The Library's tab leads back out of a zone too.
 func (f *frame) open(name view.Name) {
-	if name == view.Library && f.desk.current == name {
-		f.desk.library().Back()
+	if name == view.Library && f.host.current == name {
+		f.host.library().Back()
 	}
-	f.desk.Show(name, "")
+	f.host.Show(name, "")
 }
 
 func (f *frame) newBar() fyne.CanvasObject {
-	d := f.desk
+	h := f.host
 	f.dot, f.status, f.meter, f.faults = kit.Dot(look.Muted), kit.Body(""), kit.NewBar(0, look.Accent), kit.NewBadge("", look.Muted)
 	f.gauge = kit.Sized(120, 0, f.meter)
-	f.pause = kit.Quiet("Pause", nil, func() { d.ws.Pause(!d.state.Paused) })
-	f.publish = kit.Primary("Publish", theme.UploadIcon(), d.publish)
+	f.pause = kit.Quiet("Pause", nil, func() { h.ws.Pause(!h.state.Paused) })
+	f.publish = kit.Primary("Publish", theme.UploadIcon(), h.publish)
 	f.bar = kit.Row(look.Gap+look.Tight, f.dot, f.status, f.gauge, f.pause, kit.Spring(),
-		kit.NewPressable(kit.Pad(look.Tight, f.faults), func() { d.Show(view.Problems, "") }),
-		kit.Button("Play in browser", theme.MediaPlayIcon(), d.play), kit.Sized(120, 0, f.publish))
+		kit.NewPressable(kit.Pad(look.Tight, f.faults), func() { h.Show(view.Problems, "") }),
+		kit.Button("Play in browser", theme.MediaPlayIcon(), h.play), container.NewStack(kit.Sized(120, 0, kit.Spring()), f.publish))
 	return kit.Inset(look.Margin, 0, f.bar)
 }
 
@@ -111,6 +111,9 @@ func (f *frame) observe(s workspace.State) {
 	kit.ShowIf(s.Activity != workspace.Idle && progress.Total > 0, f.gauge)
 	kit.ShowIf(!s.Publishing() && (s.Activity == workspace.Encoding || s.Paused), f.pause)
 	kit.EnableIf(!s.Publishing(), f.publish)
+	if label := publishLabel(s); label != f.publish.Text {
+		f.publish.SetText(label)
+	}
 	if label := map[bool]string{false: "Pause", true: "Resume"}[s.Paused]; label != f.pause.Text {
 		f.pause.SetText(label)
 	}
@@ -126,6 +129,19 @@ func (f *frame) observe(s workspace.State) {
 	}
 	f.tabs[view.Problems].setCount(serious, worst)
 	f.bar.Layout.Layout(f.bar.Objects, f.bar.Size())
+}
+
+// publishLabel names the target, so that nobody publishes to production by mistake.
+func publishLabel(s workspace.State) string {
+	const longest = 16
+	name := s.ChosenName()
+	if name == "" {
+		return "Publish"
+	}
+	if len(name) > longest {
+		name = name[:longest/2] + "…" + name[len(name)-longest/2:]
+	}
+	return "Publish to " + name
 }
 
 // status is the build's state in a few words.
@@ -144,11 +160,15 @@ func status(s workspace.State) (string, look.Tone) {
 		return "Cannot publish until the errors are mended", look.Bad
 	case s.Paused:
 		return "Compressing is paused", look.Muted
+	case s.Outlook == nil:
+		return "Looking for changes…", look.Muted
+	case s.Outlook.Pending() > 0:
+		return size.Plural(s.Outlook.Pending(), "change") + " to publish", look.Warn
 	case s.History.RolledBack() > 0:
 		return fmt.Sprintf("Rolled back to release %d", s.History.RolledBack()), look.Warn
-	case s.Pending().Len() > 0:
-		return size.Plural(s.Pending().Len(), "change") + " to publish", look.Warn
-	case len(s.Result.Entries) == 0:
+	case len(s.Outlook.Behind) > 0:
+		return size.Plural(len(s.Outlook.Behind), "file") + " behind the live release", look.Warn
+	case s.Empty():
 		return "No art yet", look.Muted
 	}
 	return "Everything is published", look.Good

@@ -50,10 +50,10 @@ func (m *menus) item(label string, shortcut fyne.Shortcut, act func()) *fyne.Men
 	}}
 }
 
-func (m *menus) deskItem(label string, shortcut fyne.Shortcut, act func(*desk)) *fyne.MenuItem {
+func (m *menus) projectItem(label string, shortcut fyne.Shortcut, act func(*projectHost)) *fyne.MenuItem {
 	item := m.item(label, shortcut, func() {
-		if m.w.desk != nil {
-			act(m.w.desk)
+		if m.w.host != nil {
+			act(m.w.host)
 		}
 	})
 	m.forProject = append(m.forProject, item)
@@ -72,16 +72,16 @@ func (m *menus) file() *fyne.Menu {
 		m.recent,
 		m.item("Open the Sample", nil, w.openSample),
 		fyne.NewMenuItemSeparator(),
-		m.deskItem("Add a File…", command(fyne.KeyI), func(d *desk) { d.Show(view.Library, ""); d.library().AddFile() }),
-		m.deskItem("Add a Folder…", command(fyne.KeyI, fyne.KeyModifierShift), func(d *desk) { d.Show(view.Library, ""); d.library().AddFolder() }),
-		m.deskItem(reveal.Label(), nil, func(d *desk) { d.ShowOnDisk(d.ws.Dir()) }),
+		m.projectItem("Add a File…", command(fyne.KeyI), func(h *projectHost) { h.Show(view.Library, ""); h.library().AddFile() }),
+		m.projectItem("Add a Folder…", command(fyne.KeyI, fyne.KeyModifierShift), func(h *projectHost) { h.Show(view.Library, ""); h.library().AddFolder() }),
+		m.projectItem(reveal.Label(), nil, func(h *projectHost) { h.ShowOnDisk(h.ws.Dir()) }),
 		fyne.NewMenuItemSeparator(),
-		m.deskItem("Publish", command(fyne.KeyP), (*desk).publish),
-		m.deskItem("Play in Browser", command(fyne.KeyB), (*desk).play),
+		m.projectItem("Publish", command(fyne.KeyP), (*projectHost).publish),
+		m.projectItem("Play in Browser", command(fyne.KeyB), (*projectHost).play),
 		fyne.NewMenuItemSeparator(),
 		// On a Mac, Fyne moves an item of this name to the application's menu.
-		m.deskItem("Settings…", command(fyne.KeyComma), func(d *desk) { d.Show(view.Settings, "") }),
-		m.deskItem("Close Project", command(fyne.KeyW), func(*desk) { w.closeProject() }),
+		m.projectItem("Settings…", command(fyne.KeyComma), func(h *projectHost) { h.Show(view.Settings, "") }),
+		m.projectItem("Close Project", command(fyne.KeyW), func(*projectHost) { w.closeProject() }),
 	}
 	if runtime.GOOS != "darwin" {
 		items = append(items, fyne.NewMenuItemSeparator(), quit)
@@ -91,59 +91,59 @@ func (m *menus) file() *fyne.Menu {
 
 // editing passes a shortcut to the text field that has the focus or, with none,
 // does otherwise. A menu's shortcut comes before any field's.
-func (m *menus) editing(label string, shortcut fyne.Shortcut, otherwise func(*desk)) *fyne.MenuItem {
+func (m *menus) editing(label string, shortcut fyne.Shortcut, otherwise func(*projectHost)) *fyne.MenuItem {
 	return &fyne.MenuItem{Label: label, Shortcut: shortcut, Action: func() {
 		if field, ok := m.w.Canvas().Focused().(fyne.Shortcutable); ok {
 			field.TypedShortcut(shortcut)
-		} else if otherwise != nil && m.w.desk != nil && !m.w.inDialog() {
-			otherwise(m.w.desk)
+		} else if otherwise != nil && m.w.host != nil && !m.w.inDialog() {
+			otherwise(m.w.host)
 		}
 	}}
 }
 
 func (m *menus) edit() *fyne.Menu {
 	clipboard := m.w.app.Clipboard()
-	m.undo = m.editing("Undo", &fyne.ShortcutUndo{}, func(d *desk) {
-		if step := d.ws.State().Undo; step != nil {
-			d.undo(step)
+	m.undo = m.editing("Undo", &fyne.ShortcutUndo{}, func(h *projectHost) {
+		if step := h.ws.State().Undo; step != nil {
+			h.undo(step)
 		}
 	})
 	return fyne.NewMenu("Edit", m.undo, fyne.NewMenuItemSeparator(),
 		m.editing("Cut", &fyne.ShortcutCut{Clipboard: clipboard}, nil),
 		m.editing("Copy", &fyne.ShortcutCopy{Clipboard: clipboard}, nil),
 		m.editing("Paste", &fyne.ShortcutPaste{Clipboard: clipboard}, nil),
-		m.editing("Select All", &fyne.ShortcutSelectAll{}, inLibrary(func(d *desk) { d.library().SelectAll() })),
-		m.deskItem("Remove Selected Files", nil, inLibrary(func(d *desk) { d.library().RemoveSelected() })),
+		m.editing("Select All", &fyne.ShortcutSelectAll{}, inLibrary(func(h *projectHost) { h.library().SelectAll() })),
+		m.projectItem("Remove Selected Files", nil, inLibrary(func(h *projectHost) { h.library().RemoveSelected() })),
 		fyne.NewMenuItemSeparator(),
-		m.deskItem("Find", command(fyne.KeyF), find))
+		m.projectItem("Find", command(fyne.KeyF), find))
 }
 
-func inLibrary(act func(*desk)) func(*desk) {
-	return func(d *desk) {
-		if d.current == view.Library {
-			act(d)
+func inLibrary(act func(*projectHost)) func(*projectHost) {
+	return func(h *projectHost) {
+		if h.current == view.Library {
+			act(h)
 		}
 	}
 }
 
 // find searches the Library from a view that has no search of its own.
-func find(d *desk) {
-	if _, ok := d.views[d.current].(view.Finder); !ok {
-		d.Show(view.Library, "")
+func find(h *projectHost) {
+	if _, ok := h.views[h.current].(view.Finder); !ok {
+		h.Show(view.Library, "")
 	}
-	d.Window().Canvas().Focus(d.views[d.current].(view.Finder).SearchField())
+	h.Window().Canvas().Focus(h.views[h.current].(view.Finder).SearchField())
 }
 
 func (m *menus) view() *fyne.Menu {
 	var items, modes []*fyne.MenuItem
 	for i, p := range pages {
 		if p.name != view.Settings {
-			items = append(items, m.deskItem(string(p.name), command(fyne.KeyName(strconv.Itoa(i+1))), func(d *desk) { d.frame.open(p.name) }))
+			items = append(items, m.projectItem(string(p.name), command(fyne.KeyName(strconv.Itoa(i+1))), func(h *projectHost) { h.frame.open(p.name) }))
 		}
 	}
 	zoom := func(label string, shortcut fyne.Shortcut, act func(view.Zoomer)) *fyne.MenuItem {
-		return m.deskItem(label, shortcut, func(d *desk) {
-			if z, ok := d.views[d.current].(view.Zoomer); ok {
+		return m.projectItem(label, shortcut, func(h *projectHost) {
+			if z, ok := h.views[h.current].(view.Zoomer); ok {
 				act(z)
 			}
 		})
@@ -158,7 +158,7 @@ func (m *menus) view() *fyne.Menu {
 		zoom("Zoom to Fit", command(fyne.Key0), view.Zoomer.ZoomToFit),
 		zoom("Actual Size", command(fyne.Key0, fyne.KeyModifierAlt), view.Zoomer.ZoomToActual),
 		fyne.NewMenuItemSeparator(),
-		m.deskItem("Refresh", command(fyne.KeyR), func(d *desk) { d.ws.Refresh() }),
+		m.projectItem("Refresh", command(fyne.KeyR), func(h *projectHost) { h.ws.Refresh() }),
 		&fyne.MenuItem{Label: "Appearance", ChildMenu: fyne.NewMenu("", modes...)})...)
 }
 
@@ -168,7 +168,7 @@ func (m *menus) help() *fyne.Menu {
 
 func (m *menus) recentItems() (items []*fyne.MenuItem) {
 	for _, dir := range m.w.app.Preferences().StringList(prefRecent) {
-		if m.w.desk == nil || dir != m.w.desk.ws.Dir() {
+		if m.w.host == nil || dir != m.w.host.ws.Dir() {
 			items = append(items, m.item(filepath.Base(dir)+"  –  "+filepath.Dir(dir), nil, func() { m.w.open(dir, nil) }))
 		}
 	}
@@ -183,19 +183,21 @@ func (m *menus) projects() *fyne.Menu {
 		items = append(items, fyne.NewMenuItemSeparator())
 	}
 	return fyne.NewMenu("", append(items, fyne.NewMenuItem("New Project…", w.askNew), fyne.NewMenuItem("Open Folder…", w.askOpen),
-		fyne.NewMenuItem(reveal.Label(), func() { w.desk.ShowOnDisk(w.desk.ws.Dir()) }), fyne.NewMenuItem("Close Project", w.closeProject))...)
+		fyne.NewMenuItem(reveal.Label(), func() { w.host.ShowOnDisk(w.host.ws.Dir()) }), fyne.NewMenuItem("Close Project", w.closeProject))...)
 }
 
 func (m *menus) refresh() {
-	d := m.w.desk
+	h := m.w.host
 	for _, item := range m.forProject {
-		item.Disabled = d == nil
+		item.Disabled = h == nil
 	}
-	if m.undo.Label = "Undo"; d != nil && d.state.Undo != nil {
-		m.undo.Label += " " + d.state.Undo.Name
+	m.undo.Label = "Undo"
+	if h != nil && h.state.Undo != nil {
+		m.undo.Label += " " + h.state.Undo.Name
 	}
 	m.recent.ChildMenu = fyne.NewMenu("", m.recentItems()...)
-	if m.recent.Disabled = len(m.recent.ChildMenu.Items) == 0; m.recent.Disabled {
+	m.recent.Disabled = len(m.recent.ChildMenu.Items) == 0
+	if m.recent.Disabled {
 		m.recent.ChildMenu = nil
 	}
 	for mode, item := range m.modes {
@@ -206,19 +208,19 @@ func (m *menus) refresh() {
 
 // typedKey gets the keys that no control has the focus for.
 func (w *window) typedKey(e *fyne.KeyEvent) {
-	switch d := w.desk; {
-	case e.Name == fyne.KeyEscape && w.dismissDialog(), w.inDialog(), d == nil:
+	switch h := w.host; {
+	case e.Name == fyne.KeyEscape && w.dismissDialog(), w.inDialog(), h == nil:
 	case e.Name == fyne.KeyF5:
-		d.ws.Refresh()
-	case d.current != view.Library:
-		if v, ok := d.views[d.current].(view.Keyed); ok {
+		h.ws.Refresh()
+	case h.current != view.Library:
+		if v, ok := h.views[h.current].(view.Keyed); ok {
 			v.Key(e.Name)
 		}
 	case e.Name == fyne.KeyEscape:
-		d.library().Back()
+		h.library().Back()
 	case e.Name == fyne.KeyDelete, e.Name == fyne.KeyBackspace && runtime.GOOS == "darwin":
-		d.library().RemoveSelected()
+		h.library().RemoveSelected()
 	default:
-		d.library().Move(e.Name)
+		h.library().Move(e.Name)
 	}
 }

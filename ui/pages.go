@@ -19,16 +19,16 @@ import (
 type page struct {
 	name view.Name
 	icon fyne.Resource
-	make func(view.Desk) view.View
+	make func(view.ProjectHost) view.View
 }
 
 // pages is in the order of the work: drop, check, budget, publish.
 var pages = []page{
-	{view.Library, look.LibraryIcon, func(d view.Desk) view.View { return library.New(d) }},
-	{view.Sheets, look.SheetsIcon, func(d view.Desk) view.View { return sheets.New(d) }},
-	{view.Compare, look.CompareIcon, func(d view.Desk) view.View { return compare.New(d) }},
-	{view.Budget, look.BudgetIcon, func(d view.Desk) view.View { return memory.New(d) }},
-	{view.Publish, theme.UploadIcon(), func(d view.Desk) view.View { return publish.New(d) }},
-	{view.Problems, theme.WarningIcon(), func(d view.Desk) view.View { return problems.New(d) }},
-	{view.Settings, theme.SettingsIcon(), func(d view.Desk) view.View { return settings.New(d) }},
+	{view.Library, look.LibraryIcon, func(h view.ProjectHost) view.View { return library.New(h) }},
+	{view.Sheets, look.SheetsIcon, func(h view.ProjectHost) view.View { return sheets.New(h) }},
+	{view.Compare, look.CompareIcon, func(h view.ProjectHost) view.View { return compare.New(h) }},
+	{view.Budget, look.BudgetIcon, func(h view.ProjectHost) view.View { return memory.New(h) }},
+	{view.Publish, theme.UploadIcon(), func(h view.ProjectHost) view.View { return publish.New(h) }},
+	{view.Problems, theme.WarningIcon(), func(h view.ProjectHost) view.View { return problems.New(h) }},
+	{view.Settings, theme.SettingsIcon(), func(h view.ProjectHost) view.View { return settings.New(h) }},
 }

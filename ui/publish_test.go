@@ -45,7 +45,8 @@ func TestPublishAsksBeforeARemoval(t *testing.T) {
 	before := a.read("published/manifest.json")
 	a.publish("Take 1 file out of the release?")
 	a.see(scout)
-	if a.tap("Cancel"); a.read("published/manifest.json") != before {
+	a.tap("Cancel")
+	if a.read("published/manifest.json") != before {
 		t.Error("it was published without a yes")
 	}
 	a.menu("Publish")
@@ -76,7 +77,8 @@ func TestAConflictAsksWhoseToKeep(t *testing.T) {
 	a.publish("Someone else has published")
 	a.see("theirs: scout.png")
 	a.tap("Keep both")
-	if a.see("Someone else has published"); viewtest.Control(a.top(), "Keep both") != nil {
+	a.see("Someone else has published")
+	if viewtest.Control(a.top(), "Keep both") != nil {
 		t.Error("it offers to keep both of one file")
 	}
 	a.tap("Keep mine")
@@ -98,7 +100,8 @@ func TestVerifyRollBackAndCleanUp(t *testing.T) {
 	a.tap("Is my art live?")
 	a.see("Yes, your art is live")
 	a.tap("OK", "Roll back", "Roll back")
-	if a.see("Rolled back to release 1"); a.read("published/manifest.json") != first {
+	a.see("Rolled back to release 1")
+	if a.read("published/manifest.json") != first {
 		t.Error("the first manifest is not live")
 	}
 	a.tap("Restore", "Restore")
@@ -151,7 +154,7 @@ func TestABucketIsSetTestedAndPublishedTo(t *testing.T) {
 		mock()
 		endpoint, holds := fakeBucket(t, func(*http.Request) {})
 		a := launch(t, newProject(t, archer))
-		a.desk.Show("Publish", "")
+		a.host.Show("Publish", "")
 		a.tap("Change…", "S3")
 		a.fill(endpoint, "", "wrong", "game", "id", secret)
 		a.tap("Test connection")
@@ -162,7 +165,8 @@ func TestABucketIsSetTestedAndPublishedTo(t *testing.T) {
 		a.tap("Save")
 		a.see("s3://art/game")
 		a.see("The keys are " + place)
-		if a.publish("Release 1 is live"); !holds("game/manifest.json") {
+		a.publish("Release 1 is live")
+		if !holds("game/manifest.json") {
 			t.Error("the bucket has no manifest")
 		}
 		_ = fs.WalkDir(os.DirFS(a.dir), ".", func(name string, _ fs.DirEntry, _ error) error {
@@ -180,13 +184,15 @@ func TestABucketIsSetTestedAndPublishedTo(t *testing.T) {
 
 func TestR2TakesAnAccountID(t *testing.T) {
 	a := launch(t, newProject(t))
-	a.desk.Show("Publish", "")
+	a.host.Show("Publish", "")
 	a.tap("Change…", "Cloudflare R2")
 	a.fill("my account", "art")
-	if a.see("Paste the account ID"); viewtest.Control(a.top(), "Save") != nil {
+	a.see("Paste the account ID")
+	if viewtest.Control(a.top(), "Save") != nil {
 		t.Error("it can be saved without an account")
 	}
-	if a.fill(strings.Repeat("a1", 16)); viewtest.Control(a.top(), "Save") == nil {
+	a.fill(strings.Repeat("a1", 16))
+	if viewtest.Control(a.top(), "Save") == nil {
 		t.Error("an account ID was refused")
 	}
 }
@@ -206,7 +212,8 @@ func TestCancelStopsAnUploadAndQuittingAsks(t *testing.T) {
 	a.quit()
 	a.see("Stop publishing?")
 	a.tap("Cancel", "Cancel")
-	if a.see("Publishing was cancelled"); holds("manifest.json") {
+	a.see("Publishing was cancelled")
+	if holds("manifest.json") {
 		t.Error("a release went live")
 	}
 }
@@ -233,7 +240,7 @@ func TestTheQuestionOfStoppingEndsWithThePublish(t *testing.T) {
 func TestARuleThatChangesOnlyASheetIsAChangeToPublish(t *testing.T) {
 	a := launch(t, newProject(t, archer, scout))
 	a.publish("Release 1 is live")
-	a.desk.Edit("Kept.", project.SetRule(archer, "lossless", true))
+	a.host.Edit("Kept.", project.SetRule(archer, "lossless", true))
 	a.see("1 change to publish")
 	a.see("atlases/units-elves-0.png")
 }
@@ -256,7 +263,7 @@ func TestARemovalThatWasRolledBackIsAskedAboutAgain(t *testing.T) {
 func TestArtOutsideTheUsualFoldersIsListedFirst(t *testing.T) {
 	a := launch(t, newProject(t, "hero.png"))
 	a.see("Project folder")
-	if first := a.desk.state.Library.Categories[0]; first.Name != "" {
+	if first := a.host.state.Library.Categories[0]; first.Name != "" {
 		t.Errorf("%s comes first", first.Name)
 	}
 }

@@ -69,7 +69,8 @@ func (w *window) askNew() {
 	name.OnChanged = func(string) {
 		err := workspace.CheckName(name.Typed())
 		kit.EnableIf(err == nil, create)
-		if fault.SetText(""); err != nil {
+		fault.SetText("")
+		if err != nil {
 			fault.SetText(err.Error())
 		}
 	}

@@ -51,11 +51,11 @@ type window struct {
 	fyne.Window
 	system
 	app   fyne.App
-	stage *fyne.Container
+	root  *fyne.Container
 	menus *menus
 	keys  keys.Store
-	// desk is nil while no project is open.
-	desk             *desk
+	// host is nil while no project is open.
+	host             *projectHost
 	opening, picking bool
 	// stopping is the dialog that asks whether to stop a publish.
 	stopping fyne.CanvasObject
@@ -64,12 +64,12 @@ type window struct {
 }
 
 func newWindow(a fyne.App, sys system) *window {
-	w := &window{Window: a.NewWindow(appName), system: sys, app: a, stage: container.NewStack()}
+	w := &window{Window: a.NewWindow(appName), system: sys, app: a, root: container.NewStack()}
 	prefs := a.Preferences()
 	a.Settings().SetTheme(look.Theme(w.mode()))
 	w.menus = newMenus(w)
 	w.SetPadded(false)
-	w.SetContent(kit.Sized(leastWidth, leastHeight, w.stage))
+	w.SetContent(kit.Sized(leastWidth, leastHeight, w.root))
 	w.Resize(fyne.NewSize(float32(prefs.FloatWithFallback(prefWidth, 1280)), float32(prefs.FloatWithFallback(prefHeight, 800))))
 	w.SetMaster()
 	w.SetOnDropped(w.dropped)
@@ -90,7 +90,8 @@ func (w *window) setMode(mode look.Mode) {
 
 // resume opens dir, or else the project that was open last.
 func (w *window) resume(dir string) {
-	if dir = cmp.Or(dir, w.app.Preferences().String(prefLast)); dir == "" {
+	dir = cmp.Or(dir, w.app.Preferences().String(prefLast))
+	if dir == "" {
 		w.showStart()
 	} else {
 		w.open(dir, nil)
@@ -100,7 +101,7 @@ func (w *window) resume(dir string) {
 func (w *window) showStart() {
 	w.app.Preferences().SetString(prefLast, "")
 	w.SetTitle(appName)
-	kit.Fill(w.stage, w.startPage())
+	kit.Fill(w.root, w.startPage())
 	w.menus.refresh()
 }
 
@@ -112,8 +113,8 @@ func (w *window) open(dir string, prepare func(dir string) error) {
 	}
 	w.unlessPublishing(func() {
 		w.opening = true
-		if w.desk == nil {
-			kit.Fill(w.stage, container.NewCenter(kit.Body("Opening "+filepath.Base(dir)+"…").In(look.Muted)))
+		if w.host == nil {
+			kit.Fill(w.root, container.NewCenter(kit.Body("Opening "+filepath.Base(dir)+"…").In(look.Muted)))
 		}
 		go func() {
 			var ws *workspace.Workspace
@@ -140,25 +141,25 @@ func (w *window) opened(dir string, ws *workspace.Workspace, err error) {
 		if gone := problem.From(err)[0].Path == dir; gone {
 			prefs.SetStringList(prefRecent, recent)
 		}
-		if w.desk == nil {
+		if w.host == nil {
 			w.showStart()
 		}
 		ask.Tell(w, filepath.Base(dir)+" did not open", problem.From(err))
 		return
 	}
-	w.closeDesk()
+	w.closeHost()
 	prefs.SetStringList(prefRecent, append([]string{dir}, recent[:min(len(recent), maxRecent-1)]...))
 	prefs.SetString(prefLast, dir)
 	w.SetTitle(filepath.Base(dir) + " – " + appName)
-	w.desk = newDesk(w, ws)
-	kit.Fill(w.stage, w.desk.frame.content)
-	w.desk.start()
+	w.host = newProjectHost(w, ws)
+	kit.Fill(w.root, w.host.frame.content)
+	w.host.start()
 	w.menus.refresh()
 }
 
-func (w *window) closeDesk() {
-	if d := w.desk; d != nil {
-		w.desk = nil
+func (w *window) closeHost() {
+	if d := w.host; d != nil {
+		w.host = nil
 		w.Canvas().Unfocus()
 		for w.dismissDialog() {
 		}
@@ -168,7 +169,7 @@ func (w *window) closeDesk() {
 
 func (w *window) closeProject() {
 	w.unlessPublishing(func() {
-		w.closeDesk()
+		w.closeHost()
 		w.showStart()
 	})
 }
@@ -178,13 +179,13 @@ func (w *window) quit() {
 		size := w.Canvas().Size()
 		w.app.Preferences().SetFloat(prefWidth, float64(size.Width))
 		w.app.Preferences().SetFloat(prefHeight, float64(size.Height))
-		w.closeDesk()
+		w.closeHost()
 		w.Close()
 	})
 }
 
 func (w *window) unlessPublishing(leave func()) {
-	if w.desk == nil || !w.desk.ws.State().Publishing() {
+	if w.host == nil || !w.host.ws.State().Publishing() {
 		leave()
 		return
 	}
@@ -220,8 +221,8 @@ func (w *window) dropped(at fyne.Position, uris []fyne.URI) {
 	}
 	switch {
 	case len(paths) == 0:
-	case w.desk != nil:
-		w.desk.dropped(at, paths)
+	case w.host != nil:
+		w.host.dropped(at, paths)
 	case !w.inDialog():
 		go func() {
 			dir, err := workspace.FolderOf(paths)
@@ -245,7 +246,8 @@ func (w *window) choose(kind picker.Kind, title string, chosen func(string)) {
 	go func() {
 		path, err := w.pick(context.Background(), kind, title)
 		w.do(func() {
-			if w.picking = false; err != nil {
+			w.picking = false
+			if err != nil {
 				w.chooseInWindow(kind, chosen)
 			} else if path != "" {
 				chosen(path)

@@ -66,7 +66,8 @@ func TestSizeAndProjectAreRemembered(t *testing.T) {
 	a.quit()
 	a.closing.Wait()
 	b := launchIn(t, a.app, "")
-	if b.see("elves"); b.Canvas().Size() != fyne.NewSize(1400, 900) {
+	b.see("elves")
+	if b.Canvas().Size() != fyne.NewSize(1400, 900) {
 		t.Errorf("the size is %v", b.Canvas().Size())
 	}
 	b.quit()
@@ -76,7 +77,8 @@ func TestSizeAndProjectAreRemembered(t *testing.T) {
 	}
 	c := launchIn(t, a.app, "")
 	c.see("There is no folder of that name.")
-	if c.tap("OK"); strings.Contains(viewtest.Words(c.top()), "Recent projects") {
+	c.tap("OK")
+	if strings.Contains(viewtest.Words(c.top()), "Recent projects") {
 		t.Error("a folder that is gone is still offered")
 	}
 }
@@ -85,8 +87,8 @@ func TestEveryPageFitsTheWindow(t *testing.T) {
 	for _, dir := range []string{newProject(t), newProject(t, archer, poster)} {
 		a := launch(t, dir)
 		for _, p := range pages {
-			a.desk.Show(p.name, "")
-			if need := a.desk.frame.content.MinSize(); need.Width > leastWidth || need.Height > leastHeight {
+			a.host.Show(p.name, "")
+			if need := a.host.frame.content.MinSize(); need.Width > leastWidth || need.Height > leastHeight {
 				t.Errorf("%s needs %v", p.name, need)
 			}
 		}
@@ -99,7 +101,8 @@ func TestADropOnAZoneIsCopiedAndCanBeUndone(t *testing.T) {
 	a.see("Added chief.png to units/orcs.")
 	a.wantPicture("units/orcs/chief.png", 5)
 	a.menu("Undo adding 1 file")
-	if a.see("Undid adding 1 file."); a.read("units/orcs/chief.png") != "" {
+	a.see("Undid adding 1 file.")
+	if a.read("units/orcs/chief.png") != "" {
 		t.Error("the file is still there")
 	}
 }
@@ -108,7 +111,8 @@ func TestADropThatMissesOrLandsUnderADialogAsks(t *testing.T) {
 	a, file := launch(t, newProject(t, archer)), write(t, t.TempDir(), "new.png", picture(5))
 	a.drop("", file)
 	a.see("Where does this belong?")
-	if a.press(fyne.KeyEscape); a.inDialog() {
+	a.press(fyne.KeyEscape)
+	if a.inDialog() {
 		t.Error("Escape left the dialog open")
 	}
 	a.menu("About")
@@ -138,7 +142,8 @@ func TestBrowseSearchAddAndRemove(t *testing.T) {
 	a.tap("elves", "scout")
 	a.see("12 × 12 px")
 	a.press(fyne.KeyDelete)
-	if a.see("Removed scout.png."); a.read(scout) != "" {
+	a.see("Removed scout.png.")
+	if a.read(scout) != "" {
 		t.Error("it is still there")
 	}
 	a.tap("Undo")
@@ -156,8 +161,9 @@ func TestAProblemLeadsToItsFile(t *testing.T) {
 	a.see("Cannot publish")
 	a.tap("1 problem")
 	a.see(scout)
-	if a.tap("Show in Library"); a.desk.current != view.Library {
-		t.Errorf("it led to %s", a.desk.current)
+	a.tap("Show in Library")
+	if a.host.current != view.Library {
+		t.Errorf("it led to %s", a.host.current)
 	}
 	a.see("Remove")
 	a.save(scout, 1)
@@ -181,19 +187,21 @@ func TestSettingsAreSavedWithTheirCommentsOrRefused(t *testing.T) {
 	a.Canvas().Focus(limit)
 	limit.SetText("-5")
 	a.press(fyne.KeyReturn)
-	if a.see("That was not saved"); strings.Contains(a.read(project.SettingsFile), "-5") {
+	a.see("That was not saved")
+	if strings.Contains(a.read(project.SettingsFile), "-5") {
 		t.Error("it was saved")
 	}
 	a.tap("OK", "Delete")
 	a.see("A rule treats")
 	viewtest.All[*widget.Check](a.top())[0].SetChecked(false)
-	a.until("the change", func() bool { return !a.desk.state.Project.Settings.Pack.SingleSprites })
+	a.until("the change", func() bool { return !a.host.state.Project.Settings.Pack.SingleSprites })
 }
 
 func TestPlayOpensTheBrowserOnLoopback(t *testing.T) {
 	a := launch(t, newProject(t, archer))
 	a.tap("Play in browser")
-	if a.see("A mock match is at"); !strings.HasPrefix(a.browsed, "http://127.0.0.1:") {
+	a.see("A mock match is at")
+	if !strings.HasPrefix(a.browsed, "http://127.0.0.1:") {
 		t.Errorf("the browser was given %q", a.browsed)
 	}
 }

@@ -70,7 +70,8 @@ func TestPauseHoldsEncodesAndNotSheets(t *testing.T) {
 	if s.settle().Result.Entries[sheet].Winner != "" {
 		t.Error("it was encoded while paused")
 	}
-	if s.Pause(false); s.settle().Result.Entries[sheet].Winner == "" {
+	s.Pause(false)
+	if s.settle().Result.Entries[sheet].Winner == "" {
 		t.Error("it was not encoded after the pause")
 	}
 }
@@ -107,7 +108,8 @@ func TestAReportedFailureOutlivesBuildsUntilDismissed(t *testing.T) {
 	if state := s.settle(); len(state.Problems) != 1 || state.Blocked() {
 		t.Fatalf("got %v", state.Problems)
 	}
-	if s.Dismiss(s.State().Reported...); len(s.State().Problems) != 0 {
+	s.Dismiss(s.State().Reported...)
+	if len(s.State().Problems) != 0 {
 		t.Error("it was not dismissed")
 	}
 }
@@ -122,7 +124,8 @@ func TestACancelledPublishLeavesNothingLiveAndTheNextWorks(t *testing.T) {
 	if _, err := os.Stat(s.Path("published/manifest.json")); err == nil {
 		t.Error("a release is live")
 	}
-	if s.publish(); s.settle().Pending().Len() != 0 {
+	s.publish()
+	if s.settle().Pending().Len() != 0 {
 		t.Errorf("still pending: %v", s.State().Pending())
 	}
 }
@@ -185,7 +188,8 @@ func TestPlayServesTheArtAsItIsNowUntilClosed(t *testing.T) {
 	}
 	must(s.AddGroup(workspace.Category{Name: "icons"}, "items"))
 	s.drop("icons/items", workspace.Skip, write(t, t.TempDir(), "key.png", picture(3)))
-	if s.settle(); !strings.Contains(manifest(), "icons/items") {
+	s.settle()
+	if !strings.Contains(manifest(), "icons/items") {
 		t.Error("new art is not served")
 	}
 	s.Close()

@@ -87,7 +87,8 @@ func TestDragOntoAZoneAndPublish(t *testing.T) {
 			t.Fatalf("pixel %d of the sprite is %v", i, got)
 		}
 	}
-	if stop(window); !window.ProcessState.Success() {
+	stop(window)
+	if !window.ProcessState.Success() {
 		t.Errorf("the window ended with %v", window.ProcessState)
 	}
 }

@@ -72,11 +72,26 @@ func Confirm(w fyne.Window, title, text string, files []string, answers ...*widg
 }
 
 // Tell shows problems that need no answer.
-func Tell(w fyne.Window, title string, problems problem.List, actions ...*widget.Button) {
-	list := kit.Paged(len(problems), func(i int) fyne.CanvasObject { return kit.ProblemRow(problems[i]) })
+func Tell(w fyne.Window, title string, problems problem.List) {
+	TellOffering(w, title, problems, func(problem.Problem) *widget.Button { return &widget.Button{} })
+}
+
+// TellOffering is Tell with a button under each problem, unless that has no label. A
+// button closes the dialog before it acts.
+func TellOffering(w fyne.Window, title string, problems problem.List, offer func(problem.Problem) *widget.Button) {
+	ok := kit.Primary("OK", nil, nil)
+	list := kit.Paged(len(problems), func(i int) fyne.CanvasObject {
+		button := offer(problems[i])
+		act := button.OnTapped
+		button.OnTapped = func() {
+			ok.OnTapped()
+			act()
+		}
+		return kit.ProblemBlock(problems[i], button)
+	})
 	list.Resize(fyne.NewSize(width-look.Wide, 1))
 	scroll := container.NewVScroll(kit.Row(0, kit.Grow(list), kit.Sized(look.Wide, 1, kit.Spring())))
-	Dialog(w, title, kit.Sized(0, min(maxHeight, list.MinSize().Height+look.Tight), scroll), append(actions, kit.Primary("OK", nil, nil))...)
+	Dialog(w, title, kit.Sized(0, min(maxHeight, list.MinSize().Height+look.Tight), scroll), ok)
 }
 
 // Name asks for one name, and accepts only one that check finds no fault with.

@@ -5,6 +5,7 @@ package compare
 import (
 	"context"
 	"fmt"
+	"maps"
 	"path"
 	"slices"
 	"strings"
@@ -13,13 +14,13 @@ import (
 
 	"spritekiln/budget/size"
 	"spritekiln/pipeline"
+	"spritekiln/pipeline/asset"
 	"spritekiln/pipeline/format"
-	"spritekiln/pipeline/lock"
 	"spritekiln/preview"
 	"spritekiln/ui/internal/kit"
 	"spritekiln/ui/internal/look"
-	"spritekiln/ui/internal/stage"
 	"spritekiln/ui/internal/view"
+	"spritekiln/ui/internal/viewer"
 )
 
 const (
@@ -35,7 +36,7 @@ const (
 
 // View is the Compare view.
 type View struct {
-	*stage.Rig
+	*viewer.SharedCamera
 	host    view.Host
 	result  *pipeline.Result
 	lists   lists
@@ -43,28 +44,28 @@ type View struct {
 	// chosen is the path of a sheet, an image or a sprite.
 	chosen string
 
-	page   *stage.Page
-	tabs   *kit.Segments
-	search *kit.Entry
-	shelf  *stage.Shelf
-	bench  *bench
-	keep   *keep
+	page      *viewer.Page
+	tabs      *kit.Segments
+	search    *kit.Entry
+	thumbList *viewer.ThumbList
+	grid      *compareGrid
+	keep      *keep
 }
 
 // New returns the view.
 func New(host view.Host) view.View {
 	v := &View{host: host, keep: newKeep(host)}
-	v.bench = newBench(host, v.keep.content)
-	v.Rig, v.shelf = v.bench.rig, stage.NewShelf(host, v.open)
+	v.grid = newCompareGrid(host, v.keep.content)
+	v.SharedCamera, v.thumbList = v.grid.camera, viewer.NewThumbList(host, v.open)
 	v.tabs = kit.NewSegments([]string{allTab, reviewTab}, func(string) { v.listFromTop() })
 	v.search = kit.Search("Find a picture", func(string) { v.listFromTop() })
-	v.search.OnSubmitted = func(string) { v.shelf.Step(fyne.KeyDown) }
+	v.search.OnSubmitted = func(string) { v.thumbList.Step(fyne.KeyDown) }
 	const gap = look.Gap + look.Tight
-	side := kit.Column(gap, kit.Row(0, v.tabs), kit.Grow(v.shelf.Content), v.bench.original.content)
-	body := kit.Panes(gap, kit.Sized(stage.ShelfWidth, 0, side), kit.Grow(v.bench.content))
+	side := kit.Column(gap, kit.Row(0, v.tabs), kit.Grow(v.thumbList.Content), v.grid.original.content)
+	body := kit.Panes(gap, kit.Sized(viewer.ListWidth, 0, side), kit.Grow(v.grid.content))
 	empty := kit.Empty(look.CompareIcon, "Nothing to compare yet",
-		"Each picture is compressed four ways, and the smallest wins. Add some art to see what that does to it.", stage.ToLibrary(host))
-	v.page = stage.NewPage(view.Compare, empty, body, kit.Sized(220, 0, v.search), v.Controls())
+		"Each picture is compressed four ways, and the smallest wins. Add some art to see what that does to it.", viewer.ToLibrary(host))
+	v.page = viewer.NewPage(view.Compare, empty, body, kit.Sized(220, 0, v.search), v.Controls())
 	return v
 }
 
@@ -76,8 +77,9 @@ func (v *View) SearchField() fyne.Focusable { return v.search }
 
 // Key implements view.Keyed: up and down the list, and Space for the original.
 func (v *View) Key(key fyne.KeyName) {
-	if v.shelf.Step(key); key == fyne.KeySpace {
-		v.bench.flip()
+	v.thumbList.Step(key)
+	if key == fyne.KeySpace {
+		v.grid.flip()
 	}
 }
 
@@ -91,16 +93,16 @@ func (v *View) Update(r *pipeline.Result) {
 		v.lists = l
 		v.page.Show(len(l.pictures) > 0)
 		v.list()
-		if e, ok := r.Entries.Current(v.chosen); ok && hasContest(e) {
+		if preview.ArtAt(r.Catalog, v.chosen).HasPixels() {
 			v.open(v.chosen)
 		} else if len(l.pictures) > 0 {
 			v.open(l.pictures[0].Key)
 		} else {
 			v.page.Line.SetText("")
-			v.bench.rest()
+			v.grid.rest()
 		}
-		if v.shelf.Selected() != v.chosen {
-			v.shelf.Mark(v.chosen)
+		if v.thumbList.Selected() != v.chosen {
+			v.thumbList.Mark(v.chosen)
 		}
 	})
 }
@@ -117,93 +119,97 @@ func (v *View) Reveal(path string) {
 // Leave implements view.View.
 func (v *View) Leave() {
 	v.listing.Stop()
-	v.bench.rest()
+	v.grid.rest()
 }
-
-func hasContest(e lock.Entry) bool { return e.Encoded() || e.Kind == lock.Sprite }
 
 func (v *View) open(key string) {
 	v.chosen = key
 	r := v.lists.result
-	e := r.Entries[key]
-	line := key + " · " + stage.Dimensions(e.Size.W, e.Size.H) + " · click an encode to flip to the original"
-	if e.Kind == lock.Sprite {
-		line = fmt.Sprintf("%s · errors are this sprite's, sizes are those of %s", format.Stem(key), path.Base(format.Stem(e.Sheet)))
+	art := preview.ArtAt(r.Catalog, key)
+	line := key + " · " + viewer.Dimensions(art.Size().W, art.Size().H) + " · click an encode to flip to the original"
+	if art.Kind == asset.KindSprite {
+		line = fmt.Sprintf("%s · errors are this sprite's, sizes are those of %s", format.Stem(key), path.Base(format.Stem(art.Key)))
 	}
 	v.page.Line.SetText(line)
-	v.bench.show(r, key)
+	v.grid.show(r, key)
 	v.keep.show(r, key)
 }
 
 func (v *View) listFromTop() {
 	v.list()
-	if items := v.shelf.Items(); len(items) > 0 && (v.tabs.Selected() == reviewTab || v.search.Typed() != "") {
+	if items := v.thumbList.Items(); len(items) > 0 && (v.tabs.Selected() == reviewTab || v.search.Typed() != "") {
 		v.open(items[0].Key)
 	}
-	v.shelf.Mark(v.chosen)
+	v.thumbList.Mark(v.chosen)
 }
 
 func (v *View) list() {
-	l, query := stage.Listing{Items: v.lists.pictures, Notes: "download"}, v.search.Typed()
+	l, query := viewer.Listing{Items: v.lists.pictures, Notes: "download"}, v.search.Typed()
 	switch {
 	case v.tabs.Selected() == reviewTab:
-		l = stage.Listing{Items: v.lists.damaged, Heading: ", worst first", Notes: "quality"}
-		if l.Empty = "Nothing is damaged: every winner keeps its picture exactly."; v.lists.waiting > 0 {
+		l = viewer.Listing{Items: v.lists.damaged, Heading: ", worst first", Notes: "quality"}
+		l.Empty = "Nothing is damaged: every winner keeps its picture exactly."
+		if v.lists.waiting > 0 {
 			l.Heading += fmt.Sprintf(" · %s to come", size.Count(v.lists.waiting))
 			l.Empty = "Nothing is damaged so far. Pictures show here as they are compressed."
 		}
 	case query != "":
 		l.Items = v.lists.searchable
 	}
-	if l.Items = stage.Search(l.Items, query); query != "" {
+	l.Items = viewer.Search(l.Items, query)
+	if query != "" {
 		l.Empty = fmt.Sprintf("No picture here has “%s” in its name.", query)
 	}
 	l.Heading = size.Plural(len(l.Items), "picture") + l.Heading
-	v.shelf.Set(v.lists.result, l)
+	v.thumbList.Set(v.lists.result, l)
 }
 
-// lists holds the shelf's rows. It is made on a worker.
+// lists holds the list's rows. It is made on a worker.
 type lists struct {
 	result *pipeline.Result
 	// searchable is pictures and then the sprites.
-	pictures, searchable, damaged []stage.Item
+	pictures, searchable, damaged []viewer.Item
 	waiting                       int
 }
 
 func listsOf(r *pipeline.Result) lists {
 	l := lists{result: r}
-	var sheets, loose, units, sprites []stage.Item
-	for _, key := range r.Entries.Keys() {
-		e := r.Entries[key]
-		if e.Removed || !hasContest(e) {
-			continue
+	var sheets, loose, units, sprites []viewer.Item
+	byKind := map[asset.Kind]*[]viewer.Item{asset.KindSheet: &sheets, asset.KindImage: &loose, asset.KindBaked: &units, asset.KindStill: &units}
+	pictures := maps.Collect(r.Catalog.Pictures())
+	for _, key := range slices.Sorted(maps.Keys(pictures)) {
+		p := pictures[key]
+		item := itemOf(key, p.Kind)
+		item.Caption = viewer.Winner(p.Full())
+		item.Note = p.Full().Best().Bytes.String()
+		if p.Full().Winner == nil {
+			l.waiting++
 		}
-		item := itemOf(key, e)
-		if e.Kind != lock.Sprite {
-			item.Caption, item.Note = stage.Winner(e.Picture), e.Best().Bytes.String()
-			if e.Winner == "" {
-				l.waiting++
-			}
-		}
-		list := map[lock.Kind]*[]stage.Item{lock.Sheet: &sheets, lock.Image: &loose, lock.Baked: &units, lock.Still: &units, lock.Sprite: &sprites}[e.Kind]
-		*list = append(*list, item)
+		*byKind[p.Kind] = append(*byKind[p.Kind], item)
 	}
+	for path, a := range r.Catalog.Assets() {
+		if a.Sprite != nil {
+			sprites = append(sprites, itemOf(path, a.Kind))
+		}
+	}
+	slices.SortFunc(sprites, func(a, b viewer.Item) int { return strings.Compare(a.Key, b.Key) })
 	l.searchable = slices.Concat(loose, sheets, units, sprites)
 	l.pictures = l.searchable[:len(l.searchable)-len(sprites)]
-	for _, d := range preview.Rank(r.Damage()) {
-		item := itemOf(d.Path, r.Entries[d.Path])
-		item.Note, item.Tone = fmt.Sprintf("%.1f dB", d.PSNR), toneOf(d.PSNR)
+	for _, d := range preview.Rank(r.Winners.Damage()) {
+		item := itemOf(d.Path, pictures[d.Path].Kind)
+		item.Note = fmt.Sprintf("%.1f dB", d.PSNR)
+		item.Tone = toneOf(d.PSNR)
 		l.damaged = append(l.damaged, item)
 	}
 	return l
 }
 
-func itemOf(key string, e lock.Entry) stage.Item {
+func itemOf(key string, kind asset.Kind) viewer.Item {
 	name, folder := path.Base(format.Stem(key)), path.Dir(key)
-	if e.Kind == lock.Baked || e.Kind == lock.Still {
+	if kind == asset.KindBaked || kind == asset.KindStill {
 		name, folder = path.Base(folder)+" · "+name, path.Dir(folder)
 	}
-	return stage.Item{Key: key, Picture: key, Title: name, Caption: strings.ReplaceAll(folder, "/", " / "), Tone: look.Muted}
+	return viewer.Item{Key: key, Picture: key, Title: name, Caption: strings.ReplaceAll(folder, "/", " / "), Tone: look.Muted}
 }
 
 func toneOf(psnr float64) look.Tone {

@@ -7,7 +7,7 @@ import (
 	"fyne.io/fyne/v2/widget"
 
 	"spritekiln/pipeline"
-	"spritekiln/pipeline/lock"
+	"spritekiln/pipeline/asset"
 	"spritekiln/preview"
 	"spritekiln/ui/internal/kit"
 	"spritekiln/ui/internal/look"
@@ -32,13 +32,13 @@ func (k *keep) show(r *pipeline.Result, key string) {
 	// Until they are bound again, a click would act on the picture before.
 	k.file.OnChanged, k.group.OnChanged = nil, nil
 	view.Run(k.host, &k.finding, func(context.Context) ([]preview.Scope, error) {
-		return preview.Scopes(r.Entries, r.Project.Settings, key), nil
+		return preview.Scopes(r.Catalog, r.Project.Settings, key), nil
 	}, func(scopes []preview.Scope, _ error) {
 		k.file.Checked, k.group.Checked = false, false
 		for _, s := range scopes {
 			if s.Group {
 				k.bind(k.group, s, "Everything in "+s.Name)
-			} else if r.Entries[key].Kind == lock.Sprite {
+			} else if preview.ArtAt(r.Catalog, key).Kind == asset.KindSprite {
 				k.bind(k.file, s, "The whole sheet of "+s.Name)
 			} else {
 				k.bind(k.file, s, s.Name)

@@ -11,12 +11,12 @@ import (
 	"spritekiln/preview"
 	"spritekiln/ui/internal/kit"
 	"spritekiln/ui/internal/look"
-	"spritekiln/ui/internal/stage"
+	"spritekiln/ui/internal/viewer"
 )
 
 // pane is one file of a contest: its name and size, its picture, its errors.
 type pane struct {
-	stage               *stage.Stage
+	viewer              *viewer.Viewer
 	name, bytes, saving *kit.Text
 	badge               *kit.Badge
 	colour, alpha, psnr *kit.Text
@@ -28,9 +28,9 @@ type pane struct {
 	content         *kit.Panel
 }
 
-func newPane(rig *stage.Rig, over ...fyne.CanvasObject) *pane {
+func newPane(camera *viewer.SharedCamera, over ...fyne.CanvasObject) *pane {
 	p := &pane{
-		stage: rig.NewStage(), name: kit.Strong(""), bytes: kit.Strong(""), saving: kit.Caption(""), badge: kit.NewBadge("", look.Good),
+		viewer: camera.NewViewer(), name: kit.Strong(""), bytes: kit.Strong(""), saving: kit.Caption(""), badge: kit.NewBadge("", look.Good),
 		colour: kit.Caption("").Elastic(), alpha: kit.Caption("").Elastic(), psnr: kit.Caption(""), reason: kit.NewParagraph("", look.Warn),
 	}
 	p.barred = kit.NewPanel(look.Surface, 0, kit.Inset(look.Gap+2, look.Tight+2, p.reason))
@@ -38,7 +38,7 @@ func newPane(rig *stage.Rig, over ...fyne.CanvasObject) *pane {
 	p.flag = tag(p.remark)
 	p.flag.Hide()
 	p.header = kit.Row(look.Gap, p.name, p.badge, kit.Spring(), p.saving, p.bytes)
-	p.picture = container.NewStack(append(append([]fyne.CanvasObject{p.stage}, over...),
+	p.picture = container.NewStack(append(append([]fyne.CanvasObject{p.viewer}, over...),
 		kit.Column(0, kit.Pad(look.Gap, kit.Row(0, p.flag)), kit.Spring(), p.barred))...)
 	p.barred.Hide()
 	return p
@@ -68,7 +68,7 @@ func (p *pane) withFooter(footer fyne.CanvasObject) *pane {
 }
 
 func (p *pane) framed(picture, footer fyne.CanvasObject) *pane {
-	p.content = stage.Frame(kit.Column(0, kit.Inset(look.Gap+2, look.Tight+2, kit.Row(0, kit.Sized(0, 20, container.NewWithoutLayout()), kit.Grow(p.header))), picture, footer))
+	p.content = viewer.Frame(kit.Column(0, kit.Inset(look.Gap+2, look.Tight+2, kit.Row(0, kit.Sized(0, 20, container.NewWithoutLayout()), kit.Grow(p.header))), picture, footer))
 	return p
 }
 
@@ -77,7 +77,8 @@ func (p *pane) head(name, bytes, saving string, winner, out bool) {
 	p.bytes.SetText(bytes)
 	p.saving.SetText(saving)
 	kit.ShowIf(winner || out, p.badge)
-	if p.content.Stroke = look.Line; winner {
+	p.content.Stroke = look.Line
+	if winner {
 		p.content.Stroke = look.Good
 		p.badge.Set("Winner", look.Good)
 	} else if out {
@@ -98,18 +99,24 @@ func (p *pane) say(remark string) {
 // describe gives the figures of a candidate, for the sprite at path if it is one.
 func (p *pane) describe(e preview.Encodes, i int, path string) {
 	if e.Source == nil {
-		p.colour.SetText("")
-		p.alpha.SetText("")
-		p.psnr.SetText("")
+		p.clearFigures()
 		p.barred.Hide()
 		p.say("")
 		p.head("", "", "", false, false)
 		return
 	}
 	c, d := e.Candidates[i], e.Damage(i, path)
+	if c.Failure != "" {
+		p.clearFigures()
+		p.reason.SetText(c.Failure)
+		p.barred.Show()
+		p.head(c.Label(), "", "", false, true)
+		return
+	}
 	p.colour.Set(errorText(d.Colour))
 	p.alpha.Set(errorText(d.Alpha))
-	if p.psnr.SetText(""); d.PSNR < contest.MaxPSNR {
+	p.psnr.SetText("")
+	if d.PSNR < contest.MaxPSNR {
 		p.psnr.Set(fmt.Sprintf("%.1f dB", d.PSNR), toneOf(d.PSNR))
 	}
 	p.reason.SetText(e.Out[i])
@@ -129,4 +136,10 @@ func savingText(saving float64) string {
 		return fmt.Sprintf("%.0f%% larger", -saving*100)
 	}
 	return fmt.Sprintf("%.0f%% smaller", math.Floor(saving*100))
+}
+
+func (p *pane) clearFigures() {
+	p.colour.SetText("")
+	p.alpha.SetText("")
+	p.psnr.SetText("")
 }

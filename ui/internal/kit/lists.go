@@ -35,7 +35,8 @@ func Lines(lines []string, rows int, tones ...look.Tone) fyne.CanvasObject {
 // Paged is a Column of n rows of any height with lines between them. It makes
 // the first few, and more when asked.
 func Paged(n int, row func(int) fyne.CanvasObject) *fyne.Container {
-	rows, made := Column(look.Gap+look.Tight), 0
+	rows := Column(look.Gap + look.Tight)
+	made := 0
 	more := Button("", nil, nil)
 	footer := Row(0, more)
 	more.OnTapped = func() {
@@ -67,16 +68,40 @@ func SeverityTone(s problem.Severity) look.Tone {
 
 // ProblemRow shows a problem's file, cause and fix, with actions at the right.
 func ProblemRow(p problem.Problem, actions ...fyne.CanvasObject) fyne.CanvasObject {
-	icon := map[look.Tone]fyne.Resource{look.Bad: theme.ErrorIcon(), look.Warn: theme.WarningIcon(), look.Muted: theme.InfoIcon()}
-	words := Column(2, NewParagraph(p.Text, look.Ink))
+	return problemPanes(p, problemWords(p), Row(look.Gap, actions...))
+}
+
+// ProblemBlock is ProblemRow for a narrow place. A button that has a label goes under the words.
+func ProblemBlock(p problem.Problem, buttons ...*widget.Button) fyne.CanvasObject {
+	words := problemWords(p)
+	row := Row(look.Gap)
+	for _, b := range buttons {
+		if b.Text != "" {
+			row.Add(b)
+		}
+	}
+	if len(row.Objects) > 0 {
+		words.Add(Inset(0, look.Tight, row))
+	}
+	return problemPanes(p, words)
+}
+
+func problemWords(p problem.Problem) *fyne.Container {
+	words := Column(2)
 	if p.Path != "" {
-		words = Column(2, Strong(p.Place()).Elastic(), words.Objects[0])
+		words.Add(Strong(p.Place()).Elastic())
 	}
+	words.Add(NewParagraph(p.Text, look.Ink))
 	if p.Fix != "" {
-		words.Add(NewParagraph(Fix(p), look.Muted))
+		words.Add(NewParagraph(p.Fix, look.Muted))
 	}
+	return words
+}
+
+func problemPanes(p problem.Problem, words fyne.CanvasObject, after ...fyne.CanvasObject) fyne.CanvasObject {
+	icons := map[look.Tone]fyne.Resource{look.Bad: theme.ErrorIcon(), look.Warn: theme.WarningIcon(), look.Muted: theme.InfoIcon()}
 	tone := SeverityTone(p.Severity)
-	return Panes(look.Gap+look.Tight, Column(0, Icon(icon[tone], tone, 20)), Grow(words), Row(look.Gap, actions...))
+	return Panes(look.Gap+look.Tight, append([]fyne.CanvasObject{Column(0, Icon(icons[tone], tone, 20)), Grow(words)}, after...)...)
 }
 
 // Field is a control under its label.

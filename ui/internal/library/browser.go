@@ -12,6 +12,7 @@ import (
 	"fyne.io/fyne/v2/widget"
 
 	"spritekiln/app/workspace"
+	"spritekiln/pipeline/asset"
 	"spritekiln/ui/internal/kit"
 	"spritekiln/ui/internal/look"
 )
@@ -115,13 +116,13 @@ type cell struct {
 }
 
 func newCell(b *browser) *cell {
-	c := &cell{browser: b, thumb: kit.NewThumb(b.view.desk, 80), name: kit.Caption("").In(look.Ink).Aligned(fyne.TextAlignCenter).Elastic()}
+	c := &cell{browser: b, thumb: kit.NewThumb(b.view.host, 80), name: kit.Caption("").In(look.Ink).Aligned(fyne.TextAlignCenter).Elastic()}
 	c.press = kit.NewPressable(kit.Sized(116, 0, kit.Inset(look.Tight, look.Gap, kit.Column(look.Tight, c.thumb, c.name))), func() {
 		var keys fyne.KeyModifier
 		if driver, ok := fyne.CurrentApp().Driver().(desktop.Driver); ok {
 			keys = driver.CurrentKeyModifiers()
 		}
-		b.view.desk.Window().Canvas().Unfocus() // The window's own keys move and remove the selection.
+		b.view.host.Window().Canvas().Unfocus() // The window's own keys move and remove the selection.
 		b.click(c.index, keys)
 	})
 	c.ExtendBaseWidget(c)
@@ -133,7 +134,7 @@ func (c *cell) set(i int) {
 	c.index = i
 	// Every unit has a walk.png, so a unit's files are named with it.
 	name := path.Base(item.Path)
-	if parts := strings.Split(item.Path, "/"); len(parts) == 4 && item.Entry.Sheet == "" {
+	if parts := strings.Split(item.Path, "/"); len(parts) == 4 && item.Source.First().Kind != asset.KindSprite {
 		name = path.Join(parts[2:]...)
 	}
 	c.name.SetText(strings.TrimSuffix(name, ".png"))

@@ -10,6 +10,7 @@ import (
 
 	"spritekiln/app/workspace"
 	"spritekiln/budget/size"
+	"spritekiln/pipeline/asset"
 	"spritekiln/pipeline/problem"
 	"spritekiln/pipeline/project"
 	"spritekiln/preview"
@@ -36,7 +37,7 @@ func newCard(v *View) *card {
 	add.OnTapped = func() { v.offerAdd(add, c.zone.Folder) }
 	strip := kit.Row(6)
 	for i := range c.thumbs {
-		c.thumbs[i] = kit.NewThumb(v.desk, 48)
+		c.thumbs[i] = kit.NewThumb(v.host, 48)
 		strip.Add(c.thumbs[i])
 	}
 	c.empty = kit.Row(look.Gap, kit.Spring(), kit.Icon(look.DropIcon, look.Muted, 20), kit.Body("Drop art here").In(look.Muted), kit.Spring())
@@ -84,9 +85,9 @@ func showItem(thumb *kit.Thumb, item workspace.Item) {
 	switch {
 	case item.Disk == "":
 		thumb.ShowIcon(look.CloudIcon)
-	case project.IsImage(item.Path):
-		thumb.Load(preview.SubjectOf(item.Disk, item.Entry))
-	case path.Ext(item.Path) == ".json":
+	case project.IsImage(item.Path) && item.Source.First().Kind != asset.KindMedia:
+		thumb.Load(preview.SubjectOf(item.Disk, item.Source))
+	case item.Source.First().Kind == asset.KindUnit:
 		thumb.ShowIcon(theme.FileTextIcon())
 	default:
 		thumb.ShowIcon(theme.FileIcon())

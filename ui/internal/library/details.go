@@ -13,8 +13,9 @@ import (
 
 	"spritekiln/app/workspace"
 	"spritekiln/budget/size"
-	"spritekiln/pipeline/lock"
+	"spritekiln/pipeline/asset"
 	"spritekiln/pipeline/problem"
+	"spritekiln/preview"
 	"spritekiln/ui/internal/kit"
 	"spritekiln/ui/internal/look"
 	"spritekiln/ui/internal/reveal"
@@ -27,7 +28,7 @@ type details struct {
 	items []workspace.Item
 	thumb *kit.Thumb
 	// The buttons are made once, since drawing their icons is slow.
-	sheet, play, compare, live, disk, remove *widget.Button
+	sheet, play, compare, live, fetch, disk, remove *widget.Button
 
 	facts, actions, column *fyne.Container
 	scroll                 *container.Scroll
@@ -35,15 +36,17 @@ type details struct {
 }
 
 func newDetails(v *View) *details {
-	d := &details{view: v, thumb: kit.NewThumb(v.desk, 192), facts: kit.Column(6)}
+	d := &details{view: v, thumb: kit.NewThumb(v.host, 160), facts: kit.Column(6)}
 	link := func(label string, icon fyne.Resource, name view.Name) *widget.Button {
-		return kit.Button(label, icon, func() { v.desk.Show(name, d.items[0].Path) })
+		return kit.Button(label, icon, func() { v.host.Show(name, d.items[0].Path) })
 	}
 	d.sheet, d.play = link("Show on its sheet", look.SheetsIcon, view.Sheets), link("Play", theme.MediaPlayIcon(), view.Sheets)
 	d.compare, d.live = link("Compare encodes", look.CompareIcon, view.Compare), link("Is it live?", look.CloudIcon, view.Publish)
+	d.fetch = kit.Button("Fetch a version…", theme.HistoryIcon(), func() { v.askVersion(d.items) })
 	d.disk = kit.Button(reveal.Label(), theme.FolderOpenIcon(), d.showOnDisk)
 	d.remove = kit.Button("Remove", theme.DeleteIcon(), func() { v.remove(d.items) })
-	d.actions, d.scroll = kit.Column(6, d.sheet, d.play, d.compare, d.live, d.disk, d.remove), container.NewVScroll(d.facts)
+	d.actions = kit.Column(6, d.sheet, d.play, d.compare, d.live, d.fetch, d.disk, d.remove)
+	d.scroll = container.NewVScroll(d.facts)
 	picture := kit.NewPanel(look.Well, 7, kit.Pad(look.Gap, container.NewCenter(d.thumb)))
 	d.column = kit.Column(look.Gap+look.Tight, picture, kit.Grow(d.scroll), d.actions)
 	d.content = kit.Sized(272, 0, kit.Card(kit.Grow(d.column)))
@@ -52,64 +55,77 @@ func newDetails(v *View) *details {
 
 func (d *details) set(items []workspace.Item) {
 	var only workspace.Item
-	switch d.items = items; len(items) {
+	var art preview.Art
+	d.items = items
+	switch len(items) {
 	case 0:
 		d.thumb.ShowIcon(theme.FileImageIcon())
 		kit.Fill(d.facts, kit.NewParagraph("Click a file to see it here. Hold Shift to select several.", look.Muted).Centered())
 	case 1:
 		only = items[0]
 		showItem(d.thumb, only)
-		kit.Fill(d.facts, describe(only, d.view.desk.Workspace().State().Problems)...)
+		s := d.view.host.Workspace().State()
+		if s.Result != nil {
+			art = preview.ArtAt(s.Result.Catalog, only.Path)
+		}
+		kit.Fill(d.facts, d.describe(only, art, s)...)
 	default:
 		d.thumb.ShowIcon(theme.ContentCopyIcon())
 		kit.Fill(d.facts, kit.Strong(size.Plural(len(items), "file")+" selected"))
 	}
-	e := only.Entry
-	kit.ShowIf(e.Kind == lock.Sprite, d.sheet)
-	kit.ShowIf(e.Kind == lock.Baked, d.play)
-	kit.ShowIf(e.Kind == lock.Sprite || e.Encoded(), d.compare)
-	kit.ShowIf(e.Kind != "", d.live)
+	kit.ShowIf(art.Kind == asset.KindSprite, d.sheet)
+	kit.ShowIf(art.Kind == asset.KindBaked, d.play)
+	kit.ShowIf(art.HasPixels(), d.compare)
+	kit.ShowIf(art.Kind != "", d.live)
 	kit.ShowIf(len(items) == 0 || only.Disk != "", d.disk)
-	kit.ShowIf(len(items) > 0, d.remove)
+	kit.ShowIf(len(items) > 0, d.fetch, d.remove)
 	kit.Arrange(d.column)
 	kit.Arrange(d.actions)
 	d.scroll.Refresh()
 }
 
 func (d *details) showOnDisk() {
-	desk := d.view.desk
+	host := d.view.host
 	if len(d.items) > 0 {
-		desk.ShowOnDisk(d.items[0].Disk)
+		host.ShowOnDisk(d.items[0].Disk)
 	} else {
-		desk.ShowOnDisk(desk.Workspace().Path(d.view.folder()))
+		host.ShowOnDisk(host.Workspace().Path(d.view.folder()))
 	}
 }
 
-func describe(item workspace.Item, problems problem.List) []fyne.CanvasObject {
+func (d *details) describe(item workspace.Item, art preview.Art, s workspace.State) []fyne.CanvasObject {
 	rows := []fyne.CanvasObject{kit.Column(0, kit.Strong(path.Base(item.Path)).Elastic(), kit.Caption(path.Dir(item.Path)).Elastic())}
 	fact := func(label, value string) {
 		rows = append(rows, kit.Row(look.Gap, kit.Body(label).In(look.Muted), kit.Grow(kit.Body(value).Aligned(fyne.TextAlignTrailing).Elastic())))
 	}
-	if i := slices.IndexFunc(problems, func(p problem.Problem) bool { return p.Path == item.Path }); i >= 0 {
-		rows = append(rows, kit.NewParagraph(problems[i].Text+" "+kit.Fix(problems[i]), kit.SeverityTone(problems[i].Severity)))
-	} else if item.Disk == "" {
+	download := func(v asset.Variant) { fact("Download", v.Bytes.String()+" as "+strings.ToUpper(v.Format)) }
+	switch i := slices.IndexFunc(s.Problems, func(p problem.Problem) bool { return p.Path == item.Path }); {
+	case item.Disk == "" && (i < 0 || s.Problems[i].Severity == problem.Note):
 		rows = append(rows, kit.NewParagraph("It is in the release, but not on this computer. It stays published until you remove it.", look.Muted))
+	case i >= 0:
+		p := s.Problems[i]
+		rows = append(rows, kit.NewParagraph(p.Text+" "+p.Fix, kit.SeverityTone(p.Severity)), view.ActionButton(d.view.host, p))
+	case s.Outlook != nil && slices.Contains(s.Outlook.Behind, item.Path):
+		rows = append(rows, kit.NewParagraph("Another version is live. Fetch that before you edit this one.", look.Warn))
 	}
-	e := item.Entry
-	if e.Size.W > 0 {
-		fact("Size", fmt.Sprintf("%d × %d px", e.Size.W, e.Size.H))
+	if art.HasPixels() {
+		fact("Size", fmt.Sprintf("%d × %d px", art.Size().W, art.Size().H))
 	}
-	if e.Sheet != "" {
-		fact("Sheet", path.Base(e.Sheet))
+	first, tier := art.First(), art.Picture.Full()
+	if first.Baked != nil {
+		fact("Frames", size.Count(first.Baked.Frames))
 	}
-	if e.Animation != nil {
-		fact("Frames", size.Count(e.Animation.Frames))
-	}
-	if e.Encoded() {
-		fact("Memory", e.Decoded().String())
-	}
-	if e.Winner != "" && e.Encoded() || e.Kind == lock.Media {
-		fact("Download", e.Best().Bytes.String()+" as "+strings.ToUpper(e.Format))
+	switch {
+	case first.Media != nil:
+		download(*first.Media)
+	case !art.HasPixels():
+	case first.Sprite != nil:
+		fact("Sheet", path.Base(art.Key))
+	default:
+		fact("Memory", tier.Memory().String())
+		if tier.Winner != nil {
+			download(*tier.Winner)
+		}
 	}
 	return rows
 }

@@ -19,8 +19,8 @@ import (
 // Take copies files and folders into the project, and asks what it must on the
 // way. folder and category are as Target returns them.
 func (v *View) Take(paths []string, folder, category string) {
-	v.desk.Go(func(ctx context.Context) (func(), error) {
-		drop, err := v.desk.Workspace().Examine(ctx, paths)
+	v.host.Go(func(ctx context.Context) (func(), error) {
+		drop, err := v.host.Workspace().Examine(ctx, paths)
 		if err != nil {
 			return nil, err
 		}
@@ -35,8 +35,8 @@ func (v *View) Take(paths []string, folder, category string) {
 }
 
 func (v *View) plan(drop *workspace.Drop, folder string) {
-	v.desk.Go(func(context.Context) (func(), error) {
-		plan, err := v.desk.Workspace().Plan(drop, folder)
+	v.host.Go(func(context.Context) (func(), error) {
+		plan, err := v.host.Workspace().Plan(drop, folder)
 		if err != nil {
 			return nil, err
 		}
@@ -49,15 +49,15 @@ const manyFiles = 100
 
 func (v *View) copy(plan *workspace.Import, files int) {
 	if files >= manyFiles {
-		v.desk.Say("Copying " + size.Plural(files, "file") + "…")
+		v.host.Say("Copying " + size.Plural(files, "file") + "…")
 	}
-	v.desk.Go(func(ctx context.Context) (func(), error) {
-		receipt, err := v.desk.Workspace().Copy(ctx, plan)
+	v.host.Go(func(ctx context.Context) (func(), error) {
+		receipt, err := v.host.Workspace().Copy(ctx, plan)
 		return func() {
-			v.desk.Done(outcome(receipt), receipt.Step)
+			v.host.Done(outcome(receipt), receipt.Step)
 			v.mark(receipt.Groups())
 			if len(receipt.Skipped) > 0 {
-				ask.Tell(v.desk.Window(), size.Plural(len(receipt.Skipped), "item")+" left out", receipt.Skipped)
+				ask.Tell(v.host.Window(), size.Plural(len(receipt.Skipped), "item")+" left out", receipt.Skipped)
 			}
 		}, err
 	})
@@ -67,11 +67,11 @@ func (v *View) mark(groups []string) {
 	if len(groups) == 0 {
 		return
 	}
-	v.desk.Show(view.Library, "")
+	v.host.Show(view.Library, "")
 	if len(groups) > 1 || groups[0] != v.group {
 		v.Back()
 	}
-	v.wall.mark(groups)
+	v.zones.mark(groups)
 }
 
 func outcome(r workspace.Receipt) string {
@@ -93,10 +93,10 @@ func outcome(r workspace.Receipt) string {
 }
 
 // AddFile asks for a file to add to the open zone, or to one of the artist's choice.
-func (v *View) AddFile() { v.pick(v.desk.PickFile, v.folder()) }
+func (v *View) AddFile() { v.pick(v.host.PickFile, v.folder()) }
 
 // AddFolder is AddFile for a folder.
-func (v *View) AddFolder() { v.pick(v.desk.PickFolder, v.folder()) }
+func (v *View) AddFolder() { v.pick(v.host.PickFolder, v.folder()) }
 
 func (v *View) pick(picker func(string, func(string)), folder string) {
 	picker(strings.TrimSuffix("Add to "+folder, " to "), func(chosen string) { v.Take([]string{chosen}, folder, "") })
@@ -105,9 +105,9 @@ func (v *View) pick(picker func(string, func(string)), folder string) {
 // offerAdd is a menu because the system's dialog chooses a file or a folder, not either.
 func (v *View) offerAdd(button fyne.CanvasObject, folder string) {
 	menu := fyne.NewMenu("",
-		fyne.NewMenuItem("A file…", func() { v.pick(v.desk.PickFile, folder) }),
-		fyne.NewMenuItem("A folder…", func() { v.pick(v.desk.PickFolder, folder) }))
-	widget.ShowPopUpMenuAtRelativePosition(menu, v.desk.Window().Canvas(), fyne.NewPos(0, button.Size().Height), button)
+		fyne.NewMenuItem("A file…", func() { v.pick(v.host.PickFile, folder) }),
+		fyne.NewMenuItem("A folder…", func() { v.pick(v.host.PickFolder, folder) }))
+	widget.ShowPopUpMenuAtRelativePosition(menu, v.host.Window().Canvas(), fyne.NewPos(0, button.Size().Height), button)
 }
 
 // AddGroup asks for the name of a new faction or group in a category.
@@ -116,14 +116,14 @@ func (v *View) AddGroup(c workspace.Category) {
 	if c.HasFactions() {
 		text = "It gets a zone for units, one for buildings and one for animations."
 	}
-	ask.Name(v.desk.Window(), "New "+groupNoun(c), text, "Create", workspace.CheckName, func(name string) {
-		v.desk.Go(func(context.Context) (func(), error) {
-			step, err := v.desk.Workspace().AddGroup(c, name)
+	ask.Name(v.host.Window(), "New "+groupNoun(c), text, "Create", workspace.CheckName, func(name string) {
+		v.host.Go(func(context.Context) (func(), error) {
+			step, err := v.host.Workspace().AddGroup(c, name)
 			if err != nil {
 				return nil, err
 			}
 			return func() {
-				v.desk.Done("Drop art on "+name+" to fill it.", step)
+				v.host.Done("Drop art on "+name+" to fill it.", step)
 				v.mark([]string{format.Lower(c.Name + "/" + name)})
 			}, nil
 		})
@@ -134,13 +134,14 @@ func (v *View) AddGroup(c workspace.Category) {
 func (v *View) remove(items []workspace.Item) {
 	var paths, absent []string
 	for _, item := range items {
-		if paths = append(paths, item.Path); item.Disk == "" {
+		paths = append(paths, item.Path)
+		if item.Disk == "" {
 			absent = append(absent, item.Path)
 		}
 	}
 	remove := func() {
-		v.desk.Go(func(ctx context.Context) (func(), error) {
-			step, err := v.desk.Workspace().Remove(ctx, items)
+		v.host.Go(func(ctx context.Context) (func(), error) {
+			step, err := v.host.Workspace().Remove(ctx, items)
 			if step == nil {
 				return nil, err
 			}
@@ -148,11 +149,11 @@ func (v *View) remove(items []workspace.Item) {
 			if len(paths) == 1 {
 				what = path.Base(paths[0])
 			}
-			return func() { v.desk.Done("Removed "+what+".", step) }, err
+			return func() { v.host.Done("Removed "+what+".", step) }, err
 		})
 	}
 	if len(absent) > 0 {
-		ask.Confirm(v.desk.Window(), "Remove from the release?",
+		ask.Confirm(v.host.Window(), "Remove from the release?",
 			"These are not on this computer, and may be someone else's work. Players lose them at the next publish.", absent, ask.Danger("Remove", remove))
 	} else if len(paths) > 0 {
 		remove()

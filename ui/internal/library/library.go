@@ -21,8 +21,9 @@ import (
 // View is the Library.
 type View struct {
 	view.Defaults
-	desk    view.Desk
+	host    view.ProjectHost
 	library *workspace.Library
+	outlook *workspace.Outlook
 	// group is the open zone's, or empty while all zones are shown.
 	group string
 
@@ -30,20 +31,20 @@ type View struct {
 	back, add   *widget.Button
 	search      *kit.Entry
 	header      *fyne.Container
-	wall        *wall
+	zones       *zoneGrid
 	browser     *browser
 	content     fyne.CanvasObject
 }
 
 // New returns the view.
-func New(desk view.Desk) *View {
-	v := &View{desk: desk, title: kit.Title("").Elastic(), line: kit.Body("").In(look.Muted).Elastic()}
-	v.wall, v.browser = newWall(v), newBrowser(v)
+func New(host view.ProjectHost) *View {
+	v := &View{host: host, title: kit.Title("").Elastic(), line: kit.Body("").In(look.Muted).Elastic()}
+	v.zones, v.browser = newZoneGrid(v), newBrowser(v)
 	v.back = kit.Button("Library", theme.NavigateBackIcon(), func() { v.Back() })
 	v.search = kit.Search("Search", func(string) { v.show(); v.browser.grid.ScrollToTop() })
 	v.add = kit.Button("Add", theme.ContentAddIcon(), func() { v.offerAdd(v.add, v.folder()) })
 	v.header = kit.Row(look.Gap+look.Tight, v.back, kit.Grow(kit.Column(0, v.title, v.line)), kit.Sized(240, 0, v.search), v.add)
-	v.content = kit.Column(0, kit.Inset(look.Margin, look.Wide, v.header), kit.Grow(container.NewStack(v.wall.scroll, v.browser.content)))
+	v.content = kit.Column(0, kit.Inset(look.Margin, look.Wide, v.header), kit.Grow(container.NewStack(v.zones.scroll, v.browser.content)))
 	return v
 }
 
@@ -55,9 +56,13 @@ func (v *View) SearchField() fyne.Focusable { return v.search }
 
 // Observe implements view.Observer.
 func (v *View) Observe(s workspace.State) {
+	if s.Outlook != v.outlook && s.Library == v.library {
+		v.browser.details.set(v.browser.selection())
+	}
+	v.outlook = s.Outlook
 	if s.Library != v.library {
 		v.library = s.Library
-		v.wall.set(s)
+		v.zones.set(s)
 		v.show()
 	}
 }
@@ -104,7 +109,7 @@ func (v *View) show() {
 	zone, query := v.library.Zone(v.group), v.search.Typed()
 	browsing := zone != nil || query != ""
 	kit.ShowIf(browsing, v.browser.content, v.back)
-	kit.ShowIf(!browsing, v.wall.scroll)
+	kit.ShowIf(!browsing, v.zones.scroll)
 	v.title.SetText("Library")
 	switch {
 	case zone != nil:
@@ -139,9 +144,9 @@ func summary(z *workspace.Zone) string {
 // Target returns the folder of the zone at a position in the window, or "" for
 // a miss. A category's spare tile gives the category alone, to start the question from.
 func (v *View) Target(at fyne.Position) (folder, category string) {
-	if v.wall.scroll.Visible() {
-		if local, inside := within(v.wall.scroll, at); inside {
-			return v.wall.target(local.Add(v.wall.scroll.Offset))
+	if v.zones.scroll.Visible() {
+		if local, inside := within(v.zones.scroll, at); inside {
+			return v.zones.target(local.Add(v.zones.scroll.Offset))
 		}
 	} else if _, inside := within(v.content, at); inside {
 		return v.folder(), ""

@@ -34,7 +34,7 @@ type where struct {
 
 // askWhere starts from as much of the folder as is known.
 func (v *View) askWhere(drop *workspace.Drop, known string) {
-	v.Observe(v.desk.Workspace().State())
+	v.Observe(v.host.Workspace().State())
 	q := &where{library: v.library, drop: drop, group: kit.NewCombo("", nil), unit: kit.NewCombo("", nil), verdict: kit.Body("").Elastic()}
 	var names []string
 	for _, c := range v.library.Categories {
@@ -57,11 +57,11 @@ func (v *View) askWhere(drop *workspace.Drop, known string) {
 	if len(loose) > 1 {
 		title = fmt.Sprintf("Where do these %s files belong?", size.Count(len(loose)))
 	}
-	ask.Dialog(v.desk.Window(), title, kit.Column(look.Wide, kit.Lines(loose, 5), q.fields, q.verdict), ask.Cancel(), q.ok)
+	ask.Dialog(v.host.Window(), title, kit.Column(look.Wide, kit.Lines(loose, 5), q.fields, q.verdict), ask.Cancel(), q.ok)
 	if group == "" {
-		v.desk.Window().Canvas().Focus(q.group)
+		v.host.Window().Canvas().Focus(q.group)
 	} else {
-		v.desk.Window().Canvas().Focus(q.unit)
+		v.host.Window().Canvas().Focus(q.unit)
 	}
 }
 
@@ -124,13 +124,13 @@ func (v *View) askClashes(clashes []*workspace.Clash, settled func()) {
 	body := kit.Column(look.Wide,
 		kit.NewParagraph(fmt.Sprintf("%s has a different file of that name. If you replace it, Undo brings it back.", path.Dir(clash.Path)), look.Muted),
 		kit.Row(look.Wide, kit.Grow(v.portrait("In the project", clash.Old)), kit.Grow(v.portrait("Dropped", clash.New))), all)
-	ask.Dialog(v.desk.Window(), path.Base(clash.Path)+" is already there", body, ask.Cancel(),
+	ask.Dialog(v.host.Window(), path.Base(clash.Path)+" is already there", body, ask.Cancel(),
 		kit.Button("Skip", nil, choose(workspace.Skip)), kit.Button("Keep both", nil, choose(workspace.KeepBoth)),
 		kit.Primary("Replace", nil, choose(workspace.Replace)))
 }
 
 func (v *View) portrait(label, disk string) fyne.CanvasObject {
-	thumb := kit.NewThumb(v.desk, 192)
+	thumb := kit.NewThumb(v.host, 192)
 	showItem(thumb, workspace.Item{Path: disk, Disk: disk})
 	return kit.Column(look.Tight, kit.NewPanel(look.Well, 7, kit.Pad(look.Gap, container.NewCenter(thumb))),
 		kit.Caption(label).Aligned(fyne.TextAlignCenter))

@@ -10,35 +10,36 @@ import (
 	"fyne.io/fyne/v2/widget"
 
 	"spritekiln/budget"
+	"spritekiln/budget/advice"
 	"spritekiln/pipeline"
 	"spritekiln/ui/internal/kit"
 	"spritekiln/ui/internal/look"
-	"spritekiln/ui/internal/stage"
 	"spritekiln/ui/internal/view"
+	"spritekiln/ui/internal/viewer"
 )
 
-// advice lists the changes that would help, each with its before and after.
-type advice struct {
+// adviceList lists the changes that would help, each with its before and after.
+type adviceList struct {
 	host    view.Host
 	finding view.Task
 	verdict budget.Verdict
-	list    []pipeline.Advice
+	list    []advice.Advice
 	// applied is the last that was taken, for as long as its match is shown.
-	applied *pipeline.Advice
+	applied *advice.Advice
 
 	cards   *fyne.Container
 	scroll  *container.Scroll
 	content fyne.CanvasObject
 }
 
-func newAdvice(host view.Host) *advice {
-	a := &advice{host: host, cards: kit.Column(look.Gap + look.Tight)}
+func newAdviceList(host view.Host) *adviceList {
+	a := &adviceList{host: host, cards: kit.Column(look.Gap + look.Tight)}
 	a.scroll = container.NewVScroll(kit.Pad(look.Gap+look.Tight, a.cards))
-	a.content = stage.Frame(kit.Column(0, kit.Pad(look.Gap+look.Tight, kit.Heading("Advice")), kit.Rule(), kit.Grow(a.scroll)))
+	a.content = viewer.Frame(kit.Column(0, kit.Pad(look.Gap+look.Tight, kit.Heading("Advice")), kit.Rule(), kit.Grow(a.scroll)))
 	return a
 }
 
-func (a *advice) set(r *pipeline.Result, v budget.Verdict) {
+func (a *adviceList) set(r *pipeline.Result, v budget.Verdict) {
 	if v.Device != a.verdict.Device || v.Match.String() != a.verdict.Match.String() || !slices.Equal(v.Match.Shared, a.verdict.Match.Shared) {
 		a.applied = nil
 	}
@@ -47,15 +48,15 @@ func (a *advice) set(r *pipeline.Result, v budget.Verdict) {
 		a.scroll.ScrollToTop()
 	}
 	a.verdict = v
-	view.Run(a.host, &a.finding, func(context.Context) ([]pipeline.Advice, error) {
-		return r.Advise(v.Match, v.Device), nil
-	}, func(list []pipeline.Advice, _ error) {
+	view.Run(a.host, &a.finding, func(context.Context) ([]advice.Advice, error) {
+		return advice.For(r, v.Match, v.Device), nil
+	}, func(list []advice.Advice, _ error) {
 		a.list = list
 		a.show()
 	})
 }
 
-func (a *advice) show() {
+func (a *adviceList) show() {
 	var cards []fyne.CanvasObject
 	if done := a.applied; done != nil && done.Before.Decoded != a.verdict.Decoded {
 		cards = append(cards, kit.Notice(look.Good, kit.Column(look.Gap,
@@ -77,12 +78,12 @@ func (a *advice) show() {
 	a.fill(cards...)
 }
 
-func (a *advice) fill(cards ...fyne.CanvasObject) {
+func (a *adviceList) fill(cards ...fyne.CanvasObject) {
 	kit.Fill(a.cards, cards...)
 	a.scroll.Refresh()
 }
 
-func (a *advice) card(one pipeline.Advice) fyne.CanvasObject {
+func (a *adviceList) card(one advice.Advice) fyne.CanvasObject {
 	apply := kit.Button("Apply", nil, func() {
 		a.applied = &one
 		a.host.Edit("Applied: "+one.Title+".", one.Changes...)

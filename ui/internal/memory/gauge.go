@@ -154,7 +154,8 @@ func (b *bars) stack(label string, total size.DecodedBytes, top, height float32,
 	var sum size.DecodedBytes
 	for _, s := range b.shares {
 		left := b.x(sum)
-		if sum += amount(s); amount(s) > 0 {
+		sum += amount(s)
+		if amount(s) > 0 {
 			b.block(s.ink, left, top, max(1, b.x(sum)-left-1), height)
 		}
 	}

@@ -11,12 +11,13 @@ import (
 	"fyne.io/fyne/v2/container"
 
 	"spritekiln/budget"
+	"spritekiln/budget/advice"
 	"spritekiln/pipeline"
 	"spritekiln/pipeline/format"
 	"spritekiln/ui/internal/kit"
 	"spritekiln/ui/internal/look"
-	"spritekiln/ui/internal/stage"
 	"spritekiln/ui/internal/view"
+	"spritekiln/ui/internal/viewer"
 )
 
 const (
@@ -34,7 +35,7 @@ type View struct {
 	asked question
 	shown answer
 
-	page   *stage.Page
+	page   *viewer.Page
 	picker *fyne.Container
 	// picked is what the picker was last made for.
 	picked   string
@@ -43,7 +44,7 @@ type View struct {
 	search   *kit.Entry
 	units    *units
 	pairings *pairings
-	advice   *advice
+	advice   *adviceList
 }
 
 // question is a match and a device's name. Without one it asks for the hardest case.
@@ -65,19 +66,19 @@ type answer struct {
 
 // New returns the view.
 func New(host view.Host) view.View {
-	v := &View{host: host, picker: kit.Row(look.Gap), gauge: newGauge(), units: newUnits(host), advice: newAdvice(host)}
+	v := &View{host: host, picker: kit.Row(look.Gap), gauge: newGauge(), units: newUnits(host), advice: newAdviceList(host)}
 	v.pairings = newPairings(func(verdict budget.Verdict) { v.ask(question{match: verdict.Match, device: verdict.Device.Name}) })
 	v.tabs = kit.NewSegments([]string{unitsTab, pairingsTab}, v.switchTo)
 	v.search = kit.Search("Find by name", func(string) { v.filter() })
 	const gap = look.Gap + look.Tight
-	tables := stage.Frame(kit.Column(0,
+	tables := viewer.Frame(kit.Column(0,
 		kit.Pad(look.Gap, kit.Row(look.Gap, v.tabs, kit.Spring(), kit.Sized(200, 0, v.search))),
 		kit.Grow(container.NewStack(v.units.content, v.pairings.content))))
 	body := kit.Column(gap, container.NewHScroll(v.picker), v.gauge.content,
 		kit.Grow(kit.Panes(gap, kit.Grow(tables), kit.Sized(adviceWidth, 0, v.advice.content))))
 	empty := kit.Empty(look.BudgetIcon, "Nothing to weigh yet",
-		"Add a faction's units or animations to see whether a match fits in a phone's memory.", stage.ToLibrary(host))
-	v.page = stage.NewPage(view.Budget, empty, body)
+		"Add a faction's units or animations to see whether a match fits in a phone's memory.", viewer.ToLibrary(host))
+	v.page = viewer.NewPage(view.Budget, empty, body)
 	v.page.Line.SetText("In memory a picture takes width × height × 4 bytes, however small its download.")
 	v.switchTo(unitsTab)
 	return v
@@ -125,7 +126,8 @@ func (v *View) filter() {
 
 func (v *View) ask(q question) {
 	r := v.result
-	if v.asked = q; r == nil {
+	v.asked = q
+	if r == nil {
 		return
 	}
 	view.Run(v.host, &v.judging, func(context.Context) (answer, error) { return q.answer(r), nil }, func(a answer, _ error) {
@@ -146,8 +148,8 @@ func (v *View) ask(q question) {
 }
 
 func (q question) answer(r *pipeline.Result) answer {
-	library := r.Library()
-	a := answer{result: r, factions: library.Factions(), shared: library.Shared(), devices: pipeline.Devices(r.Project.Settings)}
+	library := advice.Library(r.Catalog)
+	a := answer{result: r, factions: library.Factions(), shared: library.Shared(), devices: advice.Devices(r.Project.Settings)}
 	a.grid = library.Pairings(q.match.Shared, a.devices).WorstFirst()
 	hardest := a.grid.Worst()
 	match, device := q.match, hardest.Device

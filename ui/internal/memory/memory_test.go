@@ -11,15 +11,15 @@ import (
 	"spritekiln/budget/size"
 	"spritekiln/pipeline/progress"
 	"spritekiln/pipeline/project"
-	"spritekiln/ui/internal/stage/stagetest"
 	"spritekiln/ui/internal/view"
 	"spritekiln/ui/internal/view/viewtest"
+	"spritekiln/ui/internal/viewer/viewertest"
 )
 
-var await = stagetest.Await
+var await = viewertest.Await
 
-func open(t *testing.T, p stagetest.Project) (*viewtest.Host, *View) {
-	h, v := stagetest.Open[*View](t, New, p.Build(progress.Pack))
+func open(t *testing.T, p viewertest.Project) (*viewtest.Host, *View) {
+	h, v := viewertest.Open[*View](t, New, p.Build(progress.Pack))
 	await(t, h, v, "Whole match")
 	return h, v
 }
@@ -37,12 +37,12 @@ func names(rows []node) (list []string) {
 }
 
 func TestNothingToWeigh(t *testing.T) {
-	h, v := stagetest.Open[*View](t, New, stagetest.Empty(t).Build(progress.Pack))
+	h, v := viewertest.Open[*View](t, New, viewertest.Empty(t).Build(progress.Pack))
 	await(t, h, v, "Nothing to weigh yet")
 }
 
 func TestPickingFactionsADeviceAndSharedArt(t *testing.T) {
-	h, v := open(t, stagetest.New(t))
+	h, v := open(t, viewertest.New(t))
 	await(t, h, v, "It all fits", "Ceiling · 400 MB", "80% preload line · 320 MB", "Nothing needs to change")
 	if got := v.shown.report.Match.String(); got != "elves v orcs" {
 		t.Fatalf("it opens on %s, which is not the hardest match", got)
@@ -70,7 +70,7 @@ func TestPickingFactionsADeviceAndSharedArt(t *testing.T) {
 }
 
 func TestTheTableAddsUpSortsAndOpens(t *testing.T) {
-	h, v := open(t, stagetest.New(t))
+	h, v := open(t, viewertest.New(t))
 	var sum size.DecodedBytes
 	for _, n := range v.units.rows {
 		sum += n.Decoded
@@ -83,20 +83,22 @@ func TestTheTableAddsUpSortsAndOpens(t *testing.T) {
 	byName := names(v.units.rows)
 	viewtest.Tap(t, v.Content(), "Unit ↑")
 	reversed := names(v.units.rows)
-	if slices.Reverse(reversed); !slices.IsSorted(byName) || !slices.Equal(byName, reversed) {
+	slices.Reverse(reversed)
+	if !slices.IsSorted(byName) || !slices.Equal(byName, reversed) {
 		t.Errorf("by name it is %v, and then %v", byName, names(v.units.rows))
 	}
 
 	test.Type(v.search, "Scout")
 	viewtest.Tap(t, v.Content(), "elves / scout")
 	await(t, h, v, "4 sheets of 160 × 40 × 4", size.Decoded(4*160, 40).String())
-	if viewtest.Tap(t, v.Content(), "idle"); h.Shown != view.Sheets || h.Path != "animations/elves/scout/idle.png" {
+	viewtest.Tap(t, v.Content(), "idle")
+	if h.Shown != view.Sheets || h.Path != "animations/elves/scout/idle.png" {
 		t.Errorf("the idle leads to %s %s", h.Shown, h.Path)
 	}
 }
 
 func TestACellOfTheGridBecomesTheMatch(t *testing.T) {
-	h, v := open(t, stagetest.New(t))
+	h, v := open(t, viewertest.New(t))
 	viewtest.Tap(t, v.Content(), "All pairings")
 	await(t, h, v, "elves v orcs", "elves v trolls", "orcs v trolls", "Safari or Firefox")
 	rows := viewtest.All[*pairingRow](v.Content())
@@ -111,7 +113,7 @@ func TestACellOfTheGridBecomesTheMatch(t *testing.T) {
 }
 
 func TestAdviceAppliesInOneClickAndKeepsItsPromise(t *testing.T) {
-	p := stagetest.New(t)
+	p := viewertest.New(t)
 	p.Edit(project.SetDevice(project.Device{Name: "Watch", CeilingMB: 0.2}))
 	h, v := open(t, p)
 	before := settle(t, h, v)

@@ -106,7 +106,8 @@ var columns = []column{
 // flatten returns the rows in sight, each level in order.
 func flatten(nodes []node, open map[string]bool, order func(a, b node) int) (rows []node) {
 	for _, n := range slices.SortedFunc(slices.Values(nodes), order) {
-		if rows = append(rows, n); open[n.id] {
+		rows = append(rows, n)
+		if open[n.id] {
 			rows = append(rows, flatten(n.children, open, order)...)
 		}
 	}

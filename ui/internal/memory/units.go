@@ -15,7 +15,7 @@ import (
 	"spritekiln/budget"
 	"spritekiln/budget/size"
 	"spritekiln/pipeline"
-	"spritekiln/pipeline/lock"
+	"spritekiln/pipeline/asset"
 	"spritekiln/preview"
 	"spritekiln/ui/internal/kit"
 	"spritekiln/ui/internal/look"
@@ -50,7 +50,8 @@ func newUnits(host view.Host) *units {
 	for i, c := range columns {
 		title := kit.Caption(c.title)
 		cell := kit.NewPressable(kit.Inset(look.Gap, look.Tight, title), func() { u.sort(i) })
-		if u.titles = append(u.titles, title); c.width == 0 {
+		u.titles = append(u.titles, title)
+		if c.width == 0 {
 			header.Add(kit.Grow(cell))
 		} else {
 			title.Align = fyne.TextAlignTrailing
@@ -96,7 +97,7 @@ func (u *units) filter(query string) {
 }
 
 func (u *units) reveal(path string) {
-	name := lock.UnitName(path)
+	name := asset.UnitName(path)
 	u.open[name] = true
 	u.refresh()
 	u.list.ScrollTo(max(0, slices.IndexFunc(u.rows, func(n node) bool { return n.id == name || n.picture == path })))
@@ -188,7 +189,8 @@ func (r *unitRow) set(n node) {
 	default:
 		r.plan.Set(fmt.Sprintf("%.0f%%", min(max(n.preloaded()*100, 1), 99)), look.Ink)
 	}
-	if kit.ShowIf(n.picture != "", r.goTo); n.picture == "" {
+	kit.ShowIf(n.picture != "", r.goTo)
+	if n.picture == "" {
 		r.thumb.ShowIcon(look.SheetsIcon)
 	} else {
 		r.thumb.Load(preview.SubjectIn(r.table.result, n.picture))
@@ -202,10 +204,10 @@ func (r *unitRow) visit() {
 	for len(n.children) > 0 {
 		n = n.children[0]
 	}
-	switch r.table.result.Entries[n.picture].Kind {
-	case lock.Baked, lock.Sheet, lock.Sprite:
+	switch preview.ArtAt(r.table.result.Catalog, n.picture).Kind {
+	case asset.KindBaked, asset.KindSheet, asset.KindSprite:
 		r.table.host.Show(view.Sheets, n.picture)
-	case lock.Image, lock.Still:
+	case asset.KindImage, asset.KindStill:
 		r.table.host.Show(view.Compare, n.picture)
 	}
 }

@@ -13,9 +13,10 @@ import (
 
 	"spritekiln/app/workspace"
 	"spritekiln/budget/size"
+	"spritekiln/pipeline/asset"
 	"spritekiln/pipeline/format"
-	"spritekiln/pipeline/lock"
 	"spritekiln/pipeline/problem"
+	"spritekiln/preview"
 	"spritekiln/ui/internal/kit"
 	"spritekiln/ui/internal/look"
 	"spritekiln/ui/internal/reveal"
@@ -25,7 +26,7 @@ import (
 // View is the list of problems.
 type View struct {
 	view.Defaults
-	desk  view.Desk
+	host  view.ProjectHost
 	state workspace.State
 
 	line    *kit.Text
@@ -36,12 +37,12 @@ type View struct {
 }
 
 // New returns the view.
-func New(desk view.Desk) *View {
-	v := &View{desk: desk, line: kit.Body(""), body: container.NewStack()}
+func New(host view.ProjectHost) *View {
+	v := &View{host: host, line: kit.Body(""), body: container.NewStack()}
 	v.search = kit.Search("Search", func(string) { v.show() })
 	v.copy = kit.Button("Copy all", theme.ContentCopyIcon(), func() {
 		fyne.CurrentApp().Clipboard().SetContent(v.state.Problems.Error())
-		desk.Say("Copied " + size.Plural(len(v.state.Problems), "line") + ".")
+		host.Say("Copied " + size.Plural(len(v.state.Problems), "line") + ".")
 	})
 	header := kit.Header("Problems", v.line, kit.Sized(240, 0, v.search), v.copy)
 	v.content = kit.Column(0, kit.Inset(look.Margin, look.Wide, header), kit.Grow(v.body))
@@ -57,7 +58,8 @@ func (v *View) SearchField() fyne.Focusable { return v.search }
 // Observe implements view.Observer.
 func (v *View) Observe(s workspace.State) {
 	same := v.state.Library != nil && slices.Equal(s.Problems, v.state.Problems) && (s.Result == nil) == (v.state.Result == nil)
-	if v.state = s; !same {
+	v.state = s
+	if !same {
 		v.show()
 	}
 }
@@ -93,22 +95,26 @@ func tally(all problem.List) string {
 	return strings.Join(parts, " · ")
 }
 
-// actions lead from a problem to its file.
+// actions carry out its fix, and lead from a problem to its file.
 func (v *View) actions(p problem.Problem) (buttons []fyne.CanvasObject) {
-	ws := v.desk.Workspace()
+	ws := v.host.Workspace()
+	action := view.ActionButton(v.host, p)
+	action.Importance = widget.HighImportance
+	buttons = append(buttons, action)
 	show := func(name view.Name) {
-		buttons = append(buttons, kit.Button("Show in "+string(name), nil, func() { v.desk.Show(name, p.Path) }))
+		buttons = append(buttons, kit.Button("Show in "+string(name), nil, func() { v.host.Show(name, p.Path) }))
 	}
 	switch {
 	case p.Path == "":
 	case v.state.Library.Has(p.Path):
 		show(view.Library)
-	case v.state.Result != nil && v.state.Result.Entries[p.Path].Kind == lock.Sheet:
+	case v.state.Result != nil && preview.ArtAt(v.state.Result.Catalog, p.Path).Kind == asset.KindSheet:
 		show(view.Sheets)
 		return buttons
 	}
-	if format.SafePath(p.Path) {
-		buttons = append(buttons, kit.Button(reveal.Label(), nil, func() { v.desk.ShowOnDisk(ws.Path(p.Path)) }))
+	// Four buttons would leave no room for the words, and the Library has this one too.
+	if format.SafePath(p.Path) && (action.Hidden || len(buttons) == 1) {
+		buttons = append(buttons, kit.Button(reveal.Label(), nil, func() { v.host.ShowOnDisk(ws.Path(p.Path)) }))
 	}
 	if slices.Contains(v.state.Reported, p) {
 		buttons = append(buttons, kit.Button("Dismiss", nil, func() { ws.Dismiss(p) }))

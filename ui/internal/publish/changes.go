@@ -1,52 +1,102 @@
 package publish
 
 import (
+	"cmp"
+	"fmt"
+	"slices"
+
 	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/theme"
 
 	"spritekiln/app/workspace"
 	"spritekiln/budget/size"
+	"spritekiln/pipeline/merge"
+	"spritekiln/pipeline/project"
 	"spritekiln/ui/internal/kit"
 	"spritekiln/ui/internal/look"
+	"spritekiln/ui/internal/view"
 )
 
 // changes is the card of what a publish will add, change and remove, or just has.
 type changes struct {
+	host                    view.ProjectHost
 	card                    fyne.CanvasObject
 	title                   *kit.Text
 	added, changed, removed *kit.Text
-	list                    *fyne.Container
+	lists                   *fyne.Container
 }
 
-func newChanges() *changes {
-	c := &changes{title: kit.Heading(""), added: kit.Title(""), changed: kit.Title(""), removed: kit.Title(""), list: kit.Column(0)}
+func newChanges(host view.ProjectHost) *changes {
+	c := &changes{host: host, title: kit.Heading(""), added: kit.Title(""), changed: kit.Title(""), removed: kit.Title(""), lists: kit.Column(look.Gap)}
 	c.card = kit.Card(c.title, kit.Row(look.Gap,
-		kit.Grow(kit.Stat(c.added, "added")), kit.Grow(kit.Stat(c.changed, "changed")), kit.Grow(kit.Stat(c.removed, "removed"))), c.list)
+		kit.Grow(kit.Stat(c.added, "added")), kit.Grow(kit.Stat(c.changed, "changed")), kit.Grow(kit.Stat(c.removed, "removed"))), c.lists)
 	return c
 }
 
 func (c *changes) set(s workspace.State) {
-	shown := s.Pending()
+	o := cmp.Or(s.Outlook, &workspace.Outlook{})
+	shown := o.Changes
 	c.title.SetText("What will change")
-	if p := s.Publication; shown.Len() == 0 && p.Live() && s.History.IsLive(p.Outcome.Number) {
+	if p := s.Publication; o.Pending() == 0 && p.Live() && s.History.IsLive(p.Outcome.Receipt.Number) {
 		shown = p.Outcome.Changes
 		c.title.SetText("What changed")
 	}
+	count(c.added, shown.Added, look.Good)
+	count(c.changed, shown.Changed, look.Warn)
+	count(c.removed, shown.Removed, look.Bad)
+	c.lists.Objects = nil
+	if shown.Len() > 0 {
+		c.lists.Add(changeList(shown))
+	}
+	var asked []string
+	for _, q := range o.Questions {
+		asked = append(asked, q.Path)
+	}
+	c.section(asked, "%s to decide", "Publishing asks you whether to keep yours or the live one.", look.Warn)
+	fetch := kit.Button("Fetch", theme.DownloadIcon(), func() { c.host.Fetch(0) })
+	why := "Another version is live, and stays so. Fetch it before you edit yours."
+	if slices.Contains(o.Behind, project.SettingsFile) {
+		why += " Newer settings cannot be fetched: get them from your team."
+	}
+	fetch.Hidden = slices.Equal(o.Behind, []string{project.SettingsFile})
+	kit.EnableIf(!s.Publishing(), fetch)
+	c.section(o.Behind, "%s behind", why, look.Warn, fetch)
+	c.section(o.LeftOut, "%s left out", "The live release is without them, after a removal or a rollback.", look.Ink)
+	if o.Estimated {
+		c.lists.Add(kit.NewParagraph("The target has not answered, so this does not count what others have published.", look.Muted))
+	}
+	c.lists.Hidden = len(c.lists.Objects) == 0
+}
+
+// section lists some files under a heading that counts them, if there are any.
+func (c *changes) section(paths []string, heading, why string, tone look.Tone, buttons ...fyne.CanvasObject) {
+	if len(paths) == 0 {
+		return
+	}
+	title := kit.Grow(kit.Strong(fmt.Sprintf(heading, size.Plural(len(paths), "file"))).In(tone))
+	c.lists.Objects = append(c.lists.Objects, kit.Rule(), kit.Row(look.Gap, append([]fyne.CanvasObject{title}, buttons...)...),
+		kit.NewParagraph(why, look.Muted), kit.Lines(paths, 4))
+}
+
+func count(figure *kit.Text, paths []string, tone look.Tone) {
+	if len(paths) == 0 {
+		tone = look.Muted
+	}
+	figure.Set(size.Count(len(paths)), tone)
+}
+
+// changeList puts removals first, since they are the ones not to miss.
+func changeList(c merge.Changes) fyne.CanvasObject {
 	var lines []string
 	var tones []look.Tone
-	// Removals come first, since they are the ones not to miss.
-	for _, kind := range []struct {
-		figure *kit.Text
-		files  []string
-		sign   string
-		tone   look.Tone
-	}{{c.removed, shown.Removed, "–", look.Bad}, {c.changed, shown.Changed, "~", look.Warn}, {c.added, shown.Added, "+", look.Good}} {
-		if len(kind.files) == 0 {
-			kind.tone = look.Muted
-		}
-		kind.figure.Set(size.Count(len(kind.files)), kind.tone)
-		for _, file := range kind.files {
-			lines, tones = append(lines, kind.sign+"  "+file), append(tones, kind.tone)
+	add := func(sign string, paths []string, tone look.Tone) {
+		for _, path := range paths {
+			lines = append(lines, sign+"  "+path)
+			tones = append(tones, tone)
 		}
 	}
-	c.list.Objects, c.list.Hidden = []fyne.CanvasObject{kit.Lines(lines, 8, tones...)}, len(lines) == 0
+	add("–", c.Removed, look.Bad)
+	add("~", c.Changed, look.Warn)
+	add("+", c.Added, look.Good)
+	return kit.Lines(lines, 8, tones...)
 }

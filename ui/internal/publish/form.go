@@ -1,10 +1,8 @@
 package publish
 
 import (
+	"cmp"
 	"context"
-	"errors"
-	"path"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -12,6 +10,7 @@ import (
 	"fyne.io/fyne/v2/widget"
 
 	"spritekiln/app/keys"
+	"spritekiln/app/workspace"
 	"spritekiln/pipeline/problem"
 	"spritekiln/pipeline/project"
 	"spritekiln/pipeline/target"
@@ -21,134 +20,141 @@ import (
 	"spritekiln/ui/internal/view"
 )
 
-// The kinds of target.
-const (
-	inFolder = "Folder"
-	inR2     = "Cloudflare R2"
-	inS3     = "S3"
-)
-
-const r2Domain = ".r2.cloudflarestorage.com"
-
-var accountID = regexp.MustCompile(`^[0-9a-fA-F]{32}$`)
-
-func kindOf(t project.Target) string {
-	switch {
-	case !strings.HasPrefix(strings.ToLower(t.To), "s3:"):
-		return inFolder
-	case strings.Contains(t.Endpoint, r2Domain):
-		return inR2
-	}
-	return inS3
-}
-
-// form is the dialog that sets the target.
+// form is the dialog that adds, changes or deletes a target.
 type form struct {
-	view                       *View
+	view *View
+	// edit says which target it is.
+	edit                       workspace.TargetEdit
 	kind                       *kit.Segments
+	name                       *kit.Entry
 	folder, account, endpoint  *kit.Entry
 	region, bucket, prefix     *kit.Entry
 	id, secret, public, origin *kit.Entry
+	single, usual              *widget.Check
 	// only holds the rows that belong to some kinds of target.
-	only       map[fyne.CanvasObject][]string
+	only       map[fyne.CanvasObject][]target.Kind
 	body       *fyne.Container
 	verdict    *kit.Paragraph
 	test, save *widget.Button
 	testing    view.Task
 }
 
-func (v *View) askTargetDetails(t project.Target) {
-	f := &form{view: v, verdict: kit.NewParagraph("", look.Muted)}
+// EditTarget opens the form of the chosen target.
+func (v *View) EditTarget() {
+	name := v.state.ChosenName()
+	v.askTargetDetails(workspace.TargetEdit{Was: name, Name: name, Target: v.state.Target()})
+}
+
+// AskSingleWriter offers to say in the settings that no other machine publishes to the chosen target.
+func (v *View) AskSingleWriter() {
+	name := v.state.ChosenName()
+	t := v.state.Target()
+	t.SingleWriter = true
+	ask.Confirm(v.host.Window(), "Is this the only computer that publishes there?",
+		"This store cannot keep two publishes apart. If another computer ever publishes at the same moment, one's work is lost without a word.", nil,
+		kit.Primary("Yes, only this one", nil, func() { v.host.Edit("Saved. Publish again.", project.SetTarget(name, t)...) }))
+}
+
+func (v *View) askTargetDetails(edit workspace.TargetEdit) {
+	f := &form{view: v, edit: edit, verdict: kit.NewParagraph("", look.Muted)}
 	entry := func(text, hint string) *kit.Entry {
 		e := kit.NewEntry(text, hint)
 		e.OnChanged = func(string) { f.changed() }
 		return e
 	}
-	address, _ := target.ParseAddress(t.To, "", "") // What cannot be read is typed again.
-	f.kind = kit.NewSegments([]string{inFolder, inR2, inS3}, func(string) { f.changed() })
-	f.kind.Select(kindOf(t))
-	f.folder = entry(address.Folder, project.DefaultTarget)
-	f.account, f.endpoint = entry("", "From the R2 page of Cloudflare's dashboard"), entry(t.Endpoint, "Empty for Amazon S3")
-	if kindOf(t) == inR2 {
-		f.account.Text, f.endpoint.Text = t.Endpoint, ""
+	was := target.FormOf(edit.Target)
+	f.kind = kit.NewSegments([]string{string(target.InFolder), string(target.InR2), string(target.InS3)}, func(string) { f.changed() })
+	f.kind.Select(string(was.Kind))
+	f.name = entry(edit.Name, "Name, such as staging")
+	if !edit.New && edit.Was == "" {
+		f.name.PlaceHolder = "Name (optional)"
 	}
-	f.region, f.bucket, f.prefix = entry(t.Region, "us-east-1"), entry(address.Bucket, "my-game"), entry(address.Prefix, "Optional")
-	f.id, f.secret = entry("", "Empty keeps any saved key"), entry("", "")
+	f.folder = entry(was.Folder, project.DefaultTarget)
+	f.account = entry(was.Account, "From the R2 page of Cloudflare's dashboard")
+	f.endpoint = entry(was.Endpoint, "Empty for Amazon S3")
+	f.region = entry(was.Region, "us-east-1")
+	f.bucket = entry(was.Bucket, "my-game")
+	f.prefix = entry(was.Prefix, "Optional")
+	f.id = entry("", "Empty keeps any saved key")
+	f.secret = entry("", "")
 	f.secret.Password = true
-	f.public, f.origin = entry(t.PublicURL, "Optional: https://cdn.example.com"), entry(t.GameOrigin, "Optional: https://example.com")
-	f.test, f.save = kit.Button("Test connection", nil, f.tryIt), kit.Primary("Save", nil, f.keep)
-	f.lay()
-	f.changed()
-	ask.Dialog(v.desk.Window(), "Where to publish", f.body, ask.Cancel(), f.save)
+	f.public = entry(was.PublicURL, "Optional: https://cdn.example.com")
+	f.origin = entry(was.GameOrigin, "Optional: https://example.com")
+	f.single = widget.NewCheck("Only one computer ever publishes here (Backblaze B2 needs this)", func(bool) { f.changed() })
+	f.single.Checked = was.SingleWriter
+	f.usual = widget.NewCheck("Make this the default target", nil)
+	// A default with no name would be lost.
+	usual := v.state.Project.Settings.TargetName("")
+	f.usual.Hidden = usual == "" || usual == edit.Was
+	f.test = kit.Button("Test connection", nil, f.testConnection)
+	f.layOut()
+	f.show()
 }
 
-func (f *form) lay() {
+func (f *form) show() {
+	f.save = kit.Primary("Save", nil, f.keep)
+	buttons := []*widget.Button{ask.Cancel(), f.save}
+	if name := f.edit.Was; name != "" && name != f.view.state.Project.Settings.TargetName("") {
+		buttons = slices.Insert(buttons, 0, ask.Danger("Delete", func() {
+			f.view.host.Edit("Deleted "+name+" from the settings. What was published there stays.", project.RemoveTarget(name))
+		}))
+	}
+	title := "Where to publish"
+	if f.edit.New {
+		title = "Add a target"
+	}
+	ask.Dialog(f.view.host.Window(), title, f.body, buttons...)
+	f.changed()
+}
+
+func (f *form) layOut() {
 	pair := func(a string, first *kit.Entry, b string, second *kit.Entry) *fyne.Container {
 		return kit.Row(look.Gap, kit.Grow(kit.Field(a, first)), kit.Grow(kit.Field(b, second)))
 	}
-	choose := kit.Button("Choose…", nil, func() { f.view.desk.PickFolder("Publish to", f.folder.SetText) })
-	f.body, f.only = kit.Column(look.Gap+look.Tight, kit.Row(0, f.kind)), map[fyne.CanvasObject][]string{}
-	add := func(row fyne.CanvasObject, kinds ...string) {
+	choose := kit.Button("Choose…", nil, func() { f.view.host.PickFolder("Publish to", f.folder.SetText) })
+	f.body = kit.Column(look.Gap, kit.Row(look.Gap, kit.Grow(f.name), f.kind))
+	f.only = map[fyne.CanvasObject][]target.Kind{}
+	add := func(row fyne.CanvasObject, kinds ...target.Kind) {
 		f.only[row] = kinds
 		f.body.Add(row)
 	}
-	add(kit.Field("A folder in the project, or anywhere else. It needs no account.", kit.Row(look.Gap, kit.Grow(f.folder), choose)), inFolder)
-	add(kit.Field("Account ID, or the whole endpoint", f.account), inR2)
-	add(pair("Endpoint", f.endpoint, "Region", f.region), inS3)
-	add(pair("Bucket", f.bucket, "Folder in the bucket", f.prefix), inR2, inS3)
+	add(kit.Field("A folder in the project, or anywhere else. It needs no account.", kit.Row(look.Gap, kit.Grow(f.folder), choose)), target.InFolder)
+	add(kit.Field("Account ID, or the whole endpoint", f.account), target.InR2)
+	add(pair("Endpoint", f.endpoint, "Region", f.region), target.InS3)
+	add(pair("Bucket", f.bucket, "Folder in the bucket", f.prefix), target.InR2, target.InS3)
 	add(kit.Column(look.Tight, pair("Access key ID", f.id, "Secret access key", f.secret),
-		kit.Caption("Keys go to this computer's keyring, and never into the project.")), inR2, inS3)
+		kit.Caption("Keys go to this computer's keyring, and never into the project.")), target.InR2, target.InS3)
 	f.body.Add(pair("Public URL, where players fetch from", f.public, "The game's own site", f.origin))
+	add(f.single, target.InR2, target.InS3)
+	f.body.Add(f.usual)
 	f.body.Add(kit.Row(look.Gap+look.Tight, f.test, kit.Grow(f.verdict)))
 }
 
-// read returns what has been typed, or says what is missing.
-func (f *form) read() (t project.Target, typed target.Keys, err error) {
-	t = project.Target{To: f.folder.Typed(), PublicURL: withScheme(f.public.Typed()), GameOrigin: withScheme(f.origin.Typed())}
-	if f.kind.Selected() == inFolder {
-		if t.To == "" {
-			t.To = project.DefaultTarget
-		} else if strings.Contains(t.To, "://") {
-			err = errors.New("That is the address of a bucket. Choose Cloudflare R2 or S3 above.")
-		}
-		return t, typed, err
-	}
-	name := strings.TrimPrefix(f.bucket.Typed(), "s3://")
-	t.To, t.Endpoint, t.Region = "s3://"+path.Join(name, f.prefix.Typed()), withScheme(f.endpoint.Typed()), f.region.Typed()
-	if f.kind.Selected() == inR2 {
-		account := f.account.Typed()
-		if accountID.MatchString(account) {
-			account += r2Domain
-		}
-		if t.Endpoint, t.Region = withScheme(account), ""; !strings.Contains(account, r2Domain) {
-			return t, typed, errors.New("Paste the account ID, which is 32 letters and digits, or the endpoint that ends in " + r2Domain[1:] + ".")
-		}
-	}
-	switch typed = (target.Keys{ID: f.id.Typed(), Secret: f.secret.Typed()}); {
-	case name == "":
-		return t, typed, errors.New("Name the bucket.")
-	case (typed.ID == "") != (typed.Secret == ""):
-		return t, typed, errors.New("Give both the access key ID and its secret.")
-	}
-	address, err := target.ParseAddress(t.To, t.Endpoint, t.Region)
-	t.Endpoint = address.Endpoint
-	return t, typed, err
-}
-
-func withScheme(address string) string {
-	if address == "" || strings.Contains(address, "://") {
-		return address
-	}
-	return "https://" + address
+// read returns what has been typed, or says what the target lacks.
+func (f *form) read() (edit workspace.TargetEdit, err error) {
+	edit = f.edit
+	edit.Name = f.name.Typed()
+	edit.Default = f.usual.Checked
+	edit.Target, edit.Keys, err = target.Form{
+		Kind: target.Kind(f.kind.Selected()), Folder: cmp.Or(f.folder.Typed(), f.folder.PlaceHolder), Account: f.account.Text,
+		Endpoint: f.endpoint.Text, Region: f.region.Text, Bucket: f.bucket.Text, Prefix: f.prefix.Text,
+		KeyID: f.id.Text, Secret: f.secret.Text, SingleWriter: f.single.Checked, PublicURL: f.public.Text, GameOrigin: f.origin.Text,
+	}.Read()
+	return edit, err
 }
 
 func (f *form) changed() {
 	f.testing.Stop()
 	for row, kinds := range f.only {
-		kit.ShowIf(slices.Contains(kinds, f.kind.Selected()), row)
+		kit.ShowIf(slices.Contains(kinds, target.Kind(f.kind.Selected())), row)
 	}
-	_, _, err := f.read()
-	kit.EnableIf(err == nil, f.test, f.save)
+	if name := f.name.Typed(); f.edit.New && name != "" {
+		f.folder.SetPlaceHolder(project.DefaultTarget + "-" + name)
+	}
+	edit, err := f.read()
+	kit.EnableIf(err == nil, f.test)
+	err = cmp.Or(edit.CheckName(f.view.state.Project.Settings), err)
+	kit.EnableIf(err == nil, f.save)
 	f.say(err, look.Muted, "")
 }
 
@@ -156,38 +162,41 @@ func (f *form) changed() {
 func (f *form) say(err error, tone look.Tone, good string) {
 	if err != nil {
 		p := problem.From(err)[0]
-		f.verdict.Set(strings.TrimSpace(p.Text+" "+kit.Fix(p)), tone)
+		if p.Action == problem.SingleWriter {
+			p.Fix = "Use another store, or tick the box above."
+		}
+		f.verdict.Set(strings.TrimSpace(p.Text+" "+p.Fix), tone)
 	} else {
 		f.verdict.Set(good, look.Good)
 	}
-	ask.Refit(f.view.desk.Window())
+	ask.Refit(f.view.host.Window())
 }
 
-func (f *form) tryIt() {
-	t, typed, _ := f.read()
+func (f *form) testConnection() {
+	edit, _ := f.read()
 	f.verdict.Set("Connecting…", look.Muted)
-	view.Run(f.view.desk, &f.testing, func(ctx context.Context) (struct{}, error) {
-		return struct{}{}, f.view.desk.Workspace().TestConnection(ctx, t, typed)
+	view.Run(f.view.host, &f.testing, func(ctx context.Context) (struct{}, error) {
+		return struct{}{}, f.view.host.Workspace().TestConnection(ctx, edit.Target, edit.Keys)
 	}, func(_ struct{}, err error) { f.say(err, look.Bad, "It works.") })
 }
 
 func (f *form) keep() {
 	f.testing.Stop()
-	desk := f.view.desk
-	t, typed, _ := f.read()
-	desk.Go(func(context.Context) (func(), error) {
-		step, place, err := desk.Workspace().SetTarget(t, typed)
+	host := f.view.host
+	edit, _ := f.read()
+	host.Go(func(context.Context) (func(), error) {
+		step, place, err := host.Workspace().SaveTarget(edit)
 		return func() {
-			text := "Publishing now goes to " + t.To + "."
 			if err != nil { // Nothing that was typed is lost.
-				f.save = kit.Primary("Save", nil, f.keep)
-				ask.Dialog(desk.Window(), "Where to publish", f.body, ask.Cancel(), f.save)
+				f.show()
 				f.say(err, look.Bad, "")
 				return
-			} else if place == keys.Memory || place == keys.Keyring {
+			}
+			text := "Publishing now goes to " + cmp.Or(edit.Name, edit.Target.To) + "."
+			if place == keys.Memory || place == keys.Keyring {
 				text += " The keys are " + string(place) + "."
 			}
-			desk.Done(text, step)
+			host.Done(text, step)
 		}, nil
 	})
 }

@@ -7,12 +7,13 @@ import (
 	"time"
 
 	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/container"
 	"fyne.io/fyne/v2/theme"
 	"fyne.io/fyne/v2/widget"
 
 	"spritekiln/app/workspace"
 	"spritekiln/pipeline"
-	"spritekiln/ui/internal/ask"
+	"spritekiln/pipeline/history"
 	"spritekiln/ui/internal/kit"
 	"spritekiln/ui/internal/look"
 	"spritekiln/ui/internal/view"
@@ -21,16 +22,17 @@ import (
 // View is the Publish page.
 type View struct {
 	view.Defaults
-	desk  view.Desk
+	host  view.ProjectHost
 	state workspace.State
 
-	stages  *stages
-	changes *changes
-	savings *savings
-	target  *targetCard
-	history *history
-	more    *widget.Button
-	content fyne.CanvasObject
+	stages   *stages
+	changes  *changes
+	savings  *savings
+	target   *targetCard
+	releases *releases
+	more     *widget.Button
+	scroll   *container.Scroll
+	content  fyne.CanvasObject
 
 	// starting covers the time from the press until the publish has ended.
 	starting bool
@@ -39,16 +41,21 @@ type View struct {
 }
 
 // New returns the view.
-func New(desk view.Desk) *View {
-	v := &View{desk: desk}
-	v.stages, v.changes, v.savings, v.target, v.history = newStages(v), newChanges(), newSavings(), newTarget(v), newHistory(v)
+func New(host view.ProjectHost) *View {
+	v := &View{host: host}
+	v.stages = newStages(v)
+	v.changes = newChanges(host)
+	v.savings = newSavings()
+	v.target = newTarget(v)
+	v.releases = newReleases(v)
 	v.more = kit.Button("More", theme.MenuDropDownIcon(), v.offerMore)
 	v.more.IconPlacement = widget.ButtonIconTrailingText
 	header := kit.Header("Publish", kit.Body("Players get the whole new release, or keep the whole old one"), v.more)
 	columns := kit.Panes(look.Wide,
-		kit.Grow(kit.Column(look.Wide, v.stages.card, v.savings.card, v.history.card)),
-		kit.Sized(360, 0, kit.Column(look.Wide, v.changes.card, v.target.card)))
-	v.content = kit.Column(0, kit.Inset(look.Margin, look.Wide, header), kit.Grow(kit.Page(columns)))
+		kit.Grow(kit.Column(look.Wide, v.stages.card, v.savings.card, v.releases.card)),
+		kit.Sized(360, 0, kit.Column(look.Wide, v.target.card, v.changes.card)))
+	v.scroll = kit.Page(columns)
+	v.content = kit.Column(0, kit.Inset(look.Margin, look.Wide, header), kit.Grow(v.scroll))
 	return v
 }
 
@@ -60,14 +67,16 @@ func (v *View) Observe(s workspace.State) {
 	before := v.state
 	v.state = s
 	reshaped := v.stages.set(s)
-	if s.Result != before.Result || s.History != before.History || s.Publishing() != before.Publishing() || before.Library == nil {
+	if s.Result != before.Result || s.Project != before.Project || s.History != before.History || s.Outlook != before.Outlook || s.TargetName != before.TargetName ||
+		s.Publishing() != before.Publishing() || before.Library == nil {
 		v.changes.set(s)
 		v.savings.set(s)
 		v.target.set(s)
-		v.history.set(s)
+		v.releases.set(s)
 		reshaped = true
 	}
-	if kit.EnableIf(!s.Publishing(), v.more); reshaped {
+	kit.EnableIf(!s.Publishing(), v.more)
+	if reshaped {
 		v.content.Refresh()
 	}
 	if s.History == nil && s.Activity != workspace.Packing {
@@ -90,29 +99,34 @@ func (v *View) askTarget() {
 	if v.asking || v.state.Blocked() && v.state.History == nil && !v.askedAt.IsZero() {
 		return
 	}
-	v.asking, v.askedAt = true, time.Now()
-	v.desk.Go(func(ctx context.Context) (func(), error) {
-		v.desk.Workspace().ReadHistory(ctx)
-		return func() { v.asking = false; v.Observe(v.state) }, nil
+	v.asking = true
+	v.askedAt = time.Now()
+	v.host.Go(func(ctx context.Context) (func(), error) {
+		v.host.Workspace().ReadHistory(ctx)
+		return func() {
+			v.asking = false
+			v.Observe(v.state)
+		}, nil
 	})
 }
 
 // Reveal implements view.View. It finds out whether one file is live.
-func (v *View) Reveal(path string) { v.target.verify(pipeline.VerifyOptions{Names: []string{path}}) }
+func (v *View) Reveal(path string) { v.target.verify(history.VerifyOptions{Names: []string{path}}) }
+
+// Verify finds out whether all the art is live, and may repair wrong headers on the way.
+func (v *View) Verify(repair bool) { v.target.verify(history.VerifyOptions{Repair: repair}) }
+
+// ShowReleases reads the list of releases again, and scrolls to it.
+func (v *View) ShowReleases() {
+	v.askTarget()
+	v.scroll.ScrollToOffset(v.releases.card.Position())
+}
 
 func (v *View) offerMore() {
-	item := func(label, text, verb string, o pipeline.PublishOptions) *fyne.MenuItem {
-		return fyne.NewMenuItem(label+"…", func() {
-			ask.Confirm(v.desk.Window(), label+"?", text, nil, kit.Primary(verb, nil, func() { v.start(o) }))
-		})
-	}
 	menu := widget.NewPopUpMenu(fyne.NewMenu("",
-		item("Pack every sheet afresh", "Sheets may come out smaller, but players download all of them again.",
-			"Repack and publish", pipeline.PublishOptions{Repack: true}),
-		item("Compress everything again", "Nothing is taken from the cache or from the target, so it takes as long as the first time.",
-			"Compress and publish", pipeline.PublishOptions{Reencode: true}),
-		item("Publish over newer files", "The files on this computer go live, even where someone else has published a later version.",
-			"Overwrite", pipeline.PublishOptions{Overwrite: true}),
-	), v.desk.Window().Canvas())
+		fyne.NewMenuItem("Pack every sheet afresh…", v.askRepack),
+		fyne.NewMenuItem("Compress everything again…", v.AskReencode),
+		fyne.NewMenuItem("Publish over newer files…", func() { v.AskOverwrite("") }),
+	), v.host.Window().Canvas())
 	menu.ShowAtRelativePosition(fyne.NewPos(v.more.Size().Width-menu.MinSize().Width, v.more.Size().Height), v.more)
 }

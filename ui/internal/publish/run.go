@@ -2,7 +2,7 @@ package publish
 
 import (
 	"context"
-	"path"
+	"fmt"
 	"slices"
 
 	"fyne.io/fyne/v2/widget"
@@ -10,82 +10,133 @@ import (
 	"spritekiln/app/workspace"
 	"spritekiln/budget/size"
 	"spritekiln/pipeline"
-	"spritekiln/pipeline/lock"
+	"spritekiln/pipeline/merge"
+	"spritekiln/pipeline/workdir"
 	"spritekiln/ui/internal/ask"
 	"spritekiln/ui/internal/kit"
+	"spritekiln/ui/internal/look"
+	"spritekiln/ui/internal/view"
 )
 
 // Start publishes. It asks only about what would be removed, or about someone
 // else's work that is in the way.
-func (v *View) Start() { v.start(pipeline.PublishOptions{}) }
+func (v *View) Start() { v.start(workspace.Request{}) }
 
-func (v *View) start(o pipeline.PublishOptions) {
+func (v *View) start(r workspace.Request) {
+	s := v.host.Workspace().State()
+	if s.Activity == workspace.Idle && !s.Blocked() && s.Empty() && s.Outlook.Pending() == 0 {
+		v.host.Say("There is nothing to publish yet. Drop art on a zone in the Library.")
+		return
+	}
+	r.Message = v.stages.message.Typed()
+	v.run(r)
+}
+
+func (v *View) run(r workspace.Request) {
 	if v.starting {
 		return
-	} else if s := v.desk.Workspace().State(); s.Activity == workspace.Idle && !s.Blocked() && len(s.Result.Entries) == 0 {
-		v.desk.Say("There is nothing to publish yet. Drop art on a zone in the Library.")
+	}
+	v.starting = true
+	v.host.Go(func(ctx context.Context) (func(), error) {
+		p := v.host.Workspace().Publish(ctx, r)
+		return func() { v.ended(p) }, nil
+	})
+}
+
+func (v *View) ended(p *workspace.Publication) {
+	v.starting = false
+	if p.Live() && v.stages.message.Typed() == p.Request.Message {
+		v.stages.message.SetText("")
+	}
+	switch {
+	case p == nil:
+	case p.Asks() && len(p.Outcome.Plan.Questions) > 0:
+		v.askQuestions(p.Outcome, p.Outcome.Plan.Questions, p.Request)
+	case p.Asks():
+		v.askRemovals(p.Outcome.Removals, p.Request)
+	case v.state.Publication != p: // The artist has gone to another page.
+		headline, _, _ := ending(p)
+		v.host.Say(headline + ".")
+	}
+}
+
+// askQuestions asks about one file after another, and then publishes with the answers.
+func (v *View) askQuestions(p *pipeline.Published, left []merge.Question, r workspace.Request) {
+	if len(left) == 0 {
+		v.run(r)
 		return
 	}
-	v.starting = true
-	v.desk.Go(func(context.Context) (func(), error) {
-		removals, _ := v.desk.Workspace().Removals() // The publish reports a lock that cannot be read.
+	q := left[0]
+	all := widget.NewCheck(fmt.Sprintf("Do the same for the other %s", size.Plural(len(left)-1, "file")), nil)
+	all.Hidden = len(left) == 1
+	keep := func(side merge.Side) func() {
 		return func() {
-			if v.starting = false; len(removals) == 0 {
-				v.run(o)
-			} else {
-				v.askRemovals("You removed these from the project, so players lose them. A rollback brings them back.", removals, o)
+			answered := 1
+			if all.Checked {
+				answered = len(left)
 			}
-		}, nil
-	})
-}
-
-func (v *View) run(o pipeline.PublishOptions) {
-	v.starting = true
-	v.desk.Go(func(ctx context.Context) (func(), error) {
-		p := v.desk.Workspace().Publish(ctx, o)
-		return func() {
-			switch v.starting = false; {
-			case p == nil:
-			case p.Outcome != nil && len(p.Outcome.Conflicts) > 0:
-				v.askConflicts(p.Outcome.Conflicts, o)
-			case p.Outcome != nil && len(p.Outcome.Removals) > 0:
-				o.AllowRemovals = true
-				v.askRemovals("These are live, but not on this computer, and may be someone else's work. "+
-					"To keep them, cancel and add their art to the project.", p.Outcome.Removals, o)
-			case v.state.Publication != p: // The artist has gone to another page.
-				headline, _, _ := ending(p)
-				v.desk.Say(headline + ".")
-			}
-		}, nil
-	})
-}
-
-func (v *View) askRemovals(why string, files []string, o pipeline.PublishOptions) {
-	ask.Confirm(v.desk.Window(), "Take "+size.Plural(len(files), "file")+" out of the release?", why, files,
-		ask.Danger("Remove and publish", func() { v.run(o) }))
-}
-
-func (v *View) askConflicts(conflicts []lock.Conflict, o pipeline.PublishOptions) {
-	var lines []string
-	for _, c := range conflicts {
-		lines = append(lines, c.Key)
-		for _, key := range c.Mine {
-			lines = append(lines, "      yours: "+path.Base(key))
-		}
-		for _, key := range c.Theirs {
-			lines = append(lines, "      theirs: "+path.Base(key))
+			v.askQuestions(p, left[answered:], r.Keeping(side, left[:answered]...))
 		}
 	}
-	answer := &o.Keep
-	if o.Keep == lock.Both { // The sheets that were joined stay so.
-		answer = &o.Rest
+	mine := workspace.VersionHere(p.Result, q.Path, q.Here)
+	theirs := v.host.Workspace().VersionIn(p.Was.Target, p.Was.Release, q.Path)
+	body := kit.Column(look.Gap+look.Tight,
+		kit.Column(2, kit.Strong(q.Path).Elastic(), kit.NewParagraph(q.Text(), look.Ink)),
+		kit.Row(look.Wide,
+			view.VersionPane(v.host, "Mine, on this computer", q.Path, mine, "You removed it."),
+			view.VersionPane(v.host, fmt.Sprintf("Theirs, live in release %d", p.Was.Record.Number), q.Path, theirs, "It is not in the release.")),
+		kit.NewParagraph("Players get the one that you keep. The files on this computer do not change.", look.Muted), all)
+	title := "Which one should players get?"
+	if total := len(p.Plan.Questions); total > 1 {
+		title += fmt.Sprintf(" (%d of %s)", total-len(left)+1, size.Count(total))
 	}
-	keep := func(side lock.Side) func() { return func() { *answer = side; v.run(o) } }
-	text := "Keep mine replaces their work in the game. Keep theirs publishes the rest of yours. Either way your files stay as they are."
-	answers := []*widget.Button{kit.Button("Keep theirs", nil, keep(lock.Theirs)), kit.Button("Keep mine", nil, keep(lock.Mine))}
-	if o.Keep != lock.Both && slices.ContainsFunc(conflicts, lock.Conflict.Joinable) {
-		text = "Where you changed different sprites of one sheet, Keep both packs yours onto theirs. " + text
-		answers = append(answers, kit.Primary("Keep both", nil, keep(lock.Both)))
+	ask.Dialog(v.host.Window(), title, body, ask.Cancel(), kit.Button("Keep mine", nil, keep(merge.Mine)), kit.Button("Keep theirs", nil, keep(merge.Theirs)))
+}
+
+// askRemovals asks first about what was removed on purpose, and then about the rest, so
+// that the one yes cannot be taken for the other.
+func (v *View) askRemovals(losses []workdir.Loss, r workspace.Request) {
+	why := "These were removed from the project, so players lose them. A rollback brings them back."
+	asked := slices.DeleteFunc(slices.Clone(losses), func(l workdir.Loss) bool { return !l.Marked })
+	if len(asked) == 0 {
+		asked = losses
+		why = "These are live, and cannot stay beside your changes. They may be someone else's work. " +
+			"To keep them, cancel and add their art to the project."
 	}
-	ask.Confirm(v.desk.Window(), "Someone else has published changes to these too", text, lines, answers...)
+	var paths []string
+	for _, loss := range asked {
+		paths = append(paths, loss.Path)
+	}
+	ask.Confirm(v.host.Window(), "Take "+size.Plural(len(paths), "file")+" out of the release?", why, paths,
+		ask.Danger("Remove and publish", func() { v.run(r.Removing(asked...)) }))
+}
+
+// AskOverwrite offers to publish one file over what is live or, given "", all of them.
+func (v *View) AskOverwrite(path string) {
+	title := "Publish your version of this file?"
+	text := "It goes live with your other changes, in place of whatever the target has now."
+	files := []string{path}
+	if path == "" {
+		title = "Publish over newer files?"
+		text = "The files on this computer go live, even where someone else has published a later version."
+		files = nil
+	}
+	if o := v.state.Outlook; path == "" && o != nil {
+		files = slices.Concat(o.Behind, o.LeftOut)
+		for _, q := range o.Questions {
+			files = append(files, q.Path)
+		}
+	}
+	ask.Confirm(v.host.Window(), title, text, files, ask.Danger("Overwrite", func() { v.start(workspace.Request{Overwrite: true, Only: path}) }))
+}
+
+// AskReencode offers to publish without the cache.
+func (v *View) AskReencode() {
+	ask.Confirm(v.host.Window(), "Compress everything again?", "Nothing is taken from the cache or from the target, so it takes as long as the first time.", nil,
+		kit.Primary("Compress and publish", nil, func() { v.start(workspace.Request{Reencode: true}) }))
+}
+
+func (v *View) askRepack() {
+	ask.Confirm(v.host.Window(), "Pack every sheet afresh?", "Sheets may come out smaller, but players download all of them again.", nil,
+		kit.Primary("Repack and publish", nil, func() { v.start(workspace.Request{Repack: true}) }))
 }

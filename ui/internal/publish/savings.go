@@ -28,9 +28,10 @@ func newSavings() *savings {
 func (c *savings) set(s workspace.State) {
 	var categories, winners []workspace.Saving
 	if s.Result != nil {
-		categories, winners = workspace.Savings(s.Result.Entries)
+		categories, winners = workspace.Savings(s.Result.Catalog)
 	}
-	if kit.ShowIf(len(categories) > 0, c.card); len(categories) == 0 {
+	kit.ShowIf(len(categories) > 0, c.card)
+	if len(categories) == 0 {
 		return
 	}
 	var all workspace.Saving

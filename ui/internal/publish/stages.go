@@ -27,6 +27,7 @@ type stages struct {
 	card           fyne.CanvasObject
 	headline, line *kit.Text
 	cancel         *widget.Button
+	message        *kit.Entry
 	bars           []*kit.Bar
 	captions       []*kit.Text
 	faults         *fyne.Container
@@ -36,14 +37,16 @@ type stages struct {
 
 func newStages(v *View) *stages {
 	c := &stages{view: v, headline: kit.Heading("").Elastic(), line: kit.Body("").In(look.Muted).Elastic(), faults: kit.Column(look.Gap)}
-	c.cancel = kit.Button("Cancel", nil, v.desk.Workspace().CancelPublish)
+	c.cancel = kit.Button("Cancel", nil, v.host.Workspace().CancelPublish)
 	steps := kit.Row(look.Wide)
 	for i, stage := range order {
-		c.bars, c.captions = append(c.bars, kit.NewBar(0, look.Accent)), append(c.captions, kit.Caption("").Elastic())
+		c.bars = append(c.bars, kit.NewBar(0, look.Accent))
+		c.captions = append(c.captions, kit.Caption("").Elastic())
 		steps.Add(kit.Grow(kit.Column(look.Tight, kit.Strong(fmt.Sprintf("%d  %s", i+1, kit.Capital(string(stage)))), c.bars[i], c.captions[i])))
 	}
 	c.faults.Hide()
-	c.card = kit.Card(kit.Row(look.Gap, kit.Grow(kit.Column(2, c.headline, c.line)), c.cancel), steps, c.faults)
+	c.message = kit.NewEntry("", "Say what this release is about (optional)")
+	c.card = kit.Card(kit.Row(look.Gap, kit.Grow(kit.Column(2, c.headline, c.line)), c.cancel), steps, c.message, c.faults)
 	return c
 }
 
@@ -51,7 +54,7 @@ func newStages(v *View) *stages {
 func (c *stages) set(s workspace.State) (reshaped bool) {
 	p := s.Publication
 	// A release is news until there is something new to publish, or it is undone.
-	if p.Live() && s.Activity != workspace.Packing && (s.Pending().Len() > 0 || !s.History.IsLive(p.Outcome.Number)) {
+	if p.Live() && s.Activity != workspace.Packing && (s.Outlook.Pending() > 0 || !s.History.IsLive(p.Outcome.Receipt.Number)) {
 		p = nil
 	}
 	headline, line, tone := outlook(s)
@@ -67,12 +70,15 @@ func (c *stages) set(s workspace.State) (reshaped bool) {
 	for i := range order {
 		c.step(i, p)
 	}
+	kit.EnableIf(!s.Publishing(), c.message)
 	reshaped = c.cancel.Visible() != s.Publishing()
-	if kit.ShowIf(s.Publishing(), c.cancel); s.Publishing() {
+	kit.ShowIf(s.Publishing(), c.cancel)
+	if s.Publishing() {
 		p = nil
 	}
 	if p != c.ended {
-		c.ended, reshaped = p, true
+		c.ended = p
+		reshaped = true
 		c.showFaults(p)
 	}
 	return reshaped
@@ -103,12 +109,13 @@ func (c *stages) showFaults(p *workspace.Publication) {
 			return f.Severity == problem.Note || f.Severity == problem.Warning && !p.Live()
 		})
 	}
-	c.faults.Objects, c.faults.Hidden = nil, len(faults) == 0
+	c.faults.Objects = nil
+	c.faults.Hidden = len(faults) == 0
 	for _, f := range faults[:min(most, len(faults))] {
-		c.faults.Add(kit.Notice(kit.SeverityTone(f.Severity), kit.ProblemRow(f)))
+		c.faults.Add(kit.Notice(kit.SeverityTone(f.Severity), kit.ProblemBlock(f, view.ActionButton(c.view.host, f))))
 	}
 	if len(faults) > most {
-		c.faults.Add(kit.Row(0, kit.Button("See all "+size.Count(len(faults)), nil, func() { c.view.desk.Show(view.Problems, "") })))
+		c.faults.Add(kit.Row(0, kit.Button("See all "+size.Count(len(faults)), nil, func() { c.view.host.Show(view.Problems, "") })))
 	}
 }
 
@@ -116,14 +123,16 @@ func outlook(s workspace.State) (headline, line string, tone look.Tone) {
 	switch {
 	case s.Blocked():
 		return "Mend the errors first", "Problems lists each with its fix. What is live stays as it is.", look.Bad
-	case s.Result == nil:
-		return "Reading the art…", "You need not wait: Publish carries on from where this has got to.", look.Ink
+	case s.Outlook == nil:
+		return "Looking for changes…", "You need not wait: Publish carries on from where this has got to.", look.Ink
+	case s.Outlook.Pending() > 0:
+		return size.Plural(s.Outlook.Pending(), "change") + " ready", "Press Publish, at the top right, to run all four stages.", look.Ink
 	case s.History.RolledBack() > 0:
-		return fmt.Sprintf("Rolled back to release %d", s.History.RolledBack()), "Publishing makes the art on this computer live again.", look.Warn
-	case s.Pending().Len() > 0:
-		return size.Plural(s.Pending().Len(), "change") + " ready", "Press Publish, at the top right, to run all four stages.", look.Ink
-	case len(s.Result.Entries) == 0:
+		return fmt.Sprintf("Rolled back to release %d", s.History.RolledBack()), "That holds until you change the art, or restore a later release.", look.Warn
+	case s.Empty():
 		return "Nothing to publish yet", "Drop art on a zone in the Library.", look.Ink
+	case len(s.Outlook.Behind) > 0:
+		return "Nothing new to publish", "Some of your files are behind the live release.", look.Ink
 	}
 	return "Everything is published", "Change or add some art, and it shows here.", look.Ink
 }
@@ -132,18 +141,20 @@ func ending(p *workspace.Publication) (headline, line string, tone look.Tone) {
 	switch {
 	case p.Cancelled:
 		return "Publishing was cancelled", "Nothing half-finished went live. The next publish carries on from here.", look.Ink
+	case p.Asks():
+		return "Not published: it needs your answer", "What is live stays as it is. Press Publish to be asked again.", look.Warn
 	case !p.Live():
 		return "Not published", "Nothing half-finished went live. Finished work is kept for the next try.", look.Bad
-	case len(p.Outcome.Uploaded) == 0:
-		return fmt.Sprintf("Release %d is live", p.Outcome.Number), "Nothing had changed, so nothing was uploaded.", look.Good
+	case len(p.Outcome.Receipt.Uploaded) == 0:
+		return fmt.Sprintf("Release %d is live", p.Outcome.Receipt.Number), "Nothing had changed, so nothing was uploaded.", look.Good
 	}
-	o := p.Outcome
-	facts := []string{fmt.Sprintf("%s uploaded (%s) in %.1f s", size.Plural(len(o.Uploaded), "file"), o.UploadedBytes, p.Took.Seconds())}
+	o := p.Outcome.Receipt
+	facts := []string{fmt.Sprintf("%s uploaded (%s) in %.1f s", size.Plural(len(o.Uploaded), "file"), o.Bytes, p.Took.Seconds())}
 	if o.Unchanged > 0 {
 		facts = append(facts, size.Count(o.Unchanged)+" already there")
 	}
-	if o.Checked > 0 {
-		facts = append(facts, size.Count(o.Checked)+" checked at the public URL")
+	if p.Outcome.Checked > 0 {
+		facts = append(facts, size.Count(p.Outcome.Checked)+" checked at the public URL")
 	}
 	return fmt.Sprintf("Release %d is live", o.Number), strings.Join(facts, " · "), look.Good
 }

@@ -3,61 +3,92 @@ package publish
 import (
 	"context"
 	"fmt"
-	"slices"
 	"time"
 
 	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/theme"
 	"fyne.io/fyne/v2/widget"
 
 	"spritekiln/app/keys"
 	"spritekiln/app/workspace"
 	"spritekiln/budget/size"
-	"spritekiln/pipeline"
+	"spritekiln/pipeline/history"
 	"spritekiln/pipeline/problem"
 	"spritekiln/pipeline/progress"
-	"spritekiln/pipeline/upload"
+	"spritekiln/pipeline/project"
+	"spritekiln/pipeline/target"
 	"spritekiln/ui/internal/ask"
 	"spritekiln/ui/internal/kit"
 	"spritekiln/ui/internal/look"
 	"spritekiln/ui/internal/reveal"
+	"spritekiln/ui/internal/view"
 )
 
 // targetCard is the card of where a publish goes. It runs one job there at a time.
 type targetCard struct {
-	view          *View
-	card          fyne.CanvasObject
-	facts         *fyne.Container
-	change, check *widget.Button
-	busy          *fyne.Container
-	doing         *kit.Text
+	view                        *View
+	card                        fyne.CanvasObject
+	facts                       *fyne.Container
+	choice                      *widget.Select
+	add, change, check, promote *widget.Button
+	actions                     *fyne.Container
+	busy                        *fyne.Container
+	doing                       *kit.Text
 	// stop is nil while there is no job.
 	stop context.CancelFunc
 }
 
 func newTarget(v *View) *targetCard {
 	c := &targetCard{view: v, facts: kit.Column(look.Gap), doing: kit.Body("").In(look.Accent).Elastic()}
-	c.change = kit.Button("Change…", nil, func() { v.askTargetDetails(v.state.Project.Settings.Target) })
-	c.check = kit.Button("Is my art live?", look.CloudIcon, func() { c.verify(pipeline.VerifyOptions{}) })
+	c.choice = widget.NewSelect(nil, func(string) { v.host.Workspace().ChooseTarget(v.state.TargetNames()[c.choice.SelectedIndex()]) })
+	c.add = kit.Button("Add…", nil, func() { v.askTargetDetails(workspace.TargetEdit{New: true}) })
+	c.change = kit.Button("Change…", nil, v.EditTarget)
+	c.check = kit.Button("Is my art live?", look.CloudIcon, func() { v.Verify(false) })
+	c.promote = kit.Button("Promote…", theme.MailForwardIcon(), c.askPromotion)
+	c.actions = kit.Row(look.Gap, kit.Grow(c.check), c.promote)
 	c.busy = kit.Row(look.Gap, kit.Grow(c.doing), kit.Button("Stop", nil, func() { c.stop() }))
 	c.busy.Hide()
-	c.card = kit.Card(kit.Row(look.Gap, kit.Grow(kit.Heading("Target")), c.change), c.facts, c.check, c.busy)
+	c.card = kit.Card(kit.Row(look.Gap, kit.Grow(kit.Heading("Target")), c.add, c.change), c.choice, c.facts, c.actions, c.busy)
 	return c
 }
 
+// targetLabel names a target among others. The [target] table has no name.
+func targetLabel(s project.Settings, name string) string {
+	switch name {
+	case "":
+		return "The default target"
+	case s.TargetName(""):
+		return name + " (default)"
+	}
+	return name
+}
+
+func (c *targetCard) setChoices(s workspace.State) {
+	c.choice.Options = nil
+	for _, name := range s.TargetNames() {
+		c.choice.Options = append(c.choice.Options, targetLabel(s.Project.Settings, name))
+	}
+	c.choice.Selected = targetLabel(s.Project.Settings, s.ChosenName())
+	kit.ShowIf(len(s.Project.Settings.Targets) > 0, c.choice)
+	kit.ShowIf(len(c.choice.Options) > 1, c.promote)
+	kit.EnableIf(!s.Publishing() && c.stop == nil, c.choice, c.add, c.change, c.check, c.promote)
+}
+
 func (c *targetCard) set(s workspace.State) {
-	desk, t := c.view.desk, s.Project.Settings.Target
-	kit.EnableIf(!s.Publishing(), c.change, c.check)
+	host := c.view.host
+	t := s.Target()
+	c.setChoices(s)
 	fact := func(label, value string, more ...fyne.CanvasObject) {
 		c.facts.Add(kit.Row(look.Gap, append([]fyne.CanvasObject{kit.Grow(kit.Column(0, kit.Caption(label), kit.Body(value).Elastic()))}, more...)...))
 	}
 	c.facts.Objects = nil
-	switch address, err := pipeline.AddressOf(s.Project); {
+	switch address, err := s.Address(); {
 	case err != nil:
 		c.facts.Add(kit.ProblemRow(problem.From(err)[0]))
 	case address.IsFolder():
-		fact("A folder", t.To, kit.Quiet(reveal.Label(), nil, func() { desk.ShowOnDisk(address.Folder) }))
+		fact("A folder", t.To, kit.Quiet(reveal.Label(), nil, func() { host.ShowOnDisk(address.Folder) }))
 	default:
-		fact(kindOf(t)+" bucket", address.String())
+		fact(string(target.FormOf(t).Kind)+" bucket", address.String())
 		if t.Endpoint != "" {
 			fact("Endpoint", address.Endpoint)
 		}
@@ -76,7 +107,7 @@ func (c *targetCard) keysRow(place keys.Place) fyne.CanvasObject {
 		words.Set(words.String(), look.Warn)
 	}
 	forget := kit.Quiet("Forget", nil, func() {
-		c.view.desk.Go(func(context.Context) (func(), error) { return nil, c.view.desk.Workspace().ForgetKeys() })
+		c.view.host.Go(func(context.Context) (func(), error) { return nil, c.view.host.Workspace().ForgetKeys() })
 	})
 	forget.Hidden = place != keys.Memory && place != keys.Keyring
 	return kit.Row(look.Gap, kit.Grow(words), forget)
@@ -85,18 +116,19 @@ func (c *targetCard) keysRow(place keys.Place) fyne.CanvasObject {
 // job runs work at the target, with a line that says so and a way to stop it.
 func (c *targetCard) job(label string, work func(context.Context) (then func(), err error)) {
 	if c.stop != nil || c.view.state.Publishing() {
-		c.view.desk.Say("The target is busy. Try again when that has finished.")
+		c.view.host.Say("The target is busy. Try again when that has finished.")
 		return
 	}
 	stopped, stop := context.WithCancel(context.Background())
 	c.doing.SetText(label + "…")
 	c.setJob(stop)
-	c.view.desk.Go(func(ctx context.Context) (func(), error) {
+	c.view.host.Go(func(ctx context.Context) (func(), error) {
 		defer context.AfterFunc(ctx, stop)()
 		then, err := work(stopped)
 		return func() {
 			stop()
-			if c.setJob(nil); err == nil {
+			c.setJob(nil)
+			if err == nil {
 				then()
 			}
 		}, err
@@ -106,36 +138,33 @@ func (c *targetCard) job(label string, work func(context.Context) (then func(), 
 func (c *targetCard) setJob(stop context.CancelFunc) {
 	c.stop = stop
 	kit.ShowIf(stop != nil, c.busy)
-	kit.ShowIf(stop == nil, c.check)
+	kit.ShowIf(stop == nil, c.actions)
+	c.setChoices(c.view.state)
 	c.view.content.Refresh()
 }
 
-func (c *targetCard) verify(o pipeline.VerifyOptions) {
-	desk := c.view.desk
+func (c *targetCard) verify(o history.VerifyOptions) {
+	host := c.view.host
 	var said time.Time
 	o.Progress = func(e progress.Event) {
 		if e.Stage == progress.Upload && time.Since(said) > 250*time.Millisecond {
 			said = time.Now()
-			desk.Do(func() { c.doing.SetText("Checking " + size.Count(e.Done) + " of " + size.Count(e.Total) + "…") })
+			host.Do(func() { c.doing.SetText("Checking " + size.Count(e.Done) + " of " + size.Count(e.Total) + "…") })
 		}
 	}
 	c.job("Checking", func(ctx context.Context) (func(), error) {
-		found, err := desk.Workspace().Verify(ctx, o)
+		found, err := host.Workspace().Verify(ctx, o)
 		return func() { c.report(found, o) }, err
 	})
 }
 
-func (c *targetCard) report(found *pipeline.Verified, o pipeline.VerifyOptions) {
-	w, subject := c.view.desk.Window(), "your art"
+func (c *targetCard) report(found *history.Verified, o history.VerifyOptions) {
+	subject := "your art"
 	if len(o.Names) > 0 {
 		subject = o.Names[0]
 	}
 	if problems := found.Problems(); len(problems) > 0 {
-		var repair []*widget.Button
-		if !o.Repair && slices.ContainsFunc(found.Findings, func(f upload.Finding) bool { return f.Fault == upload.WrongHeaders }) {
-			repair = append(repair, kit.Button("Repair headers", nil, func() { o.Repair = true; c.verify(o) }))
-		}
-		ask.Tell(w, "Players do not get "+subject+" as it should be", problems, repair...)
+		view.Tell(c.view.host, "Players do not get "+subject+" as it should be", problems)
 		return
 	}
 	title, text := "Yes, "+subject+" is live", fmt.Sprintf("%s of release %d: the same here and in the target", size.Plural(found.Checked, "file"), found.Number)
@@ -147,5 +176,5 @@ func (c *targetCard) report(found *pipeline.Verified, o pipeline.VerifyOptions) 
 	default:
 		text += ", and at " + found.PublicURL + "."
 	}
-	ask.Dialog(w, title, kit.NewParagraph(text, look.Ink), kit.Primary("OK", nil, nil))
+	ask.Dialog(c.view.host.Window(), title, kit.NewParagraph(text, look.Ink), kit.Primary("OK", nil, nil))
 }

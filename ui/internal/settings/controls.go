@@ -26,13 +26,13 @@ func row(label, hint string, control fyne.CanvasObject) fyne.CanvasObject {
 // save makes the changes or, if the file would refuse them, says why and puts
 // the controls back.
 func (v *View) save(done string, changes ...project.Change) {
-	v.desk.Go(func(context.Context) (func(), error) {
-		step, err := v.desk.Workspace().Edit(changes...)
+	v.host.Go(func(context.Context) (func(), error) {
+		step, err := v.host.Workspace().Edit(changes...)
 		return func() {
 			if err != nil {
 				v.refuse(err)
 			} else if step != nil {
-				v.desk.Done(done, step)
+				v.host.Done(done, step)
 			}
 		}, nil
 	})
@@ -40,7 +40,7 @@ func (v *View) save(done string, changes ...project.Change) {
 
 func (v *View) refuse(err error) {
 	v.fill()
-	ask.Tell(v.desk.Window(), "That was not saved", problem.From(err))
+	ask.Tell(v.host.Window(), "That was not saved", problem.From(err))
 }
 
 func (v *View) set(label, key string, value any, spelled string) {
@@ -132,9 +132,9 @@ type field struct {
 func (v *View) field(get func(values) string, commit func(string)) *field {
 	f := &field{commit: commit}
 	f.ExtendBaseWidget(f)
-	f.OnSubmitted = func(string) { v.desk.Window().Canvas().Unfocus() }
+	f.OnSubmitted = func(string) { v.host.Window().Canvas().Unfocus() }
 	v.fills = append(v.fills, func(s values) {
-		if typing := v.desk.Window().Canvas().Focused() == f; !typing {
+		if typing := v.host.Window().Canvas().Focused() == f; !typing {
 			f.saved = get(s)
 			f.SetText(f.saved)
 		}

@@ -87,7 +87,7 @@ func describe(r project.Rule) string {
 
 func (v *View) askRule() {
 	var folders, labels []string
-	for _, c := range v.desk.Workspace().State().Library.Categories {
+	for _, c := range v.host.Workspace().State().Library.Categories {
 		folders = append(folders, c.Name)
 		for _, z := range c.Zones {
 			folders = append(folders, z.Folder)
@@ -128,8 +128,8 @@ func (v *View) askRule() {
 	})
 	enableWhenFilled(&path.Entry, add)
 	ask.OnEnter(add, &path.Entry, &figure.Entry)
-	ask.Dialog(v.desk.Window(), "New rule", kit.Column(look.Wide, kit.Field("For", path), kit.Field("Treatment", line)), ask.Cancel(), add)
-	v.desk.Window().Canvas().Focus(path)
+	ask.Dialog(v.host.Window(), "New rule", kit.Column(look.Wide, kit.Field("For", path), kit.Field("Treatment", line)), ask.Cancel(), add)
+	v.host.Window().Canvas().Focus(path)
 }
 
 func enableWhenFilled(entry *widget.Entry, button *widget.Button) {
@@ -166,6 +166,6 @@ func (v *View) askDevice() {
 	enableWhenFilled(&name.Entry, add)
 	ask.OnEnter(add, &name.Entry, &ceiling.Entry)
 	body := kit.Row(look.Wide, kit.Grow(kit.Field("Name", name)), kit.Sized(160, 0, kit.Field("Memory for art, MB", ceiling)))
-	ask.Dialog(v.desk.Window(), "New device", body, ask.Cancel(), add)
-	v.desk.Window().Canvas().Focus(name)
+	ask.Dialog(v.host.Window(), "New device", body, ask.Cancel(), add)
+	v.host.Window().Canvas().Focus(name)
 }

@@ -25,7 +25,7 @@ type values = project.Settings
 // View is the project's settings.
 type View struct {
 	view.Defaults
-	desk   view.Desk
+	host   view.ProjectHost
 	shown  *values
 	faults problem.List
 	// fills set each control from the settings.
@@ -35,9 +35,9 @@ type View struct {
 }
 
 // New returns the view.
-func New(desk view.Desk) *View {
-	v := &View{desk: desk, notice: kit.Column(look.Gap)}
-	file := kit.Button(reveal.Label(), theme.FolderOpenIcon(), func() { desk.ShowOnDisk(desk.Workspace().Path(project.SettingsFile)) })
+func New(host view.ProjectHost) *View {
+	v := &View{host: host, notice: kit.Column(look.Gap)}
+	file := kit.Button(reveal.Label(), theme.FolderOpenIcon(), func() { host.ShowOnDisk(host.Workspace().Path(project.SettingsFile)) })
 	header := kit.Header("Settings", kit.Body("Saved in "+project.SettingsFile+" as you change them, for the whole team"), file)
 	columns := kit.Panes(look.Wide,
 		kit.Grow(kit.Column(look.Wide, v.compression(), v.rules(), v.devices())),

@@ -11,12 +11,13 @@ import (
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/widget"
 
+	"spritekiln/pipeline/asset"
 	"spritekiln/pipeline/digest"
 	"spritekiln/preview"
 	"spritekiln/ui/internal/kit"
 	"spritekiln/ui/internal/look"
-	"spritekiln/ui/internal/stage"
 	"spritekiln/ui/internal/view"
+	"spritekiln/ui/internal/viewer"
 )
 
 // Outlines lie on the art and on any ground, so they do not follow the theme.
@@ -39,8 +40,8 @@ type board struct {
 	pixels  *image.NRGBA
 	loading view.Task
 
-	rig                          *stage.Rig
-	stage                        *stage.Stage
+	camera                       *viewer.SharedCamera
+	viewer                       *viewer.Viewer
 	crops                        *widget.Check
 	name, format, status         *kit.Text
 	size, fill, download, memory *kit.Text
@@ -50,24 +51,24 @@ type board struct {
 
 func newBoard(v *View) *board {
 	b := &board{
-		view: v, rig: stage.NewRig(v.host, &v.backdrop),
+		view: v, camera: viewer.NewSharedCamera(v.host, &v.backdrop),
 		name: kit.Heading("").Elastic(), format: kit.Caption("").Elastic(), status: kit.Caption(boardHint).Elastic(),
 		size: kit.Strong(""), fill: kit.Strong(""), download: kit.Strong(""), memory: kit.Strong(""),
 	}
-	b.stage = b.rig.NewStage()
-	b.stage.OnTapped, b.stage.OnHovered = b.tapped, b.hovered
+	b.viewer = b.camera.NewViewer()
+	b.viewer.OnTapped, b.viewer.OnHovered = b.tapped, b.hovered
 	b.crops = widget.NewCheck("Crops", func(bool) { b.paint() })
 	b.crops.Checked = true
 	b.header = kit.Row(look.Margin, kit.Grow(kit.Column(0, b.name, b.format)),
 		kit.Stat(b.size, "pixels"), kit.Stat(b.fill, "filled"), kit.Stat(b.download, "download"), kit.Stat(b.memory, "memory"),
 		kit.Button("Compare", look.CompareIcon, b.compare))
-	b.content = framed(b.header, b.stage, kit.Row(look.Gap, v.backdrop.Control(), b.crops, kit.Grow(b.status), b.rig.Controls()))
+	b.content = framed(b.header, b.viewer, kit.Row(look.Gap, v.backdrop.Control(), b.crops, kit.Grow(b.status), b.camera.Controls()))
 	return b
 }
 
 // framed puts a picture between a header and some rows of controls.
 func framed(header, picture fyne.CanvasObject, controls ...fyne.CanvasObject) fyne.CanvasObject {
-	return stage.Frame(kit.Column(0, kit.Inset(look.Gap+look.Tight, look.Gap+2, header), kit.Grow(picture),
+	return viewer.Frame(kit.Column(0, kit.Inset(look.Gap+look.Tight, look.Gap+2, header), kit.Grow(picture),
 		kit.Pad(look.Gap, kit.Column(look.Gap, controls...))))
 }
 
@@ -81,8 +82,8 @@ func (b *board) compare() {
 
 // resume follows the chosen sprite, which a new build may have moved to another sheet.
 func (b *board) resume() {
-	if e, ok := b.view.catalog.result.Entries.Current(b.sprite); ok {
-		b.show(e.Sheet, b.sprite)
+	if art := preview.ArtAt(b.view.catalog.result.Catalog, b.sprite); art.Kind == asset.KindSprite {
+		b.show(art.Key, b.sprite)
 	} else {
 		b.show(b.sheet.Key, "")
 	}
@@ -91,26 +92,27 @@ func (b *board) resume() {
 // show shows the sheet at key, or the first if that is gone.
 func (b *board) show(key, sprite string) {
 	sheets := b.view.catalog.sheets
-	if kit.ShowIf(len(sheets) > 0, b.header); len(sheets) == 0 {
+	kit.ShowIf(len(sheets) > 0, b.header)
+	if len(sheets) == 0 {
 		b.rest()
-		b.stage.Say("No sprites are packed.")
+		b.viewer.Say("No sprites are packed.")
 		b.view.card.rest()
 		return
 	}
 	s := sheets[max(0, slices.IndexFunc(sheets, func(s preview.Sheet) bool { return s.Key == key }))]
 	if s.Key != b.sheet.Key {
 		b.rest()
-		b.rig.ZoomToFit()
+		b.camera.ZoomToFit()
 	}
 	b.sheet = s
 	b.name.SetText(sheetName(s))
-	b.format.SetText(stage.Winner(s.Picture))
-	b.size.SetText(stage.Dimensions(s.Size.W, s.Size.H))
+	b.format.SetText(viewer.Winner(s.Tier))
+	b.size.SetText(viewer.Dimensions(s.Size.W, s.Size.H))
 	b.fill.SetText(fmt.Sprintf("%.0f%%", s.Fill()*100))
 	b.download.SetText(s.Best().Bytes.String())
-	b.memory.SetText(s.Decoded().String())
+	b.memory.SetText(s.Memory().String())
 	b.header.Refresh()
-	if s.Best() != b.file {
+	if s.Best().File != b.file {
 		b.load()
 	}
 	b.choose(sprite)
@@ -118,13 +120,14 @@ func (b *board) show(key, sprite string) {
 
 // load leaves the old picture up meanwhile, so that a saved sprite does not blink.
 func (b *board) load() {
-	file, key, result, pictures := b.sheet.Best(), b.sheet.Key, b.view.catalog.result, b.view.pictures
+	file, key, result, pictures := b.sheet.Best().File, b.sheet.Key, b.view.catalog.result, b.view.pictures
 	b.file, b.pixels = file, nil
 	view.Run(b.view.host, &b.loading, func(ctx context.Context) (*image.NRGBA, error) {
 		return pictures.Load(ctx, result, file)
 	}, func(pixels *image.NRGBA, err error) {
-		if b.pixels = pixels; err != nil {
-			b.stage.Say(stage.Excuse(b.view.host, key, err))
+		b.pixels = pixels
+		if err != nil {
+			b.viewer.Say(viewer.ExplainUnread(b.view.host, key, err))
 		}
 		b.paint()
 	})
@@ -133,12 +136,13 @@ func (b *board) load() {
 func (b *board) rest() {
 	b.loading.Stop()
 	b.file, b.pixels = digest.File{}, nil
-	b.stage.Say("")
+	b.viewer.Say("")
 }
 
 func (b *board) choose(path string) {
 	sprite, ok := b.sheet.Find(path)
-	if b.sprite = sprite.Path; ok {
+	b.sprite = sprite.Path
+	if ok {
 		b.view.card.show(b.sheet, sprite)
 	} else {
 		b.view.card.rest()
@@ -148,7 +152,7 @@ func (b *board) choose(path string) {
 
 func (b *board) closeIn() {
 	if sprite, ok := b.sheet.Find(b.sprite); ok {
-		b.rig.Focus(sprite.From)
+		b.camera.Focus(sprite.From)
 	}
 }
 
@@ -167,7 +171,7 @@ func (b *board) paint() {
 	if s, ok := b.sheet.Find(b.sprite); ok {
 		marked = append(marked, preview.Box{Rect: s.From, Colour: chosenInk, Width: 2})
 	}
-	b.stage.Set(preview.Scene{Picture: b.pixels, Boxes: append(boxes, marked...)})
+	b.viewer.Set(preview.Scene{Picture: b.pixels, Boxes: append(boxes, marked...)})
 }
 
 // tapped chooses a sprite. Another tap goes on to the next that shares its crop.
@@ -177,8 +181,8 @@ func (b *board) tapped(pixel image.Point) {
 		chosen = found[(slices.IndexFunc(found, func(s preview.Sprite) bool { return s.Path == b.sprite })+1)%len(found)].Path
 	}
 	b.choose(chosen)
-	if b.view.shelf.Has(chosen) {
-		b.view.shelf.Mark(chosen)
+	if b.view.thumbList.Has(chosen) {
+		b.view.thumbList.Mark(chosen)
 	}
 }
 
@@ -191,5 +195,5 @@ func (b *board) hovered(pixel image.Point) {
 		text, ring = path.Base(found[0].Path)+" · "+text, found[0].From
 	}
 	b.status.SetText(text)
-	b.stage.Ring(ring)
+	b.viewer.Ring(ring)
 }

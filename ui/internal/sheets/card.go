@@ -17,8 +17,8 @@ import (
 	"spritekiln/preview"
 	"spritekiln/ui/internal/kit"
 	"spritekiln/ui/internal/look"
-	"spritekiln/ui/internal/stage"
 	"spritekiln/ui/internal/view"
+	"spritekiln/ui/internal/viewer"
 )
 
 // card shows the chosen sprite as the game cuts it, beside its source.
@@ -27,8 +27,8 @@ type card struct {
 	sprite  preview.Sprite
 	loading view.Task
 
-	rig               *stage.Rig
-	published, source *stage.Stage
+	camera            *viewer.SharedCamera
+	published, source *viewer.Viewer
 	name              *kit.Text
 	rect, trim, twins *kit.Text
 	verdict           *kit.Paragraph
@@ -39,13 +39,13 @@ type card struct {
 
 func newCard(v *View) *card {
 	c := &card{
-		view: v, rig: stage.NewRig(v.host, &v.backdrop), name: kit.Strong("").Elastic(), verdict: kit.NewParagraph("", look.Muted),
+		view: v, camera: viewer.NewSharedCamera(v.host, &v.backdrop), name: kit.Strong("").Elastic(), verdict: kit.NewParagraph("", look.Muted),
 		rect: kit.Caption("").In(look.Ink).Elastic(), trim: kit.Caption("").In(look.Ink).Elastic(), twins: kit.Caption("").Elastic(),
 	}
-	c.published, c.source = c.rig.NewStage(), c.rig.NewStage()
+	c.published, c.source = c.camera.NewViewer(), c.camera.NewViewer()
 	c.play = kit.Quiet("Play", theme.MediaPlayIcon(), func() { v.play(c.sprite.Path) })
 	file := kit.Quiet("", theme.FolderOpenIcon(), func() { v.host.Show(view.Library, c.sprite.Path) })
-	well := func(label string, s *stage.Stage) fyne.CanvasObject {
+	well := func(label string, s *viewer.Viewer) fyne.CanvasObject {
 		return kit.Grow(kit.Column(2, kit.Caption(label), kit.Sized(0, 148, s)))
 	}
 	fact := func(label string, value *kit.Text) fyne.CanvasObject {
@@ -56,18 +56,18 @@ func newCard(v *View) *card {
 		kit.Column(1, fact("Rectangle", c.rect), fact("Trim", c.trim), c.twins), c.verdict)
 	c.hint = kit.NewParagraph("Click a sprite, or search for one, to see it as the game cuts it out, beside its source.", look.Muted)
 	c.details.Hide()
-	c.content = stage.Frame(kit.Pad(look.Gap+2, container.NewStack(c.hint, c.details)))
+	c.content = viewer.Frame(kit.Pad(look.Gap+2, container.NewStack(c.hint, c.details)))
 	return c
 }
 
 func (c *card) show(sheet preview.Sheet, sprite preview.Sprite) {
 	if sprite.Path != c.sprite.Path {
-		c.rig.ZoomToFit()
+		c.camera.ZoomToFit()
 	}
 	c.sprite = sprite
 	name, _ := nameAndPlace(format.Stem(sprite.Path))
 	c.name.SetText(name)
-	c.rect.SetText(fmt.Sprintf("%s at %d, %d", stage.Dimensions(sprite.From.Dx(), sprite.From.Dy()), sprite.From.Min.X, sprite.From.Min.Y))
+	c.rect.SetText(fmt.Sprintf("%s at %d, %d", viewer.Dimensions(sprite.From.Dx(), sprite.From.Dy()), sprite.From.Min.X, sprite.From.Min.Y))
 	c.trim.SetText(trimText(sprite.Cut))
 	twins := len(sheet.At(sprite.From.Min)) - 1
 	c.twins.SetText("Shares its crop with " + size.Plural(twins, "identical sprite"))
@@ -86,7 +86,7 @@ func (c *card) show(sheet preview.Sheet, sprite preview.Sprite) {
 		} else if err != nil && crop.Published != nil {
 			c.verdict.Set("Its source cannot be read. "+problem.From(err)[0].Text, look.Bad)
 		} else if err != nil {
-			c.verdict.Set(stage.Excuse(c.view.host, sprite.Path, err), look.Muted)
+			c.verdict.Set(viewer.ExplainUnread(c.view.host, sprite.Path, err), look.Muted)
 		} else {
 			c.verdict.Set(verdictOf(crop, sheet))
 		}
@@ -94,7 +94,7 @@ func (c *card) show(sheet preview.Sheet, sprite preview.Sprite) {
 	})
 }
 
-func (c *card) fill(s *stage.Stage, picture *image.NRGBA) {
+func (c *card) fill(s *viewer.Viewer, picture *image.NRGBA) {
 	if picture == nil {
 		s.Say("Not here")
 		return
@@ -105,7 +105,7 @@ func (c *card) fill(s *stage.Stage, picture *image.NRGBA) {
 func (c *card) rest() {
 	c.loading.Stop()
 	c.sprite = preview.Sprite{}
-	c.rig.Say("")
+	c.camera.Say("")
 	c.verdict.SetText("")
 	c.reveal(false)
 }
@@ -120,7 +120,7 @@ func trimText(cut preview.Cut) string {
 	if cut.From.Size() == cut.Size {
 		return "None"
 	}
-	return fmt.Sprintf("From %s, at offset %d, %d", stage.Dimensions(cut.Size.X, cut.Size.Y), cut.At.X, cut.At.Y)
+	return fmt.Sprintf("From %s, at offset %d, %d", viewer.Dimensions(cut.Size.X, cut.Size.Y), cut.At.X, cut.At.Y)
 }
 
 func verdictOf(crop preview.Crop, sheet preview.Sheet) (string, look.Tone) {
@@ -131,8 +131,8 @@ func verdictOf(crop preview.Crop, sheet preview.Sheet) (string, look.Tone) {
 		return "The file has changed since it was packed.", look.Warn
 	case crop.Wrong == 0:
 		return "Every pixel matches its source.", look.Good
-	case sheet.Quality != nil && crop.Alike:
-		return fmt.Sprintf("It matches, but for %s's loss.", stage.Winner(sheet.Picture)), look.Good
+	case sheet.Best().Damage != nil && crop.Alike:
+		return fmt.Sprintf("It matches, but for %s's loss.", viewer.Winner(sheet.Tier)), look.Good
 	}
 	return fmt.Sprintf("It differs from its source in %s.", size.Plural(crop.Wrong, "pixel")), look.Bad
 }

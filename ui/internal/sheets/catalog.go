@@ -10,7 +10,7 @@ import (
 	"spritekiln/pipeline/format"
 	"spritekiln/preview"
 	"spritekiln/ui/internal/look"
-	"spritekiln/ui/internal/stage"
+	"spritekiln/ui/internal/viewer"
 )
 
 // catalog is all that the view lists. It is made on a worker.
@@ -24,26 +24,26 @@ type catalog struct {
 	// animated gives the animation of each baked sheet and numbered sprite.
 	animated map[string]string
 
-	sheetItems, spriteItems, animationItems []stage.Item
+	sheetItems, spriteItems, animationItems []viewer.Item
 }
 
 func catalogOf(r *pipeline.Result) *catalog {
-	c := &catalog{result: r, sheets: preview.Sheets(r.Entries), animations: map[string]preview.Animation{}, animated: map[string]string{}}
+	c := &catalog{result: r, sheets: preview.Sheets(r.Catalog), animations: map[string]preview.Animation{}, animated: map[string]string{}}
 	var files []digest.File
 	var download size.FileBytes
 	for _, s := range c.sheets {
-		original, _ := s.Original()
-		files, download = append(files, original), download+s.Best().Bytes
-		c.sheetItems = append(c.sheetItems, stage.Item{
-			Key: s.Key, Picture: s.Key, Title: sheetName(s), Note: s.Decoded().String(), Tone: look.Muted,
-			Caption: stage.Dimensions(s.Size.W, s.Size.H) + " · " + size.Plural(len(s.Sprites), "sprite"),
+		files = append(files, s.Original.File)
+		download += s.Best().Bytes
+		c.sheetItems = append(c.sheetItems, viewer.Item{
+			Key: s.Key, Picture: s.Key, Title: sheetName(s), Note: s.Memory().String(), Tone: look.Muted,
+			Caption: viewer.Dimensions(s.Size.W, s.Size.H) + " · " + size.Plural(len(s.Sprites), "sprite"),
 		})
 		for _, sprite := range s.Sprites {
 			name, place := nameAndPlace(format.Stem(sprite.Path))
-			c.spriteItems = append(c.spriteItems, stage.Item{Key: sprite.Path, Picture: sprite.Path, Title: name, Caption: place})
+			c.spriteItems = append(c.spriteItems, viewer.Item{Key: sprite.Path, Picture: sprite.Path, Title: name, Caption: place})
 		}
 	}
-	for _, a := range preview.Animations(r.Entries, r.Project.Settings.Export.FPS) {
+	for _, a := range preview.Animations(r.Catalog, r.Project.Settings.Export.FPS) {
 		c.add(a)
 	}
 	c.packing = digest.RecipeOf(files)
@@ -68,7 +68,7 @@ func (c *catalog) add(a preview.Animation) {
 	if a.Baked {
 		_, place = nameAndPlace(path.Dir(a.Name))
 	}
-	c.animationItems = append(c.animationItems, stage.Item{
+	c.animationItems = append(c.animationItems, viewer.Item{
 		Key: key, Picture: first.Path, Title: animationName(a), Caption: place, Note: size.Plural(first.Count, "frame"), Tone: look.Muted,
 	})
 }

@@ -14,8 +14,8 @@ import (
 	"spritekiln/preview"
 	"spritekiln/ui/internal/kit"
 	"spritekiln/ui/internal/look"
-	"spritekiln/ui/internal/stage"
 	"spritekiln/ui/internal/view"
+	"spritekiln/ui/internal/viewer"
 )
 
 // check compares every crop with its source, and says how that went.
@@ -67,7 +67,10 @@ func (c *check) finish(outcome preview.CropCheck, err error) {
 	if n := len(outcome.Faults); n > 0 {
 		text, tone = fmt.Sprintf("Found %s among %s.", size.Plural(n, "faulty crop"), size.Count(n+outcome.Matched)), look.Bad
 		c.view.Reveal(outcome.Faults[0].Path)
-	} else if c.view.resume(); outcome.Matched == 0 {
+	} else {
+		c.view.resume()
+	}
+	if outcome.Matched+len(outcome.Faults) == 0 {
 		text, tone = "There is no crop to check.", look.Warn
 	}
 	if outcome.Absent > 0 {
@@ -98,10 +101,10 @@ func (c *check) dismiss() {
 	c.view.page.Content.Refresh()
 }
 
-func (c *check) items() (items []stage.Item) {
+func (c *check) items() (items []viewer.Item) {
 	for _, path := range slices.Sorted(maps.Keys(c.faults)) {
 		name, _ := nameAndPlace(format.Stem(path))
-		items = append(items, stage.Item{Key: path, Picture: path, Title: name, Caption: c.faults[path].Text})
+		items = append(items, viewer.Item{Key: path, Picture: path, Title: name, Caption: c.faults[path].Text})
 	}
 	return items
 }

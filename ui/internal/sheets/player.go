@@ -15,8 +15,8 @@ import (
 	"spritekiln/preview"
 	"spritekiln/ui/internal/kit"
 	"spritekiln/ui/internal/look"
-	"spritekiln/ui/internal/stage"
 	"spritekiln/ui/internal/view"
+	"spritekiln/ui/internal/viewer"
 )
 
 // player plays an animation from its published sheets.
@@ -32,8 +32,8 @@ type player struct {
 
 	loading, ticking view.Task
 
-	rig             *stage.Rig
-	stage           *stage.Stage
+	camera          *viewer.SharedCamera
+	viewer          *viewer.Viewer
 	strip           *strip
 	toggle          *widget.Button
 	extents         *widget.Check
@@ -46,21 +46,21 @@ type player struct {
 
 func newPlayer(v *View) *player {
 	p := &player{
-		view: v, rig: stage.NewRig(v.host, &v.backdrop), title: kit.Heading("").Elastic(), format: kit.Caption("").Elastic(),
+		view: v, camera: viewer.NewSharedCamera(v.host, &v.backdrop), title: kit.Heading("").Elastic(), format: kit.Caption("").Elastic(),
 		size: kit.Strong(""), box: kit.Strong(""), rate: kit.Strong(""), counter: kit.Body("").Aligned(fyne.TextAlignCenter),
 		choices: kit.Row(look.Wide),
 	}
-	p.stage, p.strip = p.rig.NewStage(), newStrip(p.scrub)
+	p.viewer, p.strip = p.camera.NewViewer(), newStrip(p.scrub)
 	p.toggle = kit.Button("Pause", theme.MediaPauseIcon(), func() { p.pause(!p.paused) })
 	p.extents = widget.NewCheck("Extents", func(bool) { p.seek(p.frame) })
 	p.extents.Checked = true
 	p.header = kit.Row(look.Margin, kit.Grow(kit.Column(0, p.title, p.format)),
 		kit.Stat(p.size, "frame"), kit.Stat(p.box, "extents"), kit.Stat(p.rate, "speed"),
 		kit.Button("Compare", look.CompareIcon, func() { v.host.Show(view.Compare, p.take.Path) }))
-	p.content = framed(p.header, p.stage,
+	p.content = framed(p.header, p.viewer,
 		kit.Row(look.Gap, kit.Sized(84, 0, p.toggle), kit.Grow(p.strip), kit.Sized(64, 0, p.counter)),
 		p.choices,
-		kit.Row(look.Gap, v.backdrop.Control(), p.extents, kit.Spring(), p.rig.Controls()))
+		kit.Row(look.Gap, v.backdrop.Control(), p.extents, kit.Spring(), p.camera.Controls()))
 	return p
 }
 
@@ -69,7 +69,7 @@ func (p *player) want(name, path string) {
 	if name != p.name {
 		p.rest()
 		p.name, p.frame, p.paused = name, 0, false
-		p.rig.ZoomToFit()
+		p.camera.ZoomToFit()
 	}
 	takes := p.view.catalog.animations[name].Takes
 	if i := slices.IndexFunc(takes, func(t preview.Take) bool { return t.Path == path }); i >= 0 {
@@ -80,7 +80,8 @@ func (p *player) want(name, path string) {
 // resume plays the chosen animation, or the first if that is gone.
 func (p *player) resume() {
 	c := p.view.catalog
-	if kit.ShowIf(len(c.animations) > 0, p.header); len(c.animations) == 0 {
+	kit.ShowIf(len(c.animations) > 0, p.header)
+	if len(c.animations) == 0 {
 		p.rest()
 		return
 	}
@@ -97,9 +98,9 @@ func (p *player) show(want preview.Take) {
 	t := p.animation.Nearest(want)
 	p.take = t
 	p.title.SetText(animationName(p.animation))
-	p.format.SetText(stage.Winner(t.Sheet))
-	p.size.SetText(stage.Dimensions(t.Frame.X, t.Frame.Y))
-	p.box.SetText(stage.Dimensions(t.Extents.Dx(), t.Extents.Dy()))
+	p.format.SetText(viewer.Winner(t.Sheet))
+	p.size.SetText(viewer.Dimensions(t.Frame.X, t.Frame.Y))
+	p.box.SetText(viewer.Dimensions(t.Extents.Dx(), t.Extents.Dy()))
 	p.rate.SetText(fmt.Sprintf("%g fps", p.animation.FPS))
 	p.choices.Objects = slices.Concat(
 		p.choice("Direction", func(t preview.Take) string { return strings.ToUpper(t.Direction) }, func(t *preview.Take, from preview.Take) { t.Direction = from.Direction }),
@@ -114,7 +115,7 @@ func (p *player) show(want preview.Take) {
 	}, func(reel preview.Reel, err error) {
 		if err != nil {
 			p.rest()
-			p.stage.Say(stage.Excuse(p.view.host, t.Path, err))
+			p.viewer.Say(viewer.ExplainUnread(p.view.host, t.Path, err))
 			return
 		}
 		p.reel = reel
@@ -142,7 +143,8 @@ func (p *player) choice(label string, of func(preview.Take) string, copyFrom fun
 	}
 	changed := func(option string) {
 		want := p.take
-		if copyFrom(&want, examples[option]); name(p.animation.Nearest(want)) != option {
+		copyFrom(&want, examples[option])
+		if name(p.animation.Nearest(want)) != option {
 			want = examples[option]
 		}
 		p.show(want)
@@ -170,7 +172,7 @@ func (p *player) seek(frame int) {
 	if p.extents.Checked {
 		scene.Boxes = []preview.Box{{Rect: p.take.Extents, Colour: chosenInk, Width: 1}}
 	}
-	p.stage.Set(scene)
+	p.viewer.Set(scene)
 	p.strip.mark(p.frame)
 	p.counter.SetText(fmt.Sprintf("%d / %d", p.frame+1, n))
 }
@@ -222,7 +224,7 @@ func (p *player) rest() {
 	p.loading.Stop()
 	p.ticking.Stop()
 	p.reel = preview.Reel{}
-	p.stage.Say("")
+	p.viewer.Say("")
 	p.strip.set(nil)
 	p.counter.SetText("")
 }

@@ -14,12 +14,12 @@ import (
 
 	"spritekiln/budget/size"
 	"spritekiln/pipeline"
-	"spritekiln/pipeline/lock"
+	"spritekiln/pipeline/asset"
 	"spritekiln/preview"
 	"spritekiln/ui/internal/kit"
 	"spritekiln/ui/internal/look"
-	"spritekiln/ui/internal/stage"
 	"spritekiln/ui/internal/view"
+	"spritekiln/ui/internal/viewer"
 )
 
 const (
@@ -38,33 +38,33 @@ type View struct {
 	// wanted is a path to reveal once the catalog is there.
 	wanted string
 
-	page     *stage.Page
-	tabs     *kit.Segments
-	search   *kit.Entry
-	shelf    *stage.Shelf
-	side     *fyne.Container
-	backdrop stage.Backdrop
-	board    *board
-	card     *card
-	player   *player
-	check    *check
+	page      *viewer.Page
+	tabs      *kit.Segments
+	search    *kit.Entry
+	thumbList *viewer.ThumbList
+	side      *fyne.Container
+	backdrop  viewer.Backdrop
+	board     *board
+	card      *card
+	player    *player
+	check     *check
 }
 
 // New returns the view.
 func New(host view.Host) view.View {
 	v := &View{host: host, pictures: preview.NewPictures(pictureLimit)}
 	v.board, v.card, v.player, v.check = newBoard(v), newCard(v), newPlayer(v), newCheck(v)
-	v.shelf = stage.NewShelf(host, v.open)
+	v.thumbList = viewer.NewThumbList(host, v.open)
 	v.tabs = kit.NewSegments([]string{sheetsTab, animationsTab}, func(tab string) { v.switchTo(tab); v.resume() })
 	v.search = kit.Search("Find a sprite", func(string) { v.searched() })
-	v.search.OnSubmitted = func(string) { v.shelf.Step(fyne.KeyDown) }
-	v.side = kit.Column(look.Gap+look.Tight, kit.Grow(v.shelf.Content), v.card.content)
+	v.search.OnSubmitted = func(string) { v.thumbList.Step(fyne.KeyDown) }
+	v.side = kit.Column(look.Gap+look.Tight, kit.Grow(v.thumbList.Content), v.card.content)
 	body := kit.Column(look.Gap+look.Tight, v.check.notice, kit.Grow(kit.Panes(look.Gap+look.Tight,
-		kit.Sized(stage.ShelfWidth, 0, v.side), kit.Grow(container.NewStack(v.board.content, v.player.content)))))
+		kit.Sized(viewer.ListWidth, 0, v.side), kit.Grow(container.NewStack(v.board.content, v.player.content)))))
 	empty := kit.Empty(look.SheetsIcon, "No sheets yet",
 		"Drop sprites on a units, buildings, terrain, portraits or icons zone. They are packed by themselves, and show here.",
-		stage.ToLibrary(host))
-	v.page = stage.NewPage(view.Sheets, empty, body, v.tabs, kit.Sized(220, 0, v.search),
+		viewer.ToLibrary(host))
+	v.page = viewer.NewPage(view.Sheets, empty, body, v.tabs, kit.Sized(220, 0, v.search),
 		kit.Button("Check every crop", theme.ConfirmIcon(), v.check.start))
 	v.player.content.Hide()
 	return v
@@ -81,11 +81,12 @@ func (v *View) Update(r *pipeline.Result) {
 	if r == nil {
 		return
 	}
-	shown, stillThere := r.Entries.Current(v.board.sheet.Key)
-	preload, pictures := stillThere && !v.playing(), v.pictures
+	shown, stillThere := r.Catalog.Picture(v.board.sheet.Key)
+	preload := stillThere && !v.playing()
+	pictures := v.pictures
 	view.Run(v.host, &v.listing, func(ctx context.Context) (*catalog, error) {
 		if preload { // The board asks for it next, and reports any fault.
-			go func() { _, _ = pictures.Load(ctx, r, shown.Best()) }()
+			go func() { _, _ = pictures.Load(ctx, r, shown.Full().Best().File) }()
 		}
 		return catalogOf(r), nil
 	}, func(c *catalog, _ error) {
@@ -113,7 +114,7 @@ func (v *View) Reveal(path string) {
 		v.wanted = path
 		return
 	}
-	if v.catalog.result.Entries[path].Kind == lock.Baked {
+	if preview.ArtAt(v.catalog.result.Catalog, path).Kind == asset.KindBaked {
 		v.play(path)
 		return
 	}
@@ -134,26 +135,26 @@ func (v *View) Leave() {
 
 // Key implements view.Keyed: up and down the list, and the player's.
 func (v *View) Key(key fyne.KeyName) {
-	v.shelf.Step(key)
+	v.thumbList.Step(key)
 	if v.playing() {
 		v.player.key(key)
 	}
 }
 
 // ZoomBy implements view.Zoomer.
-func (v *View) ZoomBy(factor float64) { v.rig().ZoomBy(factor) }
+func (v *View) ZoomBy(factor float64) { v.camera().ZoomBy(factor) }
 
 // ZoomToFit implements view.Zoomer.
-func (v *View) ZoomToFit() { v.rig().ZoomToFit() }
+func (v *View) ZoomToFit() { v.camera().ZoomToFit() }
 
 // ZoomToActual implements view.Zoomer.
-func (v *View) ZoomToActual() { v.rig().ZoomToActual() }
+func (v *View) ZoomToActual() { v.camera().ZoomToActual() }
 
-func (v *View) rig() *stage.Rig {
+func (v *View) camera() *viewer.SharedCamera {
 	if v.playing() {
-		return v.player.rig
+		return v.player.camera
 	}
-	return v.board.rig
+	return v.board.camera
 }
 
 func (v *View) playing() bool { return v.tabs.Selected() == animationsTab }
@@ -190,16 +191,16 @@ func (v *View) play(path string) {
 	v.resume()
 }
 
-// open shows what a row of the shelf stands for.
+// open shows what a row of the list stands for.
 func (v *View) open(key string) {
-	switch e := v.catalog.result.Entries[key]; {
+	switch art := preview.ArtAt(v.catalog.result.Catalog, key); {
 	case v.playing():
 		v.player.want(key, "")
 		v.player.resume()
-	case e.Kind == lock.Sprite:
-		v.board.show(e.Sheet, key)
+	case art.Kind == asset.KindSprite:
+		v.board.show(art.Key, key)
 		v.board.closeIn()
-	case e.Kind == lock.Sheet:
+	case art.Kind == asset.KindSheet:
 		v.board.show(key, "")
 	}
 }
@@ -207,31 +208,32 @@ func (v *View) open(key string) {
 // searched shows the first match at once.
 func (v *View) searched() {
 	v.list()
-	if found := v.shelf.Items(); v.search.Typed() != "" && len(found) > 0 {
+	if found := v.thumbList.Items(); v.search.Typed() != "" && len(found) > 0 {
 		v.open(found[0].Key)
-		v.shelf.Mark(found[0].Key)
+		v.thumbList.Mark(found[0].Key)
 	}
 }
 
 func (v *View) list() {
 	c, query := v.catalog, v.search.Typed()
-	l := stage.Listing{Items: c.sheetItems, Notes: "memory", Empty: "No sprites are packed."}
+	l := viewer.Listing{Items: c.sheetItems, Notes: "memory", Empty: "No sprites are packed."}
 	noun, selected := "sheet", v.board.sheet.Key
 	switch {
 	case v.playing():
-		l, noun, selected = stage.Listing{Items: stage.Search(c.animationItems, query)}, "animation", v.player.name
+		l, noun, selected = viewer.Listing{Items: viewer.Search(c.animationItems, query)}, "animation", v.player.name
 		l.Empty = "No animations yet. Number some sprites, such as walk_1, walk_2 and walk_3, or drop a baked unit on an animations zone."
 	case query != "":
-		l, noun, selected = stage.Listing{Items: stage.Search(c.spriteItems, query)}, "sprite", v.board.sprite
+		l, noun, selected = viewer.Listing{Items: viewer.Search(c.spriteItems, query)}, "sprite", v.board.sprite
 	case len(v.check.faults) > 0:
-		l, noun, selected = stage.Listing{Items: v.check.items()}, "faulty crop", v.board.sprite
+		l, noun, selected = viewer.Listing{Items: v.check.items()}, "faulty crop", v.board.sprite
 	}
-	if l.Heading = size.Plural(len(l.Items), noun); query != "" {
+	l.Heading = size.Plural(len(l.Items), noun)
+	if query != "" {
 		l.Empty = fmt.Sprintf("No %s has “%s” in its name.", noun, query)
 	}
-	v.shelf.Set(c.result, l)
-	if selected != v.shelf.Selected() {
-		v.shelf.Mark(selected)
+	v.thumbList.Set(c.result, l)
+	if selected != v.thumbList.Selected() {
+		v.thumbList.Mark(selected)
 	}
 }
 

@@ -14,9 +14,9 @@ import (
 	"spritekiln/pipeline/project"
 	"spritekiln/pipeline/source"
 	"spritekiln/preview"
-	"spritekiln/ui/internal/stage/stagetest"
 	"spritekiln/ui/internal/view"
 	"spritekiln/ui/internal/view/viewtest"
+	"spritekiln/ui/internal/viewer/viewertest"
 )
 
 const (
@@ -24,26 +24,27 @@ const (
 	elves  = "atlases/units-elves-0.png"
 )
 
-var await = stagetest.Await
+var await = viewertest.Await
 
 func open(t *testing.T, r *pipeline.Result) (*viewtest.Host, *View) {
-	h, v := stagetest.Open[*View](t, New, r)
-	h.Until(t, "a sheet", func() bool { return v.board.stage.Drawn() != nil })
+	h, v := viewertest.Open[*View](t, New, r)
+	h.Until(t, "a sheet", func() bool { return v.board.viewer.Drawn() != nil })
 	return h, v
 }
 
 func TestEmptyStatesSayWhatToDo(t *testing.T) {
-	h, v := stagetest.Open[*View](t, New, nil)
+	h, v := viewertest.Open[*View](t, New, nil)
 	await(t, h, v, "Waiting for the art")
-	v.Update(stagetest.Empty(t).Build(progress.Pack))
+	v.Update(viewertest.Empty(t).Build(progress.Pack))
 	await(t, h, v, "No sheets yet")
-	if viewtest.Tap(t, v.Content(), "Go to the Library"); h.Shown != view.Library {
+	viewtest.Tap(t, v.Content(), "Go to the Library")
+	if h.Shown != view.Library {
 		t.Errorf("went to %q", h.Shown)
 	}
 }
 
 func TestAClickedSpriteIsCutFromThePublishedWinner(t *testing.T) {
-	r := stagetest.New(t).Build(progress.Compress)
+	r := viewertest.New(t).Build(progress.Compress)
 	sheet := r.Entries[elves]
 	if sheet.Quality == nil {
 		t.Fatal("the test needs a lossy winner")
@@ -51,14 +52,14 @@ func TestAClickedSpriteIsCutFromThePublishedWinner(t *testing.T) {
 	h, v := open(t, r)
 	viewtest.Tap(t, v.Content(), "units-elves-0")
 	await(t, h, v, sheet.Best().Bytes.String(), sheet.Decoded().String())
-	h.Until(t, "the sheet", func() bool { return v.board.stage.Drawn() != nil })
-	if n := len(v.board.stage.Scene().Boxes); n != 5 {
+	h.Until(t, "the sheet", func() bool { return v.board.viewer.Drawn() != nil })
+	if n := len(v.board.viewer.Scene().Boxes); n != 5 {
 		t.Errorf("%d crops are outlined", n)
 	}
 
 	frame := r.Entries[ranger].Frame
-	click := stagetest.Over(v.board.stage, image.Pt(frame.X+3, frame.Y+4))
-	v.board.stage.Tapped(click)
+	click := viewertest.Over(v.board.viewer, image.Pt(frame.X+3, frame.Y+4))
+	v.board.viewer.Tapped(click)
 	await(t, h, v, "ranger", "30 × 36 at", "From 48 × 48, at offset 5, 9", "1 identical sprite", "It matches, but for")
 	data, _ := r.Read(sheet.Best())
 	winner, err := source.DecodePublished(data)
@@ -66,7 +67,7 @@ func TestAClickedSpriteIsCutFromThePublishedWinner(t *testing.T) {
 		t.Fatal(err)
 	}
 	published, source := v.card.published.Scene().Picture, v.card.source.Scene().Picture
-	drawn := stagetest.Blob(48, 48, image.Rect(5, 9, 35, 45), 1)
+	drawn := viewertest.Blob(48, 48, image.Rect(5, 9, 35, 45), 1)
 	for y := range frame.H {
 		for x := range frame.W {
 			if published.NRGBAAt(5+x, 9+y) != winner.NRGBAAt(frame.X+x, frame.Y+y) || source.NRGBAAt(5+x, 9+y) != drawn.NRGBAAt(5+x, 9+y) {
@@ -75,24 +76,25 @@ func TestAClickedSpriteIsCutFromThePublishedWinner(t *testing.T) {
 		}
 	}
 
-	v.board.stage.Tapped(click)
-	if viewtest.Tap(t, v.Content(), "Compare"); h.Shown != view.Compare || h.Path != "units/elves/twin.png" {
+	v.board.viewer.Tapped(click)
+	viewtest.Tap(t, v.Content(), "Compare")
+	if h.Shown != view.Compare || h.Path != "units/elves/twin.png" {
 		t.Errorf("a second click and Compare led to %s %s", h.Shown, h.Path)
 	}
 }
 
 func TestSearchClosesInAndASaveShowsInPlace(t *testing.T) {
-	p := stagetest.New(t)
+	p := viewertest.New(t)
 	h, v := open(t, p.Build(progress.Pack))
 	test.Type(v.search, "GRUNT")
 	await(t, h, v, "1 sprite", "units-orcs-0", "Every pixel matches", "not compressed yet")
 
-	repainted := stagetest.Blob(64, 64, image.Rect(0, 0, 64, 64), 99)
+	repainted := viewertest.Blob(64, 64, image.Rect(0, 0, 64, 64), 99)
 	p.Draw("units/orcs/grunt.png", repainted)
 	r := p.Build(progress.Pack)
 	v.Update(r)
 	middle := preview.CutOf(r.Entries, "units/orcs/grunt.png").From.Min.Add(image.Pt(32, 32))
-	h.Until(t, "the new pixels", func() bool { return stagetest.Seen(v.board.stage, middle) == repainted.NRGBAAt(32, 32) })
+	h.Until(t, "the new pixels", func() bool { return viewertest.Seen(v.board.viewer, middle) == repainted.NRGBAAt(32, 32) })
 	if v.board.sprite != "units/orcs/grunt.png" {
 		t.Errorf("the choice moved to %q", v.board.sprite)
 	}
@@ -102,12 +104,12 @@ func TestSearchClosesInAndASaveShowsInPlace(t *testing.T) {
 }
 
 func TestCheckEveryCrop(t *testing.T) {
-	p := stagetest.New(t)
+	p := viewertest.New(t)
 	h, v := open(t, p.Build(progress.Pack))
 	viewtest.Tap(t, v.Content(), "Check every crop")
 	await(t, h, v, "Every crop matches its source: 8 checked.")
 
-	p.Draw(ranger, stagetest.Blob(48, 48, image.Rect(5, 9, 35, 45), 77))
+	p.Draw(ranger, viewertest.Blob(48, 48, image.Rect(5, 9, 35, 45), 77))
 	viewtest.Tap(t, v.Content(), "Check every crop")
 	await(t, h, v, "Found 1 faulty crop among 8.", "units-elves-0", "Wait for the build")
 
@@ -119,19 +121,20 @@ func TestCheckEveryCrop(t *testing.T) {
 }
 
 func TestASheetFromAnotherComputerIsNoError(t *testing.T) {
-	p := stagetest.New(t)
+	p := viewertest.New(t)
 	r := p.Build(progress.Pack)
 	if err := os.RemoveAll(filepath.Join(p.Dir, project.CacheDir)); err != nil {
 		t.Fatal(err)
 	}
-	h, v := stagetest.Open[*View](t, New, r)
-	if await(t, h, v, "not on this computer"); len(h.Errors) > 0 {
+	h, v := viewertest.Open[*View](t, New, r)
+	await(t, h, v, "not on this computer")
+	if len(h.Errors) > 0 {
 		t.Error(h.Errors)
 	}
 }
 
 func TestThePlayer(t *testing.T) {
-	h, v := stagetest.Open[*View](t, New, stagetest.New(t).Build(progress.Pack))
+	h, v := viewertest.Open[*View](t, New, viewertest.New(t).Build(progress.Pack))
 	v.Reveal("animations/elves/scout/walk_w_20.png")
 	await(t, h, v, "scout · walk", "50 fps", "40 × 20", "/ 4")
 	first := v.player.frame
@@ -139,8 +142,8 @@ func TestThePlayer(t *testing.T) {
 
 	shows := func(seed, frame int) {
 		t.Helper()
-		want := stagetest.Blob(4*stagetest.Frame, stagetest.Frame, image.Rect(0, 10, 4*stagetest.Frame, 30), seed).NRGBAAt(frame*stagetest.Frame+7, 15)
-		h.Until(t, "the frame", func() bool { return stagetest.Seen(v.player.stage, image.Pt(7, 15)) == want })
+		want := viewertest.Blob(4*viewertest.Frame, viewertest.Frame, image.Rect(0, 10, 4*viewertest.Frame, 30), seed).NRGBAAt(frame*viewertest.Frame+7, 15)
+		h.Until(t, "the frame", func() bool { return viewertest.Seen(v.player.viewer, image.Pt(7, 15)) == want })
 	}
 	strip := v.player.strip
 	strip.Dragged(&fyne.DragEvent{PointEvent: fyne.PointEvent{Position: fyne.NewPos(strip.Size().Width*0.6, 5)}})
@@ -155,19 +158,20 @@ func TestThePlayer(t *testing.T) {
 	v.Key(fyne.KeyRight)
 	v.Key(fyne.KeyRight)
 	shows(22, 0)
-	if boxes := v.player.stage.Scene().Boxes; len(boxes) != 1 || boxes[0].Rect != image.Rect(0, 10, 40, 30) {
+	if boxes := v.player.viewer.Scene().Boxes; len(boxes) != 1 || boxes[0].Rect != image.Rect(0, 10, 40, 30) {
 		t.Errorf("the extents are %v", boxes)
 	}
 
 	v.Key(fyne.KeySpace)
 	await(t, h, v, "Pause")
-	if v.Leave(); v.player.ticking.Running() || v.player.stage.Scene().Picture != nil {
+	v.Leave()
+	if v.player.ticking.Running() || v.player.viewer.Scene().Picture != nil {
 		t.Error("it plays on out of sight")
 	}
 }
 
 func TestANumberedSpriteLeadsToItsAnimation(t *testing.T) {
-	h, v := open(t, stagetest.New(t).Build(progress.Pack))
+	h, v := open(t, viewertest.New(t).Build(progress.Pack))
 	v.Reveal("units/elves/run_2.png")
 	viewtest.Tap(t, v.Content(), "Play")
 	await(t, h, v, "3 frames", "/ 3", "26 × 26")

@@ -1,4 +1,4 @@
-package stage
+package viewer
 
 import (
 	"errors"
@@ -9,7 +9,7 @@ import (
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
 
-	"spritekiln/pipeline/lock"
+	"spritekiln/pipeline/asset"
 	"spritekiln/pipeline/problem"
 	"spritekiln/ui/internal/kit"
 	"spritekiln/ui/internal/look"
@@ -49,9 +49,9 @@ func ToLibrary(host view.Host) fyne.CanvasObject {
 	return kit.Primary("Go to the Library", look.LibraryIcon, func() { host.Show(view.Library, "") })
 }
 
-// Excuse returns what to show in place of a picture that could not be read. Art
+// ExplainUnread returns what to show in place of a picture that could not be read. Art
 // that lives only on the CDN is no fault, but anything else is reported too.
-func Excuse(host view.Host, path string, err error) string {
+func ExplainUnread(host view.Host, path string, err error) string {
 	if errors.Is(err, fs.ErrNotExist) {
 		return "This picture is not on this computer. It was published from another."
 	}
@@ -60,14 +60,14 @@ func Excuse(host view.Host, path string, err error) string {
 }
 
 // Winner names the format that a player downloads, such as "AVIF q60".
-func Winner(p lock.Picture) string {
-	switch p.Winner {
-	case "":
+func Winner(tier asset.Tier) string {
+	switch {
+	case tier.Winner == nil:
 		return "not compressed yet"
-	case "original":
-		return "original " + strings.ToUpper(p.Format)
+	case tier.Winner.Encode == "original":
+		return "original " + strings.ToUpper(tier.Winner.Format)
 	}
-	return strings.NewReplacer("avif-", "AVIF ", "webp-", "WebP ").Replace(p.Winner)
+	return strings.NewReplacer("avif-", "AVIF ", "webp-", "WebP ").Replace(tier.Winner.Encode)
 }
 
 // Dimensions writes a picture's size.

@@ -1,4 +1,4 @@
-package stage
+package viewer
 
 import (
 	"fmt"
@@ -12,11 +12,11 @@ import (
 	"spritekiln/ui/internal/look"
 )
 
-// Rig is one camera and one ground, shared by some stages. It is a view.Zoomer.
-type Rig struct {
-	host   kit.ThumbSource
-	stages []*Stage
-	camera preview.Camera
+// SharedCamera is one camera and one ground, shared by some viewers. It is a view.Zoomer.
+type SharedCamera struct {
+	host    kit.ThumbSource
+	viewers []*Viewer
+	camera  preview.Camera
 	// focus, while it is not empty, takes the place of camera.
 	focus image.Rectangle
 
@@ -24,15 +24,15 @@ type Rig struct {
 	backdrop *Backdrop
 }
 
-// NewRig returns a rig that fits the whole picture.
-func NewRig(host kit.ThumbSource, backdrop *Backdrop) *Rig {
-	r := &Rig{host: host, backdrop: backdrop, zoom: kit.Body("").Aligned(fyne.TextAlignCenter)}
-	backdrop.rigs = append(backdrop.rigs, r)
+// NewSharedCamera returns a camera that fits the whole picture.
+func NewSharedCamera(host kit.ThumbSource, backdrop *Backdrop) *SharedCamera {
+	r := &SharedCamera{host: host, backdrop: backdrop, zoom: kit.Body("").Aligned(fyne.TextAlignCenter)}
+	backdrop.cameras = append(backdrop.cameras, r)
 	return r
 }
 
 // Controls returns the zoom buttons.
-func (r *Rig) Controls() fyne.CanvasObject {
+func (r *SharedCamera) Controls() fyne.CanvasObject {
 	return kit.Row(0,
 		kit.Quiet("", theme.ContentRemoveIcon(), func() { r.ZoomBy(0.5) }),
 		kit.Sized(44, 0, r.zoom),
@@ -41,20 +41,21 @@ func (r *Rig) Controls() fyne.CanvasObject {
 		kit.Quiet("1:1", nil, r.ZoomToActual))
 }
 
-// Look moves the camera of every stage.
-func (r *Rig) Look(c preview.Camera) {
-	r.camera, r.focus = c, image.Rectangle{}
+// Look moves the camera of every viewer.
+func (r *SharedCamera) Look(c preview.Camera) {
+	r.camera = c
+	r.focus = image.Rectangle{}
 	r.follow()
 }
 
 // Focus closes in on some pixels, as soon as there is a picture.
-func (r *Rig) Focus(pixels image.Rectangle) {
+func (r *SharedCamera) Focus(pixels image.Rectangle) {
 	r.focus = pixels
 	r.follow()
 }
 
 // ZoomBy goes one stop in if factor is over 1, and otherwise one stop out.
-func (r *Rig) ZoomBy(factor float64) {
+func (r *SharedCamera) ZoomBy(factor float64) {
 	stops := -1
 	if factor > 1 {
 		stops = 1
@@ -66,10 +67,10 @@ func (r *Rig) ZoomBy(factor float64) {
 }
 
 // ZoomToFit shows the whole picture.
-func (r *Rig) ZoomToFit() { r.Look(preview.Camera{}) }
+func (r *SharedCamera) ZoomToFit() { r.Look(preview.Camera{}) }
 
 // ZoomToActual shows one pixel of the picture on each pixel of the screen.
-func (r *Rig) ZoomToActual() {
+func (r *SharedCamera) ZoomToActual() {
 	if s := r.lead(); s != nil {
 		c := s.Viewport().Settled()
 		c.Zoom = 1
@@ -77,15 +78,15 @@ func (r *Rig) ZoomToActual() {
 	}
 }
 
-// Say lets every stage's picture go.
-func (r *Rig) Say(text string) {
-	for _, s := range r.stages {
+// Say lets every viewer's picture go.
+func (r *SharedCamera) Say(text string) {
+	for _, s := range r.viewers {
 		s.Say(text)
 	}
 }
 
-func (r *Rig) lead() *Stage {
-	for _, s := range r.stages {
+func (r *SharedCamera) lead() *Viewer {
+	for _, s := range r.viewers {
 		if s.scene.Picture != nil {
 			return s
 		}
@@ -93,21 +94,21 @@ func (r *Rig) lead() *Stage {
 	return nil
 }
 
-func (r *Rig) aim() preview.Camera {
+func (r *SharedCamera) current() preview.Camera {
 	if s := r.lead(); s != nil && !r.focus.Empty() {
 		return s.unaimed().Focus(r.focus)
 	}
 	return r.camera
 }
 
-func (r *Rig) follow() {
-	for _, s := range r.stages {
+func (r *SharedCamera) follow() {
+	for _, s := range r.viewers {
 		s.follow()
 	}
 	r.showZoom()
 }
 
-func (r *Rig) showZoom() {
+func (r *SharedCamera) showZoom() {
 	text := ""
 	if s := r.lead(); s != nil {
 		text = fmt.Sprintf("%.0f%%", s.Viewport().Settled().Zoom*100)
@@ -115,7 +116,7 @@ func (r *Rig) showZoom() {
 	r.zoom.SetText(text)
 }
 
-func (r *Rig) ground() preview.Ground {
+func (r *SharedCamera) ground() preview.Ground {
 	switch r.backdrop.choice {
 	case black:
 		return preview.Black
@@ -131,11 +132,11 @@ const (
 	white   = "White"
 )
 
-// Backdrop is the choice of what shows through clear pixels, for some rigs.
+// Backdrop is the choice of what shows through clear pixels, for some cameras.
 // The zero value is the checkerboard.
 type Backdrop struct {
 	choice   string
-	rigs     []*Rig
+	cameras  []*SharedCamera
 	controls []*kit.Segments
 }
 
@@ -146,7 +147,7 @@ func (b *Backdrop) Control() fyne.CanvasObject {
 		for _, other := range b.controls {
 			other.Select(choice)
 		}
-		for _, r := range b.rigs {
+		for _, r := range b.cameras {
 			r.follow()
 		}
 	})

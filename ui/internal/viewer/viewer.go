@@ -1,6 +1,6 @@
-// Package stage shows pictures that can be zoomed and panned, alone or linked,
+// Package viewer shows pictures that can be zoomed and panned, alone or linked,
 // and the list that they are picked from.
-package stage
+package viewer
 
 import (
 	"image"
@@ -19,16 +19,16 @@ import (
 // notch is how far the wheel turns for one stop of zoom.
 const notch = 10
 
-// Stage shows one scene through its Rig's camera. It draws on a worker, and
+// Viewer shows one scene through its SharedCamera's camera. It draws on a worker, and
 // only what is in sight.
-type Stage struct {
+type Viewer struct {
 	widget.BaseWidget
 	// OnTapped and OnHovered get the pixel under the pointer, which may be
 	// outside the picture.
 	OnTapped, OnHovered func(pixel image.Point)
 
-	rig   *Rig
-	scene preview.Scene
+	camera *SharedCamera
+	scene  preview.Scene
 	// drawn is what the last drawing was asked for, but for the scene.
 	drawn          request
 	drawing, dirty bool
@@ -45,30 +45,30 @@ type request struct {
 	ground   preview.Ground
 }
 
-// Set shows a scene, on the rig's ground.
-func (s *Stage) Set(scene preview.Scene) {
+// Set shows a scene, on the camera's ground.
+func (s *Viewer) Set(scene preview.Scene) {
 	s.scene = scene
 	s.notice.Hide()
 	s.draw()
-	s.rig.showZoom()
+	s.camera.showZoom()
 }
 
 // Say lets the picture go, and shows some words in its place.
-func (s *Stage) Say(text string) {
+func (s *Viewer) Say(text string) {
 	s.scene, s.picture.Image = preview.Scene{}, nil
 	s.picture.Refresh()
 	s.Ring(image.Rectangle{})
 	s.message.SetText(text)
 	s.notice.Show()
 	s.notice.Refresh()
-	s.rig.showZoom()
+	s.camera.showZoom()
 }
 
 // Scene returns what it was last asked to show.
-func (s *Stage) Scene() preview.Scene { return s.scene }
+func (s *Viewer) Scene() preview.Scene { return s.scene }
 
 // Drawn returns what is on the screen, or nil while that is out of date.
-func (s *Stage) Drawn() image.Image {
+func (s *Viewer) Drawn() image.Image {
 	if s.drawing {
 		return nil
 	}
@@ -76,25 +76,25 @@ func (s *Stage) Drawn() image.Image {
 }
 
 // Viewport returns what part of the picture is where.
-func (s *Stage) Viewport() preview.Viewport {
+func (s *Viewer) Viewport() preview.Viewport {
 	v := s.unaimed()
-	v.Camera = s.rig.aim()
+	v.Camera = s.camera.current()
 	return v
 }
 
-func (s *Stage) unaimed() preview.Viewport {
+func (s *Viewer) unaimed() preview.Viewport {
 	x, y := s.pixels(fyne.NewPos(s.Size().Width, s.Size().Height))
 	return preview.Viewport{Picture: s.scene.Size(), Screen: image.Pt(int(x), int(y))}
 }
 
-func (s *Stage) pixels(p fyne.Position) (x, y float64) {
-	scale := s.rig.host.Scale()
+func (s *Viewer) pixels(p fyne.Position) (x, y float64) {
+	scale := s.camera.host.Scale()
 	return float64(p.X * scale), float64(p.Y * scale)
 }
 
 // Ring outlines some pixels of the picture until the camera moves. It costs no drawing.
-func (s *Stage) Ring(r image.Rectangle) {
-	v, scale := s.Viewport(), s.rig.host.Scale()
+func (s *Viewer) Ring(r image.Rectangle) {
+	v, scale := s.Viewport(), s.camera.host.Scale()
 	if !r.Empty() {
 		r = v.OnScreen(r).Intersect(image.Rectangle{Max: v.Screen})
 	}
@@ -104,9 +104,10 @@ func (s *Stage) Ring(r image.Rectangle) {
 }
 
 // draw keeps one drawing under way at most, so a fast drag skips frames and never lags.
-func (s *Stage) draw() {
-	now := request{s.Viewport(), s.rig.ground()}
-	if s.dirty = s.drawing; s.dirty || s.scene.Picture == nil || now.viewport.Screen.X <= 0 || now.viewport.Screen.Y <= 0 {
+func (s *Viewer) draw() {
+	now := request{s.Viewport(), s.camera.ground()}
+	s.dirty = s.drawing
+	if s.dirty || s.scene.Picture == nil || now.viewport.Screen.X <= 0 || now.viewport.Screen.Y <= 0 {
 		return
 	}
 	s.drawing, s.drawn = true, now
@@ -114,10 +115,11 @@ func (s *Stage) draw() {
 	scene.Ground = now.ground
 	go func() {
 		img := scene.Render(now.viewport)
-		s.rig.host.Do(func() {
-			if s.drawing = false; s.scene.Picture != nil {
+		s.camera.host.Do(func() {
+			s.drawing = false
+			if s.scene.Picture != nil {
 				// A size of whole pixels keeps the toolkit from doubling or dropping a row.
-				scale := s.rig.host.Scale()
+				scale := s.camera.host.Scale()
 				s.picture.Image = img
 				s.picture.Resize(fyne.NewSize(float32(img.Rect.Dx())/scale, float32(img.Rect.Dy())/scale))
 				s.picture.Refresh()
@@ -130,16 +132,17 @@ func (s *Stage) draw() {
 }
 
 // follow draws again if the size, the camera or the theme has changed.
-func (s *Stage) follow() {
-	if s.drawing || s.drawn != (request{s.Viewport(), s.rig.ground()}) {
+func (s *Viewer) follow() {
+	if s.drawing || s.drawn != (request{s.Viewport(), s.camera.ground()}) {
 		s.Ring(image.Rectangle{})
 		s.draw()
 	}
 }
 
 // Scrolled implements fyne.Scrollable: the wheel zooms at the pointer.
-func (s *Stage) Scrolled(e *fyne.ScrollEvent) {
-	if s.turned += e.Scrolled.DY; s.scene.Picture == nil || max(s.turned, -s.turned) < notch {
+func (s *Viewer) Scrolled(e *fyne.ScrollEvent) {
+	s.turned += e.Scrolled.DY
+	if s.scene.Picture == nil || max(s.turned, -s.turned) < notch {
 		return
 	}
 	stops := 1
@@ -148,46 +151,46 @@ func (s *Stage) Scrolled(e *fyne.ScrollEvent) {
 	}
 	s.turned = 0
 	x, y := s.pixels(e.Position)
-	s.rig.Look(s.Viewport().Step(stops, x, y))
+	s.camera.Look(s.Viewport().Step(stops, x, y))
 }
 
 // Dragged implements fyne.Draggable.
-func (s *Stage) Dragged(e *fyne.DragEvent) {
+func (s *Viewer) Dragged(e *fyne.DragEvent) {
 	if s.scene.Picture != nil {
-		s.rig.Look(s.Viewport().Pan(s.pixels(fyne.NewPos(e.Dragged.DX, e.Dragged.DY))))
+		s.camera.Look(s.Viewport().Pan(s.pixels(fyne.NewPos(e.Dragged.DX, e.Dragged.DY))))
 	}
 }
 
 // DragEnd implements fyne.Draggable.
-func (*Stage) DragEnd() {}
+func (*Viewer) DragEnd() {}
 
 // Tapped implements fyne.Tappable.
-func (s *Stage) Tapped(e *fyne.PointEvent) { s.tell(s.OnTapped, e.Position) }
+func (s *Viewer) Tapped(e *fyne.PointEvent) { s.tell(s.OnTapped, e.Position) }
 
 // MouseIn implements desktop.Hoverable.
-func (s *Stage) MouseIn(e *desktop.MouseEvent) { s.MouseMoved(e) }
+func (s *Viewer) MouseIn(e *desktop.MouseEvent) { s.MouseMoved(e) }
 
 // MouseMoved implements desktop.Hoverable.
-func (s *Stage) MouseMoved(e *desktop.MouseEvent) { s.tell(s.OnHovered, e.Position) }
+func (s *Viewer) MouseMoved(e *desktop.MouseEvent) { s.tell(s.OnHovered, e.Position) }
 
 // MouseOut implements desktop.Hoverable.
-func (s *Stage) MouseOut() {
+func (s *Viewer) MouseOut() {
 	if s.OnHovered != nil {
 		s.OnHovered(image.Pt(-1, -1))
 	}
 }
 
 // Cursor implements desktop.Cursorable.
-func (*Stage) Cursor() desktop.Cursor { return desktop.CrosshairCursor }
+func (*Viewer) Cursor() desktop.Cursor { return desktop.CrosshairCursor }
 
-func (s *Stage) tell(listener func(image.Point), at fyne.Position) {
+func (s *Viewer) tell(listener func(image.Point), at fyne.Position) {
 	if listener != nil && s.scene.Picture != nil {
 		listener(s.Viewport().PixelAt(s.pixels(at)))
 	}
 }
 
 // CreateRenderer implements fyne.Widget.
-func (s *Stage) CreateRenderer() fyne.WidgetRenderer {
+func (s *Viewer) CreateRenderer() fyne.WidgetRenderer {
 	back := &canvas.Rectangle{}
 	return kit.Draw(s, func(size fyne.Size) {
 		back.FillColor = look.Color(look.Well)
@@ -195,20 +198,20 @@ func (s *Stage) CreateRenderer() fyne.WidgetRenderer {
 		back.Resize(size)
 		s.notice.Resize(size)
 		s.follow()
-		s.rig.showZoom()
+		s.camera.showZoom()
 	}, func() fyne.Size { return fyne.NewSquareSize(48) }, back, s.picture, s.ring, s.notice)
 }
 
-// NewStage adds a stage to the rig. The first that shows a picture is the one
+// NewViewer adds a viewer to the camera. The first that shows a picture is the one
 // that the zoom controls speak of.
-func (r *Rig) NewStage() *Stage {
-	s := &Stage{
-		rig: r, picture: &canvas.Image{ScaleMode: canvas.ImageScalePixels}, ring: &canvas.Rectangle{StrokeWidth: 1.5},
+func (r *SharedCamera) NewViewer() *Viewer {
+	s := &Viewer{
+		camera: r, picture: &canvas.Image{ScaleMode: canvas.ImageScalePixels}, ring: &canvas.Rectangle{StrokeWidth: 1.5},
 		message: kit.NewParagraph("", look.Muted).Centered(),
 	}
 	s.ring.Hidden = true
 	s.notice = container.NewStack(kit.Pad(look.Gap, kit.Row(0, kit.Grow(s.message))))
 	s.ExtendBaseWidget(s)
-	r.stages = append(r.stages, s)
+	r.viewers = append(r.viewers, s)
 	return s
 }

@@ -1,6 +1,6 @@
-// Package stagetest draws a small project for the tests of the views that show
+// Package viewertest draws a small project for the tests of the views that show
 // pictures, and points at those pictures as a user would.
-package stagetest
+package viewertest
 
 import (
 	"bytes"
@@ -20,9 +20,9 @@ import (
 	"spritekiln/pipeline"
 	"spritekiln/pipeline/progress"
 	"spritekiln/pipeline/project"
-	"spritekiln/ui/internal/stage"
 	"spritekiln/ui/internal/view"
 	"spritekiln/ui/internal/view/viewtest"
+	"spritekiln/ui/internal/viewer"
 )
 
 // Project is a folder of art.
@@ -88,31 +88,33 @@ func (p Project) Write(path string, data []byte) {
 // Edit changes the settings.
 func (p Project) Edit(changes ...project.Change) { p.must(project.Edit(p.Dir, changes...)) }
 
-// Build builds up to a stage, as the window does.
+// Build builds up to a viewer, as the window does.
 func (p Project) Build(through progress.Stage) *pipeline.Result {
 	p.t.Helper()
 	r, err := pipeline.Build(p.t.Context(), p.Dir, pipeline.Options{Through: through, Preview: true})
-	if p.must(err); r.Problems.Failed() {
+	p.must(err)
+	if r.Problems.Failed() {
 		p.t.Fatal(r.Problems)
 	}
 	return r
 }
 
 func (p Project) must(err error) {
-	if p.t.Helper(); err != nil {
+	p.t.Helper()
+	if err != nil {
 		p.t.Fatal(err)
 	}
 }
 
-// Over returns the pointer over the middle of a pixel of a stage's picture.
-func Over(s *stage.Stage, pixel image.Point) *fyne.PointEvent {
+// Over returns the pointer over the middle of a pixel of a viewer's picture.
+func Over(s *viewer.Viewer, pixel image.Point) *fyne.PointEvent {
 	r := s.Viewport().OnScreen(image.Rectangle{Min: pixel, Max: pixel.Add(image.Pt(1, 1))})
 	return &fyne.PointEvent{Position: fyne.NewPos(float32(r.Min.X+r.Max.X)/2, float32(r.Min.Y+r.Max.Y)/2)}
 }
 
-// Seen returns the colour on the screen over a pixel of a stage's picture, or
+// Seen returns the colour on the screen over a pixel of a viewer's picture, or
 // the zero colour while it is being drawn.
-func Seen(s *stage.Stage, pixel image.Point) color.NRGBA {
+func Seen(s *viewer.Viewer, pixel image.Point) color.NRGBA {
 	drawn, at := s.Drawn(), Over(s, pixel).Position
 	if drawn == nil {
 		return color.NRGBA{}

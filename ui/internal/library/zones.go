@@ -22,9 +22,9 @@ const (
 	cardGap        = 12
 )
 
-// wall shows every zone under its category's heading. Only what is in sight
+// zoneGrid shows every zone under its category's heading. Only what is in sight
 // has a widget, and a drop is matched by the same geometry that places them.
-type wall struct {
+type zoneGrid struct {
 	view   *View
 	scroll *container.Scroll
 	board  *fyne.Container
@@ -37,7 +37,7 @@ type wall struct {
 	fresh  []string
 }
 
-// slot is a place on the wall. Headings and spare tiles, which are few, keep
+// slot is a place on the zoneGrid. Headings and spare tiles, which are few, keep
 // their own widget; a zone borrows a card.
 type slot struct {
 	category workspace.Category
@@ -48,15 +48,15 @@ type slot struct {
 	size     fyne.Size
 }
 
-func newWall(v *View) *wall {
-	w := &wall{view: v}
+func newZoneGrid(v *View) *zoneGrid {
+	w := &zoneGrid{view: v}
 	w.board = container.New(w)
 	w.scroll = container.NewVScroll(w.board)
-	w.scroll.OnScrolled = func(fyne.Position) { w.deal() }
+	w.scroll.OnScrolled = func(fyne.Position) { w.placeCards() }
 	return w
 }
 
-func (w *wall) set(s workspace.State) {
+func (w *zoneGrid) set(s workspace.State) {
 	w.slots, w.faults = nil, map[string]problem.List{}
 	for _, p := range s.Problems {
 		if group := format.GroupOf(p.Path); p.Path != "" && p.Severity != problem.Note {
@@ -77,10 +77,12 @@ func (w *wall) set(s workspace.State) {
 }
 
 // MinSize implements fyne.Layout.
-func (w *wall) MinSize([]fyne.CanvasObject) fyne.Size { return fyne.NewSize(leastCardWidth, w.height) }
+func (w *zoneGrid) MinSize([]fyne.CanvasObject) fyne.Size {
+	return fyne.NewSize(leastCardWidth, w.height)
+}
 
 // Layout implements fyne.Layout.
-func (w *wall) Layout(_ []fyne.CanvasObject, size fyne.Size) {
+func (w *zoneGrid) Layout(_ []fyne.CanvasObject, size fyne.Size) {
 	room := size.Width - 2*look.Margin
 	columns := max(1, int((room+cardGap)/(leastCardWidth+cardGap)))
 	width := float32(int((room+cardGap)/float32(columns))) - cardGap
@@ -99,12 +101,12 @@ func (w *wall) Layout(_ []fyne.CanvasObject, size fyne.Size) {
 		w.height = s.at.Y + s.size.Height
 	}
 	w.height += look.Margin
-	w.deal()
+	w.placeCards()
 }
 
-// deal gives cards to the zones in sight. A card keeps its zone for as long as
+// placeCards gives cards to the zones in sight. A card keeps its zone for as long as
 // that stays in sight, so its thumbnails do too.
-func (w *wall) deal() {
+func (w *zoneGrid) placeCards() {
 	top := w.scroll.Offset.Y
 	var objects []fyne.CanvasObject
 	var inSight []slot
@@ -113,7 +115,8 @@ func (w *wall) deal() {
 		if s.at.Y+s.size.Height < top || s.at.Y > top+w.scroll.Size().Height {
 			continue
 		}
-		if inSight = append(inSight, s); s.zone != nil {
+		inSight = append(inSight, s)
+		if s.zone != nil {
 			wanted[s.zone.Group] = nil
 		}
 	}
@@ -140,7 +143,7 @@ func (w *wall) deal() {
 	w.board.Objects = objects
 }
 
-func (w *wall) take(spare []*card) (taken *card, rest []*card) {
+func (w *zoneGrid) take(spare []*card) (taken *card, rest []*card) {
 	if len(spare) > 0 {
 		return spare[0], spare[1:]
 	}
@@ -148,7 +151,7 @@ func (w *wall) take(spare []*card) (taken *card, rest []*card) {
 	return w.cards[len(w.cards)-1], nil
 }
 
-func (w *wall) target(p fyne.Position) (folder, category string) {
+func (w *zoneGrid) target(p fyne.Position) (folder, category string) {
 	for _, s := range w.slots {
 		if p.X < s.at.X || p.Y < s.at.Y || p.X >= s.at.X+s.size.Width || p.Y >= s.at.Y+s.size.Height {
 			continue
@@ -162,7 +165,7 @@ func (w *wall) target(p fyne.Position) (folder, category string) {
 }
 
 // mark outlines the zones of some groups, and scrolls to one if none is in sight.
-func (w *wall) mark(groups []string) {
+func (w *zoneGrid) mark(groups []string) {
 	w.fresh = groups
 	marked := slices.DeleteFunc(slices.Clone(w.slots), func(s slot) bool { return s.zone == nil || !slices.Contains(groups, s.zone.Group) })
 	top := w.scroll.Offset.Y
@@ -172,7 +175,7 @@ func (w *wall) mark(groups []string) {
 	if len(marked) > 0 && !slices.ContainsFunc(marked, inSight) {
 		w.scroll.ScrollToOffset(fyne.NewPos(0, max(0, min(marked[0].at.Y-headingHeight, w.height-w.scroll.Size().Height))))
 	}
-	w.deal()
+	w.placeCards()
 }
 
 func heading(c workspace.Category) fyne.CanvasObject {

@@ -1,4 +1,4 @@
-package stage
+package viewer
 
 import (
 	"slices"
@@ -14,10 +14,10 @@ import (
 	"spritekiln/ui/internal/look"
 )
 
-// ShelfWidth is the width of the column that a shelf stands in.
-const ShelfWidth = 324
+// ListWidth is the width of the column that a list stands in.
+const ListWidth = 324
 
-// Item is a row of a Shelf.
+// Item is a row of a ThumbList.
 type Item struct {
 	// Key is unique, and is what a search looks in.
 	Key            string
@@ -45,8 +45,8 @@ func Search(items []Item, query string) []Item {
 	return found
 }
 
-// Shelf is a list of any length with a thumbnail in each row.
-type Shelf struct {
+// ThumbList is a list of any length with a thumbnail in each row.
+type ThumbList struct {
 	Content fyne.CanvasObject
 
 	host           kit.ThumbSource
@@ -59,9 +59,9 @@ type Shelf struct {
 	empty          *kit.Paragraph
 }
 
-// NewShelf returns an empty shelf. picked is called when the user selects a row.
-func NewShelf(host kit.ThumbSource, picked func(key string)) *Shelf {
-	s := &Shelf{host: host, picked: picked, heading: kit.Caption("").Elastic(), notes: kit.Caption(""), empty: kit.NewParagraph("", look.Muted).Centered()}
+// NewThumbList returns an empty list. picked is called when the user selects a row.
+func NewThumbList(host kit.ThumbSource, picked func(key string)) *ThumbList {
+	s := &ThumbList{host: host, picked: picked, heading: kit.Caption("").Elastic(), notes: kit.Caption(""), empty: kit.NewParagraph("", look.Muted).Centered()}
 	s.list = widget.NewList(func() int { return len(s.items) },
 		func() fyne.CanvasObject { return newRow(s) },
 		func(i int, o fyne.CanvasObject) { o.(*row).set(s.items[i]) })
@@ -84,7 +84,7 @@ func Frame(content fyne.CanvasObject) *kit.Panel {
 	return p
 }
 
-// Listing is what a Shelf shows.
+// Listing is what a ThumbList shows.
 type Listing struct {
 	Items []Item
 	// Heading stands over the rows, and Notes over their notes.
@@ -94,7 +94,7 @@ type Listing struct {
 }
 
 // Set replaces the rows, whose pictures are those of a result.
-func (s *Shelf) Set(r *pipeline.Result, l Listing) {
+func (s *ThumbList) Set(r *pipeline.Result, l Listing) {
 	s.result, s.items = r, l.Items
 	s.heading.SetText(l.Heading)
 	s.notes.SetText(l.Notes)
@@ -104,41 +104,41 @@ func (s *Shelf) Set(r *pipeline.Result, l Listing) {
 }
 
 // Items returns the rows.
-func (s *Shelf) Items() []Item { return s.items }
+func (s *ThumbList) Items() []Item { return s.items }
 
 // Selected returns the key that was last marked.
-func (s *Shelf) Selected() string { return s.selected }
+func (s *ThumbList) Selected() string { return s.selected }
 
 // Has reports whether there is a row for key.
-func (s *Shelf) Has(key string) bool { return s.index(key) >= 0 }
+func (s *ThumbList) Has(key string) bool { return s.index(key) >= 0 }
 
-func (s *Shelf) index(key string) int {
+func (s *ThumbList) index(key string) int {
 	return slices.IndexFunc(s.items, func(item Item) bool { return item.Key == key })
 }
 
 // Mark shows the row for key as selected, and scrolls to it or else to the top.
-func (s *Shelf) Mark(key string) {
+func (s *ThumbList) Mark(key string) {
 	s.selected = key
 	s.list.ScrollTo(max(0, s.index(key)))
 	s.list.Refresh()
 }
 
 // Step picks the row that an arrow key leads to.
-func (s *Shelf) Step(key fyne.KeyName) {
+func (s *ThumbList) Step(key fyne.KeyName) {
 	step := map[fyne.KeyName]int{fyne.KeyUp: -1, fyne.KeyDown: 1}[key]
 	if to := s.index(s.selected) + step; step != 0 && to >= 0 && to < len(s.items) {
 		s.pick(s.items[to].Key)
 	}
 }
 
-func (s *Shelf) pick(key string) {
+func (s *ThumbList) pick(key string) {
 	s.Mark(key)
 	s.picked(key)
 }
 
 type row struct {
 	widget.BaseWidget
-	shelf                *Shelf
+	thumbList            *ThumbList
 	key                  string
 	thumb                *kit.Thumb
 	title, caption, note *kit.Text
@@ -146,8 +146,8 @@ type row struct {
 	press                *kit.Pressable
 }
 
-func newRow(s *Shelf) *row {
-	r := &row{shelf: s, thumb: kit.NewThumb(s.host, 36), title: kit.Body("").Elastic(), caption: kit.Caption("").Elastic(), note: kit.Caption("")}
+func newRow(s *ThumbList) *row {
+	r := &row{thumbList: s, thumb: kit.NewThumb(s.host, 36), title: kit.Body("").Elastic(), caption: kit.Caption("").Elastic(), note: kit.Caption("")}
 	r.line = kit.Row(look.Gap+2, kit.NewPanel(look.Well, 5, kit.Pad(2, r.thumb)), kit.Grow(kit.Column(0, r.title, r.caption)), r.note)
 	r.press = kit.NewPressable(kit.Inset(look.Gap, 2, r.line), func() { s.pick(r.key) })
 	r.ExtendBaseWidget(r)
@@ -160,8 +160,8 @@ func (r *row) set(item Item) {
 	r.caption.SetText(item.Caption)
 	r.note.Set(item.Note, item.Tone)
 	kit.Arrange(r.line)
-	r.press.SetSelected(item.Key == r.shelf.selected)
-	r.thumb.Load(preview.SubjectIn(r.shelf.result, item.Picture))
+	r.press.SetSelected(item.Key == r.thumbList.selected)
+	r.thumb.Load(preview.SubjectIn(r.thumbList.result, item.Picture))
 }
 
 func (r *row) CreateRenderer() fyne.WidgetRenderer { return widget.NewSimpleRenderer(r.press) }

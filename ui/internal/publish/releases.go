@@ -12,31 +12,32 @@ import (
 
 	"spritekiln/app/workspace"
 	"spritekiln/budget/size"
+	"spritekiln/pipeline/history"
 	"spritekiln/pipeline/problem"
-	"spritekiln/pipeline/upload"
 	"spritekiln/ui/internal/ask"
 	"spritekiln/ui/internal/kit"
 	"spritekiln/ui/internal/look"
+	"spritekiln/ui/internal/view"
 )
 
 const day = 24 * time.Hour
 
-// history is the card of the releases that the target keeps.
-type history struct {
+// releases is the card of the releases that the target keeps.
+type releases struct {
 	view  *View
 	card  fyne.CanvasObject
 	prune *widget.Button
 	rows  *fyne.Container
 }
 
-func newHistory(v *View) *history {
-	c := &history{view: v, rows: kit.Column(0)}
+func newReleases(v *View) *releases {
+	c := &releases{view: v, rows: kit.Column(0)}
 	c.prune = kit.Button("Clean up…", nil, c.askRetention)
 	c.card = kit.Card(kit.Row(look.Gap, kit.Grow(kit.Heading("Releases")), c.prune), c.rows)
 	return c
 }
 
-func (c *history) set(s workspace.State) {
+func (c *releases) set(s workspace.State) {
 	h := s.History
 	kit.ShowIf(h != nil && len(h.Releases) > 0, c.prune)
 	var body fyne.CanvasObject
@@ -44,7 +45,8 @@ func (c *history) set(s workspace.State) {
 	case h == nil:
 		body = kit.NewParagraph("Asking the target…", look.Muted)
 	case h.Err != nil:
-		body = kit.ProblemRow(problem.From(h.Err)[0], kit.Button("Try again", nil, c.view.askTarget))
+		fault := problem.From(h.Err)[0]
+		body = kit.ProblemBlock(fault, view.ActionButton(c.view.host, fault), kit.Button("Try again", nil, c.view.askTarget))
 	case len(h.Releases) == 0:
 		body = kit.NewParagraph("None yet. Each release is kept here, so that you can go back to it.", look.Muted)
 	default:
@@ -53,7 +55,7 @@ func (c *history) set(s workspace.State) {
 	c.rows.Objects = []fyne.CanvasObject{body}
 }
 
-func (c *history) row(r upload.Past, rolledBackTo int) fyne.CanvasObject {
+func (c *releases) row(r history.ReleaseInfo, rolledBackTo int) fyne.CanvasObject {
 	facts := []string{r.Time.Local().Format("2 Jan 2006, 15:04")}
 	for i, n := range []int{r.Added, r.Changed, r.Removed} {
 		if n > 0 {
@@ -69,49 +71,55 @@ func (c *history) row(r upload.Past, rolledBackTo int) fyne.CanvasObject {
 		action = kit.NewBadge("Live", look.Good)
 	}
 	name := kit.Sized(104, 0, kit.Strong(fmt.Sprint("Release ", r.Number)))
-	return kit.Row(look.Gap, name, kit.Grow(kit.Body(strings.Join(facts, " · ")).In(look.Muted).Elastic()), action)
+	words := kit.Column(0)
+	if r.Message != "" {
+		words.Add(kit.NewParagraph(r.Message, look.Ink))
+	}
+	words.Add(kit.Body(strings.Join(facts, " · ")).In(look.Muted).Elastic())
+	return kit.Row(look.Gap, name, kit.Grow(words), action)
 }
 
-func (c *history) askRollback(number int, verb string) {
-	desk := c.view.desk
-	ask.Confirm(desk.Window(), fmt.Sprintf("Make release %d live?", number),
+func (c *releases) askRollback(number int, verb string) {
+	host := c.view.host
+	ask.Confirm(host.Window(), fmt.Sprintf("Make release %d live?", number),
 		"Players get it from their next load. The art on this computer does not change, and the other releases are kept.", nil,
 		kit.Primary(verb, nil, func() {
 			c.view.target.job("Rolling back", func(ctx context.Context) (func(), error) {
-				return func() { desk.Say(fmt.Sprintf("Release %d is live.", number)) }, desk.Workspace().Rollback(ctx, number)
+				return func() { host.Say(fmt.Sprintf("Release %d is live.", number)) }, host.Workspace().Rollback(ctx, number)
 			})
 		}))
 }
 
-func (c *history) askRetention() {
-	usual, releases, days := upload.DefaultRetention(), kit.NewEntry("", ""), kit.NewEntry("", "")
-	var keep upload.Retention
+func (c *releases) askRetention() {
+	usual := history.DefaultRetention()
+	count, days := kit.NewEntry("", ""), kit.NewEntry("", "")
+	var keep history.Retention
 	list := kit.Primary("List what would go", nil, func() {
 		c.view.target.job("Looking for unused files", func(ctx context.Context) (func(), error) {
-			plan, err := c.view.desk.Workspace().PlanPrune(ctx, keep)
+			plan, err := c.view.host.Workspace().PlanPrune(ctx, keep)
 			return func() { c.askPrune(plan) }, err
 		})
 	})
 	read := func(string) {
-		n, errN := strconv.ParseUint(releases.Typed(), 10, 16)
+		n, errN := strconv.ParseUint(count.Typed(), 10, 16)
 		d, errD := strconv.ParseUint(days.Typed(), 10, 16)
-		keep = upload.Retention{Releases: int(n), Grace: time.Duration(d) * day}
+		keep = history.Retention{Releases: int(n), Grace: time.Duration(d) * day}
 		kit.EnableIf(errN == nil && errD == nil && n > 0, list)
 	}
-	releases.OnChanged, days.OnChanged = read, read
-	ask.OnEnter(list, &releases.Entry, &days.Entry)
-	releases.SetText(strconv.Itoa(usual.Releases))
+	count.OnChanged, days.OnChanged = read, read
+	ask.OnEnter(list, &count.Entry, &days.Entry)
+	count.SetText(strconv.Itoa(usual.Releases))
 	days.SetText(strconv.Itoa(int(usual.Grace / day)))
-	ask.Dialog(c.view.desk.Window(), "Clean up the target", kit.Column(look.Wide,
+	ask.Dialog(c.view.host.Window(), "Clean up the target", kit.Column(look.Wide,
 		kit.NewParagraph("This finds Spritekiln's own files that no kept release needs. You see the list before anything is deleted.", look.Muted),
-		kit.Row(look.Wide, kit.Grow(kit.Field("Releases to keep", releases)), kit.Grow(kit.Field("Days to keep everything for", days)))),
+		kit.Row(look.Wide, kit.Grow(kit.Field("Releases to keep", count)), kit.Grow(kit.Field("Days to keep everything for", days)))),
 		ask.Cancel(), list)
 }
 
-func (c *history) askPrune(plan *upload.Prune) {
-	desk := c.view.desk
+func (c *releases) askPrune(plan *history.Prune) {
+	host := c.view.host
 	if len(plan.Files) == 0 {
-		desk.Say("There is nothing to clean up.")
+		host.Say("There is nothing to clean up.")
 		return
 	}
 	var files []string
@@ -122,10 +130,10 @@ func (c *history) askPrune(plan *upload.Prune) {
 	if n := len(plan.Releases); n > 0 {
 		text += " You could no longer go back to " + size.Plural(n, "old release") + "."
 	}
-	ask.Confirm(desk.Window(), "Delete "+size.Plural(len(files), "file")+" from the target?", text, files, ask.Danger("Delete", func() {
+	ask.Confirm(host.Window(), "Delete "+size.Plural(len(files), "file")+" from the target?", text, files, ask.Danger("Delete", func() {
 		c.view.target.job("Deleting", func(ctx context.Context) (func(), error) {
-			deleted, err := desk.Workspace().Prune(ctx, plan)
-			return func() { desk.Say("Deleted " + size.Plural(deleted, "file") + ".") }, err
+			deleted, err := host.Workspace().Prune(ctx, plan)
+			return func() { host.Say("Deleted " + size.Plural(deleted, "file") + ".") }, err
 		})
 	}))
 }

@@ -11,13 +11,13 @@ import (
 	"fyne.io/fyne/v2/container"
 
 	"spritekiln/pipeline"
+	"spritekiln/pipeline/asset"
 	"spritekiln/pipeline/digest"
-	"spritekiln/pipeline/lock"
 	"spritekiln/preview"
 	"spritekiln/ui/internal/kit"
 	"spritekiln/ui/internal/look"
-	"spritekiln/ui/internal/stage"
 	"spritekiln/ui/internal/view"
+	"spritekiln/ui/internal/viewer"
 )
 
 const (
@@ -31,23 +31,23 @@ var (
 	spriteInk = color.NRGBA{R: 0xff, G: 0x7a, B: 0x1f, A: 0xff}
 )
 
-// bench lays one picture's encodes out, under one camera.
-type bench struct {
+// compareGrid lays one picture's encodes out, under one camera.
+type compareGrid struct {
 	host    view.Host
 	loading view.Task
 	// path is what was asked for, and key the picture that holds it.
 	path, key string
 	// contest changes with the picture and with the rules that judge it.
 	contest digest.Recipe
-	entry   lock.Entry
+	picture asset.Picture
 	sprite  image.Rectangle
 	encodes preview.Encodes
 	// wiped is the candidate that is set against the original.
 	wiped   int
 	flipped bool
 
-	rig                            *stage.Rig
-	backdrop                       stage.Backdrop
+	camera                         *viewer.SharedCamera
+	backdrop                       viewer.Backdrop
 	mode, channel, gain            *kit.Segments
 	ground, amplify, rivals, tools *fyne.Container
 	panes                          [4]*pane
@@ -56,9 +56,9 @@ type bench struct {
 	grid, content                  fyne.CanvasObject
 }
 
-func newBench(host view.Host, keep fyne.CanvasObject) *bench {
-	b := &bench{host: host, rivals: kit.Row(0)}
-	b.rig = stage.NewRig(host, &b.backdrop)
+func newCompareGrid(host view.Host, keep fyne.CanvasObject) *compareGrid {
+	b := &compareGrid{host: host, rivals: kit.Row(0)}
+	b.camera = viewer.NewSharedCamera(host, &b.backdrop)
 	repaint := func(string) { b.flipped = false; b.paint() }
 	b.mode = kit.NewSegments([]string{sideBySide, wipeMode}, repaint)
 	b.channel = kit.NewSegments([]string{"Colour", "Alpha", "Difference"}, repaint)
@@ -69,16 +69,16 @@ func newBench(host view.Host, keep fyne.CanvasObject) *bench {
 
 	const gap = look.Gap + look.Tight
 	b.wiper = newWiper(func() {
-		scene := b.wipe.stage.Scene()
+		scene := b.wipe.viewer.Scene()
 		scene.Wipe = float64(b.wiper.at)
-		b.wipe.stage.Set(scene)
+		b.wipe.viewer.Set(scene)
 	})
-	b.wipe = newPane(b.rig, b.wiper).withFigures(b.rivals)
+	b.wipe = newPane(b.camera, b.wiper).withFigures(b.rivals)
 	for i := range b.panes {
-		b.panes[i] = newPane(b.rig).withFigures(nil)
-		b.panes[i].stage.OnTapped = func(image.Point) { b.flip() }
+		b.panes[i] = newPane(b.camera).withFigures(nil)
+		b.panes[i].viewer.OnTapped = func(image.Point) { b.flip() }
 	}
-	b.original = newPane(b.rig).withFooter(keep)
+	b.original = newPane(b.camera).withFooter(keep)
 	b.grid = kit.Column(gap,
 		kit.Grow(kit.Panes(gap, kit.Grow(b.panes[0].content), kit.Grow(b.panes[1].content))),
 		kit.Grow(kit.Panes(gap, kit.Grow(b.panes[2].content), kit.Grow(b.panes[3].content))))
@@ -89,31 +89,31 @@ func newBench(host view.Host, keep fyne.CanvasObject) *bench {
 }
 
 // show opens the sheet or image at path, or closes in on the sprite there.
-func (b *bench) show(r *pipeline.Result, path string) {
-	key, sprite := path, image.Rectangle{}
-	if e := r.Entries[path]; e.Kind == lock.Sprite {
-		key, sprite = e.Sheet, preview.CutOf(r.Entries, path).From
-	}
+func (b *compareGrid) show(r *pipeline.Result, path string) {
+	art := preview.ArtAt(r.Catalog, path)
+	key, sprite := art.Key, art.Crop
 	if key != b.key {
 		b.rest()
 	}
 	if path != b.path || sprite != b.sprite {
-		b.rig.ZoomToFit()
-		b.rig.Focus(sprite)
+		b.camera.ZoomToFit()
+		b.camera.Focus(sprite)
 	}
-	b.path, b.key, b.sprite, b.entry, b.flipped = path, key, sprite, r.Entries[key], false
-	original, _ := b.entry.Original()
-	if contest := digest.RecipeOf(key, original, b.entry.From, r.Project.Settings.Rules); contest != b.contest {
+	b.path, b.key = path, key
+	b.sprite = sprite
+	b.picture = art.Picture
+	b.flipped = false
+	if contest := digest.RecipeOf(key, b.picture.Full().Original, b.picture.Encoding, r.Project.Settings.Rules); contest != b.contest {
 		b.contest = contest
 		b.load(r)
 	}
 	b.paint()
 }
 
-func (b *bench) load(r *pipeline.Result) {
+func (b *compareGrid) load(r *pipeline.Result) {
 	key := b.key
-	if b.encodes.Source == nil && b.entry.Winner == "" {
-		b.rig.Say("Compressing…")
+	if b.encodes.Source == nil && b.picture.Full().Winner == nil {
+		b.camera.Say("Compressing…")
 	}
 	view.Run(b.host, &b.loading, func(ctx context.Context) (preview.Encodes, error) {
 		return preview.Compare(ctx, r, key)
@@ -122,27 +122,28 @@ func (b *bench) load(r *pipeline.Result) {
 			b.wiped = max(0, e.Winner)
 		}
 		b.encodes = e
-		if b.paint(); err != nil {
-			b.rig.Say(stage.Excuse(b.host, key, err))
+		b.paint()
+		if err != nil {
+			b.camera.Say(viewer.ExplainUnread(b.host, key, err))
 		}
 	})
 }
 
-func (b *bench) rest() {
+func (b *compareGrid) rest() {
 	b.loading.Stop()
 	b.contest, b.encodes = "", preview.Encodes{}
-	b.rig.Say("")
+	b.camera.Say("")
 	b.paint()
 }
 
 // flip shows the original in each candidate's place, or the candidates again.
 // The eye catches a change far better than a difference.
-func (b *bench) flip() {
+func (b *compareGrid) flip() {
 	b.flipped = !b.flipped && b.mode.Selected() == sideBySide
 	b.paintPictures()
 }
 
-func (b *bench) paint() {
+func (b *compareGrid) paint() {
 	wiping, channel := b.mode.Selected() == wipeMode, channels[b.channel.Selected()]
 	kit.ShowIf(wiping, b.wipe.content)
 	kit.ShowIf(!wiping, b.grid)
@@ -152,7 +153,8 @@ func (b *bench) paint() {
 	kit.Arrange(b.tools)
 	var labels []string
 	for i, p := range b.panes {
-		if p.describe(b.encodes, i, b.path); b.encodes.Source != nil {
+		p.describe(b.encodes, i, b.path)
+		if b.encodes.Source != nil {
 			labels = append(labels, b.encodes.Candidates[i].Label())
 		}
 	}
@@ -163,18 +165,18 @@ func (b *bench) paint() {
 		b.wiper.right.Set(labels[b.wiped], look.Ink)
 	}
 	b.wipe.describe(b.encodes, b.wiped, b.path)
-	file, ext := b.entry.Original()
-	b.original.head("Original "+strings.ToUpper(ext), file.Bytes.String(), "", b.encodes.Source != nil && b.encodes.Winner < 0, false)
+	file := b.picture.Full().Original
+	b.original.head("Original "+strings.ToUpper(file.Format), file.Bytes.String(), "", b.encodes.Source != nil && b.encodes.Winner < 0, false)
 	b.paintPictures()
 }
 
-func (b *bench) paintPictures() {
+func (b *compareGrid) paintPictures() {
 	e, wiping := b.encodes, b.mode.Selected() == wipeMode
 	if e.Source == nil {
 		return
 	}
 	scene := preview.Scene{Original: e.Source, Lens: preview.Lens{
-		Channel: channels[b.channel.Selected()], Gain: gains[b.gain.Selected()], Data: b.entry.Data,
+		Channel: channels[b.channel.Selected()], Gain: gains[b.gain.Selected()], Data: b.picture.Data,
 	}}
 	if !b.sprite.Empty() {
 		scene.Boxes = []preview.Box{{Rect: b.sprite, Colour: spriteInk, Width: 1}}
@@ -182,12 +184,13 @@ func (b *bench) paintPictures() {
 	if wiping {
 		wiped := scene
 		wiped.Picture, wiped.Wipe = e.Pictures[b.wiped], float64(b.wiper.at)
-		b.wipe.stage.Set(wiped)
+		showScene(b.wipe, wiped)
 	} else {
-		b.wipe.stage.Say("")
+		b.wipe.viewer.Say("")
 	}
 	for i, p := range b.panes {
-		if scene.Picture = e.Pictures[i]; b.flipped {
+		scene.Picture = e.Pictures[i]
+		if b.flipped {
 			scene.Picture = e.Source
 		}
 		switch {
@@ -199,13 +202,23 @@ func (b *bench) paintPictures() {
 			p.say("")
 		}
 		if wiping {
-			p.stage.Say("")
+			p.viewer.Say("")
 		} else {
-			p.stage.Set(scene)
+			showScene(p, scene)
 		}
 	}
-	if scene.Picture = e.Source; scene.Channel == preview.Difference {
+	scene.Picture = e.Source
+	if scene.Channel == preview.Difference {
 		scene.Channel = preview.Colour
 	}
-	b.original.stage.Set(scene)
+	b.original.viewer.Set(scene)
+}
+
+// showScene says so where an encoder made no picture.
+func showScene(p *pane, scene preview.Scene) {
+	if scene.Picture == nil {
+		p.viewer.Say("No file was made")
+	} else {
+		p.viewer.Set(scene)
+	}
 }

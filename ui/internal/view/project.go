@@ -5,10 +5,11 @@ import (
 
 	"spritekiln/app/workspace"
 	"spritekiln/pipeline"
+	"spritekiln/pipeline/problem"
 )
 
-// Desk is the Host of a view that works on the project's files.
-type Desk interface {
+// ProjectHost is the Host of a view that works on the project's files.
+type ProjectHost interface {
 	Host
 	Workspace() *workspace.Workspace
 	// Go runs work on its own goroutine until the project is closed, and then
@@ -16,6 +17,11 @@ type Desk interface {
 	Go(work func(context.Context) (then func(), err error))
 	// Done confirms a change, and offers to undo it.
 	Done(text string, step *workspace.Step)
+	// Act carries out a problem's action, after asking what it must.
+	Act(problem.Problem)
+	// Fetch brings files from a release, or given 0 from the live one, and offers to undo
+	// that. Without paths it brings every file that is behind.
+	Fetch(release int, paths ...string)
 	// PickFile and PickFolder call chosen unless the user cancels.
 	PickFile(title string, chosen func(path string))
 	PickFolder(title string, chosen func(path string))
