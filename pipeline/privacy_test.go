@@ -92,7 +92,9 @@ func TestARulePublishesAnyTypeUnchanged(t *testing.T) {
 		ann.Publish(options{})
 
 		// The files must outlive all that reads or clears the target's own folders.
-		s.Artist(art{tower: 5}).Publish(options{})
+		bob := s.Artist(art{tower: 5})
+		bob.Delete(project.SettingsFile)
+		bob.Publish(options{})
 		ann.Draw(art{bridge: 6}).Publish(options{})
 		plan, err := history.PlanPrune(t.Context(), ann.Dir, s.Remote(), history.Retention{Releases: 1, Grace: -time.Minute})
 		teamtest.Must(t, err)

@@ -1,22 +1,22 @@
 package compress_test
 
 import (
+	"image"
 	"testing"
 
-	"spritekiln/pipeline/internal/arttest"
 	"spritekiln/pipeline/problem"
 	"spritekiln/pipeline/project"
 	"spritekiln/pipeline/project/projecttest"
 )
 
 func TestAnEncoderThatFailsIsNamedAndTheOthersCompete(t *testing.T) {
-	const tooWideForWebP = "artwork/panorama.png"
+	const large = "artwork/map.png"
 	p := projecttest.New(t)
 	p.Write(project.SettingsFile, projecttest.SmallSheets)
-	p.Save(tooWideForWebP, arttest.Painting(16_384, 8))
+	p.Save(large, image.NewGray(image.Rect(0, 0, 6000, 6000)))
 	r, _ := p.Build("artwork/common")
-	projecttest.WantProblem(t, r.Problems, problem.Warning, tooWideForWebP, "WebP")
-	if best := p.Picture(r, tooWideForWebP).Full().Best(); best.Format != "avif" {
+	projecttest.WantProblem(t, r.Problems, problem.Warning, large, "too large for AVIF")
+	if best := p.Picture(r, large).Full().Best(); best.Format != "webp" {
 		t.Errorf("the winner is %+v", best)
 	}
 }

@@ -126,9 +126,8 @@ func TestAVersionThatWasRolledBackGoesLiveOnceItIsFetched(t *testing.T) {
 	teamtest.Must(t, rollback(ann, 0))
 	bob := s.Artist(nil)
 	fetch(bob, 3, bridge)
-	if p, _ := bob.Try(options{}); len(p.Plan.Questions) == 0 {
-		s.WantLive(teamtest.FirstArt().With(art{bridge: 6}))
-	}
+	bob.Publish(options{})
+	s.WantLive(teamtest.FirstArt().With(art{bridge: 6}))
 }
 
 func TestFetchNamesWhatTheTargetCannotGiveBack(t *testing.T) {

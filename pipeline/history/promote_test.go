@@ -99,7 +99,7 @@ func TestPromoteDoesNotOverwriteAPublishThatCameBetween(t *testing.T) {
 	_, err := promote(teamtest.InFolder(t).Founded(), production, history.PromoteOptions{})
 	teamtest.WantWords(t, err, "Someone published", "[show-history]")
 	production.WantLive(art{tower: 5, coin: 6})
-	wantHistory(production.Artist(nil), "2 live", "1")
+	wantHistory(production.Artist(nil), "3 live", "1") // The promotion had taken number 2.
 }
 
 func TestAMessageIsShownInTheHistoryAndFollowsAPromotion(t *testing.T) {

@@ -11,7 +11,6 @@ import (
 	"spritekiln/pipeline/history"
 	"spritekiln/pipeline/internal/teamtest"
 	"spritekiln/pipeline/project"
-	"spritekiln/pipeline/target"
 )
 
 // details describes what a game is told beside the pixels, without any file's name.
@@ -63,10 +62,13 @@ func TestPruneReadsRecordsOfVersion1(t *testing.T) {
 	}
 
 	s.ann.Publish(options{})
-	prune(s.ann, planPrune(s.ann, newest(1)))
+	prune(s.ann, planPrune(s.ann, newest(0)))
 	wantHistory(s.ann, "7 live")
 	s.WantLive(storedRelease(5).With(art{scout: 0}))
-	if v := wantFindings(s.Artist(nil)); v.Checked != len(s.KeysIn(""))-1-len(s.KeysIn(target.RollbacksDir)) {
+	dan := s.Artist(nil)
+	dan.Delete(project.SettingsFile)
+	// Verify counts every file of the release but its record.
+	if v := wantFindings(dan); v.Checked != len(s.KeysIn(""))-1 {
 		t.Errorf("the release has %d files, and the target keeps %q", v.Checked, s.KeysIn(""))
 	}
 }
@@ -158,12 +160,22 @@ func TestAnchorsAndExportsOfVersion1OutliveAMachineWithoutTheSettings(t *testing
 	dan := s.Artist(art{"icons/gem": 20}).PullLock(s.cat)
 	dan.Delete(project.SettingsFile)
 	dan.Refused(options{}, project.SettingsFile, "anchors or exports")
+	dan.Set(project.Set("export.pixi", true), project.Set("export.phaser", true))
+	dan.Refused(options{}, project.SettingsFile, "anchors or exports", "[overwrite]")
+	dan.Delete(project.SettingsFile)
 	s.bob.Publish(options{})
 	dan.Publish(options{})
 	s.WantLive(storedRelease(5).With(art{"icons/gem": 20}))
 	wantDetails(t, s, before)
 
-	// A project that never had any is not held up.
+	// They can be dropped on purpose, and a project that never had any is not held up.
+	s = openStored(t)
+	s.cat.Set(project.Set("export.pixi", false))
+	settingsOnly := teamtest.Overwrite()
+	settingsOnly.Only = []string{project.SettingsFile}
+	s.cat.Publish(settingsOnly)
+	s.WantLive(storedRelease(5))
+	teamtest.WantList(t, s.Index("units/elves").Exports.Pixi)
 	s.solo.Delete(project.SettingsFile)
 	s.solo.Publish(options{})
 }

@@ -25,6 +25,8 @@ type entry1 struct {
 	Atlas  struct {
 		Group   string         `json:"group"`
 		Members digest.Content `json:"members"`
+		Pixi    bool           `json:"pixi"`
+		Phaser  bool           `json:"phaser"`
 	} `json:"atlas"`
 	Animation *asset.Baked `json:"animation"`
 	Unit      *asset.Unit  `json:"unit"`
@@ -170,7 +172,9 @@ func (e *entry1) pictureLine(key string) *pictureLine {
 	return p
 }
 
-func (t tier1) variant(ext string) asset.Variant { return asset.Variant{Format: ext, File: t.Files[ext]} }
+func (t tier1) variant(ext string) asset.Variant {
+	return asset.Variant{Format: ext, File: t.Files[ext]}
+}
 
 func (t tier1) tier() asset.Tier {
 	tier := asset.Tier{Scale: cmp.Or(t.Scale, 1), Size: t.Size, Frame: t.FrameSize, Cells: t.Cells, Original: t.variant("png")}
@@ -181,4 +185,28 @@ func (t tier1) tier() asset.Tier {
 		tier.Winner = &asset.Variant{Format: t.Format, File: t.Files[t.Format], Encode: t.Winner, Damage: t.Quality}
 	}
 	return tier
+}
+
+// Metadata1 is what version 1 kept in its lines, and the settings now give.
+type Metadata1 struct {
+	Pixi, Phaser bool
+	// Anchored holds the path of each sprite that has an anchor.
+	Anchored []string
+}
+
+// Add takes in a record of version 1.
+func (m *Metadata1) Add(name string, data []byte) error {
+	d := &document{name: name, data: data}
+	if err := d.split(); err != nil {
+		return d.damaged(err)
+	}
+	entries, err := decode(d, func(string) *entry1 { return new(entry1) })
+	for key, e := range entries {
+		m.Pixi = m.Pixi || e.Atlas.Pixi
+		m.Phaser = m.Phaser || e.Atlas.Phaser
+		if e.Frame.Anchor != nil {
+			m.Anchored = append(m.Anchored, key)
+		}
+	}
+	return err
 }

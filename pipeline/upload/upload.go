@@ -27,7 +27,7 @@ var ErrOvertaken = errors.New("the target changed during the publish")
 type Options struct {
 	// DryRun makes every check and writes nothing.
 	DryRun bool
-	// Overwrite replaces a live release that has no record to merge with.
+	// Overwrite replaces a live release that has no record, or no settings, to merge with.
 	Overwrite bool
 	// Message is shown in the history.
 	Message string
@@ -45,6 +45,11 @@ type Settings struct {
 // the manifest names only files that are there: each is written before what
 // names it, and the manifest last, on condition that nobody else has changed it.
 func Run(ctx context.Context, live *target.Live, release *fingerprint.Release, settings Settings, o Options) (Receipt, error) {
+	if !o.Overwrite {
+		if err := live.CheckFirstSettings(ctx, settings.TOML, release.Catalog); err != nil {
+			return Receipt{}, err
+		}
+	}
 	stored := target.SettingsFile(settings.TOML)
 	next := draft{catalog: release.Catalog, canOpen: opens(ctx), record: target.Record{
 		Manifest: string(release.Manifest), Settings: stored.Path, SettingsVersion: settings.Version,
@@ -79,7 +84,13 @@ func Copy(ctx context.Context, live *target.Live, from target.Snapshot, release 
 		if wave == 1 && strings.HasPrefix(path, "indexes/") {
 			wave = 2
 		}
-		next.add(wave, target.File{Path: path, File: f, Open: func(ctx context.Context) ([]byte, error) { return from.Target.Download(ctx, path, f) }})
+		next.add(wave, target.File{Path: path, File: f, Open: func(ctx context.Context) ([]byte, error) {
+			data, err := from.Target.Download(ctx, path, f)
+			if errors.Is(err, fs.ErrNotExist) {
+				err = problem.Refusal(path, "The target that it is promoted from has lost it, or holds other bytes.", "Publish to that target from a machine that has its source.")
+			}
+			return data, err
+		}})
 	}
 	next.canOpen = func(f target.File) bool {
 		_, copied := files[f.Path]
