@@ -58,9 +58,10 @@ type candidate struct {
 // last, so that no walk takes the room of an idle.
 func plan(groups []*group, scale float64, limit size.DecodedBytes) Plan {
 	p := Plan{Sheets: []string{}}
-	for r, complete := atlases, true; r <= walks && complete; r++ {
+	complete := true
+	for r := atlases; r <= walks && complete; r++ {
 		queues := queuesOf(groups, r, scale)
-		for q := poorest(queues); q != nil; q = poorest(queues) {
+		for q := leastServed(queues); q != nil; q = leastServed(queues) {
 			next := q.waiting[0]
 			q.waiting = q.waiting[1:]
 			if p.Bytes+next.cost.Decoded > limit {
@@ -78,15 +79,18 @@ func plan(groups []*group, scale float64, limit size.DecodedBytes) Plan {
 
 func queuesOf(groups []*group, r round, scale float64) []*queue {
 	var queues []*queue
-	byFaction, place := map[string]*queue{}, 0
+	byFaction := map[string]*queue{}
+	place := 0
 	for _, g := range groups {
 		q := byFaction[g.faction]
 		if q == nil {
 			q = &queue{}
-			byFaction[g.faction], queues = q, append(queues, q)
+			byFaction[g.faction] = q
+			queues = append(queues, q)
 		}
 		for _, s := range g.sheets {
-			if place++; s.round() == r {
+			place++
+			if s.round() == r {
 				q.waiting = append(q.waiting, candidate{s.Path, s.at(scale).cost(), place})
 			}
 		}
@@ -94,9 +98,9 @@ func queuesOf(groups []*group, r round, scale float64) []*queue {
 	return queues
 }
 
-// poorest returns the waiting queue that has taken the fewest bytes, and of
+// leastServed returns the waiting queue that has taken the fewest bytes, and of
 // equals the one whose next sheet is listed first.
-func poorest(queues []*queue) *queue {
+func leastServed(queues []*queue) *queue {
 	var best *queue
 	for _, q := range queues {
 		if len(q.waiting) == 0 {

@@ -85,7 +85,8 @@ func (l *Library) Report(m Match, d Device) Report {
 	for _, path := range r.Preload.Sheets {
 		planned[path] = true
 	}
-	factions, units := map[string]*Part{}, ledger{}
+	factions := map[string]*Part{}
+	units := unitCosts{}
 	for _, g := range groups {
 		owner := &r.Shared
 		if g.faction != "" {
@@ -110,17 +111,17 @@ func (l *Library) Report(m Match, d Device) Report {
 	return r
 }
 
-// ledger holds the units by name while their costs are added up.
-type ledger map[string]*Unit
+// unitCosts holds the units by name while their costs are added up.
+type unitCosts map[string]*Unit
 
-func (l ledger) unit(name string) *Unit {
+func (l unitCosts) unit(name string) *Unit {
 	if l[name] == nil {
 		l[name] = &Unit{Part: Part{Name: name}}
 	}
 	return l[name]
 }
 
-func (l ledger) charge(row SheetCost, sprites []Sprite) {
+func (l unitCosts) charge(row SheetCost, sprites []Sprite) {
 	if row.Unit == "" {
 		l.share(row, sprites)
 		return
@@ -128,13 +129,15 @@ func (l ledger) charge(row SheetCost, sprites []Sprite) {
 	u := l.unit(row.Unit)
 	u.count(row.Cost, row.Preloaded)
 	if row.Kind == Still {
-		u.Picture, u.Still.Name = row.Path, "still"
+		u.Picture = row.Path
+		u.Still.Name = "still"
 		u.Still.count(row.Cost, row.Preloaded)
 		return
 	}
 	i := slices.IndexFunc(u.Animations, func(a Animation) bool { return a.Name == row.Animation })
 	if i < 0 {
-		i, u.Animations = len(u.Animations), append(u.Animations, Animation{Part: Part{Name: row.Animation}})
+		i = len(u.Animations)
+		u.Animations = append(u.Animations, Animation{Part: Part{Name: row.Animation}})
 	}
 	u.Animations[i].count(row.Cost, row.Preloaded)
 	u.Animations[i].Sheets = append(u.Animations[i].Sheets, row)
@@ -142,7 +145,7 @@ func (l ledger) charge(row SheetCost, sprites []Sprite) {
 
 // share divides an atlas, empty space included, by area. It rounds the running
 // total and not each share, so that the shares add up to the byte.
-func (l ledger) share(atlas SheetCost, sprites []Sprite) {
+func (l unitCosts) share(atlas SheetCost, sprites []Sprite) {
 	var whole, claimed uint64
 	for _, s := range sprites {
 		whole += uint64(max(s.Area, 1))
@@ -154,7 +157,8 @@ func (l ledger) share(atlas SheetCost, sprites []Sprite) {
 		share := Cost{due.Decoded - paid.Decoded, due.Download - paid.Download}
 		paid = due
 		u := l.unit(s.Unit)
-		u.Picture, u.Packed.Name = cmp.Or(u.Picture, s.Path), "packed sprites"
+		u.Picture = cmp.Or(u.Picture, s.Path)
+		u.Packed.Name = "packed sprites"
 		u.count(share, atlas.Preloaded)
 		u.Packed.count(share, atlas.Preloaded)
 	}
@@ -167,7 +171,7 @@ func fraction[N ~int64](n N, part, whole uint64) N {
 	return N(quotient)
 }
 
-func (l ledger) largestFirst() []Unit {
+func (l unitCosts) largestFirst() []Unit {
 	units := make([]Unit, 0, len(l))
 	for _, u := range l {
 		units = append(units, *u)

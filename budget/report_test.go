@@ -134,7 +134,8 @@ func TestFiguresAgreeWithEachOther(t *testing.T) {
 		var all, planned, ofUnits size.DecodedBytes
 		var idleLeftOut, walkPlanned bool
 		for _, s := range r.Sheets {
-			if all += size.DecodedBytes(s.W * s.H * 4); s.Preloaded {
+			all += size.DecodedBytes(s.W * s.H * 4)
+			if s.Preloaded {
 				planned += size.DecodedBytes(s.W * s.H * 4)
 			}
 			idleLeftOut = idleLeftOut || !s.Preloaded && (s.Animation == "idle" || s.Kind == budget.Atlas)

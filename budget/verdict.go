@@ -84,18 +84,21 @@ func judge(groups []*group, m Match, d Device) Verdict {
 	}
 	var v Verdict
 	for _, scale := range scales {
-		if v = measure(groups, scale); v.Walks <= d.PreloadLimit() {
+		v = measure(groups, scale)
+		if v.Walks <= d.PreloadLimit() {
 			break
 		}
 	}
-	v.Match, v.Device = m, d
+	v.Match = m
+	v.Device = d
 	switch {
 	case v.Decoded <= d.Ceiling:
 		v.Outcome = Fits
 	case v.Idles <= d.PreloadLimit():
 		v.Outcome = Streams
 	default:
-		v.Outcome, v.Over = Over, v.Idles-d.PreloadLimit()
+		v.Outcome = Over
+		v.Over = v.Idles - d.PreloadLimit()
 	}
 	return v
 }
@@ -118,7 +121,8 @@ func measure(groups []*group, scale float64) Verdict {
 
 // Text returns the verdict in one sentence.
 func (v Verdict) Text() string {
-	at, limit := "", v.Device.PreloadLimit()
+	limit := v.Device.PreloadLimit()
+	at := ""
 	if v.Scale != 1 {
 		at = fmt.Sprintf(" at %.3g%% size", v.Scale*100)
 	}

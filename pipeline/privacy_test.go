@@ -76,8 +76,8 @@ func TestALinkOutOfTheProjectNeedsARuleAndWhatIsLiveStays(t *testing.T) {
 func TestARulePublishesAnyTypeUnchanged(t *testing.T) {
 	files := map[string]string{
 		"levels/one.json": "{ \"tiles\": [1,2] }\r\n", "fonts/ui.fnt": "info face=ui", "levels/LICENSE.txt": "free",
-		"records/scores.json": `{"best": 9}`, "records/old/first.json": "[]", "uploads/list.json": `{"id": "a", "paths": []}`,
-		"shards/crystal.json": `{"hardness": 7}`, "releases/000001-0123456789.json": "{}",
+		"records/scores.json": `{"best": 9}`, "records/old/first.json": "[]", "uploads/notice.json": `{"id": "a", "paths": []}`,
+		"shards/share.json": `{"hardness": 7}`, "releases/000001-0123456789.json": "{}",
 	}
 	teamtest.OnEveryTarget(t, func(t *testing.T, s *teamtest.Team) {
 		ann := s.Artist(art{bridge: 4})
@@ -86,9 +86,7 @@ func TestARulePublishesAnyTypeUnchanged(t *testing.T) {
 		}
 		teamtest.WantWords(t, ann.Publish(options{}).Problems, ".fnt", ".json", "[publish-type]")
 		teamtest.WantList(t, s.KeysIn("levels/"))
-		for _, pattern := range []string{"*.json", "*.fnt", "levels"} {
-			ann.Set(project.SetRule(pattern, "publish", true))
-		}
+		ann.Set(project.PublishType("levels/one.json"), project.PublishType("fonts/ui.fnt"), project.SetRule("levels", "publish", true))
 		ann.Publish(options{})
 
 		// The files must outlive all that reads or clears the target's own folders.

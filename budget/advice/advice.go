@@ -143,12 +143,14 @@ func (a *adviser) tier(fraction float64) Advice {
 // byUnit shrinks each of the largest baked units, by a quarter or by half.
 func (a *adviser) byUnit(units []budget.Unit) (advice []Advice) {
 	for _, u := range units {
-		folder, longest := "", 0
+		folder := ""
+		longest := 0
 		for _, animation := range u.Animations {
 			for _, s := range animation.Sheets {
 				if _, here := a.result.Sources.Find(s.Path); here {
 					frame := a.catalog[s.Group].Pictures[s.Path].Full().Frame
-					folder, longest = path.Dir(s.Path), max(longest, frame.W, frame.H)
+					folder = path.Dir(s.Path)
+					longest = max(longest, frame.W, frame.H)
 				}
 			}
 		}

@@ -106,7 +106,8 @@ func claimsOf(g asset.Group) map[string][]budget.Sprite {
 // sprite's folder within its faction's, or else the sprite itself. Numbered
 // sprites are one unit, and "fighter-die-1" belongs to "fighter" if there is one.
 func packedUnits(keys []string) map[string]string {
-	units, loose := make(map[string]string, len(keys)), map[string]string{}
+	units := make(map[string]string, len(keys))
+	loose := map[string]string{}
 	for _, key := range keys {
 		_, faction, _ := strings.Cut(format.GroupOf(key), "/")
 		parts := strings.SplitN(format.Stem(key), "/", 4)

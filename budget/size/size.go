@@ -24,7 +24,8 @@ func (b DecodedBytes) String() string { return format(int64(b)) }
 
 // format switches unit where rounding would otherwise print "1000 KB".
 func format(n int64) string {
-	switch v := float64(n); {
+	v := float64(n)
+	switch {
 	case n < 0:
 		return "-" + format(-n)
 	case n < 1000:

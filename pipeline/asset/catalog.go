@@ -166,7 +166,7 @@ func (g Group) Files() iter.Seq2[string, digest.File] {
 func (a Asset) File() (string, *Variant) {
 	switch {
 	case a.Media != nil:
-		return a.Media.Path(format.Stem(a.Name)), a.Media
+		return a.Media.Path(format.MediaStem(a.Name)), a.Media
 	case a.Sprite != nil && a.Sprite.Single != nil:
 		return a.Sprite.Single.Path(a.Name), a.Sprite.Single
 	}

@@ -9,6 +9,7 @@ import (
 	"spritekiln/pipeline/project/projecttest"
 )
 
+// AVIF cannot hold a picture of this size.
 func TestAnEncoderThatFailsIsNamedAndTheOthersCompete(t *testing.T) {
 	const large = "artwork/map.png"
 	p := projecttest.New(t)

@@ -82,14 +82,16 @@ func (g *group) stillOf(u *unit) *format.Still {
 }
 
 func (g *group) animationOf(u *unit, name string, paths []string) format.Animation {
-	first, about := u.sheets[paths[0]], u.about.Animations[name]
+	first := u.sheets[paths[0]]
+	about := u.about.Animations[name]
 	a := format.Animation{
 		Grid: first.Grid, FPS: cmp.Or(about.FPS, asset.DefaultFPS), Data: about.Data,
 		Frame: g.Pictures[paths[0]].Full().Frame, Source: first.Frame,
 	}
 	var extents image.Rectangle
 	for _, path := range paths {
-		b, p := u.sheets[path], g.Pictures[path]
+		b := u.sheets[path]
+		p := g.Pictures[path]
 		sheet := format.BakedSheet{Path: path, Direction: b.Direction, Angle: b.Angle, Grid: b.Grid, Source: b.Frame}
 		for _, tier := range p.Tiers {
 			sheet.Tiers = append(sheet.Tiers, format.Tier{Scale: tier.Scale, Frame: tier.Frame, Image: imageOf(path, tier, p.Data), Cells: tier.Cells})

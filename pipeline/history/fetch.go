@@ -98,10 +98,11 @@ func download(ctx context.Context, t *target.Target, r target.Release, paths []s
 		data, err := source.Restore(ctx, r.Catalog, path, t.Download)
 		mu.Lock()
 		defer mu.Unlock()
-		switch _, refused := errors.AsType[problem.Problem](err); {
+		refusal, refused := errors.AsType[problem.Problem](err)
+		switch {
 		case err == nil:
 			files[path] = data
-		case refused && problem.From(err)[0].Path == path:
+		case refused && refusal.Path == path:
 			problems = append(problems, problem.From(err)...)
 		case errors.Is(err, fs.ErrNotExist):
 			problems = append(problems, problem.Refusal(path, "Not fetched: the target no longer holds it.", source.AskForIt))

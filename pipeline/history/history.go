@@ -9,6 +9,7 @@ import (
 	"slices"
 	"time"
 
+	"spritekiln/pipeline/format"
 	"spritekiln/pipeline/problem"
 	"spritekiln/pipeline/target"
 )
@@ -76,7 +77,8 @@ func isLive(r release) bool { return r.Live }
 func restorable(all []release) []release {
 	var kept []release
 	for _, r := range all {
-		switch last := len(kept) - 1; {
+		last := len(kept) - 1
+		switch {
 		case !r.sound():
 		case last < 0 || kept[last].Number != r.Number:
 			kept = append(kept, r)
@@ -106,7 +108,7 @@ func List(ctx context.Context, dir string, remote target.Remote) ([]ReleaseInfo,
 	if err != nil {
 		return nil, err
 	}
-	_, all, err := readAll(ctx, t, target.HistoryDir)
+	_, all, err := readAll(ctx, t, format.HistoryDir)
 	infos := []ReleaseInfo{}
 	for _, r := range restorable(all) {
 		infos = append(infos, r.ReleaseInfo)

@@ -93,7 +93,7 @@ func (p *Prune) survey(ctx context.Context) (survey, error) {
 	cutoff := time.Now().Add(-p.keep.Grace)
 	isOld := func(key string) bool { return s.Listing.Objects[key].Modified.Before(cutoff) }
 	kept, dropped := p.keep.split(all, cutoff)
-	needed, err := namedBy(ctx, p.target, kept, slices.DeleteFunc(s.Listing.Records(target.ShardsDir), isOld))
+	needed, err := namedBy(ctx, p.target, kept, slices.DeleteFunc(s.Listing.Records(format.ShardsDir), isOld))
 	if errors.Is(err, target.ErrDamaged) {
 		return survey{}, problem.Refusal("", "What a kept release needs cannot be told: "+err.Error()+".", "Publish again, and keep fewer releases.")
 	}
@@ -172,11 +172,11 @@ func couldBeOurs(l target.Listing, key string) bool {
 // what the notices of interrupted runs list. A name alone shows nothing, since a
 // bundler's files can look just the same.
 func writtenByUs(ctx context.Context, t *target.Target, found survey) (map[string]bool, error) {
-	ours, err := namedBy(ctx, t, found.dropped, found.unused.Records(target.ShardsDir))
+	ours, err := namedBy(ctx, t, found.dropped, found.unused.Records(format.ShardsDir))
 	if err != nil && !errors.Is(err, target.ErrDamaged) {
 		return nil, err
 	}
-	for _, notice := range slices.Concat(found.unused.Records(target.UploadsDir), found.unused.Records(target.PrunesDir)) {
+	for _, notice := range slices.Concat(found.unused.Records(format.UploadsDir), found.unused.Records(format.PrunesDir)) {
 		paths, err := t.ReadNotice(ctx, notice)
 		if errors.Is(err, target.ErrDamaged) {
 			continue
@@ -201,7 +201,7 @@ func (p *Prune) Run(ctx context.Context) (deleted int, err error) {
 	}
 	ctx, cancel := context.WithTimeout(ctx, target.PruneTime)
 	defer cancel()
-	notice, err := p.target.PostNotice(ctx, target.PrunesDir, planned)
+	notice, err := p.target.PostNotice(ctx, format.PrunesDir, planned)
 	if err != nil {
 		return 0, err
 	}
@@ -219,8 +219,9 @@ func (p *Prune) Run(ctx context.Context) (deleted int, err error) {
 func (p *Prune) delete(ctx context.Context, planned []string, unused target.Listing) (int, error) {
 	var history, rest []string
 	for _, key := range planned {
-		switch o, still := unused.Objects[key]; {
-		case still && strings.HasPrefix(key, target.HistoryDir):
+		o, still := unused.Objects[key]
+		switch {
+		case still && strings.HasPrefix(key, format.HistoryDir):
 			history = append(history, o.Key)
 		case still:
 			rest = append(rest, o.Key)

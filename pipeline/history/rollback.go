@@ -24,7 +24,7 @@ func Rollback(ctx context.Context, dir string, remote target.Remote, number int)
 	if err != nil {
 		return ReleaseInfo{}, err
 	}
-	s, all, err := readAll(ctx, t, target.HistoryDir)
+	s, all, err := readAll(ctx, t, format.HistoryDir)
 	if err != nil {
 		return ReleaseInfo{}, err
 	}
@@ -32,7 +32,8 @@ func Rollback(ctx context.Context, dir string, remote target.Remote, number int)
 	if err == nil && to.record.Manifest != string(s.Manifest) {
 		err = restore(ctx, s, all, to)
 	}
-	to.Live, to.Aside = true, false
+	to.Live = true
+	to.Aside = false
 	return to.ReleaseInfo, err
 }
 
@@ -75,18 +76,24 @@ func restore(ctx context.Context, s target.Snapshot, all []release, to release) 
 }
 
 func checkWhole(ctx context.Context, t *target.Target, r release) error {
-	var lost []string
-	whole, err := t.ReadRelease(ctx, r.record)
-	if errors.Is(err, target.ErrDamaged) {
-		lost, err = []string{"its record"}, nil
-	} else if err == nil {
-		lost, err = t.LostToPrune(ctx, whole.Files())
-	}
+	lost, err := lostOf(ctx, t, r)
 	if err != nil || len(lost) == 0 {
 		return err
 	}
 	fault := fmt.Sprintf("Release %d cannot be restored: the target has lost %s of it, such as %s.", r.Number, size.Plural(len(lost), "file"), lost[0])
 	return errors.Join(problem.Refusal("", fault, "Choose another.").Offering(problem.ShowHistory), errIncomplete)
+}
+
+// lostOf returns what the target no longer holds of a release.
+func lostOf(ctx context.Context, t *target.Target, r release) ([]string, error) {
+	whole, err := t.ReadRelease(ctx, r.record)
+	if errors.Is(err, target.ErrDamaged) {
+		return []string{"its record"}, nil
+	}
+	if err != nil {
+		return nil, err
+	}
+	return t.LostToPrune(ctx, whole.Files())
 }
 
 // putBack restores an earlier manifest, unless a third has been published since.

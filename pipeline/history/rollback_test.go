@@ -4,9 +4,9 @@ import (
 	"fmt"
 	"testing"
 
+	"spritekiln/pipeline/format"
 	"spritekiln/pipeline/history"
 	"spritekiln/pipeline/internal/teamtest"
-	"spritekiln/pipeline/target"
 )
 
 // veteran has published three releases, in which the bridge is 4, 5 and 6.
@@ -54,7 +54,7 @@ func TestRollbackWritesOnlyItsMarkAndTheManifest(t *testing.T) {
 	s.Writes()
 	teamtest.Must(t, rollback(ann, 1))
 	writes := s.Writes()
-	teamtest.WantList(t, writes, "PUT "+s.KeysIn(target.RollbacksDir)[0], "PUT manifest.json")
+	teamtest.WantList(t, writes, "PUT "+s.KeysIn(format.RollbacksDir)[0], "PUT manifest.json")
 	teamtest.WantWords(t, rollback(ann, 0), "no release from before")
 }
 

@@ -144,8 +144,11 @@ func TestAMachineWithOnlyALockOfVersion1LosesNothing(t *testing.T) {
 	dan := s.Artist(nil).PullLock(s.cat)
 	dan.Write(project.SettingsFile, s.ann.Read(project.SettingsFile))
 	dan.MustBuild()
-	if p := dan.Publish(options{}); p.Summary.Encoded+p.Changes.Len() > 0 {
-		t.Errorf("it encoded %d, and reports %+v", p.Summary.Encoded, p.Changes)
+	// Version 1 did not record how it encoded, so its pictures compete once more.
+	for _, encoded := range []int{7, 0} {
+		if p := dan.Publish(options{}); p.Summary.Encoded != encoded || p.Changes.Len() > 0 {
+			t.Errorf("it encoded %d, and reports %+v", p.Summary.Encoded, p.Changes)
+		}
 	}
 	s.WantLive(storedRelease(5))
 	wantDetails(t, s, before)

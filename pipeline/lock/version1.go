@@ -150,7 +150,8 @@ func (e *entry1) asset(key string) asset.Asset {
 	}
 	switch e.Kind {
 	case asset.KindMedia:
-		a.Name, a.Media = key, file
+		a.Name = key
+		a.Media = file
 	case asset.KindUnit:
 		a.Name = asset.UnitName(key)
 	case asset.KindSprite:

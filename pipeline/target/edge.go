@@ -124,10 +124,11 @@ func (e *edge) cors(path string, header http.Header) []Finding {
 	if allowed == "*" || allowed == e.origin || e.origin == originOf(e.root) {
 		return nil
 	}
-	text, fix := "The public URL sends no CORS header for "+e.origin+", so the game cannot read it.", ""
+	text := "The public URL sends no CORS header for " + e.origin + ", so the game cannot read it."
+	fix := "Allow GET from the game's site in the bucket's CORS policy, then purge the CDN."
 	if e.origin == anyOrigin {
 		text = "The public URL sends no CORS header that lets a game on another site read it."
-		fix = " If the policy names your game's site, set game_origin under [target] to that."
+		fix += " If the policy names your game's site, set game_origin under [target] to that."
 	}
-	return []Finding{finding(NoCORS, path, text, "Allow GET from the game's site in the bucket's CORS policy, then purge the CDN."+fix)}
+	return []Finding{finding(NoCORS, path, text, fix)}
 }

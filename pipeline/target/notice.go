@@ -78,11 +78,11 @@ func (t *Target) LostToPrune(ctx context.Context, needed map[string]digest.File)
 }
 
 func (t *Target) checkPrunes(ctx context.Context, needed map[string]digest.File) error {
-	notices, err := t.list(ctx, PrunesDir)
+	notices, err := t.list(ctx, format.PrunesDir)
 	if err != nil {
 		return err
 	}
-	for _, path := range notices.Records(PrunesDir) {
+	for _, path := range notices.Records(format.PrunesDir) {
 		if time.Since(notices.Objects[path].Modified) > noticeLife {
 			continue
 		}

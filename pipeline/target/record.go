@@ -18,16 +18,6 @@ import (
 	"spritekiln/pipeline/internal/bucket"
 )
 
-// The folders that a target keeps beside its releases.
-const (
-	HistoryDir   = "releases/"
-	RecordsDir   = "records/"
-	ShardsDir    = "shards/"
-	PrunesDir    = "prunes/"
-	UploadsDir   = "uploads/"
-	RollbacksDir = "rollbacks/"
-)
-
 // RecordVersion is the format of the records that are written.
 const RecordVersion = 2
 
@@ -44,9 +34,8 @@ func damaged(path string) error { return fmt.Errorf("%s is %w", path, ErrDamaged
 
 // IsRecord reports whether a path is the team's, and never fetched by a player.
 func IsRecord(path string) bool {
-	dir, name, _ := strings.Cut(path, "/")
-	ours := []string{HistoryDir, RecordsDir, ShardsDir, PrunesDir, UploadsDir, RollbacksDir}
-	return slices.Contains(ours, dir+"/") && recordName.MatchString(name)
+	_, name, _ := strings.Cut(path, "/")
+	return format.InTeamFolder(path) && recordName.MatchString(name)
 }
 
 // Record is one release in the history. It is written once all that it names is
@@ -99,7 +88,7 @@ func HashedJSON(stem string, data []byte) File {
 // File returns the record as it is stored.
 func (r Record) File() File {
 	data, _ := json.Marshal(r) // Strings and numbers always have a JSON form.
-	return HashedJSON(HistoryDir+numbered(r.Number, digest.Of([]byte(r.Manifest)).Short()), data)
+	return HashedJSON(format.HistoryDir+numbered(r.Number, digest.Of([]byte(r.Manifest)).Short()), data)
 }
 
 func numbered(number int, manifest string) string { return fmt.Sprintf("%06d-%s", number, manifest) }
@@ -120,13 +109,13 @@ type Listed struct {
 // Without one, a release that was rolled back looks like one that was never live.
 func (l Listed) RollbackMark() File {
 	data, _ := json.Marshal(map[string]string{"left": l.Path}) // Strings always have a JSON form.
-	return HashedJSON(RollbacksDir+numbered(l.Number, l.manifest), data)
+	return HashedJSON(format.RollbacksDir+numbered(l.Number, l.manifest), data)
 }
 
 // history returns the listed releases, newest first.
 func (l Listing) history() (all []Listed) {
-	for _, path := range l.Records(HistoryDir) {
-		if m := numberedName.FindStringSubmatch(path[len(HistoryDir):]); m != nil {
+	for _, path := range l.Records(format.HistoryDir) {
+		if m := numberedName.FindStringSubmatch(path[len(format.HistoryDir):]); m != nil {
 			number, _ := strconv.Atoi(m[1])
 			all = append(all, Listed{path, number, l.Objects[path].Modified, m[2]})
 		}

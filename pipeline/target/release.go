@@ -68,7 +68,7 @@ func GroupFiles(c asset.Catalog, past map[string]asset.Past) map[string]File {
 	}
 	files := make(map[string]File, len(groups))
 	for name, contents := range groups {
-		files[name] = HashedJSON(RecordsDir+format.GroupStem(name), contents.Encode())
+		files[name] = HashedJSON(format.RecordsDir+format.GroupStem(name), contents.Encode())
 	}
 	return files
 }
@@ -123,7 +123,7 @@ type settingsRecord struct {
 // SettingsFile returns the record of the settings that a release is made with.
 func SettingsFile(shared []byte) File {
 	data, _ := json.Marshal(settingsRecord{string(shared)}) // A string always has a JSON form.
-	return HashedJSON(RecordsDir+"settings", data)
+	return HashedJSON(format.RecordsDir+"settings", data)
 }
 
 // ReadSettings returns the settings that a release was made with.

@@ -167,7 +167,8 @@ func (v verifier) atOrigin(ctx context.Context, path string, f digest.File) ([]F
 	}
 	if errors.Is(err, bucket.ErrNotFound) {
 		return []Finding{finding(NeverUploaded, path, "The live release names it, but it was never uploaded or has been deleted.", fix)}, nil
-	} else if err == nil && digest.Of(data) != f.Hash {
+	}
+	if err == nil && digest.Of(data) != f.Hash {
 		return []Finding{finding(OriginDiffers, path, "The target's copy differs from what was published.", fix)}, nil
 	}
 	return nil, err
@@ -212,7 +213,8 @@ func directives(header string) []string {
 	for _, d := range strings.FieldsFunc(strings.ToLower(header), func(r rune) bool { return r == ',' || r == ' ' }) {
 		if d == "no-cache" || d == "no-store" || d == "max-age=0" {
 			return []string{"no-cache"}
-		} else if d == "immutable" || d == "private" || strings.HasPrefix(d, "max-age=") {
+		}
+		if d == "immutable" || d == "private" || strings.HasPrefix(d, "max-age=") {
 			kept = append(kept, d)
 		}
 	}

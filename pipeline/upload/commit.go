@@ -77,7 +77,8 @@ func distinct(manifest []byte, after int) string {
 
 // commit swaps the manifest, once the release's record is in the bucket.
 func (d *draft) commit(ctx context.Context, live *target.Live, history target.File) error {
-	t, manifest := live.Target, []byte(d.record.Manifest)
+	t := live.Target
+	manifest := []byte(d.record.Manifest)
 	// A prune runs only where a release is live.
 	if live.ManifestVersion != "" {
 		needed := map[string]digest.File{}
@@ -127,7 +128,7 @@ func Swap(ctx context.Context, t *target.Target, manifest []byte, old bucket.Ver
 // stems from it. A failure here leaves a whole release that was never live, as an
 // interruption would.
 func retract(ctx context.Context, t *target.Target, path string, manifest []byte) {
-	s, err := t.Snapshot(ctx, target.HistoryDir)
+	s, err := t.Snapshot(ctx, format.HistoryDir)
 	if err != nil || bytes.Equal(s.Manifest, manifest) {
 		return
 	}

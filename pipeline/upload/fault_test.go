@@ -15,9 +15,9 @@ import (
 	"testing"
 	"time"
 
+	"spritekiln/pipeline/format"
 	"spritekiln/pipeline/internal/bucket"
 	"spritekiln/pipeline/internal/teamtest"
-	"spritekiln/pipeline/target"
 )
 
 // A fault answers one request. It may return a write for the server to make later.
@@ -180,7 +180,7 @@ func TestAnInterruptedUploadResumes(t *testing.T) {
 	s := teamtest.InFake(t)
 	ann := s.Artist(teamtest.FirstArt())
 	s.Fake.Intercept(func(w http.ResponseWriter, r *http.Request, next http.Handler) {
-		if r.Method == http.MethodPut && strings.HasSuffix(r.URL.Path, ".json") && !strings.Contains(r.URL.Path, target.UploadsDir) {
+		if r.Method == http.MethodPut && strings.HasSuffix(r.URL.Path, ".json") && !strings.Contains(r.URL.Path, format.UploadsDir) {
 			w.WriteHeader(http.StatusForbidden)
 			return
 		}
@@ -188,7 +188,7 @@ func TestAnInterruptedUploadResumes(t *testing.T) {
 	})
 	_, err := ann.Try(options{})
 	teamtest.WantWords(t, err, "no permission to write")
-	pictures := len(s.KeysIn("")) - len(s.KeysIn(target.UploadsDir))
+	pictures := len(s.KeysIn("")) - len(s.KeysIn(format.UploadsDir))
 	s.Fake.Intercept(nil)
 	if p := ann.Publish(options{}); pictures < 6 || p.Receipt.Unchanged != pictures || p.Summary.Encoded > 0 {
 		t.Errorf("of %d pictures %d were kept, and %d encoded again", pictures, p.Receipt.Unchanged, p.Summary.Encoded)

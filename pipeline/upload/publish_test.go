@@ -8,12 +8,12 @@ import (
 
 	"spritekiln/pipeline"
 	"spritekiln/pipeline/compress"
+	"spritekiln/pipeline/format"
 	"spritekiln/pipeline/internal/bucket"
 	"spritekiln/pipeline/internal/teamtest"
 	"spritekiln/pipeline/lock"
 	"spritekiln/pipeline/merge"
 	"spritekiln/pipeline/project"
-	"spritekiln/pipeline/target"
 )
 
 func TestARepeatUploadsNothingAndAnEditOnlyItsOwn(t *testing.T) {
@@ -42,7 +42,7 @@ func TestFilesGoBeforeWhatNamesThemWithTheirHeaders(t *testing.T) {
 	var stages []int
 	for _, write := range s.Writes() {
 		path := strings.TrimPrefix(write, "PUT ")
-		if strings.HasPrefix(path, "POST") || strings.HasPrefix(path, target.UploadsDir) || bucket.IsPartial(path) {
+		if strings.HasPrefix(path, "POST") || strings.HasPrefix(path, format.UploadsDir) || bucket.IsPartial(path) {
 			continue // The probe of the store and the notice of the upload are gone by now.
 		}
 		stage := 0

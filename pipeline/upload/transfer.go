@@ -11,6 +11,7 @@ import (
 	"golang.org/x/sync/semaphore"
 
 	"spritekiln/budget/size"
+	"spritekiln/pipeline/format"
 	"spritekiln/pipeline/problem"
 	"spritekiln/pipeline/progress"
 	"spritekiln/pipeline/target"
@@ -95,7 +96,7 @@ func (t *transfer) send(ctx context.Context, later ...target.File) (err error) {
 	}
 	t.meter = t.target.Progress.Start(progress.Upload, len(paths)+len(later), cost)
 	if len(paths) > 0 && !t.dryRun {
-		t.notice, err = t.target.PostNotice(ctx, target.UploadsDir, paths)
+		t.notice, err = t.target.PostNotice(ctx, format.UploadsDir, paths)
 	}
 	memory := semaphore.NewWeighted(inFlight)
 	for _, wave := range t.waves {

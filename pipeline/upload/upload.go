@@ -72,7 +72,8 @@ func opens(ctx context.Context) func(target.File) bool {
 func Copy(ctx context.Context, live *target.Live, from target.Snapshot, release target.Release, o Options) (Receipt, error) {
 	r := release.Record
 	next := draft{catalog: release.Catalog, record: target.Record{Manifest: r.Manifest, Settings: r.Settings, SettingsVersion: r.SettingsVersion}}
-	groups, files := r.GroupPaths(), release.Files()
+	groups := r.GroupPaths()
+	files := release.Files()
 	for path, f := range files {
 		if slices.Contains(groups, path) {
 			continue
@@ -139,7 +140,8 @@ func (d *draft) publish(ctx context.Context, live *target.Live, o Options) (_ Re
 	if err != nil {
 		return Receipt{}, err
 	}
-	t.Number, t.Origin = d.record.Number, d.record.Origin
+	t.Number = d.record.Number
+	t.Origin = d.record.Origin
 	if history.Path == live.Path && bytes.Equal(live.Manifest, []byte(d.record.Manifest)) {
 		t.Unchanged++
 		err = t.send(ctx)

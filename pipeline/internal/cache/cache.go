@@ -10,6 +10,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"iter"
 	"os"
 	"path/filepath"
 	"slices"
@@ -108,16 +109,21 @@ func (s *Store) Get(f digest.File) ([]byte, error) {
 }
 
 // candidates yields the paths that may hold some content, likeliest first.
-func (s *Store) candidates(hash digest.Content) func(yield func(string) bool) {
+func (s *Store) candidates(hash digest.Content) iter.Seq[string] {
 	return func(yield func(string) bool) {
-		s.mu.Lock()
-		seen := s.places[hash]
-		s.mu.Unlock()
-		missed := func(disks ...string) bool {
-			return !slices.ContainsFunc(disks, func(disk string) bool { return !yield(disk) })
+		if !hash.Valid() {
+			return
 		}
-		if hash.Valid() && missed(seen...) && missed(s.path(objectsDir, string(hash))) && s.elsewhere != nil {
-			missed(s.elsewhere(hash)...)
+		s.mu.Lock()
+		near := append(slices.Clip(s.places[hash]), s.path(objectsDir, string(hash)))
+		s.mu.Unlock()
+		for _, disk := range near {
+			if !yield(disk) {
+				return
+			}
+		}
+		if s.elsewhere != nil {
+			slices.Values(s.elsewhere(hash))(yield)
 		}
 	}
 }

@@ -73,7 +73,8 @@ func damage(t *testing.T, disk string, how func([]byte) []byte) {
 func TestWhatOneRunStoresTheNextFinds(t *testing.T) {
 	s, key := Open(filepath.Join(t.TempDir(), "new")), digest.RecipeOf("key")
 	var got []string
-	if wantMiss(t, s, digest.FileOf([]byte("pixels"))); s.Load(key, &got) {
+	wantMiss(t, s, digest.FileOf([]byte("pixels")))
+	if s.Load(key, &got) {
 		t.Error("an empty cache has a record")
 	}
 	put(t, s, "pixels")
@@ -114,7 +115,8 @@ func TestADamagedRecordIsAMiss(t *testing.T) {
 	s, key, other := Open(t.TempDir()), digest.RecipeOf("key"), digest.RecipeOf("other")
 	for name, how := range damages {
 		must(t, s.Save(key, "the winner"))
-		if damage(t, s.path(recordsDir, string(key)), how); s.Load(key, new(string)) {
+		damage(t, s.path(recordsDir, string(key)), how)
+		if s.Load(key, new(string)) {
 			t.Errorf("a record that was %s loads", name)
 		}
 	}
@@ -171,7 +173,8 @@ func TestRunsMayShareACache(t *testing.T) {
 				for i := range 20 {
 					content := strings.Repeat(fmt.Sprint(i), 1000)
 					_, err := s.Put([]byte(content))
-					if err = errors.Join(err, s.Save(digest.RecipeOf(i), content), s.Flush()); err != nil {
+					err = errors.Join(err, s.Save(digest.RecipeOf(i), content), s.Flush())
+					if err != nil {
 						t.Error(err)
 					}
 					wantContent(t, s, content)
@@ -210,7 +213,8 @@ func TestTrimEvictsTheOldestThatIsNotNeeded(t *testing.T) {
 		limit size.FileBytes
 		want  string
 	}{{5000, "01234"}, {3000, "034"}, {0, "0"}} {
-		if must(t, s.Trim(step.limit, needed)); left() != step.want {
+		must(t, s.Trim(step.limit, needed))
+		if left() != step.want {
 			t.Errorf("a limit of %v left %s, want %s", step.limit, left(), step.want)
 		}
 	}

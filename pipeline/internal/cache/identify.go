@@ -61,7 +61,8 @@ func (s *Store) Identify(disk string, limit size.FileBytes) (digest.File, error)
 	at, err := stampOf(disk)
 	if err != nil {
 		return digest.File{}, err
-	} else if bytes := size.FileBytes(at.Size); bytes > limit {
+	}
+	if bytes := size.FileBytes(at.Size); bytes > limit {
 		return digest.File{}, problem.TooLarge("", bytes, limit)
 	}
 	if f, ok := s.recall(disk, at); ok {
@@ -133,13 +134,15 @@ func (s *Store) remember(disk string, at stamp, f digest.File) {
 			k.Before = append(old.Before[max(0, len(old.Before)+1-versionsKept):], old.File.Hash)
 		}
 	}
-	s.known[disk], s.changed = k, true
+	s.known[disk] = k
+	s.changed = true
 	s.check(k)
 }
 
 func (s *Store) check(k *knownFile) {
 	if !k.checked {
-		k.checked, s.places[k.File.Hash] = true, append(s.places[k.File.Hash], k.Path)
+		k.checked = true
+		s.places[k.File.Hash] = append(s.places[k.File.Hash], k.Path)
 	}
 }
 
@@ -149,7 +152,8 @@ func (s *Store) doubt(disk string) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if k := s.known[disk]; k != nil {
-		k.Stamp, s.changed = stamp{}, true
+		k.Stamp = stamp{}
+		s.changed = true
 	}
 }
 

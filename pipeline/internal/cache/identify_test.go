@@ -28,7 +28,8 @@ func settledFile(t *testing.T, content string) string {
 	disk := filepath.Join(t.TempDir(), "art.png")
 	must(t, os.WriteFile(disk, []byte(content), 0o666))
 	at, err := stampOf(disk)
-	if must(t, err); at.Changed == 0 {
+	must(t, err)
+	if at.Changed == 0 {
 		t.Skip("this file system keeps no change time")
 	}
 	for !at.settled(time.Now()) {

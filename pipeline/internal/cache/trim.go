@@ -36,7 +36,8 @@ func (s *Store) Trim(limit size.FileBytes, needed func() map[digest.Content]stri
 	for _, f := range files {
 		if total <= limit {
 			break
-		} else if s.used[f.Name()] || keep[digest.Content(f.Name())] != "" {
+		}
+		if s.used[f.Name()] || keep[digest.Content(f.Name())] != "" {
 			continue
 		}
 		if err := os.Remove(f.path); err != nil && !errors.Is(err, fs.ErrNotExist) {
@@ -55,10 +56,12 @@ func (s *Store) list() (files []stored, total size.FileBytes) {
 			if entry == nil || !entry.Type().IsRegular() {
 				return nil
 			}
-			switch info, err := entry.Info(); {
+			info, err := entry.Info()
+			switch {
 			case err != nil:
 			case !strings.HasPrefix(entry.Name(), atomicfile.TempPrefix):
-				files, total = append(files, stored{path, info}), total+size.FileBytes(info.Size())
+				files = append(files, stored{path, info})
+				total += size.FileBytes(info.Size())
 			case time.Since(info.ModTime()) > abandoned:
 				_ = os.Remove(path)
 			}
