@@ -177,9 +177,9 @@ export class Release {
     for (const picture of group.atlases) this.memory.drop(picture);
     group.sprites = Object.keys(singles);
     group.atlases = [];
-    for (const [name, { file, size }] of Object.entries(singles)) {
+    for (const [name, { file, size, data: marked }] of Object.entries(singles)) {
       const packed = this.sprites.get(keyOf(name));
-      const { data, maybeData } = packed?.picture ?? { maybeData: true };
+      const { data, maybeData } = packed?.picture ?? { data: marked, maybeData: true };
       const single = spriteOf({ size, files: { png: file }, data, maybeData });
       single.frame.anchor = packed?.frame.anchor;
       this.sprites.set(keyOf(name), single);

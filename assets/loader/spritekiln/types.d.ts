@@ -37,7 +37,7 @@ export interface Baked extends Unit {
 
 export interface Index {
   atlases?: { coordinates: string }[];
-  sprites?: Record<string, { file: string; size: Size }>;
+  sprites?: Record<string, { file: string; size: Size; data?: boolean }>;
   sequences?: Record<string, string[]>;
   images?: Record<string, Picture>;
   media?: Record<string, string>;
@@ -50,7 +50,7 @@ export interface Picture {
   size: Size;
   files: Record<string, string>;
   data?: boolean;
-  /** Set on a single sprite whose coordinates, which say whether it is data, could not be read. */
+  /** Set on a single sprite whose coordinates, which say whether it is data, could not be read. An older index does not say. */
   maybeData?: boolean;
   role?: "sheet" | "still";
   /** Set on an atlas that single sprites can replace. */

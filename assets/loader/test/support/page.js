@@ -73,12 +73,12 @@ const loaderFolder = lazily(() => {
   return folder;
 });
 
-/** A test whose page has the globals of game.js, and a CDN for the project. */
-export function gameTest(name, projectOf, run) {
+/** A test whose page has the globals of game.js, and a CDN for the project. `loader` stands in for today's. */
+export function gameTest(name, projectOf, run, loader) {
   pageTest(name, async ({ t, browser, goto, inPage }) => {
     const project = projectOf();
     const cdn = await startCDN(t, project);
-    const folders = [loaderFolder(), here("."), here("../../node_modules")];
+    const folders = [loader ?? loaderFolder(), here("."), here("../../node_modules")];
     const site = await listen(t, (path, response) => {
       const content = contentOf(folders, path);
       if (content === 404) response.writeHead(404).end();
