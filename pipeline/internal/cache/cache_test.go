@@ -243,3 +243,13 @@ func TestTrimSweepsOnlyAbandonedHalfWrittenFiles(t *testing.T) {
 		t.Errorf("left %v", left)
 	}
 }
+
+func TestTrimLeavesAFileThatItDidNotName(t *testing.T) {
+	s := Open(t.TempDir())
+	notes := s.path(objectsDir, "notes.txt")
+	must(t, atomicfile.Write(notes, []byte("mine")))
+	age(t, notes, 2*abandoned)
+	must(t, s.Trim(0, func() map[digest.Content]string { return nil }))
+	_, err := os.Stat(notes)
+	must(t, err)
+}

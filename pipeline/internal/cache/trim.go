@@ -48,7 +48,7 @@ func (s *Store) Trim(limit size.FileBytes, needed func() map[digest.Content]stri
 }
 
 // list returns the finished files, and sweeps up after interrupted runs. What
-// it cannot read it leaves alone.
+// it cannot read, or did not name, it leaves alone.
 func (s *Store) list() (files []stored, total size.FileBytes) {
 	for _, kind := range []string{objectsDir, recordsDir} {
 		_ = filepath.WalkDir(filepath.Join(s.dir, kind), func(path string, entry fs.DirEntry, _ error) error {
@@ -57,9 +57,10 @@ func (s *Store) list() (files []stored, total size.FileBytes) {
 			}
 			switch info, err := entry.Info(); {
 			case err != nil:
-			case !strings.HasPrefix(entry.Name(), atomicfile.TempPrefix):
-				files, total = append(files, stored{path, info}), total+size.FileBytes(info.Size())
-			case time.Since(info.ModTime()) > abandoned:
+			case digest.Content(entry.Name()).Valid() && path == s.path(kind, entry.Name()):
+				files = append(files, stored{path, info})
+				total += size.FileBytes(info.Size())
+			case strings.HasPrefix(entry.Name(), atomicfile.TempPrefix) && time.Since(info.ModTime()) > abandoned:
 				_ = os.Remove(path)
 			}
 			return nil
