@@ -49,7 +49,7 @@ func (s *Store) Trim(limit size.FileBytes, needed func() map[digest.Content]stri
 }
 
 // list returns the finished files, and sweeps up after interrupted runs. What
-// it cannot read it leaves alone.
+// it cannot read, or did not name, it leaves alone.
 func (s *Store) list() (files []stored, total size.FileBytes) {
 	for _, kind := range []string{objectsDir, recordsDir} {
 		_ = filepath.WalkDir(filepath.Join(s.dir, kind), func(path string, entry fs.DirEntry, _ error) error {
@@ -59,10 +59,10 @@ func (s *Store) list() (files []stored, total size.FileBytes) {
 			info, err := entry.Info()
 			switch {
 			case err != nil:
-			case !strings.HasPrefix(entry.Name(), atomicfile.TempPrefix):
+			case digest.Content(entry.Name()).Valid() && path == s.path(kind, entry.Name()):
 				files = append(files, stored{path, info})
 				total += size.FileBytes(info.Size())
-			case time.Since(info.ModTime()) > abandoned:
+			case strings.HasPrefix(entry.Name(), atomicfile.TempPrefix) && time.Since(info.ModTime()) > abandoned:
 				_ = os.Remove(path)
 			}
 			return nil
