@@ -30,6 +30,8 @@ type Header struct {
 	Format string
 	// W and H are the size of the picture once it is upright.
 	W, H int
+	// Frames is 1 for a still. Each frame is decoded to W × H pixels.
+	Frames int
 }
 
 // Inspect reads a source file's header and holds it to the limits. Its error

@@ -72,7 +72,7 @@ func open(data []byte) (file, error) {
 	if err != nil {
 		return f, f.unreadable(err)
 	}
-	f.Header = Header{r.format, c.Width, c.Height}
+	f.Header = Header{r.format, c.Width, c.Height, max(f.frames, 1)}
 	return f, f.withinLimits(size.FileBytes(len(data)))
 }
 

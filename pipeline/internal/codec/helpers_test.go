@@ -21,7 +21,7 @@ func read(t testing.TB, data []byte) Source {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if h, err := Inspect(data); err != nil || h != (Header{s.Format, s.Image.Rect.Dx(), s.Image.Rect.Dy()}) {
+	if h, err := Inspect(data); err != nil || h != (Header{s.Format, s.Image.Rect.Dx(), s.Image.Rect.Dy(), len(s.Frames)}) {
 		t.Fatalf("the header says %v, %v of a %s of %v", h, err, s.Format, s.Image.Rect)
 	}
 	return s

@@ -12,8 +12,12 @@ import (
 
 // Source is an artist's file, read.
 type Source struct {
-	// Image is upright and in sRGB.
+	// Image is the first frame's picture.
 	Image *image.NRGBA
+	// Frames holds at least one.
+	Frames []Frame
+	// Clips is nil for a still with no tags.
+	Clips []Clip
 	// Format is as in Header.
 	Format string
 	// Plain means that the file is a PNG or JPEG which a browser shows exactly
@@ -21,6 +25,27 @@ type Source struct {
 	Plain bool
 	// Problems are notes and warnings, without a Path.
 	Problems problem.List
+}
+
+// Frame is one picture of a source.
+type Frame struct {
+	// Image is the whole canvas, composed, upright and in sRGB.
+	Image *image.NRGBA
+	// Millis is how long it is shown.
+	Millis int
+	// Pivot is a point on the canvas, or nil.
+	Pivot *image.Point
+	// Borders are a nine-slice's left, top, right and bottom, from the canvas's edges, or nil.
+	Borders *[4]int
+}
+
+// Clip is one animation of a source.
+type Clip struct {
+	// Name is a tag's name, or "" for the whole of a file that has no tags.
+	Name string
+	// Frames are indexes in the order of play, with reverse, ping-pong and finite repeats spelt out.
+	Frames []int
+	Loop   bool
 }
 
 // ReadSource reads an artist's file, whatever its name says of its format.
@@ -47,6 +72,7 @@ func ReadSource(data []byte, alphaIsData bool) (Source, error) {
 			"Convert it to sRGB when you export it.")
 	}
 	s.Image = f.orientation.upright(s.Image)
+	s.Frames = []Frame{{Image: s.Image}}
 	s.Plain = f.strip != nil && sRGB && !f.deep && !f.ambiguous && !f.orientation.turns()
 	if f.deep && alphaIsData {
 		s.warn("This data image has 16 bits a channel and is published with 8, so its 65,536 levels become 256.",
