@@ -63,7 +63,7 @@ func TestCheckCropsCatchesCoordinatesFromAnotherBuild(t *testing.T) {
 		"runs off the edge": func(s *Sprite) { s.From = s.From.Add(image.Pt(5000, 0)) },
 		"is for a 31 × 30":  func(s *Sprite) { s.Size.X++ },
 	} {
-		sheets := Sheets(r.Entries)
+		sheets := Sheets(r.Catalog)
 		spoil(&sheets[0].Sprites[0])
 		got, err := CheckCrops(t.Context(), r, sheets, r.Sources, func(int) {})
 		switch {
@@ -74,13 +74,13 @@ func TestCheckCropsCatchesCoordinatesFromAnotherBuild(t *testing.T) {
 			t.Errorf("%q: got %+v", name, got)
 		}
 	}
-	if got, _ := CheckCrops(t.Context(), r, Sheets(r.Entries), project.Sources{}, func(int) {}); got.Absent != 3 {
+	if got, _ := CheckCrops(t.Context(), r, Sheets(r.Catalog), project.Sources{}, func(int) {}); got.Absent != 3 {
 		t.Errorf("with no sources: %+v", got)
 	}
 }
 
 func TestFillCountsASharedCropOnce(t *testing.T) {
-	s := Sheets(packed(t, map[string]any{"icons/a.png": speckled(20, 10), "icons/b.png": speckled(20, 10)}).Entries)[0]
+	s := Sheets(packed(t, map[string]any{"icons/a.png": speckled(20, 10), "icons/b.png": speckled(20, 10)}).Catalog)[0]
 	if want := 200 / float64(s.Size.W*s.Size.H); s.Fill() != want || len(s.At(s.Sprites[0].From.Min)) != 2 {
 		t.Errorf("fill is %v, want %v", s.Fill(), want)
 	}
@@ -93,7 +93,7 @@ func TestFramesOfATightSheetComeBackWhole(t *testing.T) {
 		"animations/elves/scout/unit.json":  `{"tiles": 1, "animations": {"idle": {"columns": 3, "rows": 2, "frames": 5, "fps": 12}}}`,
 		"animations/elves/scout/idle_s.png": sheet, "animations/elves/scout/idle_ne.png": sheet,
 	})
-	a := Animations(r.Entries, 10)[0]
+	a := Animations(r.Catalog, 10)[0]
 	if a.FPS != 12 || len(a.Takes) != 4 || a.Takes[0].Direction != "ne" || a.Takes[1].Frame != image.Pt(10, 10) {
 		t.Fatalf("got %+v", a)
 	}
@@ -114,7 +114,7 @@ func TestFramesOfATightSheetComeBackWhole(t *testing.T) {
 
 func TestNumberedSpritesPlayInNumericOrder(t *testing.T) {
 	r := packed(t, map[string]any{"units/elves/walk_10.png": speckled(9, 9), "units/elves/walk_2.png": speckled(8, 12), "units/elves/still.png": speckled(4, 4)})
-	all := Animations(r.Entries, 10)
+	all := Animations(r.Catalog, 10)
 	if len(all) != 1 || !slices.Equal(all[0].Files, []string{"units/elves/walk_2.png", "units/elves/walk_10.png"}) || all[0].Takes[0].Frame != image.Pt(9, 12) {
 		t.Errorf("got %+v", all)
 	}
@@ -160,13 +160,13 @@ func TestAScopeKeepsJustItsFilesLosslessAndLetsThemGo(t *testing.T) {
 		"atlases/icons-spells-0.png": {"icons/spells/c.png, icons/spells/d.png"},
 		"logo.png":                   {"logo.png"},
 	} {
-		scopes := Scopes(r.Entries, r.Project.Settings, key)
+		scopes := Scopes(r.Catalog, r.Project.Settings, key)
 		if len(scopes) != len(want) {
 			t.Fatalf("%s has scopes %+v", key, scopes)
 		}
 		for i, scope := range scopes {
 			s, kept := after(r.Project.Settings, scope.Keep)
-			again := Scopes(r.Entries, s, key)[i]
+			again := Scopes(r.Catalog, s, key)[i]
 			s, _ = after(s, again.Release)
 			if kept != want[i] || scope.Lossless || !again.Lossless || len(s.Rules) > 0 {
 				t.Errorf("%s: %+v keeps %q, and leaves %v", key, scope, kept, s.Rules)
@@ -174,7 +174,7 @@ func TestAScopeKeepsJustItsFilesLosslessAndLetsThemGo(t *testing.T) {
 		}
 	}
 	wide, _ := after(r.Project.Settings, project.SetRule("icons", "lossless", true))
-	if _, kept := after(wide, Scopes(r.Entries, wide, "icons/spells/c.png")[0].Release); kept != "icons/a [1].png, icons/b.png, icons/spells/d.png" {
+	if _, kept := after(wide, Scopes(r.Catalog, wide, "icons/spells/c.png")[0].Release); kept != "icons/a [1].png, icons/b.png, icons/spells/d.png" {
 		t.Errorf("an exception to a wider rule leaves %s", kept)
 	}
 }

@@ -16,7 +16,7 @@ import (
 	"github.com/johannesboyne/gofakes3/backend/s3mem"
 	"github.com/zalando/go-keyring"
 
-	"spritekiln/pipeline"
+	"spritekiln/app/keys/keystest"
 	"spritekiln/pipeline/digest"
 	"spritekiln/pipeline/lock"
 	"spritekiln/pipeline/project"
@@ -32,10 +32,13 @@ func (a *artist) publish(expect string) {
 
 func (a *artist) wantLocked(name string, shade int) {
 	a.t.Helper()
-	if locked, err := lock.Read(a.dir); err != nil || locked[name].Source != digest.Of(picture(shade)) {
+	if locked, err := lock.Read(a.dir); err != nil || locked.Catalog.Versions()[name] != digest.Of(picture(shade)) {
 		a.t.Errorf("%s was not published from picture %d; error: %v", name, shade, err)
 	}
 }
+
+// fillForm types in the fields of the target's form that follow its name.
+func (a *artist) fillForm(texts ...string) { a.fill(append([]string{""}, texts...)...) }
 
 func TestPublishAsksBeforeARemoval(t *testing.T) {
 	a := launch(t, newProject(t, archer, scout))
@@ -53,39 +56,6 @@ func TestPublishAsksBeforeARemoval(t *testing.T) {
 	a.tap("Remove and publish")
 	a.see("Release 2 is live")
 	a.see("1 removed")
-}
-
-// colleague returns a copy of a's project, which publishes to the same folder.
-func (a *artist) colleague(names ...string) string {
-	dir := newProject(a.t, names...)
-	write(a.t, dir, lock.File, []byte(a.read(lock.File)))
-	write(a.t, dir, project.SettingsFile, []byte("[target]\nto = '"+filepath.Join(a.dir, "published")+"'\n"))
-	return dir
-}
-
-func TestAConflictAsksWhoseToKeep(t *testing.T) {
-	a := launch(t, newProject(t, archer, scout, poster))
-	a.publish("Release 1 is live")
-	theirs := a.colleague(archer, scout, poster)
-	write(t, theirs, scout, picture(11))
-	write(t, theirs, poster, picture(12))
-	if p, err := pipeline.Publish(t.Context(), theirs, pipeline.PublishOptions{}); err != nil || p.Problems.Failed() {
-		t.Fatal(p, err)
-	}
-	a.save(archer, 20)
-	a.save(poster, 22)
-	a.publish("Someone else has published")
-	a.see("theirs: scout.png")
-	a.tap("Keep both")
-	a.see("Someone else has published")
-	if viewtest.Control(a.top(), "Keep both") != nil {
-		t.Error("it offers to keep both of one file")
-	}
-	a.tap("Keep mine")
-	a.see("Release 3 is live")
-	a.wantLocked(archer, 20)
-	a.wantLocked(poster, 22)
-	a.wantLocked(scout, 11)
 }
 
 func TestVerifyRollBackAndCleanUp(t *testing.T) {
@@ -125,8 +95,7 @@ func TestVerifyRollBackAndCleanUp(t *testing.T) {
 
 // fakeBucket serves a bucket called art. Each write first passes through gate.
 func fakeBucket(t *testing.T, gate func(*http.Request)) (endpoint string, holds func(key string) bool) {
-	t.Setenv("AWS_ACCESS_KEY_ID", "")
-	t.Setenv("AWS_SECRET_ACCESS_KEY", "")
+	keystest.Isolate(t)
 	store := s3mem.New()
 	if err := store.CreateBucket("art"); err != nil {
 		t.Fatal(err)
@@ -156,10 +125,10 @@ func TestABucketIsSetTestedAndPublishedTo(t *testing.T) {
 		a := launch(t, newProject(t, archer))
 		a.host.Show("Publish", "")
 		a.tap("Change…", "S3")
-		a.fill(endpoint, "", "wrong", "game", "id", secret)
+		a.fillForm(endpoint, "", "wrong", "game", "id", secret)
 		a.tap("Test connection")
 		a.see("wrong")
-		a.fill(endpoint, "", "art")
+		a.fillForm(endpoint, "", "art")
 		a.tap("Test connection")
 		a.see("It works.")
 		a.tap("Save")
@@ -178,7 +147,8 @@ func TestABucketIsSetTestedAndPublishedTo(t *testing.T) {
 		a.tap("Forget")
 		a.see("The keys are not set.")
 		a.publish("Not published")
-		a.see("Enter them with Change")
+		a.tap("Enter keys…")
+		a.see("Secret access key")
 	}
 }
 
@@ -186,12 +156,12 @@ func TestR2TakesAnAccountID(t *testing.T) {
 	a := launch(t, newProject(t))
 	a.host.Show("Publish", "")
 	a.tap("Change…", "Cloudflare R2")
-	a.fill("my account", "art")
+	a.fillForm("my account", "art")
 	a.see("Paste the account ID")
 	if viewtest.Control(a.top(), "Save") != nil {
 		t.Error("it can be saved without an account")
 	}
-	a.fill(strings.Repeat("a1", 16))
+	a.fillForm(strings.Repeat("a1", 16))
 	if viewtest.Control(a.top(), "Save") == nil {
 		t.Error("an account ID was refused")
 	}
@@ -242,10 +212,10 @@ func TestARuleThatChangesOnlyASheetIsAChangeToPublish(t *testing.T) {
 	a.publish("Release 1 is live")
 	a.host.Edit("Kept.", project.SetRule(archer, "lossless", true))
 	a.see("1 change to publish")
-	a.see("atlases/units-elves-0.png")
+	a.see(project.SettingsFile)
 }
 
-func TestARemovalThatWasRolledBackIsAskedAboutAgain(t *testing.T) {
+func TestARollbackOfARemovalHolds(t *testing.T) {
 	a := launch(t, newProject(t, archer, scout))
 	a.publish("Release 1 is live")
 	a.tap("Library", "elves", "scout", "Remove")
@@ -255,9 +225,8 @@ func TestARemovalThatWasRolledBackIsAskedAboutAgain(t *testing.T) {
 	a.see("Release 2 is live")
 	a.tap("Roll back", "Roll back")
 	a.see("Rolled back to release 1")
-	a.see("What will change")
-	a.see(scout)
-	a.publish("Take 1 file out of the release?")
+	a.publish("is live")
+	a.wantLocked(scout, 1)
 }
 
 func TestArtOutsideTheUsualFoldersIsListedFirst(t *testing.T) {

@@ -11,10 +11,10 @@ import (
 	"testing"
 
 	"spritekiln/app/workspace"
-	"spritekiln/pipeline"
 	"spritekiln/pipeline/digest"
 	"spritekiln/pipeline/lock"
 	"spritekiln/pipeline/project"
+	"spritekiln/preview"
 )
 
 const (
@@ -25,8 +25,12 @@ const (
 
 func holds(path string, shade int) func(workspace.State) bool {
 	return func(s workspace.State) bool {
-		return s.Result != nil && s.Result.Entries[path].Source == digest.Of(picture(shade))
+		return s.Result != nil && preview.ArtAt(s.Result.Catalog, path).Version == digest.Of(picture(shade))
 	}
+}
+
+func encoded(s workspace.State) bool {
+	return preview.ArtAt(s.Result.Catalog, sheet).Picture.Full().Winner != nil
 }
 
 func TestTheLibraryIsThereBeforeAnyBuildInCountingOrder(t *testing.T) {
@@ -52,7 +56,7 @@ func TestSavesShowByThemselvesAndWriteOnlyTheCache(t *testing.T) {
 		write(t, s.Dir(), "icons/new/deep/key.png", picture(shade))
 		s.until("a save in a new folder", holds("icons/new/deep/key.png", shade))
 	}
-	if state := s.settle(); state.Result.Entries[sheet].Winner == "" || state.Library.Zone("units/elves").Memory == 0 {
+	if state := s.settle(); !encoded(state) || state.Library.Zone("units/elves").Memory == 0 {
 		t.Error("the encodes did not follow")
 	}
 	for _, name := range []string{lock.File, project.DistDir} {
@@ -67,11 +71,11 @@ func TestPauseHoldsEncodesAndNotSheets(t *testing.T) {
 	s.Pause(true)
 	write(t, s.Dir(), archer, picture(0))
 	s.until("the sheet", holds(archer, 0))
-	if s.settle().Result.Entries[sheet].Winner != "" {
+	if encoded(s.settle()) {
 		t.Error("it was encoded while paused")
 	}
 	s.Pause(false)
-	if s.settle().Result.Entries[sheet].Winner == "" {
+	if !encoded(s.settle()) {
 		t.Error("it was not encoded after the pause")
 	}
 }
@@ -91,7 +95,7 @@ func TestBrokenSettingsStillOpenAndMendByThemselves(t *testing.T) {
 func TestAPublishProblemGoesWhenTheArtIsMended(t *testing.T) {
 	s := open(t, archer)
 	write(t, s.Dir(), scout, []byte("not a picture"))
-	if p := s.Publish(t.Context(), pipeline.PublishOptions{}); p.Live() || p.Problems[0].Path != scout {
+	if p := s.Publish(t.Context(), workspace.Request{}); p.Live() || p.Problems[0].Path != scout {
 		t.Fatalf("got %v", p.Problems)
 	}
 	s.settle()
@@ -118,15 +122,15 @@ func TestACancelledPublishLeavesNothingLiveAndTheNextWorks(t *testing.T) {
 	s := open(t, archer)
 	ctx, cancel := context.WithCancel(t.Context())
 	cancel()
-	if p := s.Publish(ctx, pipeline.PublishOptions{}); !p.Cancelled || len(p.Problems) > 0 {
+	if p := s.Publish(ctx, workspace.Request{}); !p.Cancelled || len(p.Problems) > 0 {
 		t.Errorf("got %+v", p)
 	}
 	if _, err := os.Stat(s.Path("published/manifest.json")); err == nil {
 		t.Error("a release is live")
 	}
 	s.publish()
-	if s.settle().Pending().Len() != 0 {
-		t.Errorf("still pending: %v", s.State().Pending())
+	if s.settle().Outlook.Len() != 0 {
+		t.Errorf("still pending: %v", s.State().Outlook)
 	}
 }
 
@@ -135,20 +139,21 @@ func TestRemovalIsPendingUntilPublishedAndCanBeUndone(t *testing.T) {
 	s.publish()
 	step := must(s.Remove(t.Context(), []workspace.Item{s.item(scout)}))
 	s.wantArt(map[string]int{archer: 0})
-	if got := must(s.Removals()); !slices.Equal(got, []string{scout}) {
+	if got := s.settle().Outlook.Removed; !slices.Equal(got, []string{scout}) {
 		t.Errorf("removals: %v", got)
 	}
 	s.undo(step)
 	s.wantArt(map[string]int{archer: 0, scout: 1})
-	if state := s.settle(); state.Pending().Len() != 0 || state.Problems.Failed() {
-		t.Errorf("after undo: %v, %v", state.Pending(), state.Problems)
+	if state := s.settle(); state.Outlook.Len() != 0 || state.Problems.Failed() {
+		t.Errorf("after undo: %v, %v", state.Outlook, state.Problems)
 	}
 	step = must(s.Remove(t.Context(), []workspace.Item{s.item(scout)}))
-	if got := s.publish().Outcome.Changes.Removed; !slices.Equal(got, []string{scout}) {
+	asked := s.asked(workspace.Request{})
+	if got := s.publishWith(asked.Request.Removing(asked.Outcome.Removals...)).Outcome.Changes.Removed; !slices.Equal(got, []string{scout}) {
 		t.Errorf("the publish removed %v", got)
 	}
 	s.undo(step)
-	if got := s.settle().Pending().Added; !slices.Equal(got, []string{scout}) {
+	if got := s.settle().Outlook.Added; !slices.Equal(got, []string{scout}) {
 		t.Errorf("an undo after the publish adds %v", got)
 	}
 }
@@ -160,8 +165,8 @@ func TestAFileDeletedByHandStaysInTheLibrary(t *testing.T) {
 		t.Fatal(err)
 	}
 	state := s.until("the deletion", func(s workspace.State) bool { return s.Library.Files == 1 && s.Activity == workspace.Idle })
-	if item := s.item("artwork/b.png"); item.Disk != "" || state.Pending().Len() != 0 {
-		t.Errorf("got %+v, pending %v", item, state.Pending())
+	if item := s.item("artwork/b.png"); item.Disk != "" || state.Outlook.Len() != 0 {
+		t.Errorf("got %+v, pending %v", item, state.Outlook)
 	}
 }
 
@@ -169,7 +174,7 @@ func TestEverythingIsPendingForANewTarget(t *testing.T) {
 	s := open(t, archer)
 	s.publish()
 	must(s.Edit(project.Set("target.to", t.TempDir())))
-	if got := s.settle().Pending().Added; !slices.Equal(got, []string{archer}) {
+	if got := s.settle().Outlook.Added; !slices.Equal(got, []string{archer}) {
 		t.Errorf("pending: %v", got)
 	}
 }

@@ -101,7 +101,7 @@ func TestUndoKeepsWhatWasPaintedSince(t *testing.T) {
 	r := s.drop("artwork", workspace.Skip, write(t, t.TempDir(), "a.png", picture(0)))
 	write(t, s.Dir(), "artwork/a.png", picture(9))
 	s.undo(r.Step)
-	trashed := must(filepath.Glob(s.Path(workspace.TrashDir + "/*/artwork/a.png")))
+	trashed := must(filepath.Glob(s.Path(project.TrashDir + "/*/artwork/a.png")))
 	if len(trashed) != 1 || !bytes.Equal(must(os.ReadFile(trashed[0])), picture(9)) {
 		t.Errorf("the trash holds %v", trashed)
 	}

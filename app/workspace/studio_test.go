@@ -14,8 +14,8 @@ import (
 	"time"
 
 	"spritekiln/app/keys"
+	"spritekiln/app/keys/keystest"
 	"spritekiln/app/workspace"
-	"spritekiln/pipeline"
 )
 
 // picture is a small PNG that differs for each shade.
@@ -63,6 +63,7 @@ func open(t *testing.T, names ...string) studio {
 }
 
 func openAt(t *testing.T, dir string) studio {
+	keystest.Isolate(t)
 	w := must(workspace.Open(t.Context(), dir, &keys.Store{}))
 	t.Cleanup(w.Close)
 	return studio{w, t}
@@ -86,7 +87,12 @@ func (s studio) settle() workspace.State { return must(s.Settle(context.Backgrou
 
 func (s studio) publish() *workspace.Publication {
 	s.t.Helper()
-	p := s.Publish(s.t.Context(), pipeline.PublishOptions{})
+	return s.publishWith(workspace.Request{})
+}
+
+func (s studio) publishWith(r workspace.Request) *workspace.Publication {
+	s.t.Helper()
+	p := s.Publish(s.t.Context(), r)
 	if !p.Live() {
 		s.t.Fatalf("not published: %v", p.Problems)
 	}
