@@ -18,7 +18,6 @@ import (
 
 	"spritekiln/app/keys/keystest"
 	"spritekiln/pipeline/digest"
-	"spritekiln/pipeline/lock"
 	"spritekiln/pipeline/project"
 	"spritekiln/ui/internal/view/viewtest"
 )
@@ -30,9 +29,9 @@ func (a *artist) publish(expect string) {
 	a.settle()
 }
 
-func (a *artist) wantLocked(name string, shade int) {
+func (a *artist) wantLive(name string, shade int) {
 	a.t.Helper()
-	if locked, err := lock.Read(a.dir); err != nil || locked.Catalog.Versions()[name] != digest.Of(picture(shade)) {
+	if live, err := a.host.ws.ReadVersion(a.t.Context(), 0, name); err != nil || live.ID != digest.Of(picture(shade)) {
 		a.t.Errorf("%s was not published from picture %d; error: %v", name, shade, err)
 	}
 }
@@ -226,7 +225,7 @@ func TestARollbackOfARemovalHolds(t *testing.T) {
 	a.tap("Roll back", "Roll back")
 	a.see("Rolled back to release 1")
 	a.publish("is live")
-	a.wantLocked(scout, 1)
+	a.wantLive(scout, 1)
 }
 
 func TestArtOutsideTheUsualFoldersIsListedFirst(t *testing.T) {

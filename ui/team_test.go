@@ -11,7 +11,6 @@ import (
 	"fyne.io/fyne/v2/widget"
 
 	"spritekiln/pipeline"
-	"spritekiln/pipeline/digest"
 	"spritekiln/pipeline/problem"
 	"spritekiln/pipeline/project"
 	"spritekiln/ui/internal/kit"
@@ -80,9 +79,7 @@ func TestAConflictIsAskedForEachFileWithBothPictures(t *testing.T) {
 	a.tap("Keep mine")
 	a.see("Release 3 is live")
 	for name, shade := range map[string]int{archer: 20, scout: 11, poster: 12, sound: 13, names[4]: 24} {
-		if v, err := a.host.ws.ReadVersion(t.Context(), 0, name); err != nil || v.ID != digest.Of(picture(shade)) {
-			t.Errorf("picture %d of %s is not live; error: %v", shade, name, err)
-		}
+		a.wantLive(name, shade)
 	}
 }
 

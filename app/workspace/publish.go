@@ -95,6 +95,10 @@ func (w *Workspace) publish(ctx context.Context, request Request) (*pipeline.Pub
 			p.Stage = e.Stage
 			p.Stages = maps.Clone(p.Stages)
 			p.Stages[e.Stage] = timer.read(e, time.Now())
+			// An upload asks the store some questions before it counts its files.
+			if e.Stage == progress.Fingerprint && e.Done == e.Total {
+				p.Stage = progress.Upload
+			}
 			s.Publication = &p
 		})
 	}

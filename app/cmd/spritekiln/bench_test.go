@@ -21,6 +21,7 @@ import (
 	"spritekiln/pipeline"
 	"spritekiln/pipeline/progress"
 	"spritekiln/pipeline/project"
+	"spritekiln/preview"
 )
 
 // More places in the window.
@@ -117,14 +118,9 @@ func BenchmarkLaunch(b *testing.B) {
 func BenchmarkSave(b *testing.B) {
 	d, dir := copyOfArt(b)
 	r := d.pack(dir)
-	var sprites []string
-	for _, on := range r.Entries.BySheet() {
-		if len(on) > len(sprites) || len(on) == len(sprites) && on[0] < sprites[0] {
-			sprites = on
-		}
-	}
-	sprite := sprites[len(sprites)/2]
-	b.Logf("%s, one of %d on a sheet of %v", sprite, len(sprites), r.Entries[r.Entries[sprite].Sheet].Size)
+	fullest := slices.MaxFunc(preview.Sheets(r.Catalog), func(a, b preview.Sheet) int { return len(a.Sprites) - len(b.Sprites) })
+	sprite := fullest.Sprites[len(fullest.Sprites)/2].Path
+	b.Logf("%s, one of %d on a sheet of %v", sprite, len(fullest.Sprites), fullest.Size)
 	file := filepath.Join(dir, sprite)
 	data, err := os.ReadFile(file)
 	d.check(err)

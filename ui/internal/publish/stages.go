@@ -91,6 +91,8 @@ func (c *stages) step(i int, p *workspace.Publication) {
 		switch {
 		case i < reached || p.Live():
 			fraction, tone, caption = 1, look.Good, "Done"
+		case i == reached && p.Running && at.Total == 0:
+			caption = "Starting…"
 		case i == reached && p.Running:
 			fraction, caption = at.Fraction, size.Count(at.Done)+" of "+size.Count(at.Total)
 		case i == reached:

@@ -10,6 +10,7 @@ import (
 	"fyne.io/fyne/v2/test"
 
 	"spritekiln/pipeline"
+	"spritekiln/pipeline/format"
 	"spritekiln/pipeline/progress"
 	"spritekiln/pipeline/project"
 	"spritekiln/pipeline/source"
@@ -45,23 +46,23 @@ func TestEmptyStatesSayWhatToDo(t *testing.T) {
 
 func TestAClickedSpriteIsCutFromThePublishedWinner(t *testing.T) {
 	r := viewertest.New(t).Build(progress.Compress)
-	sheet := r.Entries[elves]
-	if sheet.Quality == nil {
+	sheet := preview.ArtAt(r.Catalog, elves).Picture.Full()
+	if sheet.Best().Damage == nil {
 		t.Fatal("the test needs a lossy winner")
 	}
 	h, v := open(t, r)
 	viewtest.Tap(t, v.Content(), "units-elves-0")
-	await(t, h, v, sheet.Best().Bytes.String(), sheet.Decoded().String())
+	await(t, h, v, sheet.Best().Bytes.String(), sheet.Memory().String())
 	h.Until(t, "the sheet", func() bool { return v.board.viewer.Drawn() != nil })
 	if n := len(v.board.viewer.Scene().Boxes); n != 5 {
 		t.Errorf("%d crops are outlined", n)
 	}
 
-	frame := r.Entries[ranger].Frame
+	frame := format.RectOf(preview.ArtAt(r.Catalog, ranger).Crop)
 	click := viewertest.Over(v.board.viewer, image.Pt(frame.X+3, frame.Y+4))
 	v.board.viewer.Tapped(click)
 	await(t, h, v, "ranger", "30 × 36 at", "From 48 × 48, at offset 5, 9", "1 identical sprite", "It matches, but for")
-	data, _ := r.Read(sheet.Best())
+	data, _ := r.Read(sheet.Best().File)
 	winner, err := source.DecodePublished(data)
 	if err != nil {
 		t.Fatal(err)
@@ -93,7 +94,7 @@ func TestSearchClosesInAndASaveShowsInPlace(t *testing.T) {
 	p.Draw("units/orcs/grunt.png", repainted)
 	r := p.Build(progress.Pack)
 	v.Update(r)
-	middle := preview.CutOf(r.Entries, "units/orcs/grunt.png").From.Min.Add(image.Pt(32, 32))
+	middle := preview.ArtAt(r.Catalog, "units/orcs/grunt.png").Crop.Min.Add(image.Pt(32, 32))
 	h.Until(t, "the new pixels", func() bool { return viewertest.Seen(v.board.viewer, middle) == repainted.NRGBAAt(32, 32) })
 	if v.board.sprite != "units/orcs/grunt.png" {
 		t.Errorf("the choice moved to %q", v.board.sprite)
