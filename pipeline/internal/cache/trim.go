@@ -36,7 +36,8 @@ func (s *Store) Trim(limit size.FileBytes, needed func() map[digest.Content]stri
 	for _, f := range files {
 		if total <= limit {
 			break
-		} else if s.used[f.Name()] || keep[digest.Content(f.Name())] != "" {
+		}
+		if s.used[f.Name()] || keep[digest.Content(f.Name())] != "" {
 			continue
 		}
 		if err := os.Remove(f.path); err != nil && !errors.Is(err, fs.ErrNotExist) {
@@ -48,18 +49,20 @@ func (s *Store) Trim(limit size.FileBytes, needed func() map[digest.Content]stri
 }
 
 // list returns the finished files, and sweeps up after interrupted runs. What
-// it cannot read it leaves alone.
+// it cannot read, or did not name, it leaves alone.
 func (s *Store) list() (files []stored, total size.FileBytes) {
 	for _, kind := range []string{objectsDir, recordsDir} {
 		_ = filepath.WalkDir(filepath.Join(s.dir, kind), func(path string, entry fs.DirEntry, _ error) error {
 			if entry == nil || !entry.Type().IsRegular() {
 				return nil
 			}
-			switch info, err := entry.Info(); {
+			info, err := entry.Info()
+			switch {
 			case err != nil:
-			case !strings.HasPrefix(entry.Name(), atomicfile.TempPrefix):
-				files, total = append(files, stored{path, info}), total+size.FileBytes(info.Size())
-			case time.Since(info.ModTime()) > abandoned:
+			case digest.Content(entry.Name()).Valid() && path == s.path(kind, entry.Name()):
+				files = append(files, stored{path, info})
+				total += size.FileBytes(info.Size())
+			case strings.HasPrefix(entry.Name(), atomicfile.TempPrefix) && time.Since(info.ModTime()) > abandoned:
 				_ = os.Remove(path)
 			}
 			return nil

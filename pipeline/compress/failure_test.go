@@ -1,0 +1,23 @@
+package compress_test
+
+import (
+	"image"
+	"testing"
+
+	"spritekiln/pipeline/problem"
+	"spritekiln/pipeline/project"
+	"spritekiln/pipeline/project/projecttest"
+)
+
+// AVIF cannot hold a picture of this size.
+func TestAnEncoderThatFailsIsNamedAndTheOthersCompete(t *testing.T) {
+	const large = "artwork/map.png"
+	p := projecttest.New(t)
+	p.Write(project.SettingsFile, projecttest.SmallSheets)
+	p.Save(large, image.NewGray(image.Rect(0, 0, 6000, 6000)))
+	r, _ := p.Build("artwork/common")
+	projecttest.WantProblem(t, r.Problems, problem.Warning, large, "too large for AVIF")
+	if best := p.Picture(r, large).Full().Best(); best.Format != "webp" {
+		t.Errorf("the winner is %+v", best)
+	}
+}
