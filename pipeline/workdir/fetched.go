@@ -24,8 +24,9 @@ type Fetched struct {
 
 	// spelt is its path as the disk has it.
 	spelt string
-	// base is what the path had in common with the target before.
-	base *merge.Base
+	// base is what the path had in common with the target before, and after what the fetch left.
+	base  *merge.Base
+	after merge.Base
 }
 
 // Replace writes fetched files, by path, and moves the ones that they replace to the
@@ -51,6 +52,7 @@ func (s *Sync) Replace(files map[string][]byte, isLive func(path string) bool) (
 			if err != nil {
 				break
 			}
+			f.after = *common
 			done = append(done, f)
 		}
 		next.set(key, common)
@@ -89,7 +91,7 @@ func (s *Sync) replace(trash *Trash, key string, data []byte) (Fetched, error) {
 }
 
 // Unfetch takes a fetch back: the fetched files go to the trash, and the replaced
-// ones return with the base that they had.
+// ones return with the base that they had, unless a publish has moved that since.
 func Unfetch(p *project.Project, address target.Address, done []Fetched) error {
 	b, err := readBase(p, address, "")
 	if err != nil {
@@ -106,7 +108,7 @@ func Unfetch(p *project.Project, address target.Address, done []Fetched) error {
 		if (err == nil || errors.Is(err, os.ErrNotExist)) && f.Trashed != "" {
 			err = trash.Root.Rename(f.Trashed, f.spelt)
 		}
-		if err == nil {
+		if now := b.of(f.Path); err == nil && now != nil && *now == f.after {
 			b.set(f.Path, f.base)
 		}
 		errs = append(errs, err)
