@@ -12,20 +12,22 @@ import (
 // commands says how to take each action from a terminal. NAME becomes the problem's
 // file, unless a shell would read more into that than a name.
 var commands = map[problem.Action]string{
-	problem.ChooseSide:    "Publish with --keep mine or --keep theirs, and --only NAME for this file alone.",
-	problem.Overwrite:     "To publish what is here anyway, add --overwrite --only NAME.",
-	problem.AllowRemovals: "--allow-removals lets it go.",
-	problem.Fetch:         "kiln fetch NAME brings the live version here.",
-	problem.Remove:        "kiln remove takes art out.",
-	problem.Reencode:      "Build with --reencode.",
-	problem.RollBack:      "Run kiln rollback.",
-	problem.ShowHistory:   "kiln history lists the releases.",
-	problem.Verify:        "Run kiln verify.",
-	problem.Repair:        "kiln verify --repair does that.",
-	problem.SetKeys:       "kiln keys set keeps keys in the system keyring.",
-	problem.FollowLink:    "In " + project.SettingsFile + ", that is a rule with its path and follow_links = true.",
-	problem.PublishType:   "In " + project.SettingsFile + `, that is a rule such as path = "*.ttf" with publish = true.`,
-	problem.SingleWriter:  "That is single_writer = true in the target's table of " + project.SettingsFile + ".",
+	problem.ChooseSide:      "Publish with --keep mine or --keep theirs, and --only NAME for this file alone.",
+	problem.Overwrite:       "To publish what is here anyway, add --overwrite --only NAME.",
+	problem.AllowRemovals:   "--allow-removals lets it go.",
+	problem.Fetch:           "kiln fetch NAME brings the live version here.",
+	problem.Remove:          "kiln remove takes art out.",
+	problem.Reencode:        "Build with --reencode.",
+	problem.RollBack:        "Run kiln rollback.",
+	problem.ShowHistory:     "kiln history lists the releases.",
+	problem.Verify:          "Run kiln verify.",
+	problem.Repair:          "kiln verify --repair does that.",
+	problem.SetKeys:         "kiln keys set keeps keys in the system keyring.",
+	problem.FollowLink:      "In " + project.SettingsFile + ", that is a rule with its path and follow_links = true.",
+	problem.PublishType:     "In " + project.SettingsFile + `, that is a rule such as path = "*.ttf" with publish = true.`,
+	problem.UseWorkingFiles: "That is working_files = true under [sources] in " + project.SettingsFile + ".",
+	problem.SetGrid:         "In " + project.SettingsFile + ", that is a rule with its path and grid = {columns = 4, rows = 2}.",
+	problem.SingleWriter:    "That is single_writer = true in the target's table of " + project.SettingsFile + ".",
 }
 
 var plainWord = regexp.MustCompile(`^[\w./][\w./@+-]*$`)

@@ -27,7 +27,7 @@ type group struct {
 
 func buildGroup(name string, art asset.Group, settings project.Settings) *group {
 	g := &group{Group: art, settings: settings, documents: map[digest.Content][]byte{}, index: format.Index{
-		Group: name, Sprites: map[string]format.Single{}, Images: map[string]format.Image{}, Media: map[string]string{},
+		Group: name, Sprites: map[string]format.Single{}, Images: map[string]format.LooseImage{}, Media: map[string]string{},
 	}}
 	for path, f := range art.Files() {
 		g.files = append(g.files, File{Path: path, File: f, Wave: waveMedia})
@@ -43,7 +43,7 @@ func buildGroup(name string, art asset.Group, settings project.Settings) *group 
 			}
 		case asset.KindImage:
 			p := art.Pictures[path]
-			g.index.Images[a.Name] = imageOf(path, p.Full(), p.Data)
+			g.index.Images[a.Name] = format.LooseImage{Image: imageOf(path, p.Full(), p.Data)}
 		case asset.KindMedia:
 			g.index.Media[a.Name] = published
 		}

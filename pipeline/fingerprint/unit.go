@@ -85,7 +85,7 @@ func (g *group) animationOf(u *unit, name string, paths []string) format.Animati
 	first := u.sheets[paths[0]]
 	about := u.about.Animations[name]
 	a := format.Animation{
-		Grid: first.Grid, FPS: cmp.Or(about.FPS, asset.DefaultFPS), Data: about.Data,
+		Grid: first.Grid, Timing: format.Timing{FPS: cmp.Or(about.FPS, asset.DefaultFPS)}, Data: about.Data,
 		Frame: g.Pictures[paths[0]].Full().Frame, Source: first.Frame,
 	}
 	var extents image.Rectangle

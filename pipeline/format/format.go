@@ -63,6 +63,32 @@ type Frame struct {
 	Source *Size  `json:"source,omitempty"`
 	// Anchor is the sprite's pivot as fractions of its untrimmed size.
 	Anchor *[2]float64 `json:"anchor,omitempty"`
+	Drawing
+}
+
+// Drawing is what a sprite and a loose image share about how they are drawn.
+type Drawing struct {
+	Borders *Borders `json:"borders,omitempty"`
+	// Scale is the pixels to one drawn pixel, such as 2 for an @2x file. Absent means 1.
+	Scale float64 `json:"scale,omitempty"`
+}
+
+// Borders are a nine-slice's, in the picture's own pixels from each untrimmed edge.
+type Borders struct {
+	Left   int `json:"left"`
+	Top    int `json:"top"`
+	Right  int `json:"right"`
+	Bottom int `json:"bottom"`
+}
+
+// Timing is how an animation plays. Its zero value loops at the game's own rate.
+type Timing struct {
+	// FPS is the rate, or with Durations the mean rate.
+	FPS float64 `json:"fps,omitempty"`
+	// Durations holds each frame's time in milliseconds, where they are not all the same.
+	Durations []int `json:"durations,omitempty"`
+	// Loop is false for an animation that plays once and holds its last frame, or else absent.
+	Loop *bool `json:"loop,omitempty"`
 }
 
 // Index lists everything in one group.
@@ -73,9 +99,11 @@ type Index struct {
 	Sprites map[string]Single `json:"sprites,omitempty"`
 	// Sequences maps an animation of numbered sprites to its frames in order.
 	Sequences map[string][]string `json:"sequences,omitempty"`
+	// Timing holds that of each sequence which has any.
+	Timing map[string]Timing `json:"timing,omitempty"`
 	// Images is keyed by path without extension, Media by whole path.
-	Images map[string]Image  `json:"images,omitempty"`
-	Media  map[string]string `json:"media,omitempty"`
+	Images map[string]LooseImage `json:"images,omitempty"`
+	Media  map[string]string     `json:"media,omitempty"`
 	// Units is keyed by "faction/unit".
 	Units   map[string]Unit `json:"units,omitempty"`
 	Exports *Exports        `json:"exports,omitempty"`
@@ -84,7 +112,10 @@ type Index struct {
 // Files returns the paths that the index itself names, in no set order.
 func (x Index) Files() []string {
 	paths := slices.Collect(maps.Values(x.Media))
-	images := slices.Collect(maps.Values(x.Images))
+	var images []Image
+	for _, loose := range x.Images {
+		images = append(images, loose.Image)
+	}
 	for _, atlas := range x.Atlases {
 		paths = append(paths, atlas.Coordinates)
 	}
@@ -129,6 +160,12 @@ type Image struct {
 	Data  bool  `json:"data,omitempty"`
 }
 
+// LooseImage is an image that is on no sheet.
+type LooseImage struct {
+	Image
+	Drawing
+}
+
 // Unit is the record of one folder of baked animations.
 type Unit struct {
 	Tiles      float64              `json:"tiles"`
@@ -169,7 +206,8 @@ type Grid struct {
 // Animation is one action of a unit, in all its directions and angles.
 type Animation struct {
 	Grid
-	FPS float64 `json:"fps"`
+	// Timing is that of its first sheet, and always has a rate.
+	Timing
 	// Frame is the published frame size, and Source the artist's, which is
 	// the size to draw at.
 	Frame  Size `json:"frame"`
@@ -189,6 +227,8 @@ type BakedSheet struct {
 	Angle     string `json:"angle"`
 	Grid
 	Source Size `json:"source"`
+	// Durations is as in Timing, for this sheet.
+	Durations []int `json:"durations,omitempty"`
 	// Tiers holds the published copies, largest first.
 	Tiers []Tier `json:"tiers"`
 }

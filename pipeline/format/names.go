@@ -106,15 +106,55 @@ func SafePath(p string) bool {
 	return utf8.ValidString(p) && !strings.ContainsAny(p, `\:`) && !strings.ContainsFunc(p, unicode.IsControl)
 }
 
-// SequenceOf splits a numbered sprite's name, such as "units/elf/walk_12",
-// into its animation and its digits. Both are empty for any other name.
+// frameSuffix matches what may follow a frame's number: a compass point or the mark
+// of a normal map, and then a scale.
+var frameSuffix = regexp.MustCompile(`(?i)(_([ns][ew]?|[ew]|normal))?(@\d+(\.\d+)?x)?$`)
+
+var scaleSuffix = regexp.MustCompile(`(?i)@(\d+(\.\d+)?)x(\.9)?$`)
+
+// ScaleOf returns the scale in a name such as "hero@2x", or 0 if it has none.
+func ScaleOf(name string) float64 {
+	if !strings.Contains(name, "@") {
+		return 0
+	}
+	m := scaleSuffix.FindStringSubmatch(name)
+	if m == nil {
+		return 0
+	}
+	scale, _ := strconv.ParseFloat(m[1], 64) // Too many digits give infinity, which is out of range.
+	if scale < 0.1 || scale > 16 || scale == 1 {
+		return 0
+	}
+	return scale
+}
+
+// SequenceOf splits a numbered sprite's name into its animation and its digits. Both
+// are empty for any other name. "walk_12" and "walk (12)" are of "walk", "walk_12@2x"
+// of "walk@2x", and "walk_12_n" of "walk_n".
 func SequenceOf(name string) (sequence, digits string) {
-	stem := strings.TrimRight(name, "0123456789")
-	if stem == name {
+	numbered, suffix := name, ""
+	// The pattern is slow, and no suffix is longer than this.
+	if tail := name[max(0, len(name)-20):]; strings.ContainsAny(tail, "_@") && !endsInDigit(name) {
+		suffix = frameSuffix.FindString(tail)
+		numbered = name[:len(name)-len(suffix)]
+	}
+	numbered, bracketed := strings.CutSuffix(numbered, ")")
+	stem := strings.TrimRight(numbered, "0123456789")
+	digits = numbered[len(stem):]
+	if digits == "" || bracketed && !strings.HasSuffix(stem, "(") {
 		return "", ""
 	}
-	return strings.TrimSuffix(strings.TrimRight(stem, "_-. "), "/"), name[len(stem):]
+	if bracketed {
+		stem = strings.TrimSuffix(stem, "(")
+	}
+	stem = strings.TrimSuffix(strings.TrimRight(stem, "_-. "), "/")
+	if stem == "" {
+		return "", digits
+	}
+	return stem + suffix, digits
 }
+
+func endsInDigit(name string) bool { return strings.TrimRight(name, "0123456789") != name }
 
 // Sequences returns the animations among the names, each in numeric order.
 // One numbered sprite alone is not an animation.
@@ -129,13 +169,13 @@ func Sequences(names []string) map[string][]string {
 		if len(frames) < 2 {
 			delete(found, sequence)
 		}
-		slices.SortFunc(frames, byNumber)
+		slices.SortFunc(frames, ByNumber)
 	}
 	return found
 }
 
-// byNumber compares digits as text, so that no count is too long for it.
-func byNumber(a, b string) int {
+// ByNumber orders the frames of a sequence. It compares digits as text, so that no count is too long for it.
+func ByNumber(a, b string) int {
 	_, x := SequenceOf(a)
 	_, y := SequenceOf(b)
 	x, y = strings.TrimLeft(x, "0"), strings.TrimLeft(y, "0")

@@ -6,18 +6,20 @@ type Action string
 
 // The actions. Those that concern a file apply to the problem's Path.
 const (
-	ChooseSide    Action = "choose-side"    // keep mine or keep theirs
-	Overwrite     Action = "overwrite"      // publish what is here over what is live
-	AllowRemovals Action = "allow-removals" // let live art go
-	Fetch         Action = "fetch"          // bring the live version into the project
-	Remove        Action = "remove"         // take art out of the release
-	Reencode      Action = "reencode"       // encode even what is published
-	RollBack      Action = "roll-back"      // make an earlier release live
-	ShowHistory   Action = "show-history"   // list the releases
-	Verify        Action = "verify"         // compare the art, the target and the public URL
-	Repair        Action = "repair"         // store files again with the right headers
-	SetKeys       Action = "set-keys"       // give a bucket's keys
-	FollowLink    Action = "follow-link"    // add a rule that lets a link be followed
-	PublishType   Action = "publish-type"   // add a rule that publishes a type of file unchanged
-	SingleWriter  Action = "single-writer"  // say that only one machine publishes to the target
+	ChooseSide      Action = "choose-side"       // keep mine or keep theirs
+	Overwrite       Action = "overwrite"         // publish what is here over what is live
+	AllowRemovals   Action = "allow-removals"    // let live art go
+	Fetch           Action = "fetch"             // bring the live version into the project
+	Remove          Action = "remove"            // take art out of the release
+	Reencode        Action = "reencode"          // encode even what is published
+	RollBack        Action = "roll-back"         // make an earlier release live
+	ShowHistory     Action = "show-history"      // list the releases
+	Verify          Action = "verify"            // compare the art, the target and the public URL
+	Repair          Action = "repair"            // store files again with the right headers
+	SetKeys         Action = "set-keys"          // give a bucket's keys
+	FollowLink      Action = "follow-link"       // add a rule that lets a link be followed
+	PublishType     Action = "publish-type"      // add a rule that publishes a type of file unchanged
+	UseWorkingFiles Action = "use-working-files" // publish paint programs' own files
+	SetGrid         Action = "set-grid"          // say how a sheet divides into frames
+	SingleWriter    Action = "single-writer"     // say that only one machine publishes to the target
 )

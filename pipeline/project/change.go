@@ -200,6 +200,9 @@ func (c Change) removeKey(d *document) {
 // render returns a value as TOML, or "" for nil. JSON spells text, numbers and
 // booleans as TOML does, and as the template does.
 func render(value any) (string, error) {
+	if g, ok := value.(Grid); ok {
+		return fmt.Sprintf("{columns = %d, rows = %d, frames = %d}", g.Columns, g.Rows, g.Frames), nil
+	}
 	var buffer bytes.Buffer
 	encoder := json.NewEncoder(&buffer)
 	encoder.SetEscapeHTML(false)

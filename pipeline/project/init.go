@@ -1,6 +1,7 @@
 package project
 
 import (
+	"bytes"
 	_ "embed" // For the settings template.
 	"errors"
 	"io/fs"
@@ -34,7 +35,7 @@ func Init(dir string) error {
 		}
 	}
 	if !has(SettingsFile) {
-		err = errors.Join(err, atomicfile.Write(filepath.Join(dir, SettingsFile), settingsTemplate))
+		err = errors.Join(err, atomicfile.Write(filepath.Join(dir, SettingsFile), newSettings()))
 	}
 	return errors.Join(err, ignoreOutput(filepath.Join(dir, ".gitignore")))
 }
@@ -68,4 +69,10 @@ func ignoreOutput(file string) error {
 	}
 	_, err = f.WriteString(missing)
 	return errors.Join(err, f.Close())
+}
+
+// newSettings is the template with working files on. They are off by default, since an
+// older project may hold some that were never meant to go out.
+func newSettings() []byte {
+	return bytes.Replace(settingsTemplate, []byte("# working_files = false"), []byte("working_files = true"), 1)
 }

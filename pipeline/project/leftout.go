@@ -76,3 +76,21 @@ func (s *scanner) reportLeftOut() {
 		s.Problems = append(s.Problems, note)
 	}
 }
+
+// UseWorkingFiles turns working files on for the whole project.
+func UseWorkingFiles() Change { return Set("sources.working_files", true) }
+
+// reportWorkingFiles offers to publish them, in one note.
+func (s *scanner) reportWorkingFiles() {
+	if len(s.working) == 0 {
+		return
+	}
+	text := "Not published: " + size.Plural(len(s.working), "working file") + " with no exported picture beside it"
+	if len(s.working) > 1 {
+		text = strings.TrimSuffix(text, "it") + "them (" + problem.FirstFew(s.working) + ")"
+	}
+	s.Problems = append(s.Problems, problem.Problem{
+		Severity: problem.Note, Path: slices.Min(s.working), Text: text + ".",
+		Fix: "Spritekiln can publish them as they are saved, with no export.", Action: problem.UseWorkingFiles,
+	})
+}

@@ -66,6 +66,7 @@ func (p *Project) Scan(ctx context.Context) (Sources, error) {
 	slices.SortFunc(s.Files, func(a, b File) int { return strings.Compare(a.Path, b.Path) })
 	s.dropCollisions()
 	s.reportLeftOut()
+	s.reportWorkingFiles()
 	return s.Sources, nil
 }
 
@@ -78,6 +79,8 @@ type scanner struct {
 	targets []string
 	// leftOut holds the files that are not published, by extension.
 	leftOut map[string][]string
+	// working holds the working files that are not published.
+	working []string
 }
 
 // entry is a file or folder that the scan has come to.
@@ -162,10 +165,13 @@ func (s *scanner) admit(dir entry, listed fs.DirEntry, trail []string) (entry, b
 	return e, true
 }
 
+// identities returns those of the exported pictures in a folder.
 func identities(dir entry, listing []fs.DirEntry) map[string]bool {
 	found := map[string]bool{}
 	for _, listed := range listing {
-		found[Identity(dir.child(listed).key())] = true
+		if isExport(listed.Name()) {
+			found[Identity(dir.child(listed).key())] = true
+		}
 	}
 	return found
 }
@@ -197,6 +203,13 @@ func (s *scanner) file(e entry, exported func() map[string]bool) {
 		s.leaveOut(e, exported)
 		return
 	}
+	if f.Kind != asset.KindMedia && IsImage(key) && !isExport(key) && exported()[Identity(key)] {
+		return
+	}
+	if f.Kind != asset.KindMedia && IsWorkingFile(key) && !f.WorkingFiles {
+		s.working = append(s.working, printable(key))
+		return
+	}
 	if e.linked && !s.allowLink(e) {
 		return
 	}
@@ -212,7 +225,7 @@ func (s *scanner) file(e entry, exported func() map[string]bool) {
 		return
 	case inAnimations(key) && f.Kind == asset.KindImage:
 		s.report(e, problem.Warning, "It is not in a unit's folder, so it is published as a plain image.",
-			"Move it to animations/<faction>/<unit>/, beside a unit.json.")
+			"Move it to animations/<faction>/<unit>/.")
 	}
 	s.Files = append(s.Files, f)
 }

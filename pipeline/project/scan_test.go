@@ -187,7 +187,22 @@ func TestLitterIsPassedOverInSilence(t *testing.T) {
 
 func TestAWorkingFileGetsAHintUntilItIsExported(t *testing.T) {
 	found := scan(t, folderOf(t, "a.PSD", "b.kra", "c.aseprite", "Done.psd", "done.jpg", "cafe\u0301.psd", "caf\u00e9.png", "elsewhere/b.png"))
-	wantProblems(t, found, "note a.PSD: A .psd file is not published. Export it as a PNG", "note b.kra: A .kra", "note c.aseprite: A .aseprite")
+	wantProblems(t, found, "note a.PSD: Not published: 3 working files with no exported picture beside them (a.PSD, b.kra, c.aseprite)")
+}
+
+func TestWorkingFilesArePublishedWhereTheyAreOnUnlessAnExportIsBeside(t *testing.T) {
+	files := []string{"a.psd", "b.kra", "b.png", "c.aseprite", "d.tga", "e.avif", "e.jpg", "f.xcf"}
+	for settings, want := range map[string][]string{
+		"":                                {"b.png", "d.tga", "e.jpg"},
+		"[sources]\nworking_files = true": {"a.psd", "b.png", "c.aseprite", "d.tga", "e.jpg"},
+		"[[rules]]\npath = 'c.aseprite'\nworking_files = true": {"b.png", "c.aseprite", "d.tga", "e.jpg"},
+	} {
+		dir := folderOf(t, files...)
+		if err := os.WriteFile(filepath.Join(dir, SettingsFile), []byte(settings), 0o666); err != nil {
+			t.Fatal(err)
+		}
+		wantFiles(t, scan(t, dir), want...)
+	}
 }
 
 func TestSettingsUnderTheWrongNameAreReported(t *testing.T) {

@@ -27,6 +27,7 @@ type Settings struct {
 	Version int `toml:"version"`
 	// Effort is "fast", "normal" or "best".
 	Effort     string            `toml:"effort"`
+	Sources    SourceSettings    `toml:"sources"`
 	Pack       PackSettings      `toml:"pack"`
 	Compress   CompressSettings  `toml:"compress"`
 	Animations AnimationSettings `toml:"animations"`
@@ -38,6 +39,12 @@ type Settings struct {
 	Targets map[string]Target `toml:"targets,omitempty"`
 	Rules   []Rule            `toml:"rules"`
 	Devices []Device          `toml:"devices"`
+}
+
+// SourceSettings is the [sources] table.
+type SourceSettings struct {
+	// WorkingFiles publishes Aseprite, Photoshop, Krita and OpenRaster files.
+	WorkingFiles bool `toml:"working_files"`
 }
 
 // PackSettings is the [pack] table.
@@ -94,6 +101,22 @@ type Rule struct {
 	Anchor      *[2]float64 `toml:"anchor"`
 	// ShrinkTo is a unit's longest frame side; 0 leaves it at full size.
 	ShrinkTo *int `toml:"shrink_to"`
+
+	WorkingFiles *bool    `toml:"working_files"`
+	Grid         *Grid    `toml:"grid"`
+	FPS          *float64 `toml:"fps"`
+	Loop         *bool    `toml:"loop"`
+	Sequence     *bool    `toml:"sequence"`
+	// Borders are left, top, right and bottom.
+	Borders *[4]int `toml:"borders"`
+}
+
+// Grid cuts a picture into frames, which run row by row. What a rule leaves out is
+// one column, one row, and every cell.
+type Grid struct {
+	Columns int `toml:"columns"`
+	Rows    int `toml:"rows"`
+	Frames  int `toml:"frames"`
 }
 
 // Device is one [[devices]] table. It gives a ceiling, or the memory that the

@@ -228,7 +228,7 @@ func TestTheTemplateAndTheReferenceNameEverySetting(t *testing.T) {
 				field = field.Elem()
 			}
 			name := join(table, key)
-			if field.Kind() == reflect.Struct {
+			if field.Kind() == reflect.Struct && field != reflect.TypeFor[Grid]() {
 				visit(name, field)
 				continue
 			}

@@ -24,7 +24,7 @@ type Shared struct {
 func (s Settings) Shared() Shared {
 	shared := Shared{Effort: s.Effort, Pack: s.Pack, Compress: s.Compress, Animations: s.Animations, Export: s.Export}
 	for _, r := range s.Rules {
-		r.Ignore, r.FollowLinks = nil, nil
+		r.Ignore, r.FollowLinks, r.WorkingFiles = nil, nil, nil
 		if r != (Rule{Path: r.Path}) {
 			shared.Rules = append(shared.Rules, r)
 		}

@@ -1,6 +1,7 @@
 package project
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -30,6 +31,17 @@ type Treatment struct {
 	MinPSNR  float64
 	Anchor   *[2]float64
 	ShrinkTo *int
+
+	// WorkingFiles means that a paint program's own file is published.
+	WorkingFiles bool
+	// Grid is zero for a picture that is not cut into frames.
+	Grid format.Grid
+	// FPS is 0, and Loop nil, to leave an animation's timing to its file.
+	FPS  float64
+	Loop *bool
+	// Variants means that numbered pictures are no animation.
+	Variants bool
+	Borders  *[4]int
 }
 
 // Packed reports whether the images in a top folder are packed into atlases.
@@ -41,7 +53,10 @@ func (s Settings) Packed(category string) bool {
 func (s Settings) Treatment(path string) Treatment { return s.ruleSet().treatment(path) }
 
 // ruleSet is the rules with their paths read once, for use on many files.
-type ruleSet []parsedRule
+type ruleSet struct {
+	rules        []parsedRule
+	workingFiles bool
+}
 
 type parsedRule struct {
 	*Rule
@@ -49,18 +64,18 @@ type parsedRule struct {
 }
 
 func (s Settings) ruleSet() ruleSet {
-	rules := make(ruleSet, len(s.Rules))
+	rules := make([]parsedRule, len(s.Rules))
 	for i := range s.Rules {
 		rules[i] = parsedRule{&s.Rules[i], newPattern(s.Rules[i].Path)}
 	}
-	return rules
+	return ruleSet{rules, s.Sources.WorkingFiles}
 }
 
-func (rules ruleSet) treatment(path string) Treatment {
+func (set ruleSet) treatment(path string) Treatment {
 	path = format.Fold(path)
-	t := Treatment{Trim: true, MinScore: DefaultMinScore, Data: strings.HasPrefix(path, Blend+"/")}
-	for i := range rules {
-		r := &rules[i]
+	t := Treatment{Trim: true, WorkingFiles: set.workingFiles, MinScore: DefaultMinScore, Data: strings.HasPrefix(path, Blend+"/")}
+	for i := range set.rules {
+		r := &set.rules[i]
 		if !strings.Contains(path, r.required) {
 			continue
 		}
@@ -83,14 +98,19 @@ func (rules ruleSet) treatment(path string) Treatment {
 		if r.publishes(path) {
 			t.Publish = true
 		}
-		if r.Anchor != nil {
-			t.Anchor = r.Anchor
+		override(&t.WorkingFiles, r.WorkingFiles)
+		override(&t.FPS, r.FPS)
+		if r.Sequence != nil {
+			t.Variants = !*r.Sequence
 		}
-		if r.ShrinkTo != nil {
-			t.ShrinkTo = r.ShrinkTo
-		}
+		override(&t.Grid, (*format.Grid)(r.Grid))
+		t.Anchor = cmp.Or(r.Anchor, t.Anchor)
+		t.ShrinkTo = cmp.Or(r.ShrinkTo, t.ShrinkTo)
+		t.Loop = cmp.Or(r.Loop, t.Loop)
+		t.Borders = cmp.Or(r.Borders, t.Borders)
 	}
-	t.Trim = t.Trim && !t.Data
+	// Engines stretch a nine-slice wrongly if it is trimmed.
+	t.Trim = t.Trim && !t.Data && t.Borders == nil
 	return t
 }
 

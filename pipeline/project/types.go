@@ -10,19 +10,21 @@ import (
 )
 
 var (
-	imageTypes = []string{".png", ".jpg", ".jpeg", ".webp", ".bmp", ".tif", ".tiff", ".gif", ".apng"}
-	mediaTypes = []string{".glb", ".ktx2", ".ogg", ".mp3", ".m4a", ".wav", ".woff2"}
+	// exportTypes are the forms that a picture is usually exported in. One beside a
+	// file of another form and the same name is published in its place.
+	exportTypes     = []string{".png", ".jpg", ".jpeg", ".webp", ".bmp", ".tif", ".tiff", ".gif", ".apng"}
+	otherImageTypes = []string{".tga", ".avif"}
+	// workingTypes are paint programs' own files that can be read.
+	workingTypes = []string{".aseprite", ".ase", ".psd", ".psb", ".kra", ".ora"}
+	mediaTypes   = []string{".glb", ".ktx2", ".ogg", ".mp3", ".m4a", ".wav", ".woff2"}
 	// companionTypes are what games often load beside their pictures.
 	companionTypes = []string{
 		".ttf", ".otf", ".woff", ".fnt", ".opus", ".oga", ".flac", ".aac", ".weba", ".mp4", ".m4v", ".webm", ".ogv", ".mov", ".vtt",
 		".atlas", ".skel", ".json", ".xml", ".plist", ".tmx", ".tsx", ".tmj", ".tsj", ".ldtk", ".gltf", ".bin", ".ktx", ".basis",
 	}
-	// workingTypes hold a picture that has to be exported first.
-	workingTypes = []string{
-		".psd", ".psb", ".kra", ".aseprite", ".ase", ".xcf", ".clip", ".procreate", ".afphoto", ".pdn",
-		".svg", ".tga", ".exr", ".dds", ".avif", ".heic", ".jxl",
-	}
-	junkNames = []string{
+	// unreadTypes hold a picture that has to be exported first.
+	unreadTypes = []string{".xcf", ".clip", ".procreate", ".afphoto", ".pdn", ".svg", ".exr", ".dds", ".heic", ".jxl"}
+	junkNames   = []string{
 		"thumbs.db", "ehthumbs.db", "desktop.ini", "$recycle.bin", "system volume information",
 		"__macosx", "icon\r", "lost+found", "@eadir", "#recycle", "node_modules",
 	}
@@ -31,7 +33,15 @@ var (
 func extension(name string) string { return strings.ToLower(path.Ext(name)) }
 
 // IsImage reports whether a file's name marks it as source art.
-func IsImage(name string) bool { return slices.Contains(imageTypes, extension(name)) }
+func IsImage(name string) bool {
+	return isExport(name) || IsWorkingFile(name) || slices.Contains(otherImageTypes, extension(name))
+}
+
+func isExport(name string) bool { return slices.Contains(exportTypes, extension(name)) }
+
+// IsWorkingFile reports whether a file is a paint program's own, which is published
+// only where working_files is on.
+func IsWorkingFile(name string) bool { return slices.Contains(workingTypes, extension(name)) }
 
 // Publishable reports whether a file of this name is published without a rule.
 func Publishable(name string) bool {
@@ -43,8 +53,8 @@ func Publishable(name string) bool {
 func Companion(name string) bool { return slices.Contains(companionTypes, extension(name)) }
 
 // NeedsExport reports whether a file holds a picture in a form that is not
-// read, such as a paint program's own.
-func NeedsExport(name string) bool { return slices.Contains(workingTypes, extension(name)) }
+// read.
+func NeedsExport(name string) bool { return slices.Contains(unreadTypes, extension(name)) }
 
 // Junk reports whether a file or folder is a dotfile, the system's litter, or
 // an editor's temporary copy.

@@ -27,6 +27,8 @@ const (
 	minShrink = 8
 	maxShrink = 16_383
 	maxFrames = 65_536
+	// maxCells bounds a grid's columns, and its rows.
+	maxCells = 4096
 )
 
 // ParseUnit reads the bytes of a unit.json. The unit is usable unless the problems have failed.
@@ -168,7 +170,7 @@ func (r *unitReader) animation(name string, m member) (format.Grid, asset.Animat
 	_, hasColumns := r.require(members, "columns", m.at)
 	_, hasRows := r.require(members, "rows", m.at)
 	before := len(r.problems)
-	grid := format.Grid{Columns: r.count(members, "columns", 1, 1, 4096), Rows: r.count(members, "rows", 1, 1, 4096)}
+	grid := format.Grid{Columns: r.count(members, "columns", 1, 1, maxCells), Rows: r.count(members, "rows", 1, 1, maxCells)}
 	if cells := grid.Columns * grid.Rows; hasColumns && hasRows && len(r.problems) == before {
 		grid.Frames = r.count(members, "frames", cells, 1, min(cells, maxFrames))
 		if grid.Frames > maxFrames {

@@ -1,6 +1,7 @@
 package project
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -105,6 +106,29 @@ func (c *settingsChecker) rule(key string, r *Rule) {
 		c.expect(*r.ShrinkTo == 0 || *r.ShrinkTo >= minShrink && *r.ShrinkTo <= maxShrink, key+"shrink_to", *r.ShrinkTo,
 			fmt.Sprintf("%d to %d pixels, or 0 for full size", minShrink, maxShrink))
 	}
+	if r.Grid != nil {
+		c.grid(key+"grid.", r.Grid)
+	}
+	if r.FPS != nil {
+		c.between(key+"fps", *r.FPS, 0.01, 1000)
+	}
+	if r.Borders != nil {
+		b := r.Borders[:]
+		c.expect(slices.Min(b) >= 0 && slices.Max(b) <= maxShrink, key+"borders", []any{b[0], b[1], b[2], b[3]},
+			"pixels from the left, top, right and bottom, such as [8, 8, 8, 12]")
+	}
 	// Each brace doubles the patterns that a match must try.
 	c.expect(strings.Count(r.Path, "{") <= 4 || !doublestar.ValidatePattern(r.Path), key+"path", written, "at most four {alternatives}")
+}
+
+// grid fills in what a rule leaves out.
+func (c *settingsChecker) grid(key string, g *Grid) {
+	g.Columns = cmp.Or(g.Columns, 1)
+	g.Rows = cmp.Or(g.Rows, 1)
+	c.between(key+"columns", float64(g.Columns), 1, maxCells)
+	c.between(key+"rows", float64(g.Rows), 1, maxCells)
+	if min(g.Columns, g.Rows) >= 1 && max(g.Columns, g.Rows) <= maxCells {
+		g.Frames = cmp.Or(g.Frames, g.Columns*g.Rows)
+		c.between(key+"frames", float64(g.Frames), 1, float64(min(g.Columns*g.Rows, maxFrames)))
+	}
 }
