@@ -93,7 +93,7 @@ func (p *Prune) survey(ctx context.Context) (survey, error) {
 	cutoff := time.Now().Add(-p.keep.Grace)
 	isOld := func(key string) bool { return s.Listing.Objects[key].Modified.Before(cutoff) }
 	kept, dropped := p.keep.split(all, cutoff)
-	needed, err := namedBy(ctx, p.target, kept, slices.DeleteFunc(s.Listing.Records(format.ShardsDir), isOld))
+	needed, err := namedBy(ctx, p.target, kept, slices.DeleteFunc(s.Listing.Shares(), isOld))
 	if errors.Is(err, target.ErrDamaged) {
 		return survey{}, problem.Refusal("", "What a kept release needs cannot be told: "+err.Error()+".", "Publish again, and keep fewer releases.")
 	}
@@ -172,7 +172,7 @@ func couldBeOurs(l target.Listing, key string) bool {
 // what the notices of interrupted runs list. A name alone shows nothing, since a
 // bundler's files can look just the same.
 func writtenByUs(ctx context.Context, t *target.Target, found survey) (map[string]bool, error) {
-	ours, err := namedBy(ctx, t, found.dropped, found.unused.Records(format.ShardsDir))
+	ours, err := namedBy(ctx, t, found.dropped, found.unused.Shares())
 	if err != nil && !errors.Is(err, target.ErrDamaged) {
 		return nil, err
 	}

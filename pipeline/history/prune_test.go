@@ -45,10 +45,15 @@ func TestPruneDeletesOnlyOurFilesThatNoKeptReleaseNames(t *testing.T) {
 		ann.Draw(art{bridge: 5}).Publish(options{})
 		ann.Draw(art{bridge: 6}).Publish(options{})
 		hashed := func(stem string) string { return stem + "." + digest.Of([]byte("x")).Short() + ".png" }
-		others := []string{"index.html", "logo.png", "assets/app.0123456789.png", "beta/manifest.json", hashed("beta/a"), hashed("static/logo"), hashed("artwork/other"), "records/scores." + digest.Of([]byte("x")).Short() + ".json", "uploads/avatar." + digest.Of([]byte("x")).Short() + ".json"}
+		others := []string{
+			"index.html", "logo.png", "assets/app.0123456789.png", "beta/manifest.json", hashed("beta/a"), hashed("static/logo"), hashed("artwork/other"),
+			"shards/map." + digest.Of([]byte("x")).Short() + ".json",
+			"records/scores." + digest.Of([]byte("x")).Short() + ".json", "uploads/avatar." + digest.Of([]byte("x")).Short() + ".json",
+		}
 		for _, key := range others {
 			teamtest.Must(t, s.Bucket.Put(t.Context(), key, []byte("x")))
 		}
+		teamtest.WantList(t, ann.Publish(options{}).Receipt.Uploaded)
 		if young := planPrune(ann, history.Retention{Releases: 1, Grace: time.Hour}); len(young.Files) > 0 {
 			t.Errorf("within the grace period it would delete %v", young.Files)
 		}

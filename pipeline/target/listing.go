@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"iter"
+	"slices"
 	"strings"
 	"sync"
 
@@ -66,6 +67,14 @@ func (l Listing) Records(dir string) (paths []string) {
 		}
 	}
 	return paths
+}
+
+// ShareStem is the path of a shard's record before its hash.
+const ShareStem = format.ShardsDir + "share"
+
+// Shares returns the paths of the records that shards have left.
+func (l Listing) Shares() []string {
+	return slices.DeleteFunc(l.Records(format.ShardsDir), func(path string) bool { return !strings.HasPrefix(path, ShareStem+".") })
 }
 
 // Sound reports whether the target holds a file. It reads one that the listing

@@ -157,7 +157,7 @@ func (l *Live) Unrecorded() bool { return l.ManifestVersion != "" && l.Path == "
 // Finished returns the catalogs whose pictures may be in the target, best first:
 // what shards have left since the live release, that release, and older shares.
 func (l *Live) Finished(ctx context.Context) ([]asset.Catalog, error) {
-	paths := append(slices.Sorted(slices.Values(l.Listing.Records(format.ShardsDir))), l.Path)
+	paths := append(slices.Sorted(slices.Values(l.Listing.Shares())), l.Path)
 	slices.SortStableFunc(paths, func(a, b string) int {
 		return l.Listing.Objects[b].Modified.Compare(l.Listing.Objects[a].Modified)
 	})

@@ -8,7 +8,6 @@ import (
 
 	"spritekiln/pipeline/compress"
 	"spritekiln/pipeline/digest"
-	"spritekiln/pipeline/format"
 	"spritekiln/pipeline/lock"
 	"spritekiln/pipeline/target"
 )
@@ -42,7 +41,7 @@ func Share(ctx context.Context, live *target.Live, winners *compress.Winners, sh
 	}
 	waves := [][]target.File{slices.Collect(maps.Values(files))}
 	if len(share.Catalog) > 0 {
-		waves = append(waves, []target.File{target.HashedJSON(format.ShardsDir+"share", share.Encode())})
+		waves = append(waves, []target.File{target.HashedJSON(target.ShareStem, share.Encode())})
 	}
 	t, err := newTransfer(ctx, live, waves, opens(ctx), dryRun)
 	if err != nil {
