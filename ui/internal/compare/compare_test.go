@@ -111,7 +111,7 @@ func TestReviewAndKeepLossless(t *testing.T) {
 	r := p.Build(progress.Compress)
 	h, v := open(t, r, valley)
 	viewtest.Tap(t, v.Content(), "Most damaged")
-	damage, items := r.Damage(), v.thumbList.Items()
+	damage, items := r.Winners.Damage(), v.thumbList.Items()
 	if len(items) < 5 || v.chosen != items[0].Key || !slices.IsSortedFunc(items, func(a, b viewer.Item) int {
 		return int((damage[a.Key].PSNR - damage[b.Key].PSNR) * 1e4)
 	}) {
