@@ -1,6 +1,7 @@
 package budget
 
 import (
+	"iter"
 	"slices"
 	"strings"
 )
@@ -21,11 +22,27 @@ func HoldsFactions(path string) bool {
 
 // factionOf returns the faction that owns a group, or "" if it is shared. A
 // faction has units, buildings or animations, and owns every group of its name.
-func factionOf(name string, groups map[string]*group) string {
-	_, faction, _ := strings.Cut(name, "/")
-	hasTroops := slices.ContainsFunc(factionCategories, func(category string) bool { return groups[category+"/"+faction] != nil })
-	if faction == "common" || !hasTroops {
+func factionOf(name string, factions map[string]bool) string {
+	if !factions[FactionName(name)] {
 		return ""
 	}
-	return faction
+	return FactionName(name)
+}
+
+// factionsAmong returns the factions that some groups make.
+func factionsAmong(groups iter.Seq[string]) map[string]bool {
+	factions := map[string]bool{}
+	for name := range groups {
+		if HoldsFactions(name) && FactionName(name) != "common" {
+			factions[FactionName(name)] = true
+		}
+	}
+	return factions
+}
+
+// FactionName returns the part of a group's name that may be a faction's: the second.
+func FactionName(group string) string {
+	_, rest, _ := strings.Cut(group, "/")
+	name, _, _ := strings.Cut(rest, "/")
+	return name
 }

@@ -113,9 +113,10 @@ func NewLibrary(sheets []Sheet) *Library {
 		}
 	}
 	l := &Library{}
+	factions := factionsAmong(maps.Keys(byName))
 	for _, name := range slices.Sorted(maps.Keys(byName)) {
 		g := byName[name]
-		g.faction = factionOf(name, byName)
+		g.faction = factionOf(name, factions)
 		for _, scale := range g.scales {
 			g.demands = append(g.demands, demandOf(g.sheets, scale))
 		}
@@ -175,8 +176,7 @@ func (m Match) uses(g *group) bool {
 	if m.Shared == nil {
 		return !g.onlyLoose
 	}
-	category, _, _ := strings.Cut(g.name, "/")
-	return slices.Contains(m.Shared, g.name) || slices.Contains(m.Shared, category)
+	return slices.ContainsFunc(m.Shared, func(name string) bool { return strings.HasPrefix(g.name+"/", name+"/") })
 }
 
 func (l *Library) groupsOf(m Match) []*group {

@@ -24,13 +24,13 @@ type Art struct {
 func ArtAt(c asset.Catalog, path string) Art {
 	source, isSource := c.Source(path)
 	first := source.First()
-	art := Art{Kind: first.Kind, Group: format.GroupOf(path), Source: source, Key: path}
+	art := Art{Kind: first.Kind, Group: c.GroupOf(path), Source: source, Key: path}
 	if !isSource {
 		p, _ := c.Picture(path)
 		return Art{Kind: p.Kind, Group: p.Group, Picture: p, Key: path}
 	}
 	if first.Sprite != nil {
-		key, at, _ := c.SheetOf(first.Name)
+		key, at, _ := c[art.Group].SheetOf(first.Name)
 		art.Key = key
 		art.Crop = at.Rectangle()
 	}

@@ -22,11 +22,11 @@ export async function open(url, options = {}) {
   const ceiling = checkBytes(options.ceiling ?? ceilingOf(deviceMemory));
   const root = new Request(url).url.replace(/\/?(manifest\.json)?([?#].*)?$/, "/");
   const downloads = new Downloads(root, onReport);
-  const { version, groups } = await downloads.json(MANIFEST, "no-cache");
+  const { version, groups, places = {} } = await downloads.json(MANIFEST, "no-cache");
   if (version > 1) throw new Error(`This release is in format version ${version}. Update the loader.`);
   if (!groups) throw new Fault(MANIFEST, "corrupt");
   const memory = new Memory(ceiling, downloads);
-  return artOf(new Release(groups, downloads, memory), memory, downloads);
+  return artOf(new Release(groups, places, downloads, memory), memory, downloads);
 }
 
 /** @param {Release} release @param {Memory} memory @param {Downloads} downloads @returns {Art} */

@@ -3,6 +3,7 @@ package advice
 import (
 	"cmp"
 	"maps"
+	"path"
 	"slices"
 	"strings"
 
@@ -35,7 +36,7 @@ func Library(c asset.Catalog) *budget.Library {
 	for name, g := range c {
 		var claims map[string][]budget.Sprite
 		if budget.HoldsFactions(name) {
-			claims = claimsOf(g)
+			claims = claimsOf(name, g)
 		}
 		for key, p := range g.Pictures {
 			s := sheetOf(key, p, g.Sources[key].First())
@@ -80,7 +81,7 @@ func asPublished(a, b *budget.Sheet) int {
 }
 
 // claimsOf returns the room that the units' sprites take on each of a group's sheets.
-func claimsOf(g asset.Group) map[string][]budget.Sprite {
+func claimsOf(group string, g asset.Group) map[string][]budget.Sprite {
 	names := map[string]string{}
 	for path, a := range g.Assets() {
 		if a.Sprite != nil {
@@ -89,7 +90,7 @@ func claimsOf(g asset.Group) map[string][]budget.Sprite {
 	}
 	// A unit is shown by its first sprite, and "fighter" suits that better than "fighter-die-1".
 	paths := slices.SortedFunc(maps.Keys(names), func(a, b string) int { return cmp.Or(len(a)-len(b), strings.Compare(a, b)) })
-	units := packedUnits(paths)
+	units := packedUnits(group, paths)
 	claims := map[string][]budget.Sprite{}
 	for _, key := range g.Sheets() {
 		placed := g.Pictures[key].Sprites
@@ -105,14 +106,15 @@ func claimsOf(g asset.Group) map[string][]budget.Sprite {
 // packedUnits returns the "faction/unit" of each sprite. The unit is the
 // sprite's folder within its faction's, or else the sprite itself. Numbered
 // sprites are one unit, and "fighter-die-1" belongs to "fighter" if there is one.
-func packedUnits(keys []string) map[string]string {
+func packedUnits(group string, keys []string) map[string]string {
+	depth := folderDepth(group, keys)
 	units := make(map[string]string, len(keys))
 	loose := map[string]string{}
 	for _, key := range keys {
-		_, faction, _ := strings.Cut(format.GroupOf(key), "/")
-		parts := strings.SplitN(format.Stem(key), "/", 4)
-		units[key] = faction + "/" + parts[min(len(parts)-1, 2)]
-		if len(parts) < 4 {
+		parts := strings.Split(format.Stem(key), "/")
+		at := min(len(parts)-1, depth(key))
+		units[key] = budget.FactionName(group) + "/" + parts[at]
+		if at == len(parts)-1 {
 			loose[units[key]] = units[key]
 		}
 	}
@@ -127,6 +129,34 @@ func packedUnits(keys []string) map[string]string {
 		units[key] = cmp.Or(loose[unit], unit)
 	}
 	return units
+}
+
+// folderDepth returns a count of the folders above a sprite's unit: down to those that are
+// named as its category and faction. Where a rule has mapped a folder of another name,
+// it is all that the group's sprites share.
+func folderDepth(group string, keys []string) func(key string) int {
+	category, _, _ := strings.Cut(group, "/")
+	var shared []string
+	for i, key := range keys {
+		folders := strings.Split(path.Dir(key), "/")
+		if i == 0 {
+			shared = folders
+		}
+		for len(shared) > len(folders) || !slices.Equal(shared, folders[:len(shared)]) {
+			shared = shared[:len(shared)-1]
+		}
+	}
+	return func(key string) int {
+		if format.GroupOf(key) == group {
+			return 2
+		}
+		folders := strings.Split(format.Lower(path.Dir(key)), "/")
+		named := max(slices.Index(folders, category), slices.Index(folders, budget.FactionName(group))) + 1
+		if slices.Contains(folders, category) {
+			return named
+		}
+		return max(named, len(shared))
+	}
 }
 
 // animated returns the longest sprite name that a sequence starts with, word

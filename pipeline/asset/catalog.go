@@ -21,7 +21,7 @@ type Group struct {
 
 // Source returns the source at a project path.
 func (c Catalog) Source(path string) (Source, bool) {
-	s, ok := c[format.GroupOf(path)].Sources[path]
+	s, ok := c[c.GroupOf(path)].Sources[path]
 	return s, ok
 }
 
@@ -30,7 +30,7 @@ func (c Catalog) Picture(key string) (Picture, bool) {
 	if p, ok := c[format.GroupOf(key)].Pictures[key]; ok {
 		return p, true
 	}
-	// A sheet's key is not inside its group's folder.
+	// A sheet's key is not inside its group's folder, and a rule may have moved a source.
 	for _, g := range c {
 		if p, ok := g.Pictures[key]; ok {
 			return p, true
@@ -41,8 +41,11 @@ func (c Catalog) Picture(key string) (Picture, bool) {
 
 // SheetOf returns the key of the sheet that holds a sprite, and its place there.
 func (c Catalog) SheetOf(name string) (string, Placement, bool) {
-	for key, p := range c[format.GroupOf(name)].Pictures {
-		if at, ok := p.Sprites[name]; ok {
+	if key, at, ok := c[format.GroupOf(name)].SheetOf(name); ok {
+		return key, at, true
+	}
+	for _, g := range c {
+		if key, at, ok := g.SheetOf(name); ok {
 			return key, at, true
 		}
 	}
@@ -101,7 +104,7 @@ func (c Catalog) Without(paths []string) Catalog {
 	next := maps.Clone(c)
 	cloned := map[string]bool{}
 	for _, path := range paths {
-		name := format.GroupOf(path)
+		name := c.GroupOf(path)
 		if _, ok := c[name].Sources[path]; !ok {
 			continue
 		}

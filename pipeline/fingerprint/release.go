@@ -76,7 +76,7 @@ func Run(ctx context.Context, store *cache.Store, winners *compress.Winners, set
 		return nil, refused.Sorted()
 	}
 	r := &Release{Catalog: catalog, store: store, documents: map[digest.Content][]byte{}}
-	manifest := format.Manifest{Version: format.Version, Groups: map[string]string{}}
+	manifest := format.Manifest{Version: format.Version, Groups: map[string]string{}, Places: placesOf(catalog)}
 	for _, g := range groups {
 		if g.indexPath != "" {
 			manifest.Groups[g.index.Group] = g.indexPath
@@ -88,6 +88,23 @@ func Run(ctx context.Context, store *cache.Store, winners *compress.Winners, set
 	r.Manifest = encode(manifest)
 	slices.SortFunc(r.Files, func(a, b File) int { return cmp.Or(a.Wave-b.Wave, cmp.Compare(a.Path, b.Path)) })
 	return r, nil
+}
+
+// placesOf returns nothing for a project whose rules move no art.
+func placesOf(c asset.Catalog) map[string]string {
+	if !c.HasMoved() {
+		return nil
+	}
+	groups := map[string]string{}
+	for name, g := range c {
+		for path, a := range g.Assets() {
+			if a.Sprite != nil || a.Kind == asset.KindImage {
+				path = a.Name
+			}
+			groups[format.Lower(path)] = name
+		}
+	}
+	return format.PlacesOf(groups)
 }
 
 // Open returns a file's bytes, or fs.ErrNotExist if they are not on this machine.

@@ -16,6 +16,9 @@ type Manifest struct {
 	Version int `json:"version"`
 	// Groups maps "category/group", in lower case, to the path of its index.
 	Groups map[string]string `json:"groups"`
+	// Places gives the group of the assets that are not in the one that their names give.
+	// A key is a name, or a folder with a slash at its end, in lower case. The longest wins.
+	Places map[string]string `json:"places,omitempty"`
 	// After is the number of the release before, where nothing else tells the two apart.
 	After int `json:"after,omitzero"`
 }

@@ -65,8 +65,8 @@ func Fold(name string) string {
 	return strings.ReplaceAll(Lower(norm.NFC.String(name)), "ς", "σ")
 }
 
-// GroupOf returns the group of a project path: its first two folders in lower
-// case, such as "units/dwarves", "artwork/common" or plain "common".
+// GroupOf returns the group of a project path that no rule moves: its first two folders
+// in lower case, such as "units/dwarves", "artwork/common" or plain "common".
 func GroupOf(p string) string {
 	category, rest, nested := strings.Cut(p, "/")
 	if !nested {
@@ -79,8 +79,14 @@ func GroupOf(p string) string {
 	return Lower(category + "/" + group)
 }
 
-// GroupStem returns a group as it appears in file names: "units-dwarves".
-func GroupStem(group string) string { return strings.Replace(group, "/", "-", 1) }
+// GroupStem returns a group as it appears in file names: "units-dwarves". The dashes of
+// a deeper one are doubled, so that "gfx/ui/hd" is not taken for "gfx/ui-hd".
+func GroupStem(group string) string {
+	if strings.Count(group, "/") > 1 {
+		return strings.ReplaceAll(group, "/", "--")
+	}
+	return strings.Replace(group, "/", "-", 1)
+}
 
 // SheetPath returns the path of a group's nth sheet before it is hashed.
 func SheetPath(group string, n int) string {

@@ -107,7 +107,8 @@ func unbuilt(p *pipeline.Published) (findings []target.Finding) {
 	for _, path := range slices.Concat(p.Plan.Added, p.Plan.Changed) {
 		_, added := slices.BinarySearch(p.Changes.Added, path)
 		_, changed := slices.BinarySearch(p.Changes.Changed, path)
-		reason := cmp.Or(reasons[path], reasons[format.GroupOf(path)])
+		file, _ := p.Sources.Find(path)
+		reason := cmp.Or(reasons[path], reasons[file.Group])
 		if !added && !changed && reason.Severity != problem.Error {
 			text := strings.TrimSpace("This copy is not published. " + reason.Text)
 			findings = append(findings, target.Finding{Fault: target.NeverUploaded, Problem: problem.Refusal(path, text, reason.Fix).Offering(reason.Action)})
@@ -121,7 +122,7 @@ func neededFor(c asset.Catalog, paths []string) func(string) bool {
 	needed := map[string]bool{format.ManifestPath: true}
 	stems := map[string]bool{}
 	for _, source := range paths {
-		stems[format.GroupStem(format.GroupOf(source))] = true
+		stems[format.GroupStem(c.GroupOf(source))] = true
 		s, _ := c.Source(source)
 		for _, a := range s.Assets {
 			own, _ := a.File()

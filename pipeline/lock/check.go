@@ -25,7 +25,7 @@ const maxSide = 1 << 15
 type pictureLine asset.Picture
 
 func (l *pathLine) check(path string) error {
-	if !format.SafePath(path) {
+	if !format.SafePath(path) || l.Group != "" && !format.SafePath(l.Group) {
 		return errOutside
 	}
 	if l.Version == "" && len(l.Assets) == 0 {
@@ -103,8 +103,10 @@ func (l *pictureLine) check(key string) error {
 func (l *pictureLine) belongsAt(key string) bool {
 	switch l.Kind {
 	case asset.KindSheet:
-		return strings.Count(l.Group, "/") == 1 && key == format.SheetPath(l.Group, format.SheetNumber(key))
-	case asset.KindImage, asset.KindBaked, asset.KindStill:
+		return key == format.SheetPath(l.Group, format.SheetNumber(key))
+	case asset.KindImage:
+		return l.Sprites == nil
+	case asset.KindBaked, asset.KindStill:
 		return l.Group == format.GroupOf(key) && l.Sprites == nil
 	}
 	return false

@@ -14,6 +14,7 @@ import (
 
 	"spritekiln/budget/size"
 	"spritekiln/pipeline/asset"
+	"spritekiln/pipeline/format"
 	"spritekiln/pipeline/internal/atomicfile"
 	"spritekiln/pipeline/internal/text"
 )
@@ -46,6 +47,8 @@ func Empty() Contents {
 // pathLine is all that the file says of one path.
 type pathLine struct {
 	asset.Source
+	// Group is set only where it is not the one that the path gives.
+	Group   string        `json:"group,omitempty"`
 	Removal asset.Removal `json:"removed,omitzero"`
 	Shared  asset.Shared  `json:"live,omitempty"`
 	Past    asset.Past    `json:"past,omitzero"`
@@ -66,7 +69,9 @@ func Read(dir string) (Contents, error) {
 }
 
 // Write replaces the lock of the project in dir.
-func Write(dir string, c Contents) error { return atomicfile.Write(filepath.Join(dir, File), c.Encode()) }
+func Write(dir string, c Contents) error {
+	return atomicfile.Write(filepath.Join(dir, File), c.Encode())
+}
 
 // Encode returns one line for each path and each picture. The version comes last
 // so that every other line ends in a comma, and adding one changes no other.
@@ -74,8 +79,9 @@ func (c Contents) Encode() []byte {
 	lines := map[string]any{}
 	for _, paths := range [][]string{keys(c.Catalog.Versions()), keys(c.Shared), keys(c.Removals), keys(c.Past)} {
 		for _, path := range paths {
-			source, _ := c.Catalog.Source(path)
-			lines[path] = pathLine{source, c.Removals[path], c.Shared[path], c.Past[path]}
+			if lines[path] == nil {
+				lines[path] = c.lineOf(path)
+			}
 		}
 	}
 	for key, p := range c.Catalog.Pictures() {
@@ -98,6 +104,15 @@ func (c Contents) Encode() []byte {
 	}
 	fmt.Fprintf(&out, "\"version\": %d\n}\n", version)
 	return out.Bytes()
+}
+
+func (c Contents) lineOf(path string) pathLine {
+	group := c.Catalog.GroupOf(path)
+	line := pathLine{Source: c.Catalog[group].Sources[path], Removal: c.Removals[path], Shared: c.Shared[path], Past: c.Past[path]}
+	if group != format.GroupOf(path) {
+		line.Group = group
+	}
+	return line
 }
 
 func keys[V any](m map[string]V) []string { return slices.Collect(maps.Keys(m)) }

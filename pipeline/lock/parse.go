@@ -2,6 +2,7 @@ package lock
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -155,7 +156,7 @@ func (c Contents) add(key string, line checked) {
 		c.Catalog.Edit(line.Group).Pictures[strings.TrimPrefix(key, picturePrefix)] = asset.Picture(*line)
 	case *pathLine:
 		if line.Version != "" {
-			c.Catalog.Edit(format.GroupOf(key)).Sources[key] = line.Source
+			c.Catalog.Edit(cmp.Or(line.Group, format.GroupOf(key))).Sources[key] = line.Source
 		}
 		if line.Removal.ID != "" {
 			c.Removals[key] = line.Removal

@@ -27,6 +27,7 @@ type group struct {
 	// made starts as a copy of carried.
 	made     asset.Group
 	held     []string
+	replaced []string
 	problems problem.List
 	units    []*unit
 }
@@ -77,8 +78,12 @@ func (g *group) admit() (admitted []*source.File) {
 
 // takeName reports whether a file may replace its rival, if it has one.
 func (g *group) takeName(path, rival string) bool {
-	if rival == "" || g.MayDrop(rival) {
+	if rival == "" {
+		return true
+	}
+	if g.MayDrop(rival) {
 		delete(g.made.Sources, rival)
+		g.replaced = append(g.replaced, rival)
 		return true
 	}
 	g.held = append(g.held, rival)

@@ -61,6 +61,8 @@ type Sheets struct {
 
 	units    []*unit
 	outcomes map[string]*outcome
+	// replaced lists the carried sources that gave their names to other files.
+	replaced []string
 }
 
 // run is what the groups of one Run share.
@@ -72,12 +74,11 @@ type run struct {
 	kept     atomic.Int64
 }
 
-// Run packs some files. Bad art is collected in the result's Problems, and all
-// the rest is still packed.
-func Run(ctx context.Context, store *cache.Store, files []source.File, o Options) (*Sheets, error) {
+// packGroups packs every group once, with some carried sources in other groups.
+func packGroups(ctx context.Context, store *cache.Store, files []source.File, o Options, moves map[string]string) (*Sheets, error) {
 	r := &run{Options: o, store: store, inFlight: semaphore.NewWeighted(maxInFlight)}
 	r.meter = o.Progress.Start(progress.Pack, len(files), int64(len(files)))
-	groups := r.groups(files)
+	groups := r.groups(files, moves)
 	err := parallel.Each(ctx, len(groups), func(i int) error { return groups[i].pack(ctx) })
 	if err != nil {
 		return nil, err
@@ -88,6 +89,7 @@ func Run(ctx context.Context, store *cache.Store, files []source.File, o Options
 			s.Catalog[g.name] = g.made
 		}
 		s.Held = append(s.Held, g.held...)
+		s.replaced = append(s.replaced, g.replaced...)
 		s.Problems = append(s.Problems, g.problems...)
 		s.units = append(s.units, g.units...)
 		s.outcomes[g.name] = g.outcome()
@@ -97,9 +99,9 @@ func Run(ctx context.Context, store *cache.Store, files []source.File, o Options
 }
 
 // groups returns the work, largest first so that no core is left with it at the end.
-func (r *run) groups(files []source.File) []*group {
+func (r *run) groups(files []source.File, moves map[string]string) []*group {
 	byName := map[string]*group{}
-	for name, carried := range r.Carried {
+	for name, carried := range r.Carried.Moving(moves) {
 		byName[name] = &group{run: r, name: name, carried: carried}
 	}
 	for i, f := range files {

@@ -60,12 +60,15 @@ func (g *group) drawingOrder(p asset.Picture, all sprites) (order []*sprite) {
 	for _, name := range p.SpriteNames() {
 		order = append(order, all[name])
 		if all[name].file == nil {
-			from[all[name]], _, _ = g.Carried.SheetOf(name)
+			from[all[name]], _, _ = g.origin(all[name]).SheetOf(name)
 		}
 	}
 	slices.SortStableFunc(order, func(a, b *sprite) int { return strings.Compare(from[a], from[b]) })
 	return order
 }
+
+// origin returns the carried group that has a sprite's pixels. It is another if a rule has moved the sprite.
+func (g *group) origin(s *sprite) asset.Group { return g.Carried[g.Carried.GroupOf(s.path)] }
 
 // carrier finds sprites' pixels. It keeps the carried sheet that it last cut from,
 // whose pixels are nil if it is not to be had.
@@ -96,12 +99,13 @@ func (c *carrier) partOf(ctx context.Context, s *sprite) (*image.NRGBA, error) {
 }
 
 func (c *carrier) fromSheet(ctx context.Context, s *sprite) (part *image.NRGBA, err error) {
-	key, at, placed := c.Carried.SheetOf(s.name)
+	origin := c.origin(s)
+	key, at, placed := origin.SheetOf(s.name)
 	if !placed {
 		return nil, nil
 	}
 	if key != c.key {
-		tier := c.carried.Pictures[key].Full()
+		tier := origin.Pictures[key].Full()
 		c.key = key
 		c.pixels, err = c.load(ctx, tier.Path(key, tier.Original), tier.Original)
 	}

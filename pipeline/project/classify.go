@@ -10,7 +10,9 @@ import (
 )
 
 // Classify says what some settings make of the file at a project path.
-func (s Settings) Classify(key, disk string) File { return s.classify(key, disk, s.Treatment(key)) }
+func (s Settings) Classify(key, disk string) File {
+	return s.Placer().place(s.classify(key, disk, s.Treatment(key)))
+}
 
 func (s Settings) classify(key, disk string, t Treatment) File {
 	f := File{Path: key, Disk: disk, Group: format.GroupOf(key), Treatment: t}

@@ -43,7 +43,7 @@ type pattern struct {
 }
 
 func newPattern(rulePath string) pattern {
-	text, foldersOnly := strings.CutSuffix(format.Fold(rulePath), "/")
+	text, foldersOnly := strings.CutSuffix(slotAsGlob(format.Fold(rulePath)), "/")
 	p := pattern{text: strings.TrimPrefix(text, "/"), bare: !strings.Contains(text, "/"), foldersOnly: foldersOnly}
 	p.glob = strings.ContainsAny(text, globCharacters)
 	p.required = p.text
@@ -96,6 +96,9 @@ func (p pattern) coversAtAnyDepth(file string) bool {
 
 // fits reports whether the pattern is name or, with orAbove, a folder above it.
 func (p pattern) fits(name string, orAbove bool) bool {
+	if p.text == wholeProject {
+		return orAbove
+	}
 	if rest, ok := strings.CutPrefix(name, p.text); ok && (rest == "" || orAbove && rest[0] == '/') {
 		return true
 	}

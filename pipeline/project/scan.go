@@ -53,7 +53,8 @@ func (s Sources) Find(p string) (File, bool) {
 // Scan lists the project's art by name alone, and reads none of it.
 func (p *Project) Scan(ctx context.Context) (Sources, error) {
 	s := &scanner{
-		project: p, rules: p.Settings.ruleSet(), root: Resolve(p.Dir), targets: p.targetFolders(), leftOut: map[string][]string{},
+		project: p, rules: p.Settings.ruleSet(), placer: p.Settings.Placer(),
+		root: Resolve(p.Dir), targets: p.targetFolders(), leftOut: map[string][]string{},
 	}
 	// Such a target is refused when it is used, and must not hide the art until then.
 	s.targets = slices.DeleteFunc(s.targets, func(target string) bool {
@@ -74,6 +75,7 @@ type scanner struct {
 	Sources
 	project *Project
 	rules   ruleSet
+	placer  Placer
 	// root and targets are resolved.
 	root    string
 	targets []string
@@ -195,7 +197,7 @@ func holdsRelease(dir string, entries []fs.DirEntry) bool {
 
 func (s *scanner) file(e entry, exported func() map[string]bool) {
 	key := e.key()
-	f := s.project.Settings.classify(key, e.disk, s.rules.treatment(key))
+	f := s.placer.place(s.project.Settings.classify(key, e.disk, s.rules.treatment(key)))
 	if f.Ignore {
 		return
 	}
@@ -216,6 +218,9 @@ func (s *scanner) file(e entry, exported func() map[string]bool) {
 	switch fault := NameFault(key); {
 	case fault != "":
 		s.report(e, problem.Warning, "Skipped: "+fault+".", "Rename it.")
+		return
+	case len(format.GroupStem(f.Group)) > maxGroupBytes:
+		s.report(e, problem.Warning, fmt.Sprintf("Skipped: the name of its group is longer than %d bytes.", maxGroupBytes), "Shorten the names of its folders.")
 		return
 	case !plainExtension.MatchString(extension(key)):
 		s.report(e, problem.Warning, "Skipped: it has an odd extension or none.", "To publish it, "+plainExtensionFix+".")

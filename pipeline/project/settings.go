@@ -102,6 +102,11 @@ type Rule struct {
 	// ShrinkTo is a unit's longest frame side; 0 leaves it at full size.
 	ShrinkTo *int `toml:"shrink_to"`
 
+	// Pack, Category and Faction choose the files' group, as [Placer.Of] says.
+	Pack     *bool   `toml:"pack"`
+	Category *string `toml:"category"`
+	Faction  *string `toml:"faction"`
+
 	WorkingFiles *bool    `toml:"working_files"`
 	Grid         *Grid    `toml:"grid"`
 	FPS          *float64 `toml:"fps"`

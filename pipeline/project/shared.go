@@ -25,7 +25,7 @@ func (s Settings) Shared() Shared {
 	shared := Shared{Effort: s.Effort, Pack: s.Pack, Compress: s.Compress, Animations: s.Animations, Export: s.Export}
 	for _, r := range s.Rules {
 		r.Ignore, r.FollowLinks, r.WorkingFiles = nil, nil, nil
-		if r != (Rule{Path: r.Path}) {
+		if r != (Rule{Path: r.Path}) || r.maps() {
 			shared.Rules = append(shared.Rules, r)
 		}
 	}

@@ -83,9 +83,12 @@ func (c *settingsChecker) tiers(a *AnimationSettings) {
 func (c *settingsChecker) rule(key string, r *Rule) {
 	written := r.Path
 	r.Path = cleanRulePath(written)
-	if r.Path == "" || r.Path == "." {
+	if r.Pack != nil && slices.Contains([]string{".", "./", "/"}, written) {
+		r.Path = wholeProject
+	} else if r.Path == "" || r.Path == "." {
 		c.report(key+"path", "A rule needs a path.", `Expected a file, a folder or a pattern, such as path = "icons/pixel", or "**" for everything.`)
 	}
+	c.placing(key, r)
 	if r.Publish != nil && !*r.Publish {
 		c.report(key+"publish", "publish cannot be false.", "Write ignore = true to leave files out.")
 	}

@@ -64,7 +64,7 @@ func GroupFiles(c asset.Catalog, past map[string]asset.Past) map[string]File {
 		of(name).Catalog[name] = g
 	}
 	for path, p := range past {
-		of(format.GroupOf(path)).Past[path] = p
+		of(c.GroupOf(path)).Past[path] = p
 	}
 	files := make(map[string]File, len(groups))
 	for name, contents := range groups {

@@ -1,6 +1,6 @@
 import { keyOf } from "./release.js";
 
-const FACTION_GROUP = /^(?:units|buildings|animations)\/(?!common$)(.+)/;
+const FACTION_GROUP = /^(?:units|buildings|animations)\/(?!common(?:\/|$))([^/]+)/;
 
 /** @param {string[]} groups */
 export function factionsOf(groups) {
@@ -19,7 +19,7 @@ export function groupsOf(groups, playing, shared) {
   return groups.flatMap((name) => {
     const [category, folder] = name.split("/");
     if (factions.includes(folder)) return playingKeys.includes(folder) ? { name, category, faction: folder } : [];
-    const wanted = !sharedKeys || sharedKeys.includes(name) || sharedKeys.includes(category);
+    const wanted = !sharedKeys || sharedKeys.some((key) => `${name}/`.startsWith(`${key}/`));
     return wanted ? { name, category, faction: "" } : [];
   });
 }

@@ -5,8 +5,12 @@ import { Fault, RETRY_MS } from "./download.js";
 /** A name's form for comparing, whatever its case and Unicode form. @param {string} name */
 export const keyOf = (name) => name.normalize().toLowerCase();
 
-/** @param {string} name */
-function groupOf(name) {
+/** @param {string} name @param {Map<string, string>} places */
+function groupOf(name, places) {
+  let place = keyOf(name);
+  while (place && !places.has(place)) place = place.replace(/[^/]*\/?$/, "");
+  const group = places.get(place);
+  if (group) return group;
   const [category, ...rest] = keyOf(name).split("/");
   if (!rest.length) return "common";
   return `${category}/${rest.length > 1 ? rest[0] : "common"}`;
@@ -30,8 +34,12 @@ export class Release {
   /** @type {Set<string>} */
   #reportedNames = new Set();
 
-  /** @param {Record<string, string>} indexPaths @param {Downloads} downloads @param {Memory} memory */
-  constructor(indexPaths, downloads, memory) {
+  /**
+   * @param {Record<string, string>} indexPaths @param {Record<string, string>} places
+   * @param {Downloads} downloads @param {Memory} memory
+   */
+  constructor(indexPaths, places, downloads, memory) {
+    this.places = new Map(Object.entries(places));
     this.indexPaths = indexPaths;
     this.groupNames = Object.keys(indexPaths);
     this.downloads = downloads;
@@ -64,7 +72,7 @@ export class Release {
 
   /** @template T @param {Map<string, T>} map @param {string} name */
   async find(map, name) {
-    await this.group(groupOf(name));
+    await this.group(groupOf(name, this.places));
     const found = map.get(keyOf(name));
     if (!found) throw new Fault(name, "name");
     return found;
@@ -101,7 +109,7 @@ export class Release {
   #findNow(map, name, folder) {
     const found = map.get(name) ?? map.get(keyOf(name));
     if (found) return found;
-    const group = groupOf(folder + name);
+    const group = groupOf(folder + name, this.places);
     if (this.#readGroups.has(group)) this.reportUnknown(name);
     else this.group(group);
   }

@@ -148,17 +148,22 @@ func (s *Team) WantEither(before, after Art) {
 // Index returns the live index of a group.
 func (s *Team) Index(group string) (index format.Index) {
 	s.t.Helper()
-	var manifest format.Manifest
+	Must(s.t, json.Unmarshal(s.Fetch(s.Manifest().Groups[group]), &index))
+	return index
+}
+
+// Manifest returns the live manifest.
+func (s *Team) Manifest() (manifest format.Manifest) {
+	s.t.Helper()
 	data, _, err := s.Bucket.Get(s.t.Context(), format.ManifestPath)
 	Must(s.t, errors.Join(err, json.Unmarshal(data, &manifest)))
-	Must(s.t, json.Unmarshal(s.Fetch(manifest.Groups[group]), &index))
-	return index
+	return manifest
 }
 
 // Frame returns a sprite's live coordinates, and ends the test if it has none.
 func (s *Team) Frame(name string) format.Frame {
 	s.t.Helper()
-	for _, atlas := range s.Index(format.GroupOf(name)).Atlases {
+	for _, atlas := range s.Index(s.Manifest().GroupOf(name)).Atlases {
 		var c format.Coordinates
 		Must(s.t, json.Unmarshal(s.Fetch(atlas.Coordinates), &c))
 		if frame, ok := c.Frames[name]; ok {
