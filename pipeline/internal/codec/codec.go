@@ -12,7 +12,7 @@ import (
 
 // Revision changes whenever ReadSource, Original or EncodePNG gives other output
 // for the same input. It belongs in the key of whatever is cached from them.
-const Revision = 4
+const Revision = 5
 
 // The limits on a source file.
 const (
@@ -20,6 +20,10 @@ const (
 	MaxSide = 16383
 	// MaxPixels is the largest area, such as 16,383 × 8,192.
 	MaxPixels = 1 << 27
+	// MaxFrames is the most frames in one file.
+	MaxFrames = 4096
+	// MaxFramePixels is the largest area of all frames together, such as 1,024 of 512 × 512.
+	MaxFramePixels = 1 << 28
 	// MaxFileBytes is the largest file.
 	MaxFileBytes size.FileBytes = 500 * size.MB
 )
@@ -57,6 +61,12 @@ func (h Header) withinLimits(file size.FileBytes) error {
 		return refusal(fmt.Sprintf("%s and the limit is %s px a side.", claim, size.Count(MaxSide)), split)
 	case h.W*h.H > MaxPixels:
 		return refusal(fmt.Sprintf("%s and the limit is %d million pixels in all.", claim, MaxPixels/1_000_000), split)
+	case h.Frames > MaxFrames:
+		return refusal(fmt.Sprintf("Too large: it has %s frames and the limit is %s.", size.Count(h.Frames), size.Count(MaxFrames)),
+			"Split it into several files.")
+	case h.W*h.H*h.Frames > MaxFramePixels:
+		return refusal(fmt.Sprintf("%s in each of %s frames, and the limit is %d million pixels in all frames together.",
+			claim, size.Count(h.Frames), MaxFramePixels/1_000_000), split)
 	case file > MaxFileBytes:
 		return refusal(fmt.Sprintf("Too large: the file is %v and the limit is %v.", file, MaxFileBytes), split)
 	}

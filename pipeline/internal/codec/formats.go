@@ -14,6 +14,7 @@ var readers = []reader{
 	jpegReader,
 	webpReader,
 	gifReader,
+	asepriteReader,
 	bmpReader,
 	tiffReader,
 }
@@ -27,6 +28,8 @@ type reader struct {
 	config func(io.Reader) (image.Config, error)
 	survey func(data []byte) traits
 	decode func(data []byte) (image.Image, error)
+	// animate takes the place of decode for a file in which the survey counts frames.
+	animate func(data []byte) ([]Frame, []Clip, error)
 	// strip removes the metadata from a Plain file. It is nil for a format that
 	// is never published as an original.
 	strip func(data []byte) []byte
@@ -37,7 +40,7 @@ type reader struct {
 type traits struct {
 	// refused is set for a variant of the format that is known and cannot be read.
 	refused error
-	// frames counts an animation's frames, and is 0 for a still.
+	// frames counts what animate returns, and is 0 for a file that decode reads.
 	frames int
 	// morePages means that other pictures follow the first.
 	morePages bool
@@ -50,6 +53,10 @@ type traits struct {
 	ambiguous   bool
 	orientation orientation
 	colours     colourSpace
+	// gamma takes the place of sRGB's curve, unless it is 0.
+	gamma float64
+	// aspect is the shape of a pixel, if the file gives one.
+	aspect image.Point
 }
 
 // file is a source whose header has been read and is within the limits.

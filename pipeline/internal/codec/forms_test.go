@@ -134,33 +134,6 @@ func TestGIFFrameKeepsItsPlaceOnTheCanvas(t *testing.T) {
 	within(t, 0, read(t, gifOf(t, 1)).Image, want)
 }
 
-// apng returns an animation whose first frame is the picture itself or, if
-// hidden, comes after it.
-func apng(frames int, hidden bool) []byte {
-	still, _ := pngKind{6, 8, false, false}.make(2, 2)
-	control := chunk("fcTL", append(be32(0, 2, 2, 0, 0, 1<<16|10), 0, 0))
-	before := chunk("acTL", be32(frames, 0))
-	later := frames
-	if !hidden {
-		before = append(before, control...)
-		later = frames - 1
-	}
-	frame := append(control, chunk("fdAT", append(be32(0), deflated(make([]byte, 18))...))...)
-	return withChunks(slices.Insert(still, len(still)-12, bytes.Repeat(frame, later)...), before)
-}
-
-func TestAnimationsAreNeverCutToOneFrame(t *testing.T) {
-	refused(t, gifOf(t, 3), "animated GIF of 3 frames")
-	refused(t, apng(3, false), "animated PNG of 3 frames")
-	refused(t, apng(2, true), "animated PNG of 2 frames")
-	refused(t, apng(1, true), "animated PNG")
-	if s := read(t, apng(1, false)); s.Plain {
-		t.Error("a PNG with one frame is published with its animation chunks")
-	}
-	frames := map[string][]byte{"1.png": EncodePNG(arttest.Painting(9, 9)), "2.png": EncodePNG(greys(9, 9))}
-	refused(t, arttest.Run(t, frames, "out", "img2webp", "1.png", "2.png", "-o", "out"), "animated WebP of 2 frames")
-}
-
 func TestFurtherPagesOfATIFFAreReported(t *testing.T) {
 	img := arttest.Painting(9, 9)
 	s := read(t, saved(t, img, "( +clone -negate ) TIFF"))
@@ -182,7 +155,7 @@ func TestWhatIsNoPictureIsNamed(t *testing.T) {
 		"line endings":    bytes.ReplaceAll(picture, []byte("\r\n"), []byte("\n")),
 		"web page":        []byte("<!doctype html><title>Sign in</title>"),
 		"AVIF":            []byte("\x00\x00\x00\x1cftypavif\x00\x00\x00\x00"),
-		"not a PNG, JPEG, WebP, GIF, BMP or TIFF picture": []byte("BMW parts list, do not publish"),
+		"not a PNG, JPEG, WebP, GIF, Aseprite, BMP or TIFF picture": []byte("BMW parts list, do not publish"),
 	} {
 		refused(t, data, cause)
 	}

@@ -92,10 +92,10 @@ func TestAFileTooSmallForItsClaimCostsNoMemory(t *testing.T) {
 }
 
 func TestTheLimitsThemselvesAreAllowed(t *testing.T) {
-	if err := (Header{"png", MaxSide, 8192}).withinLimits(MaxFileBytes); err != nil {
+	if err := (Header{"png", MaxSide, 8192, 1}).withinLimits(MaxFileBytes); err != nil {
 		t.Error(err)
 	}
-	if err := (Header{"png", 1, 1}).withinLimits(MaxFileBytes + 1); err == nil {
+	if err := (Header{"png", 1, 1, 1}).withinLimits(MaxFileBytes + 1); err == nil {
 		t.Error("a file over the limit passes")
 	}
 	img := arttest.Noise(MaxSide, 1)
@@ -120,7 +120,7 @@ func fuzzSeeds(t testing.TB) [][]byte {
 	profile := rgbProfile(displayP3, sRGBCurve)
 	palette, _ := pngKind{3, 8, false, true}.make(5, 5)
 	seeds := [][]byte{
-		palette, apng(2, false), gifOf(t, 2),
+		palette, gifOf(t, 2),
 		withChunks(files["PNG"], iCCP(profile), chunk("eXIf", exif(6))),
 		withChunks(files["PNG"], chunk("cICP", []byte{12, 13, 0, 1}), chunk("gAMA", be32(1))),
 		withSegment(files["JPEG"], jpegExif, append([]byte(exifPrefix), exif(7)...)),
@@ -143,7 +143,7 @@ func checkAnyBytes(t *testing.T, data []byte) {
 		}
 	}
 	h, headerErr := Inspect(data)
-	if h.W*h.H > 1e5 {
+	if h.W*h.H*h.Frames > 1e5 {
 		return
 	}
 	var s Source

@@ -8,13 +8,14 @@ import (
 )
 
 var pngReader = reader{
-	format: "png",
-	name:   "PNG",
-	magic:  []string{pngMagic},
-	config: png.DecodeConfig,
-	survey: surveyPNG,
-	decode: decodePNG,
-	strip:  stripPNG,
+	format:  "png",
+	name:    "PNG",
+	magic:   []string{pngMagic},
+	config:  png.DecodeConfig,
+	survey:  surveyPNG,
+	decode:  decodePNG,
+	animate: animatePNG,
+	strip:   stripPNG,
 }
 
 const pngMagic = "\x89PNG\r\n\x1a\n"
@@ -99,7 +100,7 @@ func surveyPNG(data []byte) traits {
 		pixelBytes                int
 		ended, sRGB, otherColours bool
 		frames                    int
-		poster                    bool
+		animated, poster          bool
 	)
 	for c := range pngChunks(data) {
 		body := c.body()
@@ -110,6 +111,9 @@ func surveyPNG(data []byte) traits {
 			pixelBytes += len(body)
 		case "IEND":
 			ended = true
+		case "acTL":
+			// Without this chunk before the pixels, a browser shows a still.
+			animated = animated || pixelBytes == 0
 		case "fcTL":
 			// Pixels before the first frame are a further picture, for programs that cannot animate.
 			poster = poster || frames == 0 && pixelBytes > 0
@@ -131,7 +135,7 @@ func surveyPNG(data []byte) traits {
 				"Use the file from before it was built into an app, or open it on a Mac and export it as a PNG.")
 		}
 	}
-	if frames > 1 || poster {
+	if animated && (frames > 1 || poster) {
 		t.frames = frames
 	}
 	t.deep = header.depth > 8

@@ -23,7 +23,6 @@ func refusal(fault, fix string) error {
 var otherKinds = []struct{ magic, what string }{
 	{"8BPS", "a Photoshop document"},
 	{"gimp xcf", "a GIMP document"},
-	{"????\xe0\xa5", "an Aseprite document"},
 	{"PK\x03\x04", "a zip archive, such as a Krita document"},
 	{"????ftypavi", "an AVIF picture"},
 	{"????ftyp", "a HEIC picture or a video"},

@@ -1,12 +1,12 @@
 package codec
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"image"
 	"io"
 
-	"spritekiln/budget/size"
 	"spritekiln/pipeline/problem"
 )
 
@@ -31,7 +31,7 @@ type Source struct {
 type Frame struct {
 	// Image is the whole canvas, composed, upright and in sRGB.
 	Image *image.NRGBA
-	// Millis is how long it is shown.
+	// Millis is how long it is shown. It means nothing in a still.
 	Millis int
 	// Pivot is a point on the canvas, or nil.
 	Pivot *image.Point
@@ -56,24 +56,36 @@ func ReadSource(data []byte, alphaIsData bool) (Source, error) {
 	if err != nil {
 		return Source{}, err
 	}
-	decoded, err := f.pixels(data)
+	s := Source{Format: f.Format}
+	pictures, err := f.pictures(data, &s)
 	if err != nil {
 		return Source{}, err
 	}
-	s := Source{Format: f.Format}
 	sRGB := f.colours.untagged()
-	if alphaIsData || sRGB {
-		s.Image = straight(decoded)
-	} else {
-		s.Image, sRGB, err = f.colours.toSRGB(decoded)
+	var profileErr error
+	for i, decoded := range pictures {
+		var img *image.NRGBA
+		if alphaIsData || f.colours.untagged() {
+			img = straight(decoded)
+		} else {
+			img, sRGB, err = f.colours.toSRGB(decoded)
+			profileErr = cmp.Or(profileErr, err)
+		}
+		if !alphaIsData {
+			gammaToSRGB(img, f.gamma)
+		}
+		s.Frames[i].Image = f.orientation.upright(img)
 	}
-	if err != nil {
-		s.warn(fmt.Sprintf("Its colour profile cannot be used (%v), so its colours are taken as sRGB.", err),
+	s.Image = s.Frames[0].Image
+	s.Plain = f.strip != nil && sRGB && !f.deep && !f.ambiguous && !f.orientation.turns()
+	if profileErr != nil {
+		s.warn(fmt.Sprintf("Its colour profile cannot be used (%v), so its colours are taken as sRGB.", profileErr),
 			"Convert it to sRGB when you export it.")
 	}
-	s.Image = f.orientation.upright(s.Image)
-	s.Frames = []Frame{{Image: s.Image}}
-	s.Plain = f.strip != nil && sRGB && !f.deep && !f.ambiguous && !f.orientation.turns()
+	if f.aspect.X != f.aspect.Y {
+		s.warn(fmt.Sprintf("Its pixels have the shape %d:%d, and are published square.", f.aspect.X, f.aspect.Y),
+			"Set its pixel aspect ratio to 1:1, and resize it if it should look as it did.")
+	}
 	if f.deep && alphaIsData {
 		s.warn("This data image has 16 bits a channel and is published with 8, so its 65,536 levels become 256.",
 			"Export it with 8 bits a channel, or split each value across two channels.")
@@ -88,15 +100,13 @@ func (s *Source) warn(text, fix string) {
 	s.Problems = append(s.Problems, problem.Problem{Severity: problem.Warning, Text: text, Fix: fix})
 }
 
-// pixels decodes a file that is a whole, still picture.
-func (f file) pixels(data []byte) (img image.Image, err error) {
-	switch {
-	case f.cutShort:
+var errSizesDiffer = errors.New("its header and its pixels differ in size")
+
+// pictures decodes a file, and returns each frame's picture as it is stored.
+// It fills in s's Frames and Clips.
+func (f file) pictures(data []byte, s *Source) (pictures []image.Image, err error) {
+	if f.cutShort {
 		return nil, f.unreadable(io.ErrUnexpectedEOF)
-	case f.frames > 0:
-		return nil, refusal(
-			fmt.Sprintf("Cannot be used: it is an animated %s of %s, and a sprite is one picture.", f.name, size.Plural(f.frames, "frame")),
-			"Export the frames as numbered PNGs, such as walk_1.png and walk_2.png.")
 	}
 	// One odd file must not take the build, or the window, down with it.
 	defer func() {
@@ -104,12 +114,21 @@ func (f file) pixels(data []byte) (img image.Image, err error) {
 			err = f.unreadable(fmt.Errorf("%v", r))
 		}
 	}()
-	img, err = f.decode(data)
+	if f.frames > 0 {
+		s.Frames, s.Clips, err = f.animate(data)
+		for _, frame := range s.Frames {
+			pictures = append(pictures, frame.Image)
+		}
+	} else {
+		s.Frames = make([]Frame, 1)
+		pictures = make([]image.Image, 1)
+		pictures[0], err = f.decode(data)
+	}
 	if err != nil {
 		return nil, f.unreadable(err)
 	}
-	if img.Bounds().Size() != image.Pt(f.W, f.H) {
-		return nil, f.unreadable(errors.New("its header and its pixels differ in size"))
+	if len(pictures) != f.Frames || pictures[0].Bounds().Size() != image.Pt(f.W, f.H) {
+		return nil, f.unreadable(errSizesDiffer)
 	}
-	return img, nil
+	return pictures, nil
 }
