@@ -130,7 +130,7 @@ func fuzzSeeds(t testing.TB) [][]byte {
 	for _, name := range slices.Sorted(maps.Keys(files)) {
 		seeds = append(seeds, files[name])
 	}
-	return seeds
+	return append(seeds, animationSeeds(t)...)
 }
 
 // checkAnyBytes holds for every input: a picture as its header says, with
@@ -156,6 +156,11 @@ func checkAnyBytes(t *testing.T, data []byte) {
 	}
 	if err != nil || headerErr != nil || s.Image.Rect != image.Rect(0, 0, h.W, h.H) {
 		t.Fatalf("header %v, %v; reading gave %v: %q", h, headerErr, err, data)
+	}
+	for _, frame := range s.Frames {
+		if frame.Image.Rect != s.Image.Rect || len(s.Frames) != h.Frames {
+			t.Fatalf("header %v; one of %d frames is %v: %q", h, len(s.Frames), frame.Image.Rect, data)
+		}
 	}
 	published, _ := Original(data, s)
 	again, err := ReadSource(published, false)
