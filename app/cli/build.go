@@ -14,6 +14,7 @@ import (
 	"spritekiln/budget/size"
 	"spritekiln/pipeline"
 	"spritekiln/pipeline/compress"
+	"spritekiln/pipeline/compress/contest"
 	"spritekiln/pipeline/progress"
 	"spritekiln/pipeline/project"
 )
@@ -81,13 +82,20 @@ func (a *app) stageCommand(through progress.Stage, cmd *cobra.Command) *cobra.Co
 	})
 }
 
+// writeLowestScore writes nothing for a release whose lossy winners were never scored.
+func writeLowestScore(w io.Writer, score float64) {
+	if score < contest.MaxScore {
+		fmt.Fprintf(w, "Lowest score\t%s\n", scoreText(score))
+	}
+}
+
 // writeSummary writes a row of two columns for each thing that the stages made.
 func writeSummary(w io.Writer, s compress.Summary, through progress.Stage) {
 	fmt.Fprintf(w, "Packed\t%s on %s, %s in memory\n", size.Plural(s.Sprites, "sprite"), size.Plural(s.Sheets, "sheet"), s.SheetDecodedBytes)
 	if through == progress.Pack || s.Images == 0 {
 		return
 	}
-	fmt.Fprintf(w, "Compressed\t%s from %s to %s of download\n", size.Plural(s.Images, "image"), s.OriginalBytes, s.WinnerBytes)
+	fmt.Fprintf(w, "Compressed\t%s, from %s of your files to %s of download\n", size.Plural(s.Images, "image"), s.SourceBytes, s.WinnerBytes)
 	winners := slices.SortedFunc(maps.Keys(s.Winners), func(a, b string) int {
 		return cmp.Or(s.Winners[b]-s.Winners[a], cmp.Compare(a, b))
 	})
@@ -98,6 +106,7 @@ func writeSummary(w io.Writer, s compress.Summary, through progress.Stage) {
 		fmt.Fprintf(w, "Winners\t%s\n", strings.Join(winners, ", "))
 	}
 	if s.MeanPSNR > 0 {
+		writeLowestScore(w, s.MinScore)
 		fmt.Fprintf(w, "Lossy ones\tmean PSNR %.1f dB, alpha off by at most %.0f of 255\n", s.MeanPSNR, s.MaxAlphaError)
 	}
 	fmt.Fprintf(w, "Encoded\t%s in this run; the AVIF encoder is %s\n", size.Plural(s.Encoded, "image"), s.Encoder)

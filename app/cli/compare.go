@@ -10,6 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"spritekiln/budget/size"
+	"spritekiln/pipeline/asset"
 	"spritekiln/pipeline/compress"
 	"spritekiln/pipeline/compress/contest"
 	"spritekiln/pipeline/project"
@@ -17,15 +18,22 @@ import (
 
 // comparison is the JSON of kiln compare.
 type comparison struct {
+	SourceBytes   size.FileBytes `json:"sourceBytes"`
 	OriginalBytes size.FileBytes `json:"originalBytes"`
 	Winner        string         `json:"winner"`
-	Encoder       string         `json:"encoder"`
-	Candidates    []candidate    `json:"candidates"`
+	// Score and Word are the winner's.
+	Score float64 `json:"score"`
+	Word  string  `json:"word"`
+	// KeptExact says why only an exact encode may win, if that is so.
+	KeptExact  string      `json:"keptExact,omitempty"`
+	Encoder    string      `json:"encoder"`
+	Candidates []candidate `json:"candidates"`
 }
 
 type candidate struct {
 	contest.Candidate
 	Label    string `json:"label"`
+	Word     string `json:"word"`
 	Eligible bool   `json:"eligible"`
 	// Reason says why it is not eligible.
 	Reason string `json:"reason,omitempty"`
@@ -38,7 +46,9 @@ func (a *app) compareCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "compare FILE",
 		Short: "Show the four encodes of one image",
-		Long:  "Encode one image four ways at the default qualities, decode each, and show its\nsize and error. Errors are in levels out of 255.",
+		Long: `Encode one image four ways, as a build with no rules would, and show each encode's
+size, score and error. A score of 80 or more looks the same, and damage is slight
+from 70 and visible below. Errors are in levels out of 255.`,
 		Example: `  kiln compare artwork/bridge.png
   kiln compare blend/height.png --alpha-data --out encodes`,
 		Args: cobra.ExactArgs(1),
@@ -66,13 +76,18 @@ func (a *app) compareCommand() *cobra.Command {
 }
 
 func comparisonOf(c compress.Comparison) comparison {
-	result := comparison{OriginalBytes: size.FileBytes(len(c.Original)), Winner: "original", Encoder: contest.CurrentEncoder().String()}
+	result := comparison{
+		SourceBytes: c.SourceBytes, OriginalBytes: size.FileBytes(len(c.Original)), Winner: "original", Score: contest.MaxScore,
+		KeptExact: c.Exactness.Sentence(), Encoder: contest.CurrentEncoder().String(),
+	}
 	for i, encode := range c.Candidates {
-		result.Candidates = append(result.Candidates, candidate{encode, encode.Label(), c.Out[i] == "", c.Out[i]})
+		result.Candidates = append(result.Candidates, candidate{encode, encode.Label(), encode.Word(), c.Out[i] == "", c.Out[i]})
 	}
 	if c.Winner >= 0 {
 		result.Winner = c.Candidates[c.Winner].Name
+		result.Score = c.Candidates[c.Winner].Score
 	}
+	result.Word = asset.ScoreWord(result.Score)
 	return result
 }
 
@@ -99,31 +114,40 @@ func keepCandidates(dir, source string, candidates []contest.Candidate) error {
 	return nil
 }
 
+// scoreText rounds down, so that a score agrees with its word.
+func scoreText(score float64) string {
+	return fmt.Sprintf("%d (%s)", int(score), asset.ScoreWord(score))
+}
+
 func (c comparison) write(w io.Writer) {
-	mark := func(name string) string {
-		if name == c.Winner {
-			return "winner"
-		}
-		return ""
+	saving := func(bytes size.FileBytes) string { return fmt.Sprintf("%d%%", 100*(c.SourceBytes-bytes)/c.SourceBytes) }
+	fmt.Fprintln(w, "Encode\tBytes\tSaving\tScore\tColour\tAlpha max\tmean\tRMS\t")
+	fmt.Fprintf(w, "Your file\t%s\t\t\t\t\t\t\t\n", size.Count(c.SourceBytes))
+	if c.Winner == "original" {
+		fmt.Fprintf(w, "Original\t%s\t%s\t\t\t\t\t\twinner\n", size.Count(c.OriginalBytes), saving(c.OriginalBytes))
 	}
-	fmt.Fprintln(w, "Encode\tBytes\tSaving\tColour\tAlpha max\tmean\tRMS\t")
-	fmt.Fprintf(w, "Original\t%s\t\t\t\t\t\t%s\n", size.Count(c.OriginalBytes), mark("original"))
 	for _, e := range c.Candidates {
 		if e.Failure != "" {
-			fmt.Fprintf(w, "%s\t\t\t\t\t\t\tout\n", e.Label)
+			fmt.Fprintf(w, "%s\t\t\t\t\t\t\t\tout\n", e.Label)
 			continue
 		}
-		colour, verdict := fmt.Sprintf("%.1f dB", e.PSNR), mark(e.Name)
+		colour := fmt.Sprintf("%.1f dB", e.PSNR)
 		if e.Exact {
 			colour = "exact"
 		}
-		if !e.Eligible {
+		verdict := ""
+		if e.Name == c.Winner {
+			verdict = "winner"
+		} else if !e.Eligible {
 			verdict = "out"
 		}
-		fmt.Fprintf(w, "%s\t%s\t%.0f%%\t%s\t%.0f\t%.2f\t%.2f\t%s\n", e.Label, size.Count(e.Bytes),
-			100-100*float64(e.Bytes)/float64(c.OriginalBytes), colour, e.Alpha.Max, e.Alpha.Mean, e.Alpha.RMS, verdict)
+		fmt.Fprintf(w, "%s\t%s\t%s\t%s\t%s\t%.0f\t%.2f\t%.2f\t%s\n", e.Label, size.Count(e.Bytes),
+			saving(e.Bytes), scoreText(e.Score), colour, e.Alpha.Max, e.Alpha.Mean, e.Alpha.RMS, verdict)
 	}
 	fmt.Fprintln(w)
+	if c.KeptExact != "" {
+		fmt.Fprintln(w, c.KeptExact, "A rule with lossless = false lets it go.")
+	}
 	for _, e := range c.Candidates {
 		if !e.Eligible {
 			fmt.Fprintf(w, "%s is out. %s\n", e.Label, e.Reason)
