@@ -14,6 +14,7 @@ import (
 
 	"spritekiln/budget/size"
 	"spritekiln/pipeline"
+	"spritekiln/pipeline/asset"
 	"spritekiln/pipeline/compress/contest"
 	"spritekiln/pipeline/progress"
 	"spritekiln/pipeline/project"
@@ -65,7 +66,7 @@ func TestCheckCropsCatchesCoordinatesFromAnotherBuild(t *testing.T) {
 	} {
 		sheets := Sheets(r.Catalog)
 		spoil(&sheets[0].Sprites[0])
-		got, err := CheckCrops(t.Context(), r, sheets, r.Sources, func(int) {})
+		got, err := CheckCrops(t.Context(), r, sheets, r.Sources, nil, func(int) {})
 		switch {
 		case err != nil:
 			t.Fatal(err)
@@ -74,7 +75,7 @@ func TestCheckCropsCatchesCoordinatesFromAnotherBuild(t *testing.T) {
 			t.Errorf("%q: got %+v", name, got)
 		}
 	}
-	if got, _ := CheckCrops(t.Context(), r, Sheets(r.Catalog), project.Sources{}, func(int) {}); got.Absent != 3 {
+	if got, _ := CheckCrops(t.Context(), r, Sheets(r.Catalog), project.Sources{}, nil, func(int) {}); got.Absent != 3 {
 		t.Errorf("with no sources: %+v", got)
 	}
 }
@@ -106,7 +107,7 @@ func TestFramesOfATightSheetComeBackWhole(t *testing.T) {
 	}
 	for i, frame := range reel.Frames {
 		corner := image.Pt(i%3*20, i/3*20)
-		if wrong, _ := distance(frame.Cut.Draw(frame.Picture), part(sheet, image.Rect(0, 0, 20, 20).Add(corner)), false); wrong > 0 {
+		if wrong := wrongPixels(frame.Cut.Draw(frame.Picture), part(sheet, image.Rect(0, 0, 20, 20).Add(corner)), false); wrong > 0 {
 			t.Errorf("frame %d has %d pixels wrong", i, wrong)
 		}
 	}
@@ -127,7 +128,7 @@ func TestEachSpriteHasItsOwnDamage(t *testing.T) {
 		t.Fatal(err)
 	}
 	const lossyWebP, losslessWebP = 2, 3
-	if plain, busy := e.Damage(lossyWebP, "icons/a.png"), e.Damage(lossyWebP, "icons/b.png"); plain.PSNR <= busy.PSNR {
+	if plain, busy := e.Damage(e.Candidates[lossyWebP], "icons/a.png"), e.Damage(e.Candidates[lossyWebP], "icons/b.png"); plain.PSNR <= busy.PSNR {
 		t.Errorf("a flat sprite has %v dB, and a speckled one %v", plain.PSNR, busy.PSNR)
 	}
 	if bytes.Equal(e.Pictures[lossyWebP].Pix, e.Source.Pix) || !bytes.Equal(e.Pictures[losslessWebP].Pix, e.Source.Pix) {
@@ -136,8 +137,10 @@ func TestEachSpriteHasItsOwnDamage(t *testing.T) {
 }
 
 func TestRankPutsTheWorstFirstAndLeavesOutTheUnharmed(t *testing.T) {
-	ranked := Rank(map[string]contest.Damage{"fine": {PSNR: contest.MaxPSNR}, "soft": {PSNR: 40}, "bad": {PSNR: 25}})
-	if len(ranked) != 2 || ranked[0].Path != "bad" {
+	ranked := Rank(map[string]contest.Damage{
+		"fine": {Score: 100, PSNR: contest.MaxPSNR}, "grain": {Score: 61, PSNR: 40}, "edges": {Score: 85, PSNR: 25}, "unscored": {PSNR: 20},
+	})
+	if len(ranked) != 3 || ranked[0].Path != "grain" || ranked[1].Path != "edges" {
 		t.Errorf("got %v", ranked)
 	}
 }
@@ -145,11 +148,11 @@ func TestRankPutsTheWorstFirstAndLeavesOutTheUnharmed(t *testing.T) {
 func TestAScopeKeepsJustItsFilesLosslessAndLetsThemGo(t *testing.T) {
 	files := map[string]any{}
 	for _, name := range []string{"icons/a [1].png", "icons/b.png", "icons/spells/c.png", "icons/spells/d.png", "logo.png"} {
-		files[name] = speckled(4, 4)
+		files[name] = speckled(16, 16)
 	}
 	r := packed(t, files)
-	after := func(s project.Settings, change project.Change) (project.Settings, string) {
-		s, err := s.With(change)
+	after := func(s project.Settings, changes ...project.Change) (project.Settings, string) {
+		s, err := s.With(changes...)
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -165,16 +168,37 @@ func TestAScopeKeepsJustItsFilesLosslessAndLetsThemGo(t *testing.T) {
 			t.Fatalf("%s has scopes %+v", key, scopes)
 		}
 		for i, scope := range scopes {
-			s, kept := after(r.Project.Settings, scope.Keep)
+			s, kept := after(r.Project.Settings, scope.Keep...)
 			again := Scopes(r.Catalog, s, key)[i]
-			s, _ = after(s, again.Release)
-			if kept != want[i] || scope.Lossless || !again.Lossless || len(s.Rules) > 0 {
+			s, _ = after(s, again.Release...)
+			if kept != want[i] || scope.Release != nil || again.Keep != nil || len(s.Rules) > 0 {
 				t.Errorf("%s: %+v keeps %q, and leaves %v", key, scope, kept, s.Rules)
 			}
 		}
 	}
 	wide, _ := after(r.Project.Settings, project.SetRule("icons", "lossless", true))
-	if _, kept := after(wide, Scopes(r.Catalog, wide, "icons/spells/c.png")[0].Release); kept != "icons/a [1].png, icons/b.png, icons/spells/d.png" {
+	if _, kept := after(wide, Scopes(r.Catalog, wide, "icons/spells/c.png")[0].Release...); kept != "icons/a [1].png, icons/b.png, icons/spells/d.png" {
 		t.Errorf("an exception to a wider rule leaves %s", kept)
+	}
+}
+
+func TestAGroupsChoiceOverrulesItsFiles(t *testing.T) {
+	r := packed(t, map[string]any{
+		"spritekiln.toml":    "[[rules]]\npath = 'icons/spells'\nquality = 50\n[[rules]]\npath = 'icons/spells/a.png'\nquality = 90\ntrim = false\n",
+		"icons/spells/a.png": speckled(16, 16),
+	})
+	group := Scopes(r.Catalog, r.Project.Settings, "icons/spells/a.png")[1]
+	s, err := r.Project.Settings.With(group.Set(map[string]any{"quality": 30})...)
+	if got := s.Treatment("icons/spells/a.png"); err != nil || got.Quality != 30 || got.Trim {
+		t.Errorf("got %+v, %v", got, err)
+	}
+}
+
+func TestASheetFromElsewhereIsNotTakenForUndamaged(t *testing.T) {
+	for lowest, want := range map[float64]float64{0: 0, 72: 0, 85: 85} {
+		sheet := Sheet{Tier: asset.Tier{Winner: &asset.Variant{Damage: &asset.Damage{Score: lowest}}}}
+		if got := (Scores{}).Of(sheet, Sprite{Path: "icons/a.png"}); got != want {
+			t.Errorf("on a sheet whose lowest score is %v, a sprite has %v", lowest, got)
+		}
 	}
 }

@@ -1,26 +1,31 @@
 package preview
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"image"
 	"io/fs"
-	"math"
+	"slices"
 
 	"spritekiln/budget/size"
+	"spritekiln/pipeline/asset"
+	"spritekiln/pipeline/compress/contest"
 	"spritekiln/pipeline/problem"
 	"spritekiln/pipeline/project"
 )
 
-// unlike is the RMS error, in levels, past which a lossy crop is not taken for
-// its source.
-const unlike = 40
-
 // CropCheck is what came of cutting every sprite and comparing it with its source.
 type CropCheck struct {
-	// Matched counts the crops that are right.
+	// Matched counts the crops that are right, and are exact or look the same.
 	Matched int
+	// Damaged are those that are cut right but score less than that, worst first.
+	Damaged []Damaged
+	// Unscored counts those that may be damaged, on a lossy sheet that was encoded elsewhere.
+	Unscored int
+	// LowestScore is the lowest of any that has a score.
+	LowestScore float64
 	// Absent counts those that could not be checked, because the source or the
 	// sheet is not on this machine.
 	Absent int
@@ -28,22 +33,45 @@ type CropCheck struct {
 	Faults problem.List
 }
 
+// Checked counts the crops that were compared with their sources.
+func (c CropCheck) Checked() int { return c.Matched + len(c.Damaged) + c.Unscored + len(c.Faults) }
+
+// Scores is the damage that a build measured, as its Winners.Damage gives it.
+type Scores map[string]contest.Damage
+
+// Of returns a sprite's score, or 0 if that is not known. Of a sheet that was encoded
+// elsewhere only the lowest is known, which stands for all if even that looks the same.
+func (s Scores) Of(sheet Sheet, sprite Sprite) float64 {
+	lossy := sheet.Best().Damage
+	own, measured := s[sprite.Path]
+	switch {
+	case lossy == nil:
+		return contest.MaxScore
+	case measured:
+		return own.Score
+	case lossy.Score >= asset.LooksTheSame:
+		return lossy.Score
+	}
+	return 0
+}
+
 // CheckCrops cuts each sprite from its sheet and compares it with the artist's
 // file. Cut from the sheet's PNG, or from a lossless winner, every visible pixel
-// must be the same; cut from a lossy winner, it must be the same picture.
-// progress is told how many sprites are done.
-func CheckCrops(ctx context.Context, store Store, sheets []Sheet, sources project.Sources, progress func(done int)) (CropCheck, error) {
-	var check CropCheck
+// must be the same; on a lossy winner, its score decides. progress is told how many
+// sprites are done.
+func CheckCrops(ctx context.Context, store Store, sheets []Sheet, sources project.Sources, scores Scores, progress func(done int)) (CropCheck, error) {
+	check := CropCheck{LowestScore: contest.MaxScore}
 	for _, sheet := range sheets {
-		if err := check.sheet(ctx, store, sheet, sources); err != nil {
+		if err := check.sheet(ctx, store, sheet, sources, scores); err != nil {
 			return CropCheck{}, err
 		}
-		progress(check.Matched + check.Absent + len(check.Faults))
+		progress(check.Checked() + check.Absent)
 	}
+	slices.SortStableFunc(check.Damaged, func(a, b Damaged) int { return cmp.Compare(a.Score, b.Score) })
 	return check, nil
 }
 
-func (c *CropCheck) sheet(ctx context.Context, store Store, sheet Sheet, sources project.Sources) error {
+func (c *CropCheck) sheet(ctx context.Context, store Store, sheet Sheet, sources project.Sources, scores Scores) error {
 	copies, err := copiesOf(store, sheet)
 	if errors.Is(err, fs.ErrNotExist) {
 		c.Absent += len(sheet.Sprites)
@@ -62,10 +90,23 @@ func (c *CropCheck) sheet(ctx context.Context, store Store, sheet Sheet, sources
 		} else if fault, fix := copies.fault(sprite, file.Disk); fault != "" {
 			c.Faults = append(c.Faults, problem.Problem{Severity: problem.Error, Path: sprite.Path, Text: fault, Fix: fix})
 		} else {
-			c.Matched++
+			c.addScore(sprite.Path, scores.Of(sheet, sprite))
 		}
 	}
 	return nil
+}
+
+func (c *CropCheck) addScore(path string, score float64) {
+	switch {
+	case score == 0:
+		c.Unscored++
+		return
+	case score < asset.LooksTheSame:
+		c.Damaged = append(c.Damaged, Damaged{path, contest.Damage{Score: score}})
+	default:
+		c.Matched++
+	}
+	c.LowestScore = min(c.LowestScore, score)
 }
 
 // sheetCopies is a sheet in both the formats that a player may be given.
@@ -99,11 +140,7 @@ func (c sheetCopies) fault(sprite Sprite, disk string) (fault, fix string) {
 	case fault != "":
 		return fault, rebuild
 	}
-	wrong, rms := distance(sprite.Draw(c.winner), source, sprite.Data)
-	switch {
-	case c.lossy && rms > unlike:
-		return fmt.Sprintf("The compressed crop is hardly like its source: it is %.0f levels off.", rms), "Keep it lossless, in Compare."
-	case !c.lossy && wrong > 0:
+	if wrong := wrongPixels(sprite.Draw(c.winner), source, sprite.Data); wrong > 0 && !c.lossy {
 		return fmt.Sprintf("The sheet's winner should be lossless, but its crop has %s wrong.", size.Plural(wrong, "pixel")), rebuild
 	}
 	return "", ""
@@ -117,7 +154,7 @@ func (c sheetCopies) misfit(sprite Sprite, source *image.NRGBA) string {
 	if !sprite.From.In(c.original.Rect) {
 		return "The crop runs off the edge of its sheet."
 	}
-	if wrong, _ := distance(sprite.Draw(c.original), source, sprite.Data); wrong > 0 {
+	if wrong := wrongPixels(sprite.Draw(c.original), source, sprite.Data); wrong > 0 {
 		return fmt.Sprintf("The crop differs from its source in %s.", size.Plural(wrong, "pixel"))
 	}
 	return ""
@@ -129,10 +166,8 @@ type Crop struct {
 	Published, Source *image.NRGBA
 	// Stale means that the file has changed since it was packed.
 	Stale bool
-	// Wrong counts the visible pixels that differ. Alike means that they are near
-	// enough for a lossy copy of the same picture.
+	// Wrong counts the visible pixels that differ.
 	Wrong int
-	Alike bool
 }
 
 // Crop cuts a sprite from its sheet's winner, and measures it against the
@@ -154,30 +189,21 @@ func (p *Pictures) Crop(ctx context.Context, store Store, sprite Sprite, sources
 	c.Source = source
 	c.Stale = hash != sprite.Source || source.Rect != c.Published.Rect
 	if !c.Stale {
-		wrong, rms := distance(c.Published, source, sprite.Data)
-		c.Wrong = wrong
-		c.Alike = rms <= unlike
+		c.Wrong = wrongPixels(c.Published, source, sprite.Data)
 	}
 	return c, nil
 }
 
-// distance counts the pixels that differ, and gives the RMS error, over those
-// that can be seen in either picture.
-func distance(a, b *image.NRGBA, data bool) (wrong int, rms float64) {
-	seen, squares := 0, 0
+// wrongPixels counts the pixels that differ, of those that can be seen in either picture.
+func wrongPixels(a, b *image.NRGBA, data bool) (wrong int) {
 	for y := range a.Rect.Dy() {
 		p, q := rowsOf(a)(y, 0, a.Rect.Dx()), rowsOf(b)(y, 0, a.Rect.Dx())
 		for ; len(p) > 0; p, q = p[4:], q[4:] {
-			if !data && p[3] == 0 && q[3] == 0 {
-				continue
-			}
-			seen++
-			if [4]uint8(p) != [4]uint8(q) {
-				levels := gap(p, q, data)
+			seen := data || p[3] != 0 || q[3] != 0
+			if seen && [4]uint8(p) != [4]uint8(q) {
 				wrong++
-				squares += levels * levels
 			}
 		}
 	}
-	return wrong, math.Sqrt(float64(squares) / float64(max(1, seen)))
+	return wrong
 }

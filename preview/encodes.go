@@ -9,21 +9,33 @@ import (
 
 	"spritekiln/budget/size"
 	"spritekiln/pipeline"
+	"spritekiln/pipeline/asset"
 	"spritekiln/pipeline/compress"
 	"spritekiln/pipeline/compress/contest"
+	"spritekiln/pipeline/project"
 	"spritekiln/pipeline/source"
 )
 
 // Encodes is a picture's contest, with the pixels of every file in it.
 type Encodes struct {
 	compress.Comparison
-	OriginalBytes size.FileBytes
-	Source        *image.NRGBA
+	Source *image.NRGBA
 	// Pictures has one for each candidate. An exact one shares Source, and one
 	// that failed is nil.
 	Pictures []*image.NRGBA
 	// Sprites are those on a sheet, in the order of each candidate's Regions.
 	Sprites []string
+
+	// needs has one for each of Sprites, or else just the picture's own.
+	needs          []needs
+	defaultQuality int
+	data           bool
+}
+
+// needs is what the settings ask for one source.
+type needs struct {
+	project.Treatment
+	exact bool
 }
 
 // comparing is held for one picture at a time, so that racing down a list
@@ -47,11 +59,7 @@ func Compare(ctx context.Context, r *pipeline.Result, key string) (e Encodes, er
 	if err != nil {
 		return Encodes{}, err
 	}
-	e.OriginalBytes = size.FileBytes(len(e.Original))
-	paths := spritePaths(r.Catalog[art.Picture.Group])
-	for _, name := range art.Picture.SpriteNames() {
-		e.Sprites = append(e.Sprites, paths[name])
-	}
+	e.readSettings(r.Project.Settings, r.Catalog[art.Picture.Group], art)
 	for _, c := range e.Candidates {
 		if err := ctx.Err(); err != nil {
 			return Encodes{}, err
@@ -72,18 +80,33 @@ func Compare(ctx context.Context, r *pipeline.Result, key string) (e Encodes, er
 	return e, nil
 }
 
-// Saving returns the fraction of the original's bytes that a candidate saves.
-// It is negative for a larger file.
-func (e Encodes) Saving(candidate int) float64 {
-	return 1 - float64(e.Candidates[candidate].Bytes)/float64(max(1, e.OriginalBytes))
+func (e *Encodes) readSettings(s project.Settings, g asset.Group, art Art) {
+	e.data = art.Picture.Data
+	e.defaultQuality = s.Compress.AVIFQuality
+	paths, exact := spritePaths(g), s.Exactness(g)
+	for _, name := range art.Picture.SpriteNames() {
+		e.Sprites = append(e.Sprites, paths[name])
+		e.needs = append(e.needs, needs{s.Treatment(paths[name]), exact[name].Kept()})
+	}
+	if len(e.Sprites) == 0 {
+		e.needs = []needs{{s.Treatment(art.Key), e.Exactness.Kept()}}
+	}
+}
+
+// WinnerBytes returns the size of the file that players download.
+func (e Encodes) WinnerBytes() size.FileBytes {
+	if e.Winner < 0 {
+		return size.FileBytes(len(e.Original))
+	}
+	return e.Candidates[e.Winner].Bytes
 }
 
 // Damage returns what a candidate did to one sprite or, given any other path, to
-// the whole picture.
-func (e Encodes) Damage(candidate int, path string) contest.Damage {
-	c := e.Candidates[candidate]
+// the whole picture. A sheet has the score of its worst sprite or frame, as the floor judges it.
+func (e Encodes) Damage(c contest.Candidate, path string) contest.Damage {
 	if i := slices.Index(e.Sprites, path); i >= 0 && i < len(c.Regions) {
 		return c.Regions[i]
 	}
+	c.Score = c.LowestScore
 	return c.Damage
 }

@@ -28,12 +28,6 @@ const (
 	reviewTab = "Most damaged"
 )
 
-// Below these a picture's damage can be seen if it is looked for, and at a glance.
-const (
-	fairPSNR = 36
-	poorPSNR = 30
-)
-
 // View is the Compare view.
 type View struct {
 	*viewer.SharedCamera
@@ -41,6 +35,7 @@ type View struct {
 	result  *pipeline.Result
 	lists   lists
 	listing view.Task
+	scoping view.Task
 	// chosen is the path of a sheet, an image or a sprite.
 	chosen string
 
@@ -49,20 +44,22 @@ type View struct {
 	search    *kit.Entry
 	thumbList *viewer.ThumbList
 	grid      *compareGrid
-	keep      *keep
+	exactness *exactness
+	side      *fyne.Container
 }
 
 // New returns the view.
 func New(host view.Host) view.View {
-	v := &View{host: host, keep: newKeep(host)}
-	v.grid = newCompareGrid(host, v.keep.content)
-	v.SharedCamera, v.thumbList = v.grid.camera, viewer.NewThumbList(host, v.open)
+	v := &View{host: host, exactness: newExactness(host)}
+	v.grid = newCompareGrid(host, v.exactness.content)
+	v.SharedCamera = v.grid.camera
+	v.thumbList = viewer.NewThumbList(host, v.open)
 	v.tabs = kit.NewSegments([]string{allTab, reviewTab}, func(string) { v.listFromTop() })
 	v.search = kit.Search("Find a picture", func(string) { v.listFromTop() })
 	v.search.OnSubmitted = func(string) { v.thumbList.Step(fyne.KeyDown) }
 	const gap = look.Gap + look.Tight
-	side := kit.Column(gap, kit.Row(0, v.tabs), kit.Grow(v.thumbList.Content), v.grid.original.content)
-	body := kit.Panes(gap, kit.Sized(viewer.ListWidth, 0, side), kit.Grow(v.grid.content))
+	v.side = kit.Column(gap, kit.Row(0, v.tabs), kit.Grow(v.thumbList.Content), v.grid.original.content)
+	body := kit.Panes(gap, kit.Sized(viewer.ListWidth, 0, v.side), kit.Grow(v.grid.content))
 	empty := kit.Empty(look.CompareIcon, "Nothing to compare yet",
 		"Each picture is compressed four ways, and the smallest wins. Add some art to see what that does to it.", viewer.ToLibrary(host))
 	v.page = viewer.NewPage(view.Compare, empty, body, kit.Sized(220, 0, v.search), v.Controls())
@@ -109,7 +106,8 @@ func (v *View) Update(r *pipeline.Result) {
 
 // Reveal implements view.View. A sprite is shown on its sheet.
 func (v *View) Reveal(path string) {
-	v.chosen, v.search.Text = path, ""
+	v.chosen = path
+	v.search.Text = ""
 	v.search.Refresh()
 	if !v.listing.Running() {
 		v.Update(v.result)
@@ -119,6 +117,7 @@ func (v *View) Reveal(path string) {
 // Leave implements view.View.
 func (v *View) Leave() {
 	v.listing.Stop()
+	v.scoping.Stop()
 	v.grid.rest()
 }
 
@@ -128,11 +127,25 @@ func (v *View) open(key string) {
 	art := preview.ArtAt(r.Catalog, key)
 	line := key + " · " + viewer.Dimensions(art.Size().W, art.Size().H) + " · click an encode to flip to the original"
 	if art.Kind == asset.KindSprite {
-		line = fmt.Sprintf("%s · errors are this sprite's, sizes are those of %s", format.Stem(key), path.Base(format.Stem(art.Key)))
+		line = fmt.Sprintf("%s · the score and errors are this sprite's, sizes are those of %s", format.Stem(key), path.Base(format.Stem(art.Key)))
 	}
 	v.page.Line.SetText(line)
 	v.grid.show(r, key)
-	v.keep.show(r, key)
+	v.offer(r, key)
+}
+
+// offer points the buttons that change settings at the picture at key.
+func (v *View) offer(r *pipeline.Result, key string) {
+	why := r.Winners.Exactness(key)
+	show := func(scopes []preview.Scope, _ error) {
+		v.exactness.show(why, scopes)
+		v.grid.tuner.aim(key, scopes)
+		kit.Arrange(v.side)
+	}
+	show(nil, nil) // Until then, a click would act on the picture before.
+	view.Run(v.host, &v.scoping, func(context.Context) ([]preview.Scope, error) {
+		return preview.Scopes(r.Catalog, r.Project.Settings, key), nil
+	}, show)
 }
 
 func (v *View) listFromTop() {
@@ -147,7 +160,7 @@ func (v *View) list() {
 	l, query := viewer.Listing{Items: v.lists.pictures, Notes: "download"}, v.search.Typed()
 	switch {
 	case v.tabs.Selected() == reviewTab:
-		l = viewer.Listing{Items: v.lists.damaged, Heading: ", worst first", Notes: "quality"}
+		l = viewer.Listing{Items: v.lists.damaged, Heading: ", worst first", Notes: "score"}
 		l.Empty = "Nothing is damaged: every winner keeps its picture exactly."
 		if v.lists.waiting > 0 {
 			l.Heading += fmt.Sprintf(" · %s to come", size.Count(v.lists.waiting))
@@ -197,8 +210,7 @@ func listsOf(r *pipeline.Result) lists {
 	l.pictures = l.searchable[:len(l.searchable)-len(sprites)]
 	for _, d := range preview.Rank(r.Winners.Damage()) {
 		item := itemOf(d.Path, pictures[d.Path].Kind)
-		item.Note = fmt.Sprintf("%.1f dB", d.PSNR)
-		item.Tone = toneOf(d.PSNR)
+		item.Note, item.Tone = viewer.Score(d.Score)
 		l.damaged = append(l.damaged, item)
 	}
 	return l
@@ -207,17 +219,8 @@ func listsOf(r *pipeline.Result) lists {
 func itemOf(key string, kind asset.Kind) viewer.Item {
 	name, folder := path.Base(format.Stem(key)), path.Dir(key)
 	if kind == asset.KindBaked || kind == asset.KindStill {
-		name, folder = path.Base(folder)+" · "+name, path.Dir(folder)
+		name = path.Base(folder) + " · " + name
+		folder = path.Dir(folder)
 	}
 	return viewer.Item{Key: key, Picture: key, Title: name, Caption: strings.ReplaceAll(folder, "/", " / "), Tone: look.Muted}
-}
-
-func toneOf(psnr float64) look.Tone {
-	switch {
-	case psnr < poorPSNR:
-		return look.Bad
-	case psnr < fairPSNR:
-		return look.Warn
-	}
-	return look.Muted
 }

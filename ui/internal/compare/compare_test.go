@@ -1,19 +1,25 @@
 package compare
 
 import (
+	"bytes"
 	"fmt"
 	"image"
 	"image/color"
+	"image/png"
 	"slices"
 	"strings"
 	"testing"
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/test"
+	"fyne.io/fyne/v2/widget"
 
+	"spritekiln/budget/size"
 	"spritekiln/pipeline"
+	"spritekiln/pipeline/asset"
 	"spritekiln/pipeline/progress"
 	"spritekiln/pipeline/source"
+	"spritekiln/preview"
 	"spritekiln/ui/internal/view/viewtest"
 	"spritekiln/ui/internal/viewer"
 	"spritekiln/ui/internal/viewer/viewertest"
@@ -46,9 +52,10 @@ func TestFourEncodesWithTheirFiguresAndPixels(t *testing.T) {
 	pixel := image.Pt(40, 30)
 	for i, c := range want.Candidates {
 		words := viewtest.Words(v.grid.panes[i].content)
-		phrases := []string{c.Label(), c.Bytes.String(), "Alpha error\nnone"}
+		phrases := []string{c.Label(), c.Bytes.String(), "100 · exact", "Alpha error\nnone"}
 		if !c.Exact {
-			phrases = append(phrases[:2], fmt.Sprintf("mean %.2f · RMS %.2f", c.Colour.Mean, c.Colour.RMS))
+			phrases = append(phrases[:2], fmt.Sprintf("%d · %s", int(c.Score), c.Word()), fmt.Sprintf("%.1f dB", c.PSNR),
+				fmt.Sprintf("mean %.2f · RMS %.2f", c.Colour.Mean, c.Colour.RMS))
 		}
 		for _, phrase := range phrases {
 			if !strings.Contains(words, phrase) {
@@ -113,27 +120,78 @@ func TestReviewAndKeepLossless(t *testing.T) {
 	viewtest.Tap(t, v.Content(), "Most damaged")
 	damage, items := r.Winners.Damage(), v.thumbList.Items()
 	if len(items) < 5 || v.chosen != items[0].Key || !slices.IsSortedFunc(items, func(a, b viewer.Item) int {
-		return int((damage[a.Key].PSNR - damage[b.Key].PSNR) * 1e4)
+		return int((damage[a.Key].Score - damage[b.Key].Score) * 1e4)
 	}) {
 		t.Fatalf("%s is open, of %v", v.chosen, items)
 	}
 
+	await(t, h, v, fmt.Sprintf("%d · %s", int(damage[v.chosen].Score), damage[v.chosen].Word()))
+
 	const sprite = "units/elves/run_2.png"
 	test.Type(v.search, "run_2")
 	await(t, h, v, "errors are this sprite's", fmt.Sprintf("RMS %.2f", damage[sprite].Colour.RMS))
-	h.Until(t, "the switches", func() bool { return v.keep.file.OnChanged != nil })
-	v.keep.file.SetChecked(true)
-	p.Edit(h.Changes...)
-	v.Update(p.Build(progress.Compress))
-	await(t, h, v, "A rule keeps this picture lossless")
-	if v.chosen != sprite || v.thumbList.Has(sprite) || !v.keep.file.Checked {
+	r = click(t, h, v, p, v.exactness.keep.file)
+	await(t, h, v, "Kept exact: it is lossless by a rule.")
+	if v.chosen != sprite || v.thumbList.Has(sprite) || shipped(r, sprite).Damage != nil {
 		t.Errorf("%s is open; %s is still listed: %v", v.chosen, sprite, v.thumbList.Has(sprite))
 	}
 
-	h.Until(t, "the switches", func() bool { return v.keep.group.OnChanged != nil })
-	h.Changes = nil
-	v.keep.group.SetChecked(true)
-	if len(h.Changes) != 1 || h.Changes[0].Entry != "units/elves" || h.Changes[0].Value != true {
-		t.Errorf("the group's change is %v", h.Changes)
+	r = click(t, h, v, p, v.exactness.keep.group)
+	if rules := r.Project.Settings.Rules; len(rules) != 1 || rules[0].Path != "units/elves" || !*rules[0].Lossless {
+		t.Errorf("the rules are %v", rules)
 	}
+}
+
+// click taps a button once it is enabled, and shows the build that follows.
+func click(t *testing.T, h *viewtest.Host, v *View, p viewertest.Project, button *widget.Button) *pipeline.Result {
+	t.Helper()
+	h.Until(t, "the button", func() bool { return !button.Disabled() })
+	h.Changes = nil
+	test.Tap(button)
+	p.Edit(h.Changes...)
+	r := p.Build(progress.Compress)
+	v.Update(r)
+	h.Until(t, "the new build", func() bool { return v.lists.result == r && !v.grid.loading.Running() && !v.scoping.Running() })
+	return r
+}
+
+func shipped(r *pipeline.Result, path string) asset.Variant {
+	return preview.ArtAt(r.Catalog, path).Picture.Full().Best()
+}
+
+func TestPixelArtSaysWhyItIsExactAndIsLetGoInOneClick(t *testing.T) {
+	const sprite = "units/orcs/grunt.png"
+	art := viewertest.Blob(48, 48, image.Rect(0, 0, 48, 48), 1)
+	for i := range art.Pix {
+		art.Pix[i] |= 0x3f
+	}
+	for _, group := range []bool{false, true} {
+		p := viewertest.Empty(t)
+		p.Draw(sprite, art)
+		h, v := open(t, p.Build(progress.Compress), sprite)
+		await(t, h, v, "Kept exact: it is pixel art", "Allow lossy")
+		button := v.exactness.release.file
+		if group {
+			button = v.exactness.release.group
+		}
+		r := click(t, h, v, p, button)
+		words := viewtest.Words(v.Content())
+		if !r.Project.Settings.Treatment(sprite).Lossy || strings.Contains(words, "Kept exact") || !strings.Contains(words, "Keep lossless") {
+			t.Errorf("the rules are %v, and the view says:\n%s", r.Project.Settings.Rules, words)
+		}
+	}
+}
+
+func TestSavingsAreAgainstTheArtistsFile(t *testing.T) {
+	var file bytes.Buffer
+	uncompressed := png.Encoder{CompressionLevel: png.NoCompression}
+	if err := uncompressed.Encode(&file, viewertest.Blob(96, 96, image.Rect(0, 0, 30, 30), 1)); err != nil {
+		t.Fatal(err)
+	}
+	p := viewertest.Empty(t)
+	p.Write("icons/a.png", file.Bytes())
+	r := p.Build(progress.Compress)
+	h, v := open(t, r, "icons/a.png")
+	own := size.FileBytes(file.Len())
+	await(t, h, v, "your file\n"+own.String(), fmt.Sprintf("%d%% smaller", 100*(own-shipped(r, "icons/a.png").Bytes)/own))
 }

@@ -5,7 +5,6 @@ import (
 	"image"
 	"image/color"
 	"slices"
-	"strings"
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
@@ -43,7 +42,9 @@ type compareGrid struct {
 	sprite  image.Rectangle
 	encodes preview.Encodes
 	// wiped is the candidate that is set against the original.
-	wiped   int
+	wiped int
+	// tried is the candidate whose place a trial has taken, or -1.
+	tried   int
 	flipped bool
 
 	camera                         *viewer.SharedCamera
@@ -53,13 +54,17 @@ type compareGrid struct {
 	panes                          [4]*pane
 	original, wipe                 *pane
 	wiper                          *wiper
+	tuner                          *tuner
 	grid, content                  fyne.CanvasObject
 }
 
 func newCompareGrid(host view.Host, keep fyne.CanvasObject) *compareGrid {
 	b := &compareGrid{host: host, rivals: kit.Row(0)}
 	b.camera = viewer.NewSharedCamera(host, &b.backdrop)
-	repaint := func(string) { b.flipped = false; b.paint() }
+	repaint := func(string) {
+		b.flipped = false
+		b.paint()
+	}
 	b.mode = kit.NewSegments([]string{sideBySide, wipeMode}, repaint)
 	b.channel = kit.NewSegments([]string{"Colour", "Alpha", "Difference"}, repaint)
 	b.gain = kit.NewSegments([]string{"×4", "×8", "×16", "×64"}, repaint)
@@ -83,8 +88,9 @@ func newCompareGrid(host view.Host, keep fyne.CanvasObject) *compareGrid {
 		kit.Grow(kit.Panes(gap, kit.Grow(b.panes[0].content), kit.Grow(b.panes[1].content))),
 		kit.Grow(kit.Panes(gap, kit.Grow(b.panes[2].content), kit.Grow(b.panes[3].content))))
 	b.tools = kit.Row(look.Gap, b.mode, b.channel, kit.Spring(), b.ground, b.amplify)
-	b.content = kit.Column(gap, b.tools, kit.Grow(container.NewStack(b.grid, b.wipe.content)))
-	b.paint()
+	b.tuner = newTuner(host, b.showTrial)
+	b.content = kit.Column(gap, b.tools, kit.Grow(container.NewStack(b.grid, b.wipe.content)), b.tuner.content)
+	b.rest()
 	return b
 }
 
@@ -99,7 +105,8 @@ func (b *compareGrid) show(r *pipeline.Result, path string) {
 		b.camera.ZoomToFit()
 		b.camera.Focus(sprite)
 	}
-	b.path, b.key = path, key
+	b.path = path
+	b.key = key
 	b.sprite = sprite
 	b.picture = art.Picture
 	b.flipped = false
@@ -112,7 +119,7 @@ func (b *compareGrid) show(r *pipeline.Result, path string) {
 
 func (b *compareGrid) load(r *pipeline.Result) {
 	key := b.key
-	if b.encodes.Source == nil && b.picture.Full().Winner == nil {
+	if b.encodes.Source == nil {
 		b.camera.Say("Compressing…")
 	}
 	view.Run(b.host, &b.loading, func(ctx context.Context) (preview.Encodes, error) {
@@ -121,8 +128,7 @@ func (b *compareGrid) load(r *pipeline.Result) {
 		if b.encodes.Source == nil {
 			b.wiped = max(0, e.Winner)
 		}
-		b.encodes = e
-		b.paint()
+		b.tuner.start(e)
 		if err != nil {
 			b.camera.Say(viewer.ExplainUnread(b.host, key, err))
 		}
@@ -131,8 +137,21 @@ func (b *compareGrid) load(r *pipeline.Result) {
 
 func (b *compareGrid) rest() {
 	b.loading.Stop()
-	b.contest, b.encodes = "", preview.Encodes{}
+	b.contest = ""
 	b.camera.Say("")
+	b.tuner.start(preview.Encodes{})
+}
+
+// showTrial shows the tuner's encodes, with its trial in place if it has one.
+func (b *compareGrid) showTrial() {
+	b.encodes = b.tuner.encodes
+	b.tried = -1
+	if trial := b.tuner.trial; trial != nil {
+		b.encodes = b.encodes.With(*trial)
+		b.tried = b.encodes.Place(*trial)
+		b.wiped = b.tried
+		b.flipped = false
+	}
 	b.paint()
 }
 
@@ -153,20 +172,22 @@ func (b *compareGrid) paint() {
 	kit.Arrange(b.tools)
 	var labels []string
 	for i, p := range b.panes {
-		p.describe(b.encodes, i, b.path)
+		p.describe(b.encodes, i, b.path, i == b.tried)
 		if b.encodes.Source != nil {
 			labels = append(labels, b.encodes.Candidates[i].Label())
 		}
 	}
 	if len(labels) > 0 {
-		rivals := kit.NewSegments(labels, func(label string) { b.wiped = slices.Index(labels, label); b.paint() })
+		rivals := kit.NewSegments(labels, func(label string) {
+			b.wiped = slices.Index(labels, label)
+			b.paint()
+		})
 		rivals.Select(labels[b.wiped])
 		kit.Fill(b.rivals, rivals)
 		b.wiper.right.Set(labels[b.wiped], look.Ink)
 	}
-	b.wipe.describe(b.encodes, b.wiped, b.path)
-	file := b.picture.Full().Original
-	b.original.head("Original "+strings.ToUpper(file.Format), file.Bytes.String(), "", b.encodes.Source != nil && b.encodes.Winner < 0, false)
+	b.wipe.describe(b.encodes, b.wiped, b.path, b.wiped == b.tried)
+	b.original.describeOriginal(b.encodes, b.picture)
 	b.paintPictures()
 }
 
@@ -183,7 +204,8 @@ func (b *compareGrid) paintPictures() {
 	}
 	if wiping {
 		wiped := scene
-		wiped.Picture, wiped.Wipe = e.Pictures[b.wiped], float64(b.wiper.at)
+		wiped.Picture = e.Pictures[b.wiped]
+		wiped.Wipe = float64(b.wiper.at)
 		showScene(b.wipe, wiped)
 	} else {
 		b.wipe.viewer.Say("")

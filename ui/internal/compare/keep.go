@@ -1,64 +1,72 @@
 package compare
 
 import (
-	"context"
-
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/widget"
 
-	"spritekiln/pipeline"
 	"spritekiln/pipeline/asset"
+	"spritekiln/pipeline/project"
 	"spritekiln/preview"
 	"spritekiln/ui/internal/kit"
 	"spritekiln/ui/internal/look"
 	"spritekiln/ui/internal/view"
 )
 
-// keep is the switches that keep a file or its group lossless.
-type keep struct {
+// scopeButtons changes the settings of a file or of its group, in one click.
+type scopeButtons struct {
 	host        view.Host
-	finding     view.Task
-	file, group *widget.Check
+	file, group *widget.Button
 	content     *fyne.Container
 }
 
-func newKeep(host view.Host) *keep {
-	k := &keep{host: host, file: widget.NewCheck("This file", nil), group: widget.NewCheck("Its group", nil)}
-	k.content = kit.Row(0, kit.Grow(kit.Body("Keep lossless").In(look.Ink)), k.file, k.group)
-	return k
+func newScopeButtons(host view.Host, label string) *scopeButtons {
+	b := &scopeButtons{host: host, file: kit.Button("This file", nil, nil), group: kit.Button("Its group", nil, nil)}
+	b.content = kit.Row(look.Gap, kit.Grow(kit.Body(label)), b.file, b.group)
+	return b
 }
 
-func (k *keep) show(r *pipeline.Result, key string) {
-	// Until they are bound again, a click would act on the picture before.
-	k.file.OnChanged, k.group.OnChanged = nil, nil
-	view.Run(k.host, &k.finding, func(context.Context) ([]preview.Scope, error) {
-		return preview.Scopes(r.Catalog, r.Project.Settings, key), nil
-	}, func(scopes []preview.Scope, _ error) {
-		k.file.Checked, k.group.Checked = false, false
-		for _, s := range scopes {
-			if s.Group {
-				k.bind(k.group, s, "Everything in "+s.Name)
-			} else if preview.ArtAt(r.Catalog, key).Kind == asset.KindSprite {
-				k.bind(k.file, s, "The whole sheet of "+s.Name)
-			} else {
-				k.bind(k.file, s, s.Name)
+// bind enables the button of each scope that has changes, and reports whether any has.
+// outcome follows the scope's name in the confirmation.
+func (b *scopeButtons) bind(scopes []preview.Scope, outcome string, changesOf func(preview.Scope) []project.Change) bool {
+	b.file.OnTapped = nil
+	b.group.OnTapped = nil
+	for _, s := range scopes {
+		button, name := b.file, s.Name
+		if s.Group {
+			button = b.group
+			name = "Everything in " + s.Name
+		}
+		if changes := changesOf(s); len(changes) > 0 {
+			button.OnTapped = func() {
+				b.host.Window().Canvas().Unfocus() // The window's own keys go on down the list.
+				b.host.Edit(name+" "+outcome, changes...)
 			}
 		}
-		for _, check := range []*widget.Check{k.file, k.group} {
-			kit.EnableIf(check.OnChanged != nil, check)
-			check.Refresh()
-		}
-	})
+	}
+	kit.EnableIf(b.file.OnTapped != nil, b.file)
+	kit.EnableIf(b.group.OnTapped != nil, b.group)
+	return b.file.OnTapped != nil || b.group.OnTapped != nil
 }
 
-func (k *keep) bind(check *widget.Check, s preview.Scope, name string) {
-	check.Checked = s.Lossless
-	check.OnChanged = func(lossless bool) {
-		k.host.Window().Canvas().Unfocus() // The window's own keys go on down the list.
-		if lossless {
-			k.host.Edit(name+" is kept lossless.", s.Keep)
-		} else {
-			k.host.Edit(name+" may be lossy again.", s.Release)
-		}
+// exactness says why a picture is kept exact and lets it go, or keeps it lossless.
+type exactness struct {
+	reason        *kit.Paragraph
+	keep, release *scopeButtons
+	content       *fyne.Container
+}
+
+func newExactness(host view.Host) *exactness {
+	e := &exactness{
+		reason: kit.NewParagraph("", look.Ink), keep: newScopeButtons(host, "Keep lossless"), release: newScopeButtons(host, "Allow lossy"),
 	}
+	e.content = kit.Column(look.Tight, e.reason, e.release.content, e.keep.content)
+	return e
+}
+
+func (e *exactness) show(why asset.Exactness, scopes []preview.Scope) {
+	canKeep := e.keep.bind(scopes, "is kept lossless.", func(s preview.Scope) []project.Change { return s.Keep })
+	e.release.bind(scopes, "may be lossy.", func(s preview.Scope) []project.Change { return s.Release })
+	e.reason.SetText(why.Sentence())
+	kit.ShowIf(why.Kept(), e.reason, e.release.content)
+	kit.ShowIf(canKeep || !why.Kept(), e.keep.content)
 }

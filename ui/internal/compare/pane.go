@@ -1,12 +1,17 @@
 package compare
 
 import (
+	"cmp"
 	"fmt"
 	"math"
+	"slices"
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
 
+	"spritekiln/app/workspace"
+	"spritekiln/budget/size"
+	"spritekiln/pipeline/asset"
 	"spritekiln/pipeline/compress/contest"
 	"spritekiln/preview"
 	"spritekiln/ui/internal/kit"
@@ -20,6 +25,7 @@ type pane struct {
 	name, bytes, saving *kit.Text
 	badge               *kit.Badge
 	colour, alpha, psnr *kit.Text
+	scoreLabel, score   *kit.Text
 	remark              *kit.Text
 	reason              *kit.Paragraph
 	// barred and flag lie over the picture, so that all four pictures stay one size.
@@ -31,7 +37,8 @@ type pane struct {
 func newPane(camera *viewer.SharedCamera, over ...fyne.CanvasObject) *pane {
 	p := &pane{
 		viewer: camera.NewViewer(), name: kit.Strong(""), bytes: kit.Strong(""), saving: kit.Caption(""), badge: kit.NewBadge("", look.Good),
-		colour: kit.Caption("").Elastic(), alpha: kit.Caption("").Elastic(), psnr: kit.Caption(""), reason: kit.NewParagraph("", look.Warn),
+		colour: kit.Caption("").Elastic(), alpha: kit.Caption("").Elastic(), psnr: kit.Caption(""),
+		scoreLabel: kit.Caption("Score"), score: kit.Strong("").Elastic(), reason: kit.NewParagraph("", look.Warn),
 	}
 	p.barred = kit.NewPanel(look.Surface, 0, kit.Inset(look.Gap+2, look.Tight+2, p.reason))
 	p.remark = kit.Caption("").In(look.Ink)
@@ -55,16 +62,18 @@ func (p *pane) withFigures(choice fyne.CanvasObject) *pane {
 		// Beside the choice, the badge would seem to belong to its last option.
 		p.header.Objects = []fyne.CanvasObject{choice, kit.Spring(), p.badge, p.saving, p.bytes}
 	}
-	line := func(label string, figures ...fyne.CanvasObject) fyne.CanvasObject {
-		return kit.Row(0, append([]fyne.CanvasObject{kit.Sized(78, 0, kit.Caption(label))}, figures...)...)
+	line := func(label *kit.Text, figures ...fyne.CanvasObject) fyne.CanvasObject {
+		return kit.Row(0, append([]fyne.CanvasObject{kit.Sized(78, 0, label)}, figures...)...)
 	}
 	return p.framed(kit.Grow(p.picture), kit.Inset(look.Gap+2, look.Tight+2, kit.Column(1,
-		line("Colour error", kit.Grow(p.colour), p.psnr), line("Alpha error", kit.Grow(p.alpha)))))
+		line(p.scoreLabel, kit.Grow(p.score)),
+		line(kit.Caption("Colour error"), kit.Grow(p.colour), p.psnr),
+		line(kit.Caption("Alpha error"), kit.Grow(p.alpha)))))
 }
 
 // withFooter finishes the original's pane.
 func (p *pane) withFooter(footer fyne.CanvasObject) *pane {
-	return p.framed(kit.Sized(0, 150, p.picture), kit.Inset(look.Gap+2, look.Tight, footer))
+	return p.framed(kit.Sized(0, 150, p.picture), kit.Inset(look.Gap+2, look.Tight+2, footer))
 }
 
 func (p *pane) framed(picture, footer fyne.CanvasObject) *pane {
@@ -72,18 +81,27 @@ func (p *pane) framed(picture, footer fyne.CanvasObject) *pane {
 	return p
 }
 
-func (p *pane) head(name, bytes, saving string, winner, out bool) {
+// standing is what a pane's badge says. The zero value is no badge.
+type standing struct {
+	word         string
+	tone, border look.Tone
+}
+
+var (
+	winner = standing{"Winner", look.Good, look.Good}
+	out    = standing{"Out", look.Warn, look.Line}
+	trying = standing{"Preview", look.Accent, look.Accent}
+)
+
+func (p *pane) head(name, bytes, saving string, s standing) {
 	p.name.SetText(name)
 	p.bytes.SetText(bytes)
 	p.saving.SetText(saving)
-	kit.ShowIf(winner || out, p.badge)
-	p.content.Stroke = look.Line
-	if winner {
-		p.content.Stroke = look.Good
-		p.badge.Set("Winner", look.Good)
-	} else if out {
-		p.badge.Set("Out", look.Warn)
+	if s.word != "" {
+		p.badge.Set(s.word, s.tone)
 	}
+	kit.ShowIf(s.word != "", p.badge)
+	p.content.Stroke = cmp.Or(s.border, look.Line)
 	p.content.Refresh()
 }
 
@@ -97,31 +115,49 @@ func (p *pane) say(remark string) {
 }
 
 // describe gives the figures of a candidate, for the sprite at path if it is one.
-func (p *pane) describe(e preview.Encodes, i int, path string) {
+func (p *pane) describe(e preview.Encodes, i int, path string, trial bool) {
 	if e.Source == nil {
 		p.clearFigures()
 		p.barred.Hide()
 		p.say("")
-		p.head("", "", "", false, false)
+		p.head("", "", "", standing{})
 		return
 	}
-	c, d := e.Candidates[i], e.Damage(i, path)
+	c := e.Candidates[i]
 	if c.Failure != "" {
 		p.clearFigures()
 		p.reason.SetText(c.Failure)
 		p.barred.Show()
-		p.head(c.Label(), "", "", false, true)
+		p.head(c.Label(), "", "", out)
 		return
+	}
+	d := e.Damage(c, path)
+	p.scoreLabel.SetText("Score")
+	if len(c.Regions) > 1 && !slices.Contains(e.Sprites, path) {
+		p.scoreLabel.SetText("Lowest score")
+	}
+	p.score.Set(viewer.Score(d.Score))
+	if c.Exact {
+		p.score.SetText("100 · exact")
 	}
 	p.colour.Set(errorText(d.Colour))
 	p.alpha.Set(errorText(d.Alpha))
 	p.psnr.SetText("")
 	if d.PSNR < contest.MaxPSNR {
-		p.psnr.Set(fmt.Sprintf("%.1f dB", d.PSNR), toneOf(d.PSNR))
+		p.psnr.SetText(fmt.Sprintf("%.1f dB", d.PSNR))
 	}
 	p.reason.SetText(e.Out[i])
 	kit.ShowIf(e.Out[i] != "", p.barred)
-	p.head(c.Label(), c.Bytes.String(), savingText(e.Saving(i)), e.Winner == i, e.Out[i] != "")
+	var s standing
+	switch {
+	case trial:
+		s = trying
+	case e.Winner == i:
+		s = winner
+	case e.Out[i] != "":
+		s = out
+	}
+	p.head(c.Label(), c.Bytes.String(), workspace.Saving{Before: e.SourceBytes, After: c.Bytes}.String(), s)
 }
 
 func errorText(e contest.Error) (string, look.Tone) {
@@ -131,14 +167,28 @@ func errorText(e contest.Error) (string, look.Tone) {
 	return fmt.Sprintf("max %.0f · mean %.2f · RMS %.2f", math.Ceil(e.Max), e.Mean, e.RMS), look.Ink
 }
 
-func savingText(saving float64) string {
-	if saving < 0 {
-		return fmt.Sprintf("%.0f%% larger", -saving*100)
+// describeOriginal gives the size of the artist's own files, which savings are measured against.
+func (p *pane) describeOriginal(e preview.Encodes, picture asset.Picture) {
+	if e.Source == nil {
+		p.head("Original", "", "", standing{})
+		return
 	}
-	return fmt.Sprintf("%.0f%% smaller", math.Floor(saving*100))
+	whose := "your file"
+	switch {
+	case len(e.Sprites) > 1:
+		whose = "your " + size.Plural(len(e.Sprites), "file")
+	case picture.Kind == asset.KindStill:
+		whose = ""
+	}
+	var s standing
+	if e.Winner < 0 {
+		s = winner
+	}
+	p.head("Original", e.SourceBytes.String(), whose, s)
 }
 
 func (p *pane) clearFigures() {
+	p.score.SetText("")
 	p.colour.SetText("")
 	p.alpha.SetText("")
 	p.psnr.SetText("")

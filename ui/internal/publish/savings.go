@@ -37,29 +37,25 @@ func (c *savings) set(s workspace.State) {
 	var all workspace.Saving
 	c.rows.Objects = nil
 	for _, saving := range categories {
-		all.Images, all.Before, all.After = all.Images+saving.Images, all.Before+saving.Before, all.After+saving.After
+		all = all.Plus(saving)
 		cell := func(width float32, t *kit.Text) fyne.CanvasObject {
 			return kit.Sized(width, 0, t.Aligned(fyne.TextAlignTrailing))
 		}
 		c.rows.Objects = append(c.rows.Objects, kit.Row(look.Gap, kit.Sized(104, 0, kit.Body(kit.Capital(saving.Name)).Elastic()),
-			kit.Grow(kit.NewBar(float64(saving.After)/float64(saving.Before), look.Accent)),
+			kit.Grow(kit.NewBar(min(1, float64(saving.After)/float64(max(1, saving.Before))), look.Accent)),
 			cell(72, kit.Body(saving.Before.String()).In(look.Muted)), kit.Body("to").In(look.Muted), cell(60, kit.Strong(saving.After.String())),
-			cell(88, kit.Caption(smaller(saving)))))
+			cell(88, kit.Caption(saving.String()))))
 	}
-	c.total.SetText(fmt.Sprintf("%s to %s · %s", all.Before, all.After, smaller(all)))
+	c.total.SetText(fmt.Sprintf("%s to %s · %s", all.Before, all.After, all))
 	won := kit.Row(look.Margin)
 	for _, w := range winners {
 		won.Add(kit.Column(0, kit.Strong(formatName.Replace(w.Name)), kit.Caption("won "+size.Count(w.Images)+" · "+w.After.String())))
 	}
 	c.rows.Objects = append(c.rows.Objects, kit.Inset(0, look.Gap, kit.Rule()), won,
-		kit.NewParagraph("Players download the winners. The upload is larger, because it holds your originals too, as fallbacks.", look.Muted))
+		kit.NewParagraph("From your own files to the winners that players download. The upload is larger, because it holds fallbacks too.", look.Muted))
 	if waiting := s.Result.Summary.Images - all.Images; waiting > 0 {
 		c.rows.Add(kit.Caption("Without " + size.Plural(waiting, "image") + " still to be compressed"))
 	}
 }
 
 var formatName = strings.NewReplacer("avif", "AVIF", "webp", "WebP", "original", "The original", "near-", "near-", "-", " ")
-
-func smaller(s workspace.Saving) string {
-	return fmt.Sprintf("%.0f%% smaller", 100*float64(s.Before-s.After)/float64(s.Before))
-}

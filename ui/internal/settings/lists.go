@@ -23,12 +23,15 @@ type treatment struct {
 
 var treatments = []treatment{
 	{"Keep lossless", "lossless", true},
+	{"Allow lossy, even for pixel art", "lossless", false},
+	{"Quality, from 1 to 99", "quality", nil},
+	{"Lowest score allowed, from 0 to 100", "min_score", nil},
 	{"Keep the transparent border", "trim", false},
 	{"Alpha is data, such as height", "data", true},
 	{"Do not publish", "ignore", true},
 	{"Publish unchanged, whatever the type", "publish", true},
 	{"Follow links out of the project", "follow_links", true},
-	{"Least quality of a lossy winner, in dB", "min_psnr", nil},
+	{"Lowest PSNR allowed, in dB", "min_psnr", nil},
 	{"Shrink baked frames to, in px", "shrink_to", nil},
 }
 
@@ -45,11 +48,12 @@ func (v *View) table(title, none string, add func(), lines func(values) []fyne.C
 }
 
 func (v *View) deletable(name, what string, change project.Change) fyne.CanvasObject {
-	return row(name, what, kit.Quiet("Delete", nil, func() { v.save("Deleted "+name+" from the settings.", change) }))
+	remove := kit.Quiet("Delete", nil, func() { v.save("Deleted "+name+" from the settings.", change) })
+	return row(name, what, remove)
 }
 
 func (v *View) rules() fyne.CanvasObject {
-	const none = "A rule treats one file or folder differently, such as keeping pixel art lossless."
+	const none = "A rule treats one file or folder differently, such as keeping a logo lossless."
 	return v.table("Rule", none, v.askRule, func(s values) (lines []fyne.CanvasObject) {
 		for i, r := range s.Rules {
 			lines = append(lines, v.deletable(r.Path, describe(r), s.DeleteRule(i)))
@@ -65,13 +69,23 @@ func describe(r project.Rule) string {
 			words = append(words, map[bool]string{true: yes, false: no}[*flag])
 		}
 	}
-	say(r.Lossless, "lossless", "may be lossy")
+	say(r.Lossless, "lossless", "may be lossy, even if pixel art")
 	say(r.Data, "alpha is data", "alpha is opacity")
 	say(r.Trim, "trimmed", "not trimmed")
 	say(r.Ignore, "not published", "published")
 	say(r.Publish, "published unchanged", "")
 	say(r.FollowLinks, "links are followed", "links are not followed")
-	if r.MinPSNR != nil {
+	if r.Quality != nil {
+		words = append(words, fmt.Sprintf("quality %d", *r.Quality))
+	}
+	if r.MinScore != nil && *r.MinScore == 0 {
+		words = append(words, "any score")
+	} else if r.MinScore != nil {
+		words = append(words, fmt.Sprintf("score at least %g", *r.MinScore))
+	}
+	if r.MinPSNR != nil && *r.MinPSNR == 0 {
+		words = append(words, "any PSNR")
+	} else if r.MinPSNR != nil {
 		words = append(words, fmt.Sprintf("at least %g dB", *r.MinPSNR))
 	}
 	if r.Anchor != nil {

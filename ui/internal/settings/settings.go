@@ -86,8 +86,8 @@ func (v *View) compression() fyne.CanvasObject {
 	return kit.Card(kit.Heading("Compression"),
 		v.choice("Effort", "More effort takes longer, for smaller files", "effort",
 			[]string{"Fast", "Normal", "Best"}, []any{"fast", "normal", "best"}, func(s values) any { return s.Effort }),
-		v.slider("AVIF quality", "Of the lossy AVIF in each contest", "compress.avif_quality", 99, func(s values) int { return s.Compress.AVIFQuality }),
-		v.slider("WebP quality", "Of the lossy WebP in each contest", "compress.webp_quality", 100, func(s values) int { return s.Compress.WebPQuality }),
+		v.slider("AVIF quality", "Raised where the score is too low", "compress.avif_quality", 99, func(s values) int { return s.Compress.AVIFQuality }),
+		v.slider("WebP quality", "Raised where the score is too low", "compress.webp_quality", 100, func(s values) int { return s.Compress.WebPQuality }),
 		v.number("Cache limit, MB", "Finished work that is kept for next time", "cache.limit_mb", func(s values) float64 { return float64(s.Cache.LimitMB) }),
 		encoder)
 }

@@ -56,7 +56,8 @@ func newBoard(v *View) *board {
 		size: kit.Strong(""), fill: kit.Strong(""), download: kit.Strong(""), memory: kit.Strong(""),
 	}
 	b.viewer = b.camera.NewViewer()
-	b.viewer.OnTapped, b.viewer.OnHovered = b.tapped, b.hovered
+	b.viewer.OnTapped = b.tapped
+	b.viewer.OnHovered = b.hovered
 	b.crops = widget.NewCheck("Crops", func(bool) { b.paint() })
 	b.crops.Checked = true
 	b.header = kit.Row(look.Margin, kit.Grow(kit.Column(0, b.name, b.format)),
@@ -121,7 +122,8 @@ func (b *board) show(key, sprite string) {
 // load leaves the old picture up meanwhile, so that a saved sprite does not blink.
 func (b *board) load() {
 	file, key, result, pictures := b.sheet.Best().File, b.sheet.Key, b.view.catalog.result, b.view.pictures
-	b.file, b.pixels = file, nil
+	b.file = file
+	b.pixels = nil
 	view.Run(b.view.host, &b.loading, func(ctx context.Context) (*image.NRGBA, error) {
 		return pictures.Load(ctx, result, file)
 	}, func(pixels *image.NRGBA, err error) {
@@ -135,7 +137,8 @@ func (b *board) load() {
 
 func (b *board) rest() {
 	b.loading.Stop()
-	b.file, b.pixels = digest.File{}, nil
+	b.file = digest.File{}
+	b.pixels = nil
 	b.viewer.Say("")
 }
 
@@ -192,7 +195,8 @@ func (b *board) hovered(pixel image.Point) {
 		text = fmt.Sprintf("%d, %d", pixel.X, pixel.Y)
 	}
 	if found := b.sheet.At(pixel); len(found) > 0 {
-		text, ring = path.Base(found[0].Path)+" · "+text, found[0].From
+		text = path.Base(found[0].Path) + " · " + text
+		ring = found[0].From
 	}
 	b.status.SetText(text)
 	b.viewer.Ring(ring)

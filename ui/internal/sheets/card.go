@@ -42,7 +42,8 @@ func newCard(v *View) *card {
 		view: v, camera: viewer.NewSharedCamera(v.host, &v.backdrop), name: kit.Strong("").Elastic(), verdict: kit.NewParagraph("", look.Muted),
 		rect: kit.Caption("").In(look.Ink).Elastic(), trim: kit.Caption("").In(look.Ink).Elastic(), twins: kit.Caption("").Elastic(),
 	}
-	c.published, c.source = c.camera.NewViewer(), c.camera.NewViewer()
+	c.published = c.camera.NewViewer()
+	c.source = c.camera.NewViewer()
 	c.play = kit.Quiet("Play", theme.MediaPlayIcon(), func() { v.play(c.sprite.Path) })
 	file := kit.Quiet("", theme.FolderOpenIcon(), func() { v.host.Show(view.Library, c.sprite.Path) })
 	well := func(label string, s *viewer.Viewer) fyne.CanvasObject {
@@ -88,7 +89,7 @@ func (c *card) show(sheet preview.Sheet, sprite preview.Sprite) {
 		} else if err != nil {
 			c.verdict.Set(viewer.ExplainUnread(c.view.host, sprite.Path, err), look.Muted)
 		} else {
-			c.verdict.Set(verdictOf(crop, sheet))
+			c.verdict.Set(verdictOf(crop, sheet, c.view.catalog.scores.Of(sheet, sprite)))
 		}
 		c.reveal(true)
 	})
@@ -123,7 +124,7 @@ func trimText(cut preview.Cut) string {
 	return fmt.Sprintf("From %s, at offset %d, %d", viewer.Dimensions(cut.Size.X, cut.Size.Y), cut.At.X, cut.At.Y)
 }
 
-func verdictOf(crop preview.Crop, sheet preview.Sheet) (string, look.Tone) {
+func verdictOf(crop preview.Crop, sheet preview.Sheet, score float64) (string, look.Tone) {
 	switch {
 	case crop.Source == nil:
 		return "Its source is not on this computer.", look.Muted
@@ -131,8 +132,11 @@ func verdictOf(crop preview.Crop, sheet preview.Sheet) (string, look.Tone) {
 		return "The file has changed since it was packed.", look.Warn
 	case crop.Wrong == 0:
 		return "Every pixel matches its source.", look.Good
-	case sheet.Best().Damage != nil && crop.Alike:
-		return fmt.Sprintf("It matches, but for %s's loss.", viewer.Winner(sheet.Tier)), look.Good
+	case sheet.Best().Damage == nil:
+		return fmt.Sprintf("It differs from its source in %s.", size.Plural(crop.Wrong, "pixel")), look.Bad
+	case score == 0:
+		return "It is lossy, and was compressed on another computer. Compare gives its score.", look.Warn
 	}
-	return fmt.Sprintf("It differs from its source in %s.", size.Plural(crop.Wrong, "pixel")), look.Bad
+	text, tone := viewer.Score(score)
+	return fmt.Sprintf("Score %s, as %s.", text, viewer.Winner(sheet.Tier)), tone
 }

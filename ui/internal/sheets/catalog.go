@@ -18,7 +18,8 @@ type catalog struct {
 	result  *pipeline.Result
 	summary string
 	sheets  []preview.Sheet
-	// packing changes whenever any sheet's pixels do.
+	scores  preview.Scores
+	// packing changes whenever any sheet's pixels or winner do.
 	packing    digest.Recipe
 	animations map[string]preview.Animation
 	// animated gives the animation of each baked sheet and numbered sprite.
@@ -29,18 +30,18 @@ type catalog struct {
 
 func catalogOf(r *pipeline.Result) *catalog {
 	c := &catalog{result: r, sheets: preview.Sheets(r.Catalog), animations: map[string]preview.Animation{}, animated: map[string]string{}}
+	c.scores = r.Winners.Damage()
 	var files []digest.File
 	var download size.FileBytes
 	for _, s := range c.sheets {
-		files = append(files, s.Original.File)
+		files = append(files, s.Original.File, s.Best().File)
 		download += s.Best().Bytes
 		c.sheetItems = append(c.sheetItems, viewer.Item{
 			Key: s.Key, Picture: s.Key, Title: sheetName(s), Note: s.Memory().String(), Tone: look.Muted,
 			Caption: viewer.Dimensions(s.Size.W, s.Size.H) + " · " + size.Plural(len(s.Sprites), "sprite"),
 		})
 		for _, sprite := range s.Sprites {
-			name, place := nameAndPlace(format.Stem(sprite.Path))
-			c.spriteItems = append(c.spriteItems, viewer.Item{Key: sprite.Path, Picture: sprite.Path, Title: name, Caption: place})
+			c.spriteItems = append(c.spriteItems, spriteItem(sprite.Path))
 		}
 	}
 	for _, a := range preview.Animations(r.Catalog, r.Project.Settings.Export.FPS) {
@@ -71,6 +72,11 @@ func (c *catalog) add(a preview.Animation) {
 	c.animationItems = append(c.animationItems, viewer.Item{
 		Key: key, Picture: first.Path, Title: animationName(a), Caption: place, Note: size.Plural(first.Count, "frame"), Tone: look.Muted,
 	})
+}
+
+func spriteItem(path string) viewer.Item {
+	name, place := nameAndPlace(format.Stem(path))
+	return viewer.Item{Key: path, Picture: path, Title: name, Caption: place}
 }
 
 // sheetName is the sheet's published name, less its folder and hash.

@@ -53,9 +53,15 @@ type View struct {
 // New returns the view.
 func New(host view.Host) view.View {
 	v := &View{host: host, pictures: preview.NewPictures(pictureLimit)}
-	v.board, v.card, v.player, v.check = newBoard(v), newCard(v), newPlayer(v), newCheck(v)
+	v.board = newBoard(v)
+	v.card = newCard(v)
+	v.player = newPlayer(v)
+	v.check = newCheck(v)
 	v.thumbList = viewer.NewThumbList(host, v.open)
-	v.tabs = kit.NewSegments([]string{sheetsTab, animationsTab}, func(tab string) { v.switchTo(tab); v.resume() })
+	v.tabs = kit.NewSegments([]string{sheetsTab, animationsTab}, func(tab string) {
+		v.switchTo(tab)
+		v.resume()
+	})
 	v.search = kit.Search("Find a sprite", func(string) { v.searched() })
 	v.search.OnSubmitted = func(string) { v.thumbList.Step(fyne.KeyDown) }
 	v.side = kit.Column(look.Gap+look.Tight, kit.Grow(v.thumbList.Content), v.card.content)
@@ -161,7 +167,8 @@ func (v *View) playing() bool { return v.tabs.Selected() == animationsTab }
 
 func (v *View) switchTo(tab string) {
 	v.tabs.Select(tab)
-	v.search.Text, v.search.PlaceHolder = "", "Find a sprite"
+	v.search.Text = ""
+	v.search.PlaceHolder = "Find a sprite"
 	if v.playing() {
 		v.search.PlaceHolder = "Find an animation"
 		v.board.rest()
@@ -220,14 +227,20 @@ func (v *View) list() {
 	noun, selected := "sheet", v.board.sheet.Key
 	switch {
 	case v.playing():
-		l, noun, selected = viewer.Listing{Items: viewer.Search(c.animationItems, query)}, "animation", v.player.name
+		l = viewer.Listing{Items: viewer.Search(c.animationItems, query)}
 		l.Empty = "No animations yet. Number some sprites, such as walk_1, walk_2 and walk_3, or drop a baked unit on an animations zone."
+		noun = "animation"
+		selected = v.player.name
 	case query != "":
-		l, noun, selected = viewer.Listing{Items: viewer.Search(c.spriteItems, query)}, "sprite", v.board.sprite
-	case len(v.check.faults) > 0:
-		l, noun, selected = viewer.Listing{Items: v.check.items()}, "faulty crop", v.board.sprite
+		l = viewer.Listing{Items: viewer.Search(c.spriteItems, query)}
+		noun = "sprite"
+		selected = v.board.sprite
+	case len(v.check.items) > 0:
+		l = viewer.Listing{Items: v.check.items, Notes: "score", Heading: " to look at"}
+		noun = "crop"
+		selected = v.board.sprite
 	}
-	l.Heading = size.Plural(len(l.Items), noun)
+	l.Heading = size.Plural(len(l.Items), noun) + l.Heading
 	if query != "" {
 		l.Empty = fmt.Sprintf("No %s has “%s” in its name.", noun, query)
 	}

@@ -1,6 +1,7 @@
 package sheets
 
 import (
+	"fmt"
 	"image"
 	"os"
 	"path/filepath"
@@ -8,6 +9,7 @@ import (
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/test"
+	"fyne.io/fyne/v2/widget"
 
 	"spritekiln/pipeline"
 	"spritekiln/pipeline/format"
@@ -15,6 +17,7 @@ import (
 	"spritekiln/pipeline/project"
 	"spritekiln/pipeline/source"
 	"spritekiln/preview"
+	"spritekiln/ui/internal/look"
 	"spritekiln/ui/internal/view"
 	"spritekiln/ui/internal/view/viewtest"
 	"spritekiln/ui/internal/viewer/viewertest"
@@ -61,7 +64,7 @@ func TestAClickedSpriteIsCutFromThePublishedWinner(t *testing.T) {
 	frame := format.RectOf(preview.ArtAt(r.Catalog, ranger).Crop)
 	click := viewertest.Over(v.board.viewer, image.Pt(frame.X+3, frame.Y+4))
 	v.board.viewer.Tapped(click)
-	await(t, h, v, "ranger", "30 × 36 at", "From 48 × 48, at offset 5, 9", "1 identical sprite", "It matches, but for")
+	await(t, h, v, "ranger", "30 × 36 at", "From 48 × 48, at offset 5, 9", "1 identical sprite", fmt.Sprintf("Score %d · ", int(r.Winners.Damage()[ranger].Score)))
 	data, _ := r.Read(sheet.Best().File)
 	winner, err := source.DecodePublished(data)
 	if err != nil {
@@ -118,6 +121,25 @@ func TestCheckEveryCrop(t *testing.T) {
 	await(t, h, v, "Every pixel matches")
 	if v.check.notice.Visible() {
 		t.Error("the outcome outlived its sheets")
+	}
+}
+
+func TestADamagedSpriteIsNeverGreen(t *testing.T) {
+	p := viewertest.New(t)
+	p.Edit(project.SetRule("units/elves", "quality", 5), project.SetRule("units/elves", "min_score", 0))
+	r := p.Build(progress.Compress)
+	worst := preview.Rank(r.Winners.Damage())[0]
+	h, v := open(t, r)
+	viewtest.Tap(t, v.Content(), "Check every crop")
+	score := fmt.Sprintf("%d · visible", int(worst.Score))
+	await(t, h, v, "compression shows on", "Lowest score: "+score, "Score "+score)
+	if v.check.text.Tone != look.Bad || !v.thumbList.Has(worst.Path) {
+		t.Errorf("the outcome is in %s, and lists %v", v.check.text.Tone, v.thumbList.Items())
+	}
+	for _, verdict := range viewtest.All[*widget.RichText](v.card.verdict) {
+		if tone := verdict.Segments[0].(*widget.TextSegment).Style.ColorName; tone != look.Bad {
+			t.Errorf("the sprite's verdict is in %s", tone)
+		}
 	}
 }
 
