@@ -7,8 +7,8 @@
 package asset
 
 import (
+	"cmp"
 	"encoding/json"
-	"path"
 	"strings"
 
 	"spritekiln/budget/size"
@@ -27,8 +27,10 @@ type Source struct {
 	// Version identifies the file's bytes, or what a unit.json says.
 	Version digest.Content `json:"source,omitempty"`
 	// Bytes is the size of an image as the artist saved it. A lock of version 1 lacks it.
-	Bytes  size.FileBytes `json:"bytes,omitempty"`
-	Assets []Asset        `json:"assets,omitempty"`
+	Bytes size.FileBytes `json:"bytes,omitempty"`
+	// Derived means that nothing published is a copy of the whole file.
+	Derived bool    `json:"derived,omitempty"`
+	Assets  []Asset `json:"assets,omitempty"`
 }
 
 // First returns the source's first asset, or the zero Asset if it has none.
@@ -40,8 +42,7 @@ func (s Source) First() Asset {
 }
 
 // Asset is something that a game asks for by name. It has the payload of its
-// kind. An image, a baked sheet and a still also have a picture, at the path of
-// their source.
+// kind. An image, a baked sheet and a still also have a picture.
 type Asset struct {
 	Name string `json:"name"`
 	Kind Kind   `json:"kind"`
@@ -52,7 +53,27 @@ type Asset struct {
 	Media   *Variant `json:"media,omitempty"`
 	Unit    *Unit    `json:"unit,omitempty"`
 	Baked   *Baked   `json:"baked,omitempty"`
+
+	// Picture is the key of its picture, where that is not the path of its source.
+	Picture string `json:"picture,omitempty"`
+	// Frame counts from 1, for a source that is one frame of a baked sheet.
+	Frame int `json:"frame,omitempty"`
+
+	// The rest is what the file itself says. A rule wins over it.
+	Playback
+	Anchor  *[2]float64     `json:"anchor,omitempty"`
+	Borders *format.Borders `json:"borders,omitempty"`
 }
+
+// Playback is how a file says that an animation plays.
+type Playback struct {
+	// Millis holds the time of a sprite's one frame, or of each of a baked sheet's.
+	Millis []int `json:"millis,omitempty"`
+	Once   bool  `json:"once,omitempty"`
+}
+
+// PictureKey returns the key of the asset's picture, given the path of its source.
+func (a Asset) PictureKey(path string) string { return cmp.Or(a.Picture, path) }
 
 // Sprite is an image that is packed. Where it is packed is for its sheet to say,
 // so a sprite that only moves does not change.
@@ -114,10 +135,19 @@ type Baked struct {
 	Block int `json:"block,omitempty"`
 }
 
-// UnitName returns "faction/unit" for a file in a unit's folder, with the
-// faction in lower case like its group.
+// UnitFolder returns the folder of the unit that a file of baked animations is of. A
+// file beside the units' folders is a unit by itself, in a folder of its own name.
+func UnitFolder(file string) string {
+	parts := strings.SplitN(file, "/", 4)
+	if len(parts) < 4 {
+		return format.Stem(file)
+	}
+	return file[:len(file)-len(parts[3])-1]
+}
+
+// UnitName returns "faction/unit" for such a file, with the faction in lower case like its group.
 func UnitName(file string) string {
-	_, name, _ := strings.Cut(path.Dir(file), "/")
+	_, name, _ := strings.Cut(UnitFolder(file), "/")
 	faction, unit, _ := strings.Cut(name, "/")
 	return format.Lower(faction) + "/" + unit
 }

@@ -11,7 +11,7 @@ func (g Group) SourceBytes() map[string]size.FileBytes {
 		case s.Bytes > 0:
 			all[path] = s.Bytes
 		case a.Kind.HasPicture():
-			all[path] = g.Pictures[path].Full().Original.Bytes
+			all[path] = g.Pictures[a.PictureKey(path)].Full().Original.Bytes
 		case a.Sprite != nil && a.Sprite.Single != nil:
 			all[path] = a.Sprite.Single.Bytes
 		case a.Sprite != nil:

@@ -215,23 +215,21 @@ func (g Group) Holds(sprites map[string]*Sprite) bool {
 // DropUnused deletes, in place, the pictures and the places on sheets that no
 // asset needs. A still that was cut from a sheet stays while its unit has one.
 func (g Group) DropUnused() {
-	sprites := g.Sprites()
+	sprites, owners := g.Sprites(), g.Owners()
 	animated := map[string]bool{}
-	for path, a := range g.Assets() {
-		if a.Baked != nil {
-			animated[UnitName(path)] = true
-		}
+	for key, owner := range owners {
+		animated[UnitName(key)] = animated[UnitName(key)] || owner.Baked != nil
 	}
 	for key, p := range g.Pictures {
-		source, hasSource := g.Sources[key]
-		used := source.First().Kind == p.Kind
+		owner, owned := owners[key]
+		used := owner.Kind == p.Kind
 		switch {
 		case p.Kind == KindSheet:
 			p.Sprites = maps.Clone(p.Sprites)
 			maps.DeleteFunc(p.Sprites, func(name string, _ Placement) bool { return sprites[name] == nil })
 			g.Pictures[key] = p
 			used = len(p.Sprites) > 0
-		case p.Kind == KindStill && !hasSource:
+		case p.Kind == KindStill && !owned:
 			used = animated[UnitName(key)]
 		}
 		if !used {
@@ -240,12 +238,33 @@ func (g Group) DropUnused() {
 	}
 }
 
-// BakedSheets returns the baked sheets of the unit called "faction/unit", by path.
+// Owner is the asset that a picture shows.
+type Owner struct {
+	Asset
+	// Paths holds its sources in order. There are several for a run of numbered frames.
+	Paths []string
+}
+
+// Owners returns the owner of each picture, by key. Sheets and cut stills have none.
+func (g Group) Owners() map[string]Owner {
+	owners := map[string]Owner{}
+	for path, a := range g.Assets() {
+		if key := a.PictureKey(path); a.Kind.HasPicture() {
+			owners[key] = Owner{a, append(owners[key].Paths, path)}
+		}
+	}
+	for _, owner := range owners {
+		slices.Sort(owner.Paths)
+	}
+	return owners
+}
+
+// BakedSheets returns the baked sheets of the unit called "faction/unit", by their pictures' keys.
 func (g Group) BakedSheets(unit string) map[string]*Baked {
 	sheets := map[string]*Baked{}
 	for path, a := range g.Assets() {
 		if a.Baked != nil && UnitName(path) == unit {
-			sheets[path] = a.Baked
+			sheets[a.PictureKey(path)] = a.Baked
 		}
 	}
 	return sheets

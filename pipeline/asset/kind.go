@@ -15,5 +15,5 @@ const (
 	KindStill  Kind = "still"  // a unit's stand-in
 )
 
-// HasPicture reports whether an asset of this kind has a picture at its source's path.
+// HasPicture reports whether an asset of this kind has a picture of its own.
 func (k Kind) HasPicture() bool { return k == KindImage || k == KindBaked || k == KindStill }

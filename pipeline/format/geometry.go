@@ -39,3 +39,11 @@ func (g Grid) Cell(n int, frame Size) image.Rectangle {
 
 // Divides reports whether the grid cuts a picture into whole frames.
 func (g Grid) Divides(s Size) bool { return s.W%g.Columns == 0 && s.H%g.Rows == 0 }
+
+// BordersOf reads left, top, right and bottom. Nil stays nil.
+func BordersOf(sides *[4]int) *Borders {
+	if sides == nil {
+		return nil
+	}
+	return &Borders{Left: sides[0], Top: sides[1], Right: sides[2], Bottom: sides[3]}
+}

@@ -45,7 +45,7 @@ func (l *pathLine) check(path string) error {
 func checkAsset(path string, a asset.Asset) error {
 	_, file := a.File()
 	switch {
-	case !format.SafePath(a.Name):
+	case !format.SafePath(a.Name) || !format.SafePath(a.PictureKey(path)):
 		return errOutside
 	case !whole(path, a):
 		return errIncomplete
@@ -68,10 +68,10 @@ func checkAsset(path string, a asset.Asset) error {
 
 // whole reports whether an asset has the payload of its kind, and no other.
 func whole(path string, a asset.Asset) bool {
-	inUnit := strings.Count(path, "/") == 3
+	inUnit := strings.Count(a.PictureKey(path), "/") == 3
 	anywhere := a.Kind == asset.KindSprite || a.Kind == asset.KindImage || a.Kind == asset.KindMedia
 	ofUnit := a.Kind == asset.KindUnit || a.Kind == asset.KindBaked || a.Kind == asset.KindStill
-	return (anywhere || ofUnit && inUnit) &&
+	return (anywhere || ofUnit && inUnit) && (a.Frame == 0 || a.Frame > 0 && a.Baked != nil) &&
 		(a.Sprite != nil) == (a.Kind == asset.KindSprite) && (a.Media != nil) == (a.Kind == asset.KindMedia) &&
 		(a.Unit != nil) == (a.Kind == asset.KindUnit) && (a.Baked != nil) == (a.Kind == asset.KindBaked)
 }
@@ -103,7 +103,7 @@ func (l *pictureLine) check(key string) error {
 func (l *pictureLine) belongsAt(key string) bool {
 	switch l.Kind {
 	case asset.KindSheet:
-		return strings.Count(l.Group, "/") == 1 && key == format.SheetPath(l.Group, format.SheetNumber(key))
+		return strings.Count(l.Group, "/") <= 1 && key == format.SheetPath(l.Group, format.SheetNumber(key))
 	case asset.KindImage, asset.KindBaked, asset.KindStill:
 		return l.Group == format.GroupOf(key) && l.Sprites == nil
 	}

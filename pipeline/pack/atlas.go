@@ -27,16 +27,10 @@ type sheet struct {
 
 // packAtlas lays out and draws the group's sheets. It leaves them as they were
 // rather than lose a sprite that it cannot draw.
-func (g *group) packAtlas(ctx context.Context, files []*source.File) error {
-	files = ofKind(files, asset.KindSprite)
-	all, err := g.sprites(ctx, files)
-	defer func() {
-		for _, s := range all {
-			g.letGo(s)
-		}
-	}()
-	if err != nil || len(files) == 0 && g.carriedAtlasIsCurrent(all) {
-		return err
+func (g *group) packAtlas(ctx context.Context, _ []*source.File) error {
+	all := g.sprites()
+	if len(g.measured) == 0 && g.carriedAtlasIsCurrent(all) {
+		return nil
 	}
 	for {
 		placed, next := g.layOut(all)
@@ -92,6 +86,7 @@ func (g *group) drop(lacking []*sprite, all sprites) bool {
 			held = append(held, s.path)
 		}
 	}
+	held = slices.Compact(slices.Sorted(slices.Values(held)))
 	if len(held) > 0 {
 		g.held = append(g.held, held...)
 		g.report(problem.Problem{
@@ -103,7 +98,9 @@ func (g *group) drop(lacking []*sprite, all sprites) bool {
 		return false
 	}
 	for _, s := range lacking {
-		delete(all, s.name)
+		for _, a := range s.source.Assets {
+			delete(all, a.Name)
+		}
 		delete(g.made.Sources, s.path)
 	}
 	return true

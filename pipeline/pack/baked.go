@@ -9,26 +9,26 @@ import (
 	"spritekiln/pipeline/digest"
 	"spritekiln/pipeline/internal/codec"
 	"spritekiln/pipeline/internal/raster"
+	"spritekiln/pipeline/source"
 )
 
 // putBaked records a sheet at each tier, drawing those that differ from the
 // artist's file.
 func (g *group) putBaked(ctx context.Context, u *unit, b *baked) (err error) {
 	tiers := b.shapes(g.Settings.Animations, u.factor(g.Settings))
-	pixels := recipeOf(b.File, b.about.Grid, tiers)
+	pixels := recipeOf(b.Version, b.Data, b.about.Grid, tiers)
 	for i, tier := range tiers {
 		tiers[i].Original = b.measured.Original
 		if tier.Frame == b.about.Frame && tier.Cells == nil {
 			continue
 		}
 		reshape := func(img *image.NRGBA) *image.NRGBA { return b.reshape(img, tier) }
-		tiers[i].Original, err = g.redraw(ctx, b, recipeOf(b.File, b.about.Grid, tier), reshape)
+		tiers[i].Original, err = g.redraw(ctx, b, recipeOf(b.Version, b.Data, b.about.Grid, tier), reshape)
 		if err != nil {
 			return err
 		}
 	}
 	g.checkTexture(b.Path, tiers[0].Size, "Turn on shrink under [animations], or bake smaller frames.")
-	g.putSource(b.Path, b.source)
 	g.putPicture(b.Path, asset.Picture{Kind: asset.KindBaked, Data: b.Data, Pixels: pixels, Tiers: tiers})
 	return nil
 }
@@ -41,11 +41,11 @@ func (g *group) redraw(ctx context.Context, b *baked, recipe digest.Recipe, draw
 			return nil, err
 		}
 		defer release()
-		img, err := b.Decode()
+		img, err := source.Load(g.store, b.sources[0].path, b.measured.Original, b.Data)
 		if err != nil {
 			return nil, err
 		}
-		return codec.EncodePNG(draw(img)), nil
+		return codec.EncodeOriginal(draw(img), b.Data), nil
 	})
 	return asset.Variant{Format: "png", File: png}, err
 }

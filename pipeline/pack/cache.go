@@ -2,6 +2,7 @@ package pack
 
 import (
 	"maps"
+	"slices"
 	"sync"
 
 	"spritekiln/pipeline/digest"
@@ -12,12 +13,12 @@ import (
 )
 
 // revision changes whenever the same files would give other measurements or pixels.
-const revision = 3
+const revision = 5
 
 // cacheRecord is what a group remembers between runs. One record holds it all,
 // since a file for each sprite would cost more than the rest of an unchanged build.
 type cacheRecord struct {
-	Measured map[source.MeasureKey]source.Measurement
+	Measured map[source.MeasureKey]source.Reading
 	// Drawn holds the PNG of each picture that was drawn, by its recipe.
 	Drawn map[digest.Recipe]digest.File
 	Draft draft
@@ -50,16 +51,18 @@ func openCache(store *cache.Store, group string) *packCache {
 		c.last = cacheRecord{}
 	}
 	c.next = cacheRecord{
-		Measured: make(map[source.MeasureKey]source.Measurement, len(c.last.Measured)),
+		Measured: make(map[source.MeasureKey]source.Reading, len(c.last.Measured)),
 		Drawn:    map[digest.Recipe]digest.File{}, Draft: c.last.Draft,
 	}
 	return c
 }
 
-// measurement calls measure only if the result is not at hand.
-func (c *packCache) measurement(key source.MeasureKey, measure func() (source.Measurement, error)) (m source.Measurement, err error) {
+// reading calls measure only if the result is not at hand.
+func (c *packCache) reading(key source.MeasureKey, measure func() (source.Reading, error)) (m source.Reading, err error) {
 	m, cached := c.last.Measured[key]
-	cached = cached && (m.Original.Hash == key.Version || c.store.Has(m.Original.File))
+	cached = cached && !slices.ContainsFunc(m.Parts, func(part source.Measurement) bool {
+		return part.Original.Hash != key.Version && !c.store.Has(part.Original.File)
+	})
 	if !cached {
 		m, err = measure()
 	}

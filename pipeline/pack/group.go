@@ -29,6 +29,8 @@ type group struct {
 	held     []string
 	problems problem.List
 	units    []*unit
+	// measured holds the sprites that the files give.
+	measured []*sprite
 }
 
 func (g *group) pack(ctx context.Context) (err error) {
@@ -37,8 +39,13 @@ func (g *group) pack(ctx context.Context) (err error) {
 	}
 	g.made = g.carried.Clone()
 	g.cache = openCache(g.store, g.name)
+	defer func() {
+		for _, s := range g.measured {
+			g.letGo(s)
+		}
+	}()
 	files := g.admit()
-	for _, step := range []func(context.Context, []*source.File) error{g.packLoose, g.packUnits, g.packAtlas} {
+	for _, step := range []func(context.Context, []*source.File) error{g.packImages, g.packUnits, g.packAtlas} {
 		err = step(ctx, files)
 		if err != nil {
 			break
@@ -75,16 +82,19 @@ func (g *group) admit() (admitted []*source.File) {
 	return admitted
 }
 
-// takeName reports whether a file may replace its rival, if it has one.
-func (g *group) takeName(path, rival string) bool {
-	if rival == "" || g.MayDrop(rival) {
-		delete(g.made.Sources, rival)
+// takeName reports whether a file may replace the carried sources that have its name.
+func (g *group) takeName(path string, rivals ...string) bool {
+	held := slices.DeleteFunc(slices.Clone(rivals), func(rival string) bool { return rival == "" || g.MayDrop(rival) })
+	if len(held) == 0 {
+		for _, rival := range rivals {
+			delete(g.made.Sources, rival)
+		}
 		return true
 	}
-	g.held = append(g.held, rival)
+	g.held = append(g.held, held...)
 	g.report(problem.Problem{
 		Severity: problem.Warning, Path: path,
-		Text: fmt.Sprintf("Skipped: it has the same name as the published %s, apart from capitals or extension.", rival),
+		Text: fmt.Sprintf("Skipped: it has the same name as the published %s, apart from capitals or extension.", held[0]),
 		Fix:  "Rename it, or let that file go.", Action: problem.AllowRemovals,
 	})
 	return false
@@ -94,17 +104,17 @@ func ofKind(files []*source.File, kinds ...asset.Kind) []*source.File {
 	return slices.DeleteFunc(slices.Clone(files), func(f *source.File) bool { return !slices.Contains(kinds, f.Kind) })
 }
 
-// measure returns what is known of an image. The part of a sprite that is packed
-// comes with it, if the image had to be decoded.
-func (g *group) measure(ctx context.Context, f *source.File, key source.MeasureKey) (m source.Measurement, part *image.NRGBA, err error) {
+// measure returns what is known of a file. The packed parts of its sprites come with
+// it, if the file had to be decoded.
+func (g *group) measure(ctx context.Context, f *source.File, key source.MeasureKey) (r source.Reading, packed []*image.NRGBA, err error) {
 	defer g.meter.Step(f.Path, 1)
 	reserve := func(bytes size.DecodedBytes) (func(), error) { return g.reserve(ctx, bytes) }
-	m, err = g.cache.measurement(key, func() (source.Measurement, error) {
-		m, part, err = f.Measure(g.store, key, reserve)
-		return m, err
+	r, err = g.cache.reading(key, func() (source.Reading, error) {
+		r, packed, err = f.Measure(g.store, key, reserve)
+		return r, err
 	})
-	g.report(m.Problems.At(f.Path)...)
-	return m, part, err
+	g.report(r.Problems.At(f.Path)...)
+	return r, packed, err
 }
 
 func (g *group) putSource(path string, s asset.Source) {

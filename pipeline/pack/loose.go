@@ -3,6 +3,7 @@ package pack
 import (
 	"context"
 	"fmt"
+	"slices"
 
 	"spritekiln/budget/size"
 	"spritekiln/pipeline/asset"
@@ -16,36 +17,44 @@ import (
 // safeTexture is the longest side that every phone can hold as a texture.
 const safeTexture = 4096
 
-// packLoose records the files that are published as they are.
-func (g *group) packLoose(ctx context.Context, files []*source.File) error {
-	files = ofKind(files, asset.KindImage, asset.KindMedia)
-	return parallel.Each(ctx, len(files), func(i int) error {
-		if files[i].Kind == asset.KindMedia {
-			return g.collect(g.putMedia(files[i]))
+// packImages records the files that are published as they are, and measures the
+// sprites. Only reading a file tells whether it has frames, which are always sprites.
+func (g *group) packImages(ctx context.Context, files []*source.File) error {
+	files = ofKind(files, asset.KindSprite, asset.KindImage, asset.KindMedia)
+	found := make([][]*sprite, len(files))
+	err := parallel.Each(ctx, len(files), func(i int) error {
+		f := files[i]
+		if f.Kind == asset.KindMedia {
+			return g.collect(g.putMedia(f))
 		}
-		s, err := g.putImage(ctx, files[i])
-		g.checkTexture(files[i].Path, s, "Scale it down, or cut it into parts.")
+		r, packed, err := g.measure(ctx, f, f.MeasureKey())
+		switch {
+		case err != nil:
+		case r.Parts[0].Pixels == "":
+			g.putImage(f, r)
+			g.checkTexture(f.Path, r.Parts[0].Size, "Scale it down, or cut it into parts.")
+		default:
+			found[i], err = g.spritesOf(f, r, packed)
+		}
 		return g.collect(err)
 	})
+	g.measured = slices.Concat(found...)
+	return err
 }
 
-// putImage records a file that is a picture of its own, and returns its size.
-func (g *group) putImage(ctx context.Context, f *source.File) (format.Size, error) {
-	m, _, err := g.measure(ctx, f, f.MeasureKey())
-	if err != nil {
-		return format.Size{}, err
-	}
-	g.putSource(f.Path, f.AsImage(m))
+// putImage records a file that is a picture of its own.
+func (g *group) putImage(f *source.File, r source.Reading) {
+	m := r.Parts[0]
+	g.putSource(f.Path, f.AsImages(r, false))
 	g.putPicture(f.Path, asset.Picture{
-		Kind: f.Kind, Data: f.Data, Pixels: recipeOf(f),
+		Kind: f.Kind, Data: f.Data, Pixels: recipeOf(f.Version, f.Data),
 		Tiers: []asset.Tier{{Scale: 1, Size: m.Size, Original: m.Original}},
 	})
-	return m.Size, nil
 }
 
-// recipeOf identifies the pixels that are made from a file in some way.
-func recipeOf(f *source.File, how ...any) digest.Recipe {
-	return digest.RecipeOf(codec.Revision, f.Version, f.Data, how)
+// recipeOf identifies the pixels that are made from a version of a file in some way.
+func recipeOf(version digest.Content, alphaIsData bool, how ...any) digest.Recipe {
+	return digest.RecipeOf(codec.Revision, version, alphaIsData, how)
 }
 
 func (g *group) checkTexture(key string, s format.Size, fix string) {

@@ -50,7 +50,7 @@ func (g *group) render(ctx context.Context, s *sheet, all sprites) ([]byte, erro
 	if len(s.lacking) > 0 {
 		return nil, errLacking
 	}
-	return codec.EncodePNG(canvas), nil
+	return codec.EncodeOriginal(canvas, s.picture.Data), nil
 }
 
 // drawingOrder puts the local sprites first, and then the others by the sheet
@@ -81,7 +81,7 @@ func (c *carrier) partOf(ctx context.Context, s *sprite) (*image.NRGBA, error) {
 		return s.kept, nil
 	}
 	if s.file != nil {
-		img, err := s.file.Decode()
+		img, err := source.Load(c.store, s.path, s.original, s.Data)
 		if err != nil {
 			return nil, err
 		}

@@ -1,15 +1,14 @@
 package pack
 
 import (
-	"context"
 	"fmt"
 	"image"
+	"maps"
 	"slices"
 
 	"spritekiln/budget/size"
 	"spritekiln/pipeline/asset"
 	"spritekiln/pipeline/format"
-	"spritekiln/pipeline/internal/parallel"
 	"spritekiln/pipeline/pack/internal/layout"
 	"spritekiln/pipeline/problem"
 	"spritekiln/pipeline/source"
@@ -23,6 +22,8 @@ type sprite struct {
 	source asset.Source
 	// file is nil for a sprite whose pixels have to be carried over from what was published.
 	file *source.File
+	// original is the whole of a sprite that has a file.
+	original asset.Variant
 	// kept is the part that is packed, if it has been decoded and there was memory to keep it.
 	kept *image.NRGBA
 }
@@ -38,41 +39,79 @@ func (all sprites) assets() map[string]*asset.Sprite {
 	return assets
 }
 
-// sprites returns the files that can be packed, and all that is carried besides.
-func (g *group) sprites(ctx context.Context, files []*source.File) (sprites, error) {
-	measured := make([]*sprite, len(files))
-	err := parallel.Each(ctx, len(files), func(i int) (err error) {
-		measured[i], err = g.measureSprite(ctx, files[i])
-		return g.collect(err)
-	})
-	all := make(sprites, len(files))
-	for _, s := range measured {
-		if s != nil {
-			all[s.name] = s
-		}
+// sprites returns those that the files give, and all that is carried besides. A frame
+// that a file no longer has is in neither.
+func (g *group) sprites() sprites {
+	all := make(sprites, len(g.measured))
+	bySource := map[string][]*sprite{}
+	for _, s := range g.measured {
+		bySource[s.path] = append(bySource[s.path], s)
 	}
 	for path, a := range g.made.Assets() {
-		if a.Sprite != nil && all[a.Name] == nil {
+		if a.Sprite != nil && bySource[path] == nil {
 			all[a.Name] = &sprite{Sprite: a.Sprite, name: a.Name, path: path, source: g.made.Sources[path]}
 		}
 	}
-	return all, err
+	// A file of its own has first claim to a name, so that an export wins over its working file.
+	for _, s := range g.measured {
+		if len(s.source.Assets) == 1 && g.claim(all, bySource[s.path]) {
+			all[s.name] = s
+		}
+	}
+	for _, path := range slices.Sorted(maps.Keys(bySource)) {
+		if frames := bySource[path]; len(frames) > 1 && g.claim(all, frames) {
+			for _, s := range frames {
+				all[s.name] = s
+			}
+		}
+	}
+	return all
 }
 
-func (g *group) measureSprite(ctx context.Context, f *source.File) (*sprite, error) {
-	m, part, err := g.measure(ctx, f, f.MeasureKey())
-	if err == nil {
-		err = g.checkRoom(f.Path, format.RectOf(m.Box))
+// claim reports whether a file's sprites can have their names. A carried source that has
+// one of them must be let go first.
+func (g *group) claim(all sprites, own []*sprite) bool {
+	var rivals []string
+	for _, s := range own {
+		switch other := all[s.name]; {
+		case other == nil:
+		case other.file == nil:
+			rivals = append(rivals, other.path)
+		default:
+			g.warn(s.path, fmt.Sprintf("Skipped: one of its frames would have the name of %s.", other.path), "Rename or delete one of them.")
+			return false
+		}
 	}
-	if err != nil {
-		return nil, err
+	if len(rivals) == 0 {
+		return true
 	}
-	given := f.AsSprite(m, g.Settings.Pack.SingleSprites)
-	s := &sprite{Sprite: given.First().Sprite, name: given.First().Name, path: f.Path, source: given, file: f, kept: part}
-	if part != nil && g.kept.Add(int64(len(part.Pix))) > maxKept {
-		g.letGo(s)
+	if !g.takeName(own[0].path, slices.Compact(rivals)...) {
+		return false
 	}
-	return s, nil
+	maps.DeleteFunc(all, func(_ string, s *sprite) bool { return slices.Contains(rivals, s.path) })
+	return true
+}
+
+// spritesOf returns a file's sprites, or none if any is too large for a sheet.
+func (g *group) spritesOf(f *source.File, r source.Reading, packed []*image.NRGBA) ([]*sprite, error) {
+	for _, m := range r.Parts {
+		if err := g.checkRoom(f.Path, format.RectOf(m.Box)); err != nil {
+			return nil, err
+		}
+	}
+	given := f.AsImages(r, g.Settings.Pack.SingleSprites)
+	found := make([]*sprite, len(given.Assets))
+	for i, a := range given.Assets {
+		s := &sprite{Sprite: a.Sprite, name: a.Name, path: f.Path, source: given, file: f, original: r.Parts[i].Original}
+		if packed != nil {
+			s.kept = packed[i]
+		}
+		if s.kept != nil && g.kept.Add(int64(len(s.kept.Pix))) > maxKept {
+			g.letGo(s)
+		}
+		found[i] = s
+	}
+	return found, nil
 }
 
 func (g *group) letGo(s *sprite) {

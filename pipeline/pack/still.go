@@ -9,6 +9,7 @@ import (
 
 	"spritekiln/budget/size"
 	"spritekiln/pipeline/asset"
+	"spritekiln/pipeline/format"
 	"spritekiln/pipeline/internal/raster"
 	"spritekiln/pipeline/problem"
 	"spritekiln/pipeline/source"
@@ -42,19 +43,25 @@ func (g *group) putStill(ctx context.Context, u *unit, own []*source.File) error
 		return nil
 	}
 	delete(g.made.Pictures, cut)
-	return g.putCutStill(ctx, path.Join(path.Dir(u.path), "still.png"), u.sheets[idle])
+	return g.putCutStill(ctx, path.Join(u.folder, "still.png"), u.sheets[idle])
 }
 
 func (g *group) putOwnStill(ctx context.Context, f *source.File) error {
-	s, err := g.putImage(ctx, f)
-	if max(s.W, s.H) > 2*stillSide {
+	key := f.MeasureKey()
+	key.Grid = format.Grid{}
+	r, _, err := g.measure(ctx, f, key)
+	if err != nil {
+		return err
+	}
+	g.putImage(f, r)
+	if s := r.Parts[0].Size; max(s.W, s.H) > 2*stillSide {
 		g.report(problem.Problem{
 			Severity: problem.Note, Path: f.Path,
 			Text: fmt.Sprintf("It takes %s of memory for the whole of a match.", size.Decoded(s.W, s.H)),
 			Fix:  fmt.Sprintf("Scale it down to about %d px. It is still drawn as large as a frame.", stillSide),
 		})
 	}
-	return err
+	return nil
 }
 
 func (g *group) putCutStill(ctx context.Context, key string, b *baked) error {
@@ -66,7 +73,7 @@ func (g *group) putCutStill(ctx context.Context, key string, b *baked) error {
 	// A unit that fades in would otherwise have nothing to stand in for it.
 	first := max(0, slices.IndexFunc(b.measured.Frames, func(box image.Rectangle) bool { return !box.Empty() }))
 	cell := b.about.Cell(first, frame)
-	recipe := recipeOf(b.File, "still", cell, small)
+	recipe := recipeOf(b.Version, b.Data, "still", cell, small)
 	png, err := g.redraw(ctx, b, recipe, func(img *image.NRGBA) *image.NRGBA {
 		img = raster.Crop(img, cell)
 		if small == frame {

@@ -11,6 +11,7 @@ import (
 	"unicode"
 
 	"spritekiln/pipeline/asset"
+	"spritekiln/pipeline/format"
 	"spritekiln/pipeline/internal/parallel"
 	"spritekiln/pipeline/problem"
 	"spritekiln/pipeline/project"
@@ -19,124 +20,93 @@ import (
 
 // unit is one folder of baked animations.
 type unit struct {
+	// Unit is what its unit.json says, or else the defaults.
 	*asset.Unit
-	name string
-	// path is that of its unit.json.
-	path string
-	// sheets holds the local sheets that are sound.
+	name, folder string
+	// path is that of its unit.json, even if it has none.
+	path  string
+	files []*source.File
+	// sheets holds the sheets that are made here, and are sound.
 	sheets []*baked
-	// all describes those and the carried ones, by path.
+	// all describes those and the carried ones, by key.
 	all map[string]*asset.Baked
 }
 
-// baked is one local sheet of a unit.
-type baked struct {
-	*source.File
-	measured source.Measurement
-	source   asset.Source
-	about    *asset.Baked
-}
-
 func (g *group) packUnits(ctx context.Context, files []*source.File) error {
-	folders := map[string][]*source.File{}
+	units := map[string]*unit{}
+	unitOf := func(file string) *unit {
+		name, folder := asset.UnitName(file), asset.UnitFolder(file)
+		if units[name] == nil {
+			units[name] = &unit{Unit: &asset.Unit{Tiles: 1}, name: name, folder: folder, path: path.Join(folder, project.UnitFile)}
+		}
+		return units[name]
+	}
 	for _, f := range ofKind(files, asset.KindUnit, asset.KindBaked, asset.KindStill) {
-		name := asset.UnitName(f.Path)
-		folders[name] = append(folders[name], f)
+		u := unitOf(f.Path)
+		u.files = append(u.files, f)
 		if f.Kind == asset.KindUnit {
 			g.putSource(f.Path, f.AsUnit())
 			g.meter.Step(f.Path, 1)
 		}
 	}
-	units := map[string]*unit{}
-	for name := range folders {
-		units[name] = &unit{name: name, all: map[string]*asset.Baked{}}
-	}
-	for key, a := range g.made.Assets() {
-		switch u := units[asset.UnitName(key)]; {
-		case u == nil:
-		case a.Unit != nil:
-			u.Unit, u.path = a.Unit, key
-		case a.Baked != nil:
-			u.all[key] = a.Baked
+	for key, owner := range g.made.Owners() {
+		if lostFrames(owner) {
+			unitOf(key)
 		}
 	}
-	for _, name := range slices.Sorted(maps.Keys(folders)) {
-		if err := g.packUnit(ctx, units[name], folders[name]); err != nil {
+	for key, a := range g.made.Assets() {
+		if u := units[asset.UnitName(key)]; a.Unit != nil && u != nil {
+			u.Unit, u.path = a.Unit, key
+		}
+	}
+	for _, name := range slices.Sorted(maps.Keys(units)) {
+		if err := g.packUnit(ctx, units[name]); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-func (g *group) packUnit(ctx context.Context, u *unit, files []*source.File) error {
-	if u.Unit == nil || u.Grids == nil {
-		g.skipUnit(u, ofKind(files, asset.KindBaked, asset.KindStill))
+func (g *group) packUnit(ctx context.Context, u *unit) error {
+	if g.lacksGrids(u) {
+		for _, f := range ofKind(u.files, asset.KindBaked, asset.KindStill) {
+			g.meter.Step(f.Path, 1)
+		}
 		return nil
 	}
-	sheets := ofKind(files, asset.KindBaked)
-	u.sheets = make([]*baked, len(sheets))
-	err := parallel.Each(ctx, len(sheets), func(i int) (err error) {
-		u.sheets[i], err = g.measureBaked(ctx, u, sheets[i])
-		return g.collect(err)
-	})
+	sheets, err := g.bakedSheets(ctx, u)
 	if err != nil {
 		return err
 	}
-	u.sheets = slices.DeleteFunc(u.sheets, func(b *baked) bool { return b == nil })
-	for _, b := range u.sheets {
-		u.all[b.Path] = b.about
-	}
-	g.checkAnimations(u, sheets)
+	u.sheets = g.putSources(sheets)
+	u.all = g.made.BakedSheets(u.name)
+	g.checkAnimations(u)
 	g.units = append(g.units, u)
 	err = parallel.Each(ctx, len(u.sheets), func(i int) error { return g.collect(g.putBaked(ctx, u, u.sheets[i])) })
 	if err != nil {
 		return err
 	}
-	return g.collect(g.putStill(ctx, u, ofKind(files, asset.KindStill)))
+	return g.collect(g.putStill(ctx, u, ofKind(u.files, asset.KindStill)))
 }
 
-// skipUnit passes over the images of a unit that has no grids. A unit.json that
-// cannot be read has its own message.
-func (g *group) skipUnit(u *unit, images []*source.File) {
-	unreadable := slices.ContainsFunc(g.files, func(f *source.File) bool {
+// lacksGrids reports whether a unit has a unit.json that cannot be had. One that cannot
+// be read has its own message, and a record of version 1 kept only a part of one.
+func (g *group) lacksGrids(u *unit) bool {
+	if _, carried := g.made.Sources[u.path]; carried && u.Grids == nil {
+		for _, f := range u.files {
+			if g.carried.Sources[f.Path].Version != f.Version {
+				g.warn(f.Path, "Skipped: its unit's unit.json is not in this folder.", "Put the live one beside it.")
+			}
+		}
+		return true
+	}
+	return slices.ContainsFunc(g.files, func(f *source.File) bool {
 		return f.Kind == asset.KindUnit && asset.UnitName(f.Path) == u.name && f.Version == ""
 	})
-	for _, f := range images {
-		g.meter.Step(f.Path, 1)
-		if !unreadable && g.carried.Sources[f.Path].Version != f.Version {
-			g.warn(f.Path, "Skipped: there is no unit.json beside it to give its grid.",
-				`Add one, such as {"animations": {"walk": {"columns": 3, "rows": 4}}}.`)
-		}
-	}
-}
-
-func (g *group) measureBaked(ctx context.Context, u *unit, f *source.File) (*baked, error) {
-	about, ok := project.BakedSheet(u.Unit, f.Path)
-	if !ok {
-		g.meter.Step(f.Path, 1)
-		return nil, problem.Problem{
-			Severity: problem.Warning, Path: f.Path,
-			Text: "Skipped: " + path.Base(u.path) + " has no entry for its animation.",
-			Fix: "Add an entry, or name the sheet <animation>[_<direction>][_<angle>].png after one of: " +
-				problem.FirstFew(slices.Collect(maps.Keys(u.Grids))) + ".",
-		}
-	}
-	key := f.MeasureKey()
-	key.Grid = about.Grid
-	key.Threshold = uint8(g.Settings.Animations.AlphaThreshold)
-	m, _, err := g.measure(ctx, f, key)
-	if err != nil {
-		return nil, err
-	}
-	given, err := f.AsBaked(m, about, u.path)
-	if err != nil {
-		return nil, err
-	}
-	return &baked{File: f, measured: m, source: given, about: given.First().Baked}, nil
 }
 
 // checkAnimations reports an entry with no sheet, and sheets that disagree.
-func (g *group) checkAnimations(u *unit, local []*source.File) {
+func (g *group) checkAnimations(u *unit) {
 	first := map[string]string{}
 	for _, key := range slices.Sorted(maps.Keys(u.all)) {
 		about := u.all[key]
@@ -148,7 +118,7 @@ func (g *group) checkAnimations(u *unit, local []*source.File) {
 		}
 	}
 	// A sheet that was skipped has its own message.
-	for _, f := range local {
+	for _, f := range ofKind(u.files, asset.KindBaked) {
 		if about, ok := project.BakedSheet(u.Unit, f.Path); ok {
 			first[about.Animation] = f.Path
 			g.checkView(f.Path, about)
@@ -173,4 +143,49 @@ func (g *group) checkView(key string, about asset.Baked) {
 		g.warn(key, fmt.Sprintf("It is published with the direction %q and the angle %q.", about.Direction, about.Angle),
 			"Put the direction before the angle.")
 	}
+}
+
+// putSources records the sources of some sheets, and returns the sheets that stand.
+// Two sheets cannot be one view, and one that is carried must be let go first.
+func (g *group) putSources(sheets []*baked) []*baked {
+	if len(sheets) == 0 {
+		return nil
+	}
+	ours := map[string]bool{}
+	for _, b := range sheets {
+		for _, part := range b.sources {
+			ours[part.path] = true
+		}
+	}
+	carried := map[string][]string{}
+	for path, a := range g.made.Assets() {
+		if a.Baked != nil && !ours[path] {
+			carried[viewKey(path, a.Baked)] = append(carried[viewKey(path, a.Baked)], path)
+		}
+	}
+	first := map[string]*baked{}
+	sheets = slices.DeleteFunc(sheets, func(b *baked) bool {
+		view, path := viewKey(b.Path, b.about), b.sources[0].path
+		if other := first[view]; other != nil {
+			g.report(problem.Refusal(path, fmt.Sprintf("It and %s are both the same view of %q.", other.sources[0].path, b.about.Animation),
+				"Rename or delete one of them."))
+			return true
+		}
+		first[view] = b
+		return !g.takeName(path, carried[view]...)
+	})
+	given := map[string]asset.Source{}
+	for _, b := range sheets {
+		for i, part := range b.sources {
+			s := part.source
+			s.Assets = append(given[part.path].Assets, b.asset(i))
+			given[part.path] = s
+		}
+	}
+	maps.Copy(g.made.Sources, given)
+	return sheets
+}
+
+func viewKey(file string, view *asset.Baked) string {
+	return format.Fold(project.SheetKey(asset.UnitFolder(file), *view))
 }

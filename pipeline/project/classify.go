@@ -23,7 +23,7 @@ func (s Settings) classify(key, disk string, t Treatment) File {
 		f.Kind = asset.KindMedia
 	case inUnit && strings.EqualFold(format.Stem(path.Base(key)), "still"):
 		f.Kind = asset.KindStill
-	case inUnit:
+	case inAnimations(key) && f.isBaked():
 		f.Kind = asset.KindBaked
 	case nested && s.Packed(category):
 		f.Kind = asset.KindSprite

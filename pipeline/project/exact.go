@@ -25,6 +25,12 @@ func (s Settings) Exactness(g asset.Group) map[string]asset.Exactness {
 		}
 		t := rules.treatment(path)
 		own := t.Exactness(path, a)
+		if t.Variants && own.Kept() {
+			exact[a.Name] = own
+		}
+		if t.Variants {
+			continue
+		}
 		if !own.Kept() {
 			if !t.Lossy {
 				undecided = append(undecided, a)

@@ -222,11 +222,22 @@ func nearestOrSwapped(key string, names []string) string {
 	return text.Nearest(key, names)
 }
 
-// BakedSheet reads a baked sheet's path as <animation>[_<direction>][_<angle>].
+// BakedSheet reads a baked sheet's path as [<unit>_]<animation>[_<direction>][_<angle>].
 // The longest animation name that fits wins, so "walk_fast" is not a
 // direction of "walk".
 func BakedSheet(u *asset.Unit, file string) (asset.Baked, bool) {
-	parts := strings.Split(format.Stem(path.Base(file)), "_")
+	if path.Dir(file) != asset.UnitFolder(file) {
+		return asset.Baked{}, false
+	}
+	name := format.Stem(path.Base(file))
+	if sheet, ok := listedSheet(u, name); ok {
+		return sheet, true
+	}
+	return listedSheet(u, withoutUnit(name, path.Base(path.Dir(file))))
+}
+
+func listedSheet(u *asset.Unit, stem string) (asset.Baked, bool) {
+	parts := strings.Split(stem, "_")
 	for n := len(parts); n >= max(1, len(parts)-2); n-- {
 		name, known := animationCalled(u, strings.Join(parts[:n], "_"))
 		if !known || slices.Contains(parts[n:], "") {
@@ -236,7 +247,7 @@ func BakedSheet(u *asset.Unit, file string) (asset.Baked, bool) {
 		switch rest := parts[n:]; {
 		case len(rest) == 2:
 			sheet.Direction, sheet.Angle = format.Lower(rest[0]), format.Lower(rest[1])
-		case len(rest) == 1 && strings.Trim(rest[0], "-.0123456789") == "":
+		case len(rest) == 1 && isAngle(rest[0]):
 			sheet.Angle = rest[0]
 		case len(rest) == 1:
 			sheet.Direction = format.Lower(rest[0])

@@ -3,6 +3,7 @@ package source
 import (
 	"bytes"
 	"encoding/binary"
+	"errors"
 	"image"
 	"slices"
 
@@ -16,107 +17,137 @@ import (
 	"spritekiln/pipeline/problem"
 )
 
-// MeasureKey is everything that a measurement depends on.
+// MeasureKey is everything that a reading depends on.
 type MeasureKey struct {
 	Version    digest.Content
 	Kind       asset.Kind
 	Data, Trim bool
-	// Grid and Threshold are for a baked sheet.
-	Grid      format.Grid
+	// NinePatch means that the file is named as one.
+	NinePatch bool
+	// Grid is zero for a picture that is not cut into frames.
+	Grid format.Grid
+	// Threshold is the least alpha that counts towards a baked sheet's extents.
 	Threshold uint8
 }
 
-// Measurement is what one decode of an image tells.
+// Reading is what one decode of a file tells.
+type Reading struct {
+	// Parts has one for each image, sprite or baked sheet that the file gives.
+	Parts []Measurement
+	// Derived means that no part is a copy of the whole file.
+	Derived bool
+	// Problems have no Path, since files that are alike share a reading.
+	Problems problem.List
+}
+
+// Measurement describes one image.
 type Measurement struct {
+	// Clip is the name of its animation in the file, if that has one. Number is its
+	// place among a sprite's frames, from 1, or 0 if it is no frame.
+	Clip   string
+	Number int
+
 	Size format.Size
 	// Original is the image as it is published without loss.
 	Original asset.Variant
-	// Problems have no Path, since files that are alike share a measurement.
-	Problems problem.List
 	// Colours and Block are as in an asset.
 	Colours, Block int
-
 	// Box is the part of a sprite that is packed, or a baked sheet's extents.
 	Box image.Rectangle
-	// Pixels identifies a sprite's part.
+	// Pixels identifies a sprite's part. It is empty for any other image.
 	Pixels digest.Content
-	// Frames holds the visible box of each frame of a baked sheet.
+	// Grid is a baked sheet's, and Frames holds the visible box of each of its frames.
+	Grid   format.Grid
 	Frames []image.Rectangle
+
+	asset.Playback
+	Anchor  *[2]float64
+	Borders *format.Borders
 }
 
 // Reserve waits until there is memory to work on so many decoded bytes.
 type Reserve func(size.DecodedBytes) (release func(), err error)
 
-// MeasureKey returns the key of a file that has no grid.
+// MeasureKey returns the key of a file under its own treatment.
 func (f File) MeasureKey() MeasureKey {
-	return MeasureKey{Version: f.Version, Kind: f.Kind, Data: f.Data, Trim: f.Trim}
+	return MeasureKey{Version: f.Version, Kind: f.Kind, Data: f.Data, Trim: f.Trim, Grid: f.Grid, NinePatch: namedNinePatch(f.Path)}
 }
 
-// Measure decodes an image. For a sprite it also returns the part that is packed.
-// The original goes in the store, unless it is the file itself.
-func (f File) Measure(store *cache.Store, key MeasureKey, reserve Reserve) (m Measurement, part *image.NRGBA, err error) {
-	data, err := f.Bytes()
+// measurer makes one reading.
+type measurer struct {
+	MeasureKey
+	Reading
+	store *cache.Store
+	// packed holds the part of each sprite that is packed.
+	packed []*image.NRGBA
+}
+
+// Measure decodes a file. For sprites it also returns the part of each that is packed,
+// which is nil for a blank one. Originals go in the store, unless one is the file itself.
+func (f File) Measure(store *cache.Store, key MeasureKey, reserve Reserve) (Reading, []*image.NRGBA, error) {
+	data, read, release, err := f.read(reserve)
 	if err != nil {
-		return m, nil, err
+		return Reading{}, nil, err
+	}
+	defer release()
+	m := &measurer{MeasureKey: key, store: store}
+	m.Problems = read.Problems
+	whole := func() (asset.Variant, error) {
+		original, originalFormat := codec.Original(data, read)
+		if bytes.Equal(original, data) {
+			return asset.Variant{Format: originalFormat, File: f.Content}, nil
+		}
+		file, err := store.Put(original)
+		return asset.Variant{Format: originalFormat, File: file}, err
+	}
+	if key.Kind == asset.KindBaked {
+		err = m.addSheets(read, whole)
+	} else {
+		err = m.addImages(read, whole)
+	}
+	if fault, ok := errors.AsType[problem.Problem](err); ok {
+		fault.Path = f.Path
+		err = fault
+	}
+	return m.Reading, m.packed, err
+}
+
+// read decodes the file, once there is memory for it.
+func (f File) read(reserve Reserve) (data []byte, read codec.Source, release func(), err error) {
+	data, err = f.Bytes()
+	if err != nil {
+		return nil, read, nil, err
 	}
 	header, err := codec.Inspect(data)
 	if err != nil {
-		return m, nil, f.unreadable(err)
+		return nil, read, nil, f.unreadable(err)
 	}
-	release, err := reserve(size.Decoded(header.W, header.H))
+	release, err = reserve(size.Decoded(header.W, header.H*header.Frames))
 	if err != nil {
-		return m, nil, err
+		return nil, read, nil, err
 	}
-	defer release()
-	read, err := codec.ReadSource(data, f.Data)
+	read, err = codec.ReadSource(data, f.Data)
 	if err != nil {
-		return m, nil, f.unreadable(err)
+		release()
+		return nil, read, nil, f.unreadable(err)
 	}
-	m = Measurement{Size: format.SizeOf(read.Image.Rect.Size()), Problems: read.Problems}
-	original, originalFormat := codec.Original(data, read)
-	m.Original = asset.Variant{Format: originalFormat, File: f.Content}
-	if !bytes.Equal(original, data) {
-		m.Original.File, err = store.Put(original)
-	}
-	switch key.Kind {
-	case asset.KindSprite:
-		part = m.trim(read.Image, key)
-		m.Colours = Colours(read.Image, key.Data, m.Box)
-	case asset.KindBaked:
-		m.findFrames(read.Image, key)
-	default:
-		m.Colours = Colours(read.Image, key.Data, read.Image.Rect)
-	}
-	return m, part, err
+	return data, read, release, nil
 }
 
-func (m *Measurement) trim(img *image.NRGBA, key MeasureKey) *image.NRGBA {
-	m.Box = img.Rect
-	if key.Trim {
-		m.Box = raster.Drawn(img, 1)
-	}
-	if m.Box.Empty() {
-		m.Box, m.Pixels = image.Rect(0, 0, 1, 1), asset.Blank
-		return nil
-	}
-	part := Cut(img, m.Box, key.Data)
-	m.Pixels = PixelsOf(part, key.Data)
-	return part
+// Keep puts an image that was made from a file in the store, as a PNG.
+func Keep(store *cache.Store, img *image.NRGBA, alphaIsData bool) (asset.Variant, error) {
+	file, err := store.Put(codec.EncodeOriginal(img, alphaIsData))
+	return asset.Variant{Format: "png", File: file}, err
 }
 
-func (m *Measurement) findFrames(img *image.NRGBA, key MeasureKey) {
-	if !key.Grid.Divides(m.Size) {
-		return
+// Load returns the pixels of an original that a reading of the file at path named.
+func Load(store *cache.Store, path string, original asset.Variant, alphaIsData bool) (*image.NRGBA, error) {
+	data, err := store.Get(original.File)
+	if err != nil {
+		return nil, ChangedWhileRead(path)
 	}
-	m.Frames = raster.FrameBoxes(img, raster.Grid(key.Grid), 1)
-	for _, box := range raster.FrameBoxes(img, raster.Grid(key.Grid), key.Threshold) {
-		m.Box = m.Box.Union(box)
-	}
-	frame := format.Size{W: m.Size.W / key.Grid.Columns, H: m.Size.H / key.Grid.Rows}
-	m.Colours = Colours(img, key.Data, asset.Tier{Frame: frame}.Frames(key.Grid)...)
-	if block := raster.Block(img, frame.Point()); block > 1 {
-		m.Block = block
-	}
+	// An original may be the artist's own file, so it is read as one.
+	return Decode(data, alphaIsData)
 }
 
 // Colours returns an asset's count of colours, given where its frames are. It is the
@@ -133,19 +164,6 @@ func Colours(img *image.NRGBA, alphaIsData bool, frames ...image.Rectangle) int 
 	}
 	slices.Sort(counts)
 	return counts[(len(counts)-1)/2]
-}
-
-// Decode returns the pixels of an image that has been measured.
-func (f File) Decode() (*image.NRGBA, error) {
-	data, err := f.Bytes()
-	if err != nil {
-		return nil, err
-	}
-	img, err := Decode(data, f.Data)
-	if err != nil {
-		return nil, f.unreadable(err)
-	}
-	return img, nil
 }
 
 // Cut returns a part of an image as it is packed. Sprites that look the same get

@@ -27,6 +27,8 @@ func Restore(ctx context.Context, c asset.Catalog, key string, fetch cache.Fetch
 	refuse := func(why string) ([]byte, error) { return nil, problem.Refusal(key, "Not fetched: "+why+".", AskForIt) }
 	picture, _ := c.Picture(key)
 	switch tier := picture.Full(); {
+	case s.Derived:
+		return refuse("the target holds only pictures that were made from it")
 	case a.Unit != nil && a.Unit.Grids == nil:
 		return refuse("an earlier Spritekiln published it, and kept only a part of it")
 	case a.Unit != nil:
@@ -52,6 +54,7 @@ func Published(ctx context.Context, c asset.Catalog, key string, fetch cache.Fet
 		return data, v.Format, err
 	}
 	var at asset.Placement
+	key = a.PictureKey(key)
 	if a.Sprite != nil {
 		key, at, _ = c.SheetOf(a.Name)
 	}

@@ -7,8 +7,8 @@ import "bytes"
 // all that a browser does not need to show them. If that is nothing, the result
 // is data itself. Any other file becomes a new PNG.
 func Original(data []byte, s Source) (published []byte, format string) {
-	if !s.Plain {
-		return EncodePNG(s.Image), pngReader.format
+	if !s.Plain || s.alphaIsData && isIndexedPNG(data) && !s.Image.Opaque() {
+		return EncodeOriginal(s.Image, s.alphaIsData), pngReader.format
 	}
 	r, _ := readerFor(data)
 	stripped := r.strip(data)
@@ -16,4 +16,9 @@ func Original(data []byte, s Source) (published []byte, format string) {
 		return data, r.format
 	}
 	return stripped, r.format
+}
+
+func isIndexedPNG(data []byte) bool {
+	const colourTypeAt = 25
+	return startsWith(data, pngMagic) && data[colourTypeAt] == pngPalette
 }

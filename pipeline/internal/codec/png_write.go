@@ -25,8 +25,21 @@ var deflaters = sync.Pool{New: func() any {
 // PNG only when they can decode nothing smaller. BenchmarkPNG compares it with
 // the standard library.
 func EncodePNG(img *image.NRGBA) []byte {
-	w, h := img.Rect.Dx(), img.Rect.Dy()
 	palette, indexes := indexColours(img)
+	return encodePNG(img, palette, indexes)
+}
+
+// EncodeOriginal is EncodePNG for a picture whose alpha may be data. Safari
+// premultiplies every indexed PNG, so such a picture is never indexed.
+func EncodeOriginal(img *image.NRGBA, alphaIsData bool) []byte {
+	if alphaIsData && !img.Opaque() {
+		return encodePNG(img, nil, nil)
+	}
+	return EncodePNG(img)
+}
+
+func encodePNG(img *image.NRGBA, palette []uint32, indexes []byte) []byte {
+	w, h := img.Rect.Dx(), img.Rect.Dy()
 	var colourType byte
 	var rows func(y int) []byte
 	switch {

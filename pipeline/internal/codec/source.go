@@ -25,6 +25,8 @@ type Source struct {
 	Plain bool
 	// Problems are notes and warnings, without a Path.
 	Problems problem.List
+
+	alphaIsData bool
 }
 
 // Frame is one picture of a source.
@@ -60,7 +62,7 @@ func ReadSource(data []byte, alphaIsData bool) (Source, error) {
 	if err != nil {
 		return Source{}, err
 	}
-	s := Source{Format: f.Format}
+	s := Source{alphaIsData: alphaIsData, Format: f.Format}
 	sRGB := f.colours.untagged()
 	if alphaIsData || sRGB {
 		s.Image = straight(decoded)

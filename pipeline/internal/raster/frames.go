@@ -35,3 +35,6 @@ func Gather(sheet *image.NRGBA, from []image.Rectangle, to []image.Point, size i
 	}
 	return gathered
 }
+
+// Paste copies an image byte for byte to a corner of a sheet.
+func Paste(sheet, img *image.NRGBA, at image.Point) { copyRows(sheet, at, img, img.Rect) }
