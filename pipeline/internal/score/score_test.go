@@ -112,7 +112,7 @@ func TestDamageInClearSpaceCounts(t *testing.T) {
 		for i := range 36 {
 			p.Decoded.SetNRGBA(5+i%6, 5+i/6, color.NRGBA{255, 0, 0, 200})
 		}
-		if got := p.Picture(); got >= slight {
+		if got := p.Picture(); got >= 70 {
 			t.Errorf("a red blot %s scores %.1f", name, got)
 		}
 	}
