@@ -27,7 +27,7 @@ var ErrOvertaken = errors.New("the target changed during the publish")
 type Options struct {
 	// DryRun makes every check and writes nothing.
 	DryRun bool
-	// Overwrite replaces a live release that has no record to merge with.
+	// Overwrite replaces a live release that has no record, or no settings, to merge with.
 	Overwrite bool
 	// Message is shown in the history.
 	Message string
@@ -45,6 +45,11 @@ type Settings struct {
 // the manifest names only files that are there: each is written before what
 // names it, and the manifest last, on condition that nobody else has changed it.
 func Run(ctx context.Context, live *target.Live, release *fingerprint.Release, settings Settings, o Options) (Receipt, error) {
+	if !o.Overwrite {
+		if err := live.CheckFirstSettings(ctx, settings.TOML, release.Catalog); err != nil {
+			return Receipt{}, err
+		}
+	}
 	stored := target.SettingsFile(settings.TOML)
 	next := draft{catalog: release.Catalog, canOpen: opens(ctx), record: target.Record{
 		Manifest: string(release.Manifest), Settings: stored.Path, SettingsVersion: settings.Version,
@@ -67,7 +72,8 @@ func opens(ctx context.Context) func(target.File) bool {
 func Copy(ctx context.Context, live *target.Live, from target.Snapshot, release target.Release, o Options) (Receipt, error) {
 	r := release.Record
 	next := draft{catalog: release.Catalog, record: target.Record{Manifest: r.Manifest, Settings: r.Settings, SettingsVersion: r.SettingsVersion}}
-	groups, files := r.GroupPaths(), release.Files()
+	groups := r.GroupPaths()
+	files := release.Files()
 	for path, f := range files {
 		if slices.Contains(groups, path) {
 			continue
@@ -79,7 +85,13 @@ func Copy(ctx context.Context, live *target.Live, from target.Snapshot, release 
 		if wave == 1 && strings.HasPrefix(path, "indexes/") {
 			wave = 2
 		}
-		next.add(wave, target.File{Path: path, File: f, Open: func(ctx context.Context) ([]byte, error) { return from.Target.Download(ctx, path, f) }})
+		next.add(wave, target.File{Path: path, File: f, Open: func(ctx context.Context) ([]byte, error) {
+			data, err := from.Target.Download(ctx, path, f)
+			if errors.Is(err, fs.ErrNotExist) {
+				err = problem.Refusal(path, "The target that it is promoted from has lost it, or holds other bytes.", "Publish to that target from a machine that has its source.")
+			}
+			return data, err
+		}})
 	}
 	next.canOpen = func(f target.File) bool {
 		_, copied := files[f.Path]
@@ -128,7 +140,8 @@ func (d *draft) publish(ctx context.Context, live *target.Live, o Options) (_ Re
 	if err != nil {
 		return Receipt{}, err
 	}
-	t.Number, t.Origin = d.record.Number, d.record.Origin
+	t.Number = d.record.Number
+	t.Origin = d.record.Origin
 	if history.Path == live.Path && bytes.Equal(live.Manifest, []byte(d.record.Manifest)) {
 		t.Unchanged++
 		err = t.send(ctx)
