@@ -7,6 +7,7 @@ import (
 	"slices"
 	"time"
 
+	"spritekiln/pipeline/compress"
 	"spritekiln/pipeline/merge"
 	"spritekiln/pipeline/problem"
 	"spritekiln/pipeline/target"
@@ -112,7 +113,7 @@ func (o *PublishOptions) try(ctx context.Context, t *target.Target, folder *work
 	p := &Published{Result: r, Was: live, Plan: sync.Plan, Changes: live.ChangesTo(outcome.Versions)}
 	p.Receipt.Number = live.Record.Number
 	p.Removals, p.Problems = sync.Losses(r.Sheets.Held)
-	p.Problems = append(p.Problems, r.Problems...)
+	p.Problems = slices.Concat(p.Problems, r.Problems, compress.Renewal(live.Catalog, r.Catalog))
 	switch {
 	case p.Problems.Failed(), o.Strict && p.Problems.Count(problem.Warning) > 0:
 		return p, nil

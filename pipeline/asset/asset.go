@@ -65,6 +65,9 @@ type Sprite struct {
 	Pixels digest.Content `json:"pixels"`
 	// Data means that alpha is not opacity.
 	Data bool `json:"data,omitempty"`
+	// LossySaves is a rough forecast of how many bytes less the sprite takes on a lossy
+	// sheet than on an exact one. It is negative for hard-edged art.
+	LossySaves int `json:"lossySaves,omitempty"`
 	// Single is the whole image as a file of its own, if that is published.
 	Single *Variant `json:"single,omitempty"`
 }

@@ -11,7 +11,7 @@ const (
 	// PixelArtColours is the most visible colours that pixel art has.
 	PixelArtColours = 64
 	// ManyColours is where counting stops.
-	ManyColours = 1024
+	ManyColours = PixelArtColours + 1
 )
 
 // PixelArt reports whether the asset is known to be an image of few colours. One with

@@ -31,11 +31,10 @@ func (g *group) layOut(all sprites) ([]layout.Sheet, draft) {
 		next.Repacked = last.Repacked
 	}
 	if g.Repack || len(previous) == 0 {
-		next.Sheets = layout.Pack(wanted, g.Settings.Pack.SheetSize)
+		previous = nil
 		next.Repacked = g.Repack
-	} else {
-		next.Sheets = layout.Update(previous, wanted, g.Settings.Pack.SheetSize)
 	}
+	next.Sheets = layout.UpdateApart(previous, wanted, g.lossyApart(all, previous), g.Settings.Pack.SheetSize)
 	if sameLayout(next.Sheets, carried) {
 		return next.Sheets, draft{}
 	}

@@ -35,6 +35,9 @@ func (g *group) packAtlas(ctx context.Context, files []*source.File) error {
 			g.letGo(s)
 		}
 	}()
+	if err == nil {
+		err = g.surveySprites(ctx, all)
+	}
 	if err != nil || len(files) == 0 && g.carriedAtlasIsCurrent(all) {
 		return err
 	}
@@ -58,9 +61,14 @@ func (g *group) packAtlas(ctx context.Context, files []*source.File) error {
 	}
 }
 
-// carriedAtlasIsCurrent reports whether the sheets were drawn from just these sprites.
+// carriedAtlasIsCurrent reports whether the sheets were drawn from just these sprites,
+// and none of them has to be divided.
 func (g *group) carriedAtlasIsCurrent(all sprites) bool {
-	return g.carried.Holds(all.assets()) && !slices.ContainsFunc(g.carried.Sheets(), func(key string) bool {
+	carried := layoutOf(g.carried)
+	if !g.carried.Holds(all.assets()) || layout.Mixes(carried, g.lossyApart(all, carried)) {
+		return false
+	}
+	return !slices.ContainsFunc(g.carried.Sheets(), func(key string) bool {
 		p := g.carried.Pictures[key]
 		return p.Pixels != asset.SheetRecipe(p.Full().Size, p.Sprites)
 	})

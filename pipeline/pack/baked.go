@@ -7,6 +7,7 @@ import (
 	"spritekiln/budget/size"
 	"spritekiln/pipeline/asset"
 	"spritekiln/pipeline/digest"
+	"spritekiln/pipeline/format"
 	"spritekiln/pipeline/internal/codec"
 	"spritekiln/pipeline/internal/raster"
 )
@@ -15,14 +16,14 @@ import (
 // artist's file.
 func (g *group) putBaked(ctx context.Context, u *unit, b *baked) (err error) {
 	tiers := b.shapes(g.Settings.Animations, u.factor(g.Settings))
-	pixels := recipeOf(b.File, b.about.Grid, tiers)
+	pixels := b.recipe(b.about.Grid, tiers)
 	for i, tier := range tiers {
 		tiers[i].Original = b.measured.Original
 		if tier.Frame == b.about.Frame && tier.Cells == nil {
 			continue
 		}
 		reshape := func(img *image.NRGBA) *image.NRGBA { return b.reshape(img, tier) }
-		tiers[i].Original, err = g.redraw(ctx, b, recipeOf(b.File, b.about.Grid, tier), reshape)
+		tiers[i].Original, err = g.redraw(ctx, b, b.recipe(b.about.Grid, tier), reshape)
 		if err != nil {
 			return err
 		}
@@ -31,6 +32,20 @@ func (g *group) putBaked(ctx context.Context, u *unit, b *baked) (err error) {
 	g.putSource(b.Path, b.source)
 	g.putPicture(b.Path, asset.Picture{Kind: asset.KindBaked, Data: b.Data, Pixels: pixels, Tiers: tiers})
 	return nil
+}
+
+// recipe identifies pixels that are made from the sheet in some way.
+func (b *baked) recipe(how ...any) digest.Recipe { return recipeOf(b.File, b.block > 0, how) }
+
+// resize gives some of the sheet's frames a size that [baked.allowed] has allowed.
+func (b *baked) resize(img *image.NRGBA, grid format.Grid, frame format.Size) *image.NRGBA {
+	switch {
+	case frame == b.about.Frame:
+		return img
+	case b.block > 0:
+		return raster.Reduce(img, b.about.Frame.W/frame.W)
+	}
+	return raster.ResizeFrames(img, raster.Grid(grid), frame.Point())
 }
 
 // redraw returns the PNG of a picture that is made from a baked sheet.
@@ -52,9 +67,7 @@ func (g *group) redraw(ctx context.Context, b *baked, recipe digest.Recipe, draw
 
 // reshape draws one of the sheet's shapes.
 func (b *baked) reshape(img *image.NRGBA, tier asset.Tier) *image.NRGBA {
-	if tier.Frame != b.about.Frame {
-		img = raster.ResizeFrames(img, raster.Grid(b.about.Grid), tier.Frame.Point())
-	}
+	img = b.resize(img, b.about.Grid, tier.Frame)
 	if tier.Cells == nil {
 		return img
 	}

@@ -12,7 +12,7 @@ import (
 )
 
 // revision changes whenever the same files would give other measurements or pixels.
-const revision = 3
+const revision = 4
 
 // cacheRecord is what a group remembers between runs. One record holds it all,
 // since a file for each sprite would cost more than the rest of an unchanged build.

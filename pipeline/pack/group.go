@@ -38,7 +38,7 @@ func (g *group) pack(ctx context.Context) (err error) {
 	g.made = g.carried.Clone()
 	g.cache = openCache(g.store, g.name)
 	files := g.admit()
-	for _, step := range []func(context.Context, []*source.File) error{g.packLoose, g.packUnits, g.packAtlas} {
+	for _, step := range []func(context.Context, []*source.File) error{g.packLoose, g.packUnits, g.surveyPictures, g.packAtlas} {
 		err = step(ctx, files)
 		if err != nil {
 			break

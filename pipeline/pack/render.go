@@ -28,7 +28,7 @@ func (g *group) render(ctx context.Context, s *sheet, all sprites) ([]byte, erro
 	// Equal sprites share a rectangle, and any one of them can fill it.
 	filled := map[format.Rect]bool{}
 	carrier := &carrier{group: g}
-	for _, member := range g.drawingOrder(s.picture, all) {
+	for _, member := range g.drawingOrder(s.picture.SpriteNames(), all) {
 		if err := ctx.Err(); err != nil {
 			return nil, err
 		}
@@ -55,9 +55,9 @@ func (g *group) render(ctx context.Context, s *sheet, all sprites) ([]byte, erro
 
 // drawingOrder puts the local sprites first, and then the others by the sheet
 // that they are carried from, so that each of those is decoded once.
-func (g *group) drawingOrder(p asset.Picture, all sprites) (order []*sprite) {
+func (g *group) drawingOrder(names []string, all sprites) (order []*sprite) {
 	from := map[*sprite]string{}
-	for _, name := range p.SpriteNames() {
+	for _, name := range names {
 		order = append(order, all[name])
 		if all[name].file == nil {
 			from[all[name]], _, _ = g.Carried.SheetOf(name)

@@ -69,7 +69,11 @@ func (b *baked) shapes(s project.AnimationSettings, factor float64) []asset.Tier
 	}
 	var tiers []asset.Tier
 	for _, tier := range s.Tiers {
-		tiers = append(tiers, b.shape(factor*tier, tier, s.Tight))
+		next := b.shape(b.allowed(factor*tier), tier, s.Tight)
+		// Pixel art that cannot be divided further needs no second copy.
+		if b.block == 0 || len(tiers) == 0 || next.Frame != tiers[len(tiers)-1].Frame {
+			tiers = append(tiers, next)
+		}
 	}
 	return tiers
 }

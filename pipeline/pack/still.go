@@ -9,6 +9,7 @@ import (
 
 	"spritekiln/budget/size"
 	"spritekiln/pipeline/asset"
+	"spritekiln/pipeline/format"
 	"spritekiln/pipeline/internal/raster"
 	"spritekiln/pipeline/problem"
 	"spritekiln/pipeline/source"
@@ -61,18 +62,14 @@ func (g *group) putCutStill(ctx context.Context, key string, b *baked) error {
 	frame := b.about.Frame
 	small := frame
 	if longest := max(frame.W, frame.H); longest > stillSide && !b.Data {
-		small = frame.Scaled(stillSide / float64(longest))
+		small = frame.Scaled(b.allowed(stillSide / float64(longest)))
 	}
 	// A unit that fades in would otherwise have nothing to stand in for it.
 	first := max(0, slices.IndexFunc(b.measured.Frames, func(box image.Rectangle) bool { return !box.Empty() }))
 	cell := b.about.Cell(first, frame)
-	recipe := recipeOf(b.File, "still", cell, small)
+	recipe := b.recipe("still", cell, small)
 	png, err := g.redraw(ctx, b, recipe, func(img *image.NRGBA) *image.NRGBA {
-		img = raster.Crop(img, cell)
-		if small == frame {
-			return img
-		}
-		return raster.ResizeFrames(img, raster.Grid{Columns: 1, Rows: 1, Frames: 1}, small.Point())
+		return b.resize(raster.Crop(img, cell), format.Grid{Columns: 1, Rows: 1, Frames: 1}, small)
 	})
 	if err != nil {
 		return err

@@ -35,6 +35,9 @@ type baked struct {
 	measured source.Measurement
 	source   asset.Source
 	about    *asset.Baked
+	// block is 0 unless its animation is pixel art. It is then the most that all of that
+	// animation's sheets can be divided by with nothing lost.
+	block int
 }
 
 func (g *group) packUnits(ctx context.Context, files []*source.File) error {
@@ -86,6 +89,7 @@ func (g *group) packUnit(ctx context.Context, u *unit, files []*source.File) err
 	for _, b := range u.sheets {
 		u.all[b.Path] = b.about
 	}
+	g.findPixelArt(u)
 	g.checkAnimations(u, sheets)
 	g.units = append(g.units, u)
 	err = parallel.Each(ctx, len(u.sheets), func(i int) error { return g.collect(g.putBaked(ctx, u, u.sheets[i])) })

@@ -35,7 +35,7 @@ func (f File) AsUnit() asset.Source {
 
 // AsSprite returns what a packed image gives. With single it is also published alone.
 func (f File) AsSprite(m Measurement, single bool) asset.Source {
-	sprite := &asset.Sprite{Size: m.Size, Box: format.RectOf(m.Box), Pixels: m.Pixels, Data: f.Data}
+	sprite := &asset.Sprite{Size: m.Size, Box: format.RectOf(m.Box), Pixels: m.Pixels, Data: f.Data, LossySaves: m.LossySaves}
 	if single {
 		sprite.Single = new(m.Original)
 	}

@@ -33,8 +33,8 @@ type Measurement struct {
 	Original asset.Variant
 	// Problems have no Path, since files that are alike share a measurement.
 	Problems problem.List
-	// Colours and Block are as in an asset.
-	Colours, Block int
+	// These are as in an asset.
+	Colours, Block, LossySaves int
 
 	// Box is the part of a sprite that is packed, or a baked sheet's extents.
 	Box image.Rectangle
@@ -101,7 +101,15 @@ func (m *Measurement) trim(img *image.NRGBA, key MeasureKey) *image.NRGBA {
 	}
 	part := Cut(img, m.Box, key.Data)
 	m.Pixels = PixelsOf(part, key.Data)
+	m.LossySaves = LossySaves(part)
 	return part
+}
+
+// LossySaves returns a sprite's forecast, given its packed part. An exact file pays for
+// every soft step of shading, and a lossy one for every hard edge.
+func LossySaves(part *image.NRGBA) int {
+	soft, hard := raster.Steps(part)
+	return 2*soft - hard
 }
 
 func (m *Measurement) findFrames(img *image.NRGBA, key MeasureKey) {

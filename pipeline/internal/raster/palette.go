@@ -5,15 +5,15 @@ import (
 	"image"
 )
 
-// Colours counts the distinct pixels in area, and stops at limit. Those with
-// alpha 0 count only if withHidden is set.
+// Colours counts the distinct colours in area, whatever their alpha, and stops at
+// limit. Those under alpha 0 count only if withHidden is set.
 func Colours(img *image.NRGBA, area image.Rectangle, withHidden bool, limit int) int {
 	area = area.Intersect(img.Rect)
 	seen := map[uint32]struct{}{}
 	var last uint32
 	for y := area.Min.Y; y < area.Max.Y; y++ {
 		for p := span(img, area.Min.X, area.Max.X, y); len(p) >= pixelBytes; p = p[pixelBytes:] {
-			colour := binary.LittleEndian.Uint32(p)
+			colour := binary.LittleEndian.Uint32(p) & 0xffffff
 			if p[alphaByte] == 0 && !withHidden || colour == last && len(seen) > 0 {
 				continue
 			}
@@ -27,6 +27,31 @@ func Colours(img *image.NRGBA, area image.Rectangle, withHidden bool, limit int)
 	return len(seen)
 }
 
+// Steps counts the visible pixels that differ from their left neighbour by a little,
+// as in shading, and those that differ by a lot, as at a drawn edge.
+func Steps(img *image.NRGBA) (soft, hard int) {
+	const softUpTo, hardAbove = 24, 48
+	for y := img.Rect.Min.Y; y < img.Rect.Max.Y; y++ {
+		for p := span(img, img.Rect.Min.X, img.Rect.Max.X, y); len(p) >= 2*pixelBytes; p = p[pixelBytes:] {
+			if p[pixelBytes+alphaByte] == 0 {
+				continue
+			}
+			step := 0
+			for i := range pixelBytes {
+				difference := int(p[i]) - int(p[pixelBytes+i])
+				step = max(step, difference, -difference)
+			}
+			switch {
+			case step > hardAbove:
+				hard++
+			case step > 0 && step <= softUpTo:
+				soft++
+			}
+		}
+	}
+	return soft, hard
+}
+
 // Block returns the side of the largest squares that tile each frame of a sheet, and
 // within which no pixel looks different from another. The sheet's origin is zero.
 func Block(sheet *image.NRGBA, frame image.Point) int {
@@ -37,21 +62,22 @@ func Block(sheet *image.NRGBA, frame image.Point) int {
 		}
 		return binary.LittleEndian.Uint32(p)
 	}
-	block := gcd(frame.X, frame.Y)
+	block := CommonBlock(frame.X, frame.Y)
 	for y := 0; y < sheet.Rect.Max.Y && block > 1; y++ {
 		for x := range sheet.Rect.Max.X {
 			if x > 0 && shown(x, y) != shown(x-1, y) {
-				block = gcd(block, x)
+				block = CommonBlock(block, x)
 			}
 			if y > 0 && shown(x, y) != shown(x, y-1) {
-				block = gcd(block, y)
+				block = CommonBlock(block, y)
 			}
 		}
 	}
 	return block
 }
 
-func gcd(a, b int) int {
+// CommonBlock returns the largest block that two others are both made of. 0 stands for any.
+func CommonBlock(a, b int) int {
 	for b != 0 {
 		a, b = b, a%b
 	}
