@@ -44,6 +44,7 @@ func (w *Winners) Compare(ctx context.Context, key string) (Comparison, error) {
 		return Comparison{}, fmt.Errorf("there is no picture at %s: %w", key, fs.ErrNotExist)
 	}
 	j := w.job(key, p, 0)
+	j.resume = p.Full().Best().Encode
 	original, err := w.store.Get(j.original().File)
 	if err != nil {
 		return Comparison{}, err

@@ -73,7 +73,7 @@ func Run(ctx context.Context, store *cache.Store, sheets *pack.Sheets, o Options
 		w.Catalog[name] = asset.Group{Sources: g.Sources, Pictures: maps.Clone(g.Pictures)}
 		w.addTreatments(g, o.Settings)
 	}
-	jobs, err := w.recall(ctx, o)
+	jobs, err := w.recall(ctx, sheets, o)
 	if err == nil && !o.RecallOnly {
 		done := func(j *encodeJob) bool { return j.winner != nil || !o.Shard.Has(j.key) }
 		err = w.encode(ctx, slices.DeleteFunc(slices.Clone(jobs), done), o)
@@ -89,7 +89,7 @@ func Run(ctx context.Context, store *cache.Store, sheets *pack.Sheets, o Options
 
 // recall adopts the known pictures. It returns a job for each tier of the others,
 // with its winner if the cache has that.
-func (w *Winners) recall(ctx context.Context, o Options) (jobs []*encodeJob, err error) {
+func (w *Winners) recall(ctx context.Context, sheets *pack.Sheets, o Options) (jobs []*encodeJob, err error) {
 	keys := slices.Sorted(maps.Keys(w.treatments))
 	pictures := make([]asset.Picture, len(keys))
 	for i, key := range keys {
@@ -101,6 +101,7 @@ func (w *Winners) recall(ctx context.Context, o Options) (jobs []*encodeJob, err
 		for tier := 0; open && err == nil && tier < len(pictures[i].Tiers); tier++ {
 			j := w.job(keys[i], pictures[i], tier)
 			if !o.Reencode {
+				j.resumeFrom(sheets.Before(j.group, j.key))
 				j.recall(w.store)
 			}
 			mu.Lock()

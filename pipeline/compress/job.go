@@ -29,6 +29,8 @@ type encodeJob struct {
 	// recipe names its candidates. It leaves out the rules and the qualities, so that
 	// a change to those encodes only what has not been encoded before.
 	recipe digest.Recipe
+	// resume is the contest's Resume.
+	resume string
 	winner *asset.Variant
 }
 
@@ -59,6 +61,16 @@ func (j *encodeJob) verdictRecipe() digest.Recipe {
 	return digest.RecipeOf(j.recipe, j.options, j.rules)
 }
 
+// resumeFrom lets a large sheet whose sprites have only been edited start at the quality that
+// it needed before. A small one is cheap to search afresh.
+func (j *encodeJob) resumeFrom(earlier asset.Picture) {
+	const large = 1024 * 1024 * 4
+	edited := earlier.Encoding == j.picture.Encoding && slices.Equal(earlier.SpriteNames(), j.picture.SpriteNames())
+	if j.picture.Kind == asset.KindSheet && j.cost() >= large && edited {
+		j.resume = earlier.Full().Best().Encode
+	}
+}
+
 // recall finds the winner in the cache, if it is there.
 func (j *encodeJob) recall(store *cache.Store) {
 	winner := new(asset.Variant)
@@ -77,7 +89,8 @@ func (j *encodeJob) record(store *cache.Store, name string) (r candidateRecord, 
 func (j *encodeJob) contest(store *cache.Store, recall bool) contest.Job {
 	tier := j.picture.Tiers[j.tier]
 	job := contest.Job{
-		W: tier.Size.W, H: tier.Size.H, Options: j.options, Regions: j.regions, Rules: j.rules, Original: tier.Original.Bytes,
+		W: tier.Size.W, H: tier.Size.H, Options: j.options, Regions: j.regions,
+		Rules: j.rules, Original: tier.Original.Bytes, Resume: j.resume,
 	}
 	job.Load = func() (*image.NRGBA, error) {
 		data, err := store.Get(tier.Original.File)

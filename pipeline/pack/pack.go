@@ -59,8 +59,17 @@ type Sheets struct {
 	Held     []string
 	Problems problem.List
 
-	units    []*unit
-	outcomes map[string]*outcome
+	units          []*unit
+	outcomes       map[string]*outcome
+	built, carried asset.Catalog
+}
+
+// Before returns the picture that was at a key before this run, or the zero Picture.
+func (s *Sheets) Before(group, key string) asset.Picture {
+	if p, ok := s.built[group].Pictures[key]; ok {
+		return p
+	}
+	return s.carried[group].Pictures[key]
 }
 
 // run is what the groups of one Run share.
@@ -82,7 +91,7 @@ func Run(ctx context.Context, store *cache.Store, files []source.File, o Options
 	if err != nil {
 		return nil, err
 	}
-	s := &Sheets{Catalog: asset.Catalog{}, outcomes: map[string]*outcome{}}
+	s := &Sheets{Catalog: asset.Catalog{}, outcomes: map[string]*outcome{}, built: o.Built, carried: o.Carried}
 	for _, g := range groups {
 		if len(g.made.Sources) > 0 {
 			s.Catalog[g.name] = g.made

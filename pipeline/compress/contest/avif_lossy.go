@@ -10,14 +10,10 @@ var avifLossy = encoder{
 	format:     "avif",
 	formatName: "AVIF",
 	quality:    func(o *Options) *int { return &o.AVIFQuality },
-	raise:      raiseAVIF,
+	topQuality: 99,
+	gain:       0.03,
 	tooLarge:   codec.TooLargeForAVIF,
 	encode:     encodeLossyAVIF,
-}
-
-// raiseAVIF aims a little past the floor, since a second miss costs a whole encode.
-func raiseAVIF(quality int, short float64) int {
-	return min(99, quality+4+int(2*short))
 }
 
 func encodeLossyAVIF(img *image.NRGBA, o Options, threads int) ([]byte, error) {

@@ -12,7 +12,7 @@ import (
 )
 
 // revision changes whenever the same picture and Options give another Result.
-const revision = 5
+const revision = 6
 
 // Options are all that decides a file besides the pixels and the Encoder.
 // Their JSON form is a cache key.
@@ -124,6 +124,9 @@ type Job struct {
 	Rules   Rules
 	// Original is the size that a winner must beat.
 	Original size.FileBytes
+	// Resume may name the winner of a picture that was nearly the same. Its encoder then
+	// starts at that quality, and does not repeat the encodes that fell short.
+	Resume string
 	// Complete also encodes and measures the losers, once the winner is known.
 	Complete bool
 	// Recall returns the candidate of some name from an earlier contest with the same

@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"image"
 	"slices"
+	"strconv"
+	"strings"
 
 	"golang.org/x/sync/errgroup"
 
@@ -26,10 +28,12 @@ type encoder struct {
 	format, formatName string
 	// exact means that its files are meant to decode exactly.
 	exact bool
-	// quality points at the encoder's own setting. raise returns the quality to try
-	// after one whose score was so much short. Both are nil for a lossless encoder.
-	quality func(*Options) *int
-	raise   func(quality int, short float64) int
+	// quality points at the encoder's own setting, and is nil for a lossless one.
+	quality    func(*Options) *int
+	topQuality int
+	// gain is about the share of the distance to a perfect score that one more point
+	// of quality makes up.
+	gain float64
 	// tooLarge says why a size is past the encoder's reach, or returns "". It
 	// is nil if the encoder takes every size that a source may have.
 	tooLarge func(image.Point) string
@@ -52,6 +56,17 @@ func (e encoder) name(o Options) string {
 		return e.format + losslessSuffix
 	}
 	return fmt.Sprintf("%s-q%d", e.format, *e.quality(&o))
+}
+
+// resuming returns the options at the quality of a named candidate, if that is one of
+// the encoder's and is higher.
+func (e encoder) resuming(o Options, name string) Options {
+	digits, own := strings.CutPrefix(name, e.format+"-q")
+	quality, err := strconv.Atoi(digits)
+	if own && err == nil && e.quality != nil && quality <= e.topQuality {
+		*e.quality(&o) = max(*e.quality(&o), quality)
+	}
+	return o
 }
 
 // candidate encodes a picture. Whatever goes wrong becomes the candidate's Failure.

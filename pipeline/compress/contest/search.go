@@ -3,6 +3,9 @@ package contest
 import (
 	"context"
 	"image"
+	"math"
+
+	"golang.org/x/sync/errgroup"
 
 	"spritekiln/budget/size"
 )
@@ -27,9 +30,20 @@ type entry struct {
 	*Candidate
 	options Options
 	raises  int
+	// forecast is what a sample says that its first file takes at least, or 0.
+	forecast size.FileBytes
 }
 
 func (e entry) encoded() bool { return e.Bytes > 0 || e.Failure != "" }
+
+// leastBytes returns the smallest that the entry's file could turn out to be. A higher
+// quality takes no fewer bytes.
+func (e entry) leastBytes() size.FileBytes {
+	if e.encoded() {
+		return e.Bytes
+	}
+	return e.forecast
+}
 
 // hold loads a job's picture and finds its winner.
 func hold(ctx context.Context, job Job, threads int) (Result, error) {
@@ -40,9 +54,11 @@ func hold(ctx context.Context, job Job, threads int) (Result, error) {
 	s := &search{Job: job, img: img, threads: threads}
 	s.result = Result{Transparent: !img.Opaque(), Candidates: make([]Candidate, len(encoders)), Fresh: map[string]Candidate{}}
 	for i, e := range encoders {
-		s.result.Candidates[i] = Candidate{Name: e.name(job.Options), Format: e.format}
-		s.entries = append(s.entries, entry{encoder: e, Candidate: &s.result.Candidates[i], options: job.Options})
+		options := e.resuming(job.Options, job.Resume)
+		s.result.Candidates[i] = Candidate{Name: e.name(options), Format: e.format}
+		s.entries = append(s.entries, entry{encoder: e, Candidate: &s.result.Candidates[i], options: options})
 	}
+	s.forecast()
 	for e := s.next(); e != nil && ctx.Err() == nil; e = s.next() {
 		s.advance(e)
 	}
@@ -53,6 +69,25 @@ func hold(ctx context.Context, job Job, threads int) (Result, error) {
 	return s.result, ctx.Err()
 }
 
+// forecast tries each encoder that the rules allow on a sample of the picture.
+func (s *search) forecast() {
+	sample := sampleOf(s.img)
+	if sample == nil {
+		return
+	}
+	var workers errgroup.Group
+	workers.SetLimit(s.threads)
+	for i := range s.entries {
+		if e := &s.entries[i]; s.unfinished(e) {
+			workers.Go(func() error {
+				e.forecast = sample.leastBytes(e.encoder, e.options)
+				return nil
+			})
+		}
+	}
+	_ = workers.Wait() // None of them fails.
+}
+
 // next returns the unfinished entry that could be smallest, or nil if none could win.
 func (s *search) next() (next *entry) {
 	limit := s.Original - 1
@@ -61,7 +96,7 @@ func (s *search) next() (next *entry) {
 	}
 	for i := range s.entries {
 		e := &s.entries[i]
-		if s.unfinished(e) && s.leastBytes(e) <= limit && (next == nil || s.leastBytes(e) < s.leastBytes(next)) {
+		if s.unfinished(e) && e.leastBytes() <= limit && (next == nil || e.leastBytes() < next.leastBytes()) {
 			next = e
 		}
 	}
@@ -75,23 +110,17 @@ func (s *search) unfinished(e *entry) bool {
 	return !e.Measured || s.higherQuality(e) > 0
 }
 
-// leastBytes returns the smallest that an entry's file could turn out to be.
-func (s *search) leastBytes(e *entry) size.FileBytes {
-	return e.Bytes
-}
-
 // higherQuality returns the quality at which a measured entry is to be encoded again,
 // or 0 if it has the score that it needs or is not to be raised any more.
 func (s *search) higherQuality(e *entry) int {
-	short := s.Rules.scoreShortfall(*e.Candidate).amount()
-	if short <= 0 || e.raise == nil || e.raises == maxRaises {
+	short := s.Rules.scoreShortfall(*e.Candidate)
+	if short.amount() <= 0 || e.quality == nil || e.raises == maxRaises || *e.quality(&e.options) >= e.topQuality {
 		return 0
 	}
-	now := *e.quality(&e.options)
-	if higher := e.raise(now, short); higher > now {
-		return higher
-	}
-	return 0
+	needed := math.Log((MaxScore-short.value)/max(MaxScore-short.floor, 0.01)) / e.gain
+	// It aims past the floor, and further after each miss, since a miss costs a whole encode.
+	margin := 1 << e.raises
+	return min(*e.quality(&e.options)+int(math.Ceil(needed))+margin, e.topQuality)
 }
 
 // advance takes an entry one step on.

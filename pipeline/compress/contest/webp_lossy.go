@@ -10,12 +10,9 @@ var webpLossy = encoder{
 	format:     "webp",
 	formatName: "WebP",
 	quality:    func(o *Options) *int { return &o.WebPQuality },
-	raise:      raiseWebP,
+	topQuality: 100,
+	gain:       0.04,
 	encode:     encodeLossyWebP,
-}
-
-func raiseWebP(quality int, short float64) int {
-	return min(100, quality+2+int(short))
 }
 
 func encodeLossyWebP(img *image.NRGBA, o Options, _ int) ([]byte, error) {
