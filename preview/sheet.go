@@ -8,6 +8,7 @@ import (
 
 	"spritekiln/pipeline/asset"
 	"spritekiln/pipeline/digest"
+	"spritekiln/pipeline/format"
 )
 
 // Sheet is a packed sheet and what is on it.
@@ -51,7 +52,9 @@ func sheetsOf(g asset.Group) []Sheet {
 				sheet.Sprites = append(sheet.Sprites, Sprite{paths[name], name, cut, g.Sources[paths[name]].Version, s.Data})
 			}
 		}
-		slices.SortFunc(sheet.Sprites, func(a, b Sprite) int { return cmp.Compare(a.Path, b.Path) })
+		slices.SortFunc(sheet.Sprites, func(a, b Sprite) int {
+			return cmp.Or(cmp.Compare(a.Path, b.Path), format.ByNumber(a.Name, b.Name), cmp.Compare(a.Name, b.Name))
+		})
 		sheets = append(sheets, sheet)
 	}
 	return sheets

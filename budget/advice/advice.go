@@ -6,7 +6,6 @@ import (
 	"cmp"
 	"fmt"
 	"math"
-	"path"
 	"slices"
 	"strings"
 
@@ -147,9 +146,10 @@ func (a *adviser) byUnit(units []budget.Unit) (advice []Advice) {
 		longest := 0
 		for _, animation := range u.Animations {
 			for _, s := range animation.Sheets {
-				if _, here := a.result.Sources.Find(s.Path); here {
+				source := a.catalog[s.Group].Owners()[s.Path].Paths[0]
+				if _, here := a.result.Sources.Find(source); here {
 					frame := a.catalog[s.Group].Pictures[s.Path].Full().Frame
-					folder = path.Dir(s.Path)
+					folder = ruleFor(source)
 					longest = max(longest, frame.W, frame.H)
 				}
 			}
@@ -207,4 +207,12 @@ func together(parts []Advice) (all Advice) {
 		all.Changes = append(all.Changes, part.Changes...)
 	}
 	return all
+}
+
+// ruleFor returns the path of a rule for the whole unit that a source is of.
+func ruleFor(source string) string {
+	if folder := asset.UnitFolder(source); strings.HasPrefix(source, folder+"/") {
+		return folder
+	}
+	return source
 }

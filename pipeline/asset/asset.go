@@ -41,6 +41,16 @@ func (s Source) First() Asset {
 	return s.Assets[0]
 }
 
+// PictureKeys returns the keys of the pictures of the source at path, sheets apart.
+func (s Source) PictureKeys(path string) (keys []string) {
+	for _, a := range s.Assets {
+		if a.Kind.HasPicture() {
+			keys = append(keys, a.PictureKey(path))
+		}
+	}
+	return keys
+}
+
 // Asset is something that a game asks for by name. It has the payload of its
 // kind. An image, a baked sheet and a still also have a picture.
 type Asset struct {
@@ -86,6 +96,9 @@ type Sprite struct {
 	Pixels digest.Content `json:"pixels"`
 	// Data means that alpha is not opacity.
 	Data bool `json:"data,omitempty"`
+	// LossySaves is a rough forecast of how many bytes less the sprite takes on a lossy
+	// sheet than on an exact one. It is negative for hard-edged art.
+	LossySaves int `json:"lossySaves,omitempty"`
 	// Single is the whole image as a file of its own, if that is published.
 	Single *Variant `json:"single,omitempty"`
 }

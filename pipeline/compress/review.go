@@ -14,10 +14,12 @@ func (w *Winners) Exactness(path string) asset.Exactness {
 	if own := w.exact[path]; own.Kept() {
 		return own
 	}
-	if s, _ := w.Catalog.Source(path); s.First().Sprite != nil {
-		path, _, _ = w.Catalog.SheetOf(s.First().Name)
+	s, _ := w.Catalog.Source(path)
+	key := s.First().PictureKey(path)
+	if s.First().Sprite != nil {
+		key, _, _ = w.Catalog.SheetOf(s.First().Name)
 	}
-	return w.treatments[path].exact
+	return w.treatments[key].exact
 }
 
 // SourceBytes returns the size of the artist's files that the picture at key is made of.
@@ -30,17 +32,23 @@ func (w *Winners) SourceBytes(key string) (total size.FileBytes) {
 	}
 	bytes := g.SourceBytes()
 	for _, path := range t.sources {
-		total += bytes[path]
+		// A file of many frames or animations gives each an equal share.
+		total += bytes[path] / size.FileBytes(len(g.Sources[path].Assets))
 	}
 	return total
 }
 
 // Damage returns what its lossy winner did to each sprite and image, by the path
-// of its source. A baked sheet has the score of its worst frame. Where the winner was
+// of its source. A file of many frames has the figures of its worst. Where the winner was
 // encoded elsewhere there are only the lock's figures, under the picture's key: the
 // lowest score, PSNR and the largest alpha error.
 func (w *Winners) Damage() map[string]contest.Damage {
 	damage := map[string]contest.Damage{}
+	add := func(path string, d contest.Damage) {
+		if worst, seen := damage[path]; !seen || d.Score < worst.Score {
+			damage[path] = d
+		}
+	}
 	for key, p := range w.Catalog.Pictures() {
 		best := p.Full().Best()
 		if best.Damage == nil {
@@ -53,7 +61,7 @@ func (w *Winners) Damage() map[string]contest.Damage {
 			damage[key] = contest.Damage{Score: best.Damage.Score, PSNR: best.Damage.PSNR, Alpha: contest.Error{Max: best.Damage.AlphaMax}}
 		case p.Kind == asset.KindSheet:
 			for i, path := range j.sources {
-				damage[path] = r.Regions[i]
+				add(path, r.Regions[i])
 			}
 		default:
 			r.Score = r.LowestScore

@@ -8,6 +8,7 @@ import (
 	"spritekiln/pipeline/asset"
 	"spritekiln/pipeline/compress/contest"
 	"spritekiln/pipeline/digest"
+	"spritekiln/pipeline/format"
 	"spritekiln/pipeline/project"
 )
 
@@ -19,38 +20,41 @@ type treatment struct {
 	rules             contest.Rules
 	exact             asset.Exactness
 	// sources holds the path of each sprite on a sheet, in the order of their names, or
-	// else that of the one source that the picture is made from.
+	// else those of the sources that the picture is made from.
 	sources []string
+	// grid is that of a baked sheet.
+	grid format.Grid
 }
 
 func (t treatment) recipe() digest.Recipe { return digest.RecipeOf(t.options, t.rules) }
 
 // addTreatments works out the treatment of each of a group's pictures.
 func (w *Winners) addTreatments(g asset.Group, s project.Settings) {
+	exact, owners := s.Exactness(g), g.Owners()
 	paths := make(map[string]string, len(g.Sources))
 	for path, a := range g.Assets() {
 		paths[a.Name] = path
-	}
-	for name, exact := range s.Exactness(g) {
-		w.exact[paths[name]] = exact
+		w.exact[path] = cmp.Or(w.exact[path], exact[a.Name])
 	}
 	base := contest.Options{AVIFQuality: s.Compress.AVIFQuality, WebPQuality: s.Compress.WebPQuality, Effort: s.Effort}
 	for key, p := range g.Pictures {
 		t := treatment{group: p.Group, settings: base}
 		t.settings.Data = p.Data
-		_, ownSource := g.Sources[key]
+		owner, owned := owners[key]
 		switch {
 		case p.Kind == asset.KindSheet:
 			for _, name := range p.SpriteNames() {
 				t.sources = append(t.sources, paths[name])
-				t.exact = cmp.Or(t.exact, w.exact[paths[name]].Through(asset.SameSheet))
+				t.exact = cmp.Or(t.exact, exact[name].Through(asset.SameSheet))
 			}
-		case ownSource:
-			t.sources = []string{key}
-			t.exact = w.exact[key]
+		case owned:
+			t.sources, t.exact = owner.Paths, exact[owner.Name]
 		default:
-			t.sources = []string{asset.FirstIdle(g.BakedSheets(asset.UnitName(key)))}
-			t.exact = w.exact[t.sources[0]].Through(asset.CutFrom)
+			idle := owners[asset.FirstIdle(g.BakedSheets(asset.UnitName(key)))]
+			t.sources, t.exact = idle.Paths, exact[idle.Name].Through(asset.CutFrom)
+		}
+		if owner.Baked != nil {
+			t.grid = owner.Baked.Grid
 		}
 		t.follow(s, p.Kind == asset.KindSheet)
 		w.treatments[key] = t
@@ -74,20 +78,20 @@ func (t *treatment) follow(s project.Settings, sheet bool) {
 		psnrs = append(psnrs, own.MinPSNR)
 	}
 	t.options = t.settings.StartingAt(quality)
-	t.rules.MinScore = slices.Min(scores)
 	if sheet {
+		t.rules.MinScore = slices.Min(scores)
 		t.rules.RegionMinScore, t.rules.RegionMinPSNR = scores, psnrs
 	} else {
-		t.rules.MinPSNR = psnrs[0]
+		t.rules.MinScore = slices.Max(scores)
+		t.rules.MinPSNR = slices.Max(psnrs)
 	}
 }
 
 // regionsOf returns the sprites or frames of one of a picture's tiers.
-func regionsOf(g asset.Group, key string, tier asset.Tier) (regions []image.Rectangle) {
-	if baked := g.Sources[key].First().Baked; baked != nil {
-		return tier.Frames(baked.Grid)
+func (t treatment) regionsOf(p asset.Picture, tier int) (regions []image.Rectangle) {
+	if p.Kind == asset.KindBaked {
+		return p.Tiers[tier].Frames(t.grid)
 	}
-	p := g.Pictures[key]
 	for _, name := range p.SpriteNames() {
 		regions = append(regions, p.Sprites[name].Rectangle())
 	}

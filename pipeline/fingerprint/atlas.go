@@ -6,10 +6,10 @@ import (
 	"spritekiln/pipeline/format"
 )
 
-// addAtlas adds the coordinates of the group's sheets, and their exports. paths
-// holds the source of each sprite.
-func (g *group) addAtlas(paths map[string]string) {
-	atlas := export.Atlas{Group: g.index.Group, Sequences: g.index.Sequences, Settings: g.settings.Export}
+// addAtlas adds the coordinates of the group's sheets, and their exports. drawn
+// holds how each sprite is drawn, wherever it is.
+func (g *group) addAtlas(drawn map[string]format.Frame) {
+	atlas := export.Atlas{Group: g.index.Group, Sequences: g.index.Sequences, Timing: g.index.Timing, Settings: g.settings.Export}
 	sprites := g.Sprites()
 	for _, key := range g.Sheets() {
 		p := g.Pictures[key]
@@ -17,7 +17,7 @@ func (g *group) addAtlas(paths map[string]string) {
 		c := coordinatesOf(key, p)
 		for name, at := range p.Sprites {
 			frame := sprites[name].Frame(at)
-			frame.Anchor = g.settings.Treatment(paths[name]).Anchor
+			frame.Anchor, frame.Drawing = drawn[name].Anchor, drawn[name].Drawing
 			c.Frames[name] = frame
 		}
 		g.index.Atlases = append(g.index.Atlases, format.Atlas{

@@ -3,8 +3,6 @@ package fingerprint
 import (
 	"encoding/json"
 	"fmt"
-	"maps"
-	"slices"
 
 	"spritekiln/pipeline/asset"
 	"spritekiln/pipeline/digest"
@@ -32,29 +30,41 @@ func buildGroup(name string, art asset.Group, settings project.Settings) *group 
 	for path, f := range art.Files() {
 		g.files = append(g.files, File{Path: path, File: f, Wave: waveMedia})
 	}
-	sprites := map[string]string{}
+	drawn := map[string]format.Frame{}
 	for path, a := range art.Assets() {
 		published, file := a.File()
 		switch a.Kind {
 		case asset.KindSprite:
-			sprites[a.Name] = path
+			drawing, anchor := settings.Treatment(path).Drawing(path, a)
+			drawn[a.Name] = format.Frame{Drawing: drawing, Anchor: anchor}
 			if file != nil {
 				g.index.Sprites[a.Name] = format.Single{File: published, Size: a.Sprite.Size, Data: a.Sprite.Data}
 			}
 		case asset.KindImage:
 			p := art.Pictures[path]
-			g.index.Images[a.Name] = format.LooseImage{Image: imageOf(path, p.Full(), p.Data)}
+			drawing, _ := settings.Treatment(path).Drawing(path, a)
+			g.index.Images[a.Name] = format.LooseImage{Image: imageOf(path, p.Full(), p.Data), Drawing: drawing}
 		case asset.KindMedia:
 			g.index.Media[a.Name] = published
 		}
 	}
-	g.index.Sequences = format.Sequences(slices.Collect(maps.Keys(sprites)))
-	g.addAtlas(sprites)
+	g.addSequences()
+	g.addAtlas(drawn)
 	g.addUnits()
 	if len(g.files) > 0 {
 		g.indexPath = g.addJSON("indexes/"+format.GroupStem(name), g.index, waveIndex)
 	}
 	return g
+}
+
+func (g *group) addSequences() {
+	g.index.Sequences, g.index.Timing = map[string][]string{}, map[string]format.Timing{}
+	for name, sequence := range g.settings.Sequences(g.Group) {
+		g.index.Sequences[name] = sequence.Frames
+		if sequence.FPS > 0 || sequence.Loop != nil {
+			g.index.Timing[name] = sequence.Timing
+		}
+	}
 }
 
 func imageOf(key string, tier asset.Tier, data bool) format.Image {

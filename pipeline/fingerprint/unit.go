@@ -1,7 +1,6 @@
 package fingerprint
 
 import (
-	"cmp"
 	"image"
 	"maps"
 	"slices"
@@ -14,16 +13,18 @@ import (
 type unit struct {
 	about  *asset.Unit
 	sheets map[string]*asset.Baked
+	// owners holds the asset of each of those sheets.
+	owners map[string]asset.Owner
 	// still is the key of its still, if it has one.
 	still string
 }
 
 func (g *group) addUnits() {
-	units := map[string]*unit{}
+	units, owners := map[string]*unit{}, g.Owners()
 	unitOf := func(path string) *unit {
 		name := asset.UnitName(path)
 		if units[name] == nil {
-			units[name] = &unit{about: &asset.Unit{Tiles: 1}, sheets: map[string]*asset.Baked{}}
+			units[name] = &unit{about: &asset.Unit{Tiles: 1}, sheets: map[string]*asset.Baked{}, owners: owners}
 		}
 		return units[name]
 	}
@@ -32,7 +33,7 @@ func (g *group) addUnits() {
 		case asset.KindUnit:
 			unitOf(path).about = a.Unit
 		case asset.KindBaked:
-			unitOf(path).sheets[path] = a.Baked
+			unitOf(path).sheets[a.PictureKey(path)] = a.Baked
 		}
 	}
 	for key, p := range g.Pictures {
@@ -83,9 +84,11 @@ func (g *group) stillOf(u *unit) *format.Still {
 
 func (g *group) animationOf(u *unit, name string, paths []string) format.Animation {
 	first := u.sheets[paths[0]]
-	about := u.about.Animations[name]
+	timing := func(key string) format.Timing {
+		return g.settings.BakedTiming(u.owners[key].Paths[0], u.owners[key].Asset, u.about)
+	}
 	a := format.Animation{
-		Grid: first.Grid, Timing: format.Timing{FPS: cmp.Or(about.FPS, asset.DefaultFPS)}, Data: about.Data,
+		Grid: first.Grid, Timing: timing(paths[0]), Data: u.about.Animations[name].Data,
 		Frame: g.Pictures[paths[0]].Full().Frame, Source: first.Frame,
 	}
 	var extents image.Rectangle
@@ -93,6 +96,7 @@ func (g *group) animationOf(u *unit, name string, paths []string) format.Animati
 		b := u.sheets[path]
 		p := g.Pictures[path]
 		sheet := format.BakedSheet{Path: path, Direction: b.Direction, Angle: b.Angle, Grid: b.Grid, Source: b.Frame}
+		sheet.Durations = timing(path).Durations
 		for _, tier := range p.Tiers {
 			sheet.Tiers = append(sheet.Tiers, format.Tier{Scale: tier.Scale, Frame: tier.Frame, Image: imageOf(path, tier, p.Data), Cells: tier.Cells})
 		}

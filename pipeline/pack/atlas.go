@@ -29,8 +29,9 @@ type sheet struct {
 // rather than lose a sprite that it cannot draw.
 func (g *group) packAtlas(ctx context.Context, _ []*source.File) error {
 	all := g.sprites()
-	if len(g.measured) == 0 && g.carriedAtlasIsCurrent(all) {
-		return nil
+	err := g.surveySprites(ctx, all)
+	if err != nil || len(g.measured) == 0 && g.carriedAtlasIsCurrent(all) {
+		return err
 	}
 	for {
 		placed, next := g.layOut(all)
@@ -52,9 +53,14 @@ func (g *group) packAtlas(ctx context.Context, _ []*source.File) error {
 	}
 }
 
-// carriedAtlasIsCurrent reports whether the sheets were drawn from just these sprites.
+// carriedAtlasIsCurrent reports whether the sheets were drawn from just these sprites,
+// and none of them has to be divided.
 func (g *group) carriedAtlasIsCurrent(all sprites) bool {
-	return g.carried.Holds(all.assets()) && !slices.ContainsFunc(g.carried.Sheets(), func(key string) bool {
+	carried := layoutOf(g.carried)
+	if !g.carried.Holds(all.assets()) || layout.Mixes(carried, g.lossyApart(all, carried)) {
+		return false
+	}
+	return !slices.ContainsFunc(g.carried.Sheets(), func(key string) bool {
 		p := g.carried.Pictures[key]
 		return p.Pixels != asset.SheetRecipe(p.Full().Size, p.Sprites)
 	})

@@ -24,7 +24,9 @@ type unit struct {
 	*asset.Unit
 	name, folder string
 	// path is that of its unit.json, even if it has none.
-	path  string
+	path string
+	// ruled is the path whose rules are the unit's: that one, or a file that is a unit by itself.
+	ruled string
 	files []*source.File
 	// sheets holds the sheets that are made here, and are sound.
 	sheets []*baked
@@ -38,6 +40,10 @@ func (g *group) packUnits(ctx context.Context, files []*source.File) error {
 		name, folder := asset.UnitName(file), asset.UnitFolder(file)
 		if units[name] == nil {
 			units[name] = &unit{Unit: &asset.Unit{Tiles: 1}, name: name, folder: folder, path: path.Join(folder, project.UnitFile)}
+			units[name].ruled = units[name].path
+		}
+		if !strings.HasPrefix(file, folder+"/") {
+			units[name].ruled = file
 		}
 		return units[name]
 	}
@@ -80,6 +86,7 @@ func (g *group) packUnit(ctx context.Context, u *unit) error {
 	}
 	u.sheets = g.putSources(sheets)
 	u.all = g.made.BakedSheets(u.name)
+	g.findPixelArt(u)
 	g.checkAnimations(u)
 	g.units = append(g.units, u)
 	err = parallel.Each(ctx, len(u.sheets), func(i int) error { return g.collect(g.putBaked(ctx, u, u.sheets[i])) })

@@ -30,6 +30,9 @@ type baked struct {
 	// sources has one for each frame of a numbered run, or else just one.
 	sources  []bakedSource
 	numbered bool
+	// block is 0 unless its animation is pixel art. It is then the most that all of that
+	// animation's sheets can be divided by with nothing lost.
+	block int
 }
 
 // bakedSource is a source, without its assets.

@@ -38,7 +38,7 @@ func (f File) AsImages(r Reading, single bool) asset.Source {
 			continue
 		}
 		a.Kind = asset.KindSprite
-		a.Sprite = &asset.Sprite{Size: m.Size, Box: format.RectOf(m.Box), Pixels: m.Pixels, Data: f.Data}
+		a.Sprite = &asset.Sprite{Size: m.Size, Box: format.RectOf(m.Box), Pixels: m.Pixels, Data: f.Data, LossySaves: m.LossySaves}
 		if single {
 			a.Sprite.Single = new(m.Original)
 		}

@@ -157,6 +157,7 @@ func (m *measurer) measure(s still) (part Measurement, packed *image.NRGBA) {
 	default:
 		packed = Cut(img, part.Box, m.Data)
 		part.Pixels = PixelsOf(packed, m.Data)
+		part.LossySaves = LossySaves(packed)
 	}
 	part.Colours = Colours(img, m.Data, part.Box)
 	return part, packed

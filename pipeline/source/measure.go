@@ -50,8 +50,8 @@ type Measurement struct {
 	Size format.Size
 	// Original is the image as it is published without loss.
 	Original asset.Variant
-	// Colours and Block are as in an asset.
-	Colours, Block int
+	// These are as in an asset.
+	Colours, Block, LossySaves int
 	// Box is the part of a sprite that is packed, or a baked sheet's extents.
 	Box image.Rectangle
 	// Pixels identifies a sprite's part. It is empty for any other image.
@@ -148,6 +148,13 @@ func Load(store *cache.Store, path string, original asset.Variant, alphaIsData b
 	}
 	// An original may be the artist's own file, so it is read as one.
 	return Decode(data, alphaIsData)
+}
+
+// LossySaves returns a sprite's forecast, given its packed part. An exact file pays for
+// every soft step of shading, and a lossy one for every hard edge.
+func LossySaves(part *image.NRGBA) int {
+	soft, hard := raster.Steps(part)
+	return 2*soft - hard
 }
 
 // Colours returns an asset's count of colours, given where its frames are. It is the

@@ -153,8 +153,10 @@ func keeping(next, old asset.Group, paths []string) asset.Group {
 		if source, ok := old.Sources[key]; ok {
 			next.Sources[key] = source
 		}
-		if picture, ok := old.Pictures[key]; ok {
-			next.Pictures[key] = picture
+		for _, key := range append(old.Sources[key].PictureKeys(key), key) {
+			if picture, ok := old.Pictures[key]; ok {
+				next.Pictures[key] = picture
+			}
 		}
 	}
 	next.DropUnused()
