@@ -108,30 +108,47 @@ func topBox(file []byte, name string) int {
 
 func decodeAVIF(data []byte) (*image.NRGBA, error) {
 	img, err := decodePremultiplied(data)
-	link := bytes.Index(data[:max(topBox(data, "mdat"), 0)], []byte("auxl"))
-	if err != nil || link < 0 {
-		return img, err
+	if err != nil {
+		return nil, err
 	}
-	// Without its link to the alpha plane the picture decodes as opaque.
-	colour, err := decodePremultiplied(slices.Concat(data[:link], []byte("free"), data[link+4:]))
+	// Without its links to the alpha plane the picture decodes as opaque.
+	opaque := slices.Clone(data)
+	links := avifMeta(opaque, "iref")
+	if !bytes.Contains(links, []byte("auxl")) {
+		return img, nil
+	}
+	copy(links, bytes.ReplaceAll(links, []byte("auxl"), []byte("free")))
+	colour, err := decodePremultiplied(opaque)
 	if err != nil {
 		return nil, err
 	}
 	for i := 3; i < len(img.Pix); i += 4 {
 		colour.Pix[i] = img.Pix[i]
 	}
+	if bytes.Contains(links, []byte("prem")) {
+		Unpremultiply(colour)
+	}
 	return colour, nil
 }
 
 func decodePremultiplied(data []byte) (*image.NRGBA, error) {
-	decoded, err := avif.Decode(bytes.NewReader(data))
+	decoded, err := avif.DecodeAll(bytes.NewReader(data))
 	if err != nil {
 		return nil, fmt.Errorf("decode AVIF: %w", err)
 	}
-	img, ok := decoded.(*image.RGBA)
-	if !ok {
-		return nil, errors.New("decode AVIF: it has more than 8 bits a channel")
+	// The library reports no error for damaged pixels, but it times only a picture that it decoded.
+	if len(decoded.Image) != 1 || decoded.Delay[0] != 1 {
+		return nil, errors.New("decode AVIF: its pixels cannot be decoded")
 	}
-	// The pixels are a window on the codec's whole heap: let that go.
-	return &image.NRGBA{Pix: slices.Clone(img.Pix), Stride: img.Stride, Rect: img.Rect}, nil
+	// The pixels are a window on the codec's whole heap, so they are copied.
+	img := image.NewNRGBA(decoded.Image[0].Bounds())
+	switch from := decoded.Image[0].(type) {
+	case *image.RGBA:
+		copy(img.Pix, from.Pix)
+	case *image.RGBA64:
+		for i := range img.Pix {
+			img.Pix[i] = eightBits(binary.BigEndian.Uint16(from.Pix[2*i:]))
+		}
+	}
+	return img, nil
 }

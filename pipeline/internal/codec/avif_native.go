@@ -115,6 +115,8 @@ func decodeAVIF(data []byte) (*image.NRGBA, error) {
 	decoder := C.avifDecoderCreate()
 	defer C.avifDecoderDestroy(decoder)
 	decoder.imageSizeLimit = MaxPixels
+	// Browsers show files that lack a box which the standard came to require.
+	decoder.strictFlags = C.AVIF_STRICT_DISABLED
 	r := C.avifDecoderSetIOMemory(decoder, (*C.uint8_t)(file), C.size_t(len(data)))
 	if r == C.AVIF_RESULT_OK {
 		r = C.avifDecoderParse(decoder)

@@ -32,7 +32,7 @@ type conversion struct {
 // was in sRGB already. With an error it returns the picture unconverted.
 func (s colourSpace) toSRGB(decoded image.Image) (img *image.NRGBA, already bool, err error) {
 	c, err := conversionFor(s)
-	inks, isCMYK := decoded.(*image.CMYK)
+	inks, isCMYK := inksOf(decoded)
 	img = straight(decoded)
 	switch {
 	case err != nil:

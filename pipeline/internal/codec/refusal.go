@@ -21,11 +21,9 @@ func refusal(fault, fix string) error {
 
 // otherKinds are what else turns up under a picture's name.
 var otherKinds = []struct{ magic, what string }{
-	{"8BPS", "a Photoshop document"},
 	{"gimp xcf", "a GIMP document"},
 	{"????\xe0\xa5", "an Aseprite document"},
-	{"PK\x03\x04", "a zip archive, such as a Krita document"},
-	{"????ftypavi", "an AVIF picture"},
+	{zipMagic, "a zip archive"},
 	{"????ftyp", "a HEIC picture or a video"},
 	{"\xff\x0a", "a JPEG XL picture"},
 	{"????JXL ", "a JPEG XL picture"},

@@ -51,3 +51,15 @@ func eightBits(v uint16) uint8 { return uint8((uint32(v) + 128) / 257) }
 
 // row returns the bytes of one line of pixels.
 func row(img *image.NRGBA, y int) []byte { return img.Pix[y*img.Stride:][:4*img.Rect.Dx()] }
+
+// Unpremultiply divides, in place, colour that was multiplied by its alpha.
+func Unpremultiply(img *image.NRGBA) {
+	for y := range img.Rect.Dy() {
+		for p := row(img, y); len(p) >= 4; p = p[4:] {
+			alpha := int(p[3])
+			for c := 0; c < 3 && alpha > 0; c++ {
+				p[c] = uint8(min(0xff, (int(p[c])*0xff+alpha/2)/alpha))
+			}
+		}
+	}
+}
