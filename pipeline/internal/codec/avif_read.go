@@ -12,13 +12,15 @@ import (
 // The container is read here, so that both builds take a file the same way and
 // only its pixels come from libavif.
 var avifReader = reader{
-	format:     "avif",
-	name:       "AVIF",
-	magic:      []string{"????ftypavi"},
-	recognises: func(data []byte) bool { return startsWith(data, "????ftyp") && bytes.Contains(box(data, "ftyp"), []byte("avif")) },
-	config:     avifConfig,
-	survey:     surveyAVIF,
-	decode:     func(data []byte) (image.Image, error) { return decodeAVIF(data) },
+	format: "avif",
+	name:   "AVIF",
+	magic:  []string{"????ftypavi"},
+	recognises: func(data []byte) bool {
+		return startsWith(data, "????ftyp") && bytes.Contains(box(data, "ftyp"), []byte("avif"))
+	},
+	config: avifConfig,
+	survey: surveyAVIF,
+	decode: func(data []byte) (image.Image, error) { return decodeAVIF(data) },
 }
 
 // boxes yields the name and body of each box. A box that is cut short has a nil body.

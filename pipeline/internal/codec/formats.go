@@ -16,6 +16,11 @@ var readers = []reader{
 	gifReader,
 	bmpReader,
 	tiffReader,
+	avifReader,
+	psdReader,
+	kritaReader,
+	openRasterReader,
+	tgaReader,
 }
 
 // reader is how one file format is recognised and read.
@@ -23,10 +28,12 @@ type reader struct {
 	// format is as in Header, and name is for people.
 	format, name string
 	// magic holds the ways that a file may start, in which ? is any byte.
-	magic  []string
-	config func(io.Reader) (image.Config, error)
-	survey func(data []byte) traits
-	decode func(data []byte) (image.Image, error)
+	magic []string
+	// recognises, if set, finds the files that magic cannot.
+	recognises func(data []byte) bool
+	config     func(io.Reader) (image.Config, error)
+	survey     func(data []byte) traits
+	decode     func(data []byte) (image.Image, error)
 	// strip removes the metadata from a Plain file. It is nil for a format that
 	// is never published as an original.
 	strip func(data []byte) []byte
@@ -82,6 +89,9 @@ func readerFor(data []byte) (reader, bool) {
 			if startsWith(data, magic) {
 				return r, true
 			}
+		}
+		if r.recognises != nil && r.recognises(data) {
+			return r, true
 		}
 	}
 	return reader{}, false

@@ -182,11 +182,11 @@ func TestWhatIsNoPictureIsNamed(t *testing.T) {
 		"line endings":    bytes.ReplaceAll(picture, []byte("\r\n"), []byte("\n")),
 		"web page":        []byte("<!doctype html><title>Sign in</title>"),
 		"AVIF":            []byte("\x00\x00\x00\x1cftypavif\x00\x00\x00\x00"),
-		"not a PNG, JPEG, WebP, GIF, BMP or TIFF picture": []byte("BMW parts list, do not publish"),
+		"not a PNG, JPEG": []byte("BMW parts list, do not publish"),
 	} {
 		refused(t, data, cause)
 	}
-	refused(t, saved(t, arttest.Painting(4, 4), "PSD"), "Photoshop")
+	refused(t, []byte("gimp xcf v011"), "GIMP")
 }
 
 func TestAPNGFromAnAppleAppIsNamed(t *testing.T) {
