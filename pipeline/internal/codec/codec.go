@@ -12,7 +12,7 @@ import (
 
 // Revision changes whenever ReadSource, Original or EncodePNG gives other output
 // for the same input. It belongs in the key of whatever is cached from them.
-const Revision = 4
+const Revision = 5
 
 // The limits on a source file.
 const (

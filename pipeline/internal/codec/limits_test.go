@@ -92,10 +92,10 @@ func TestAFileTooSmallForItsClaimCostsNoMemory(t *testing.T) {
 }
 
 func TestTheLimitsThemselvesAreAllowed(t *testing.T) {
-	if err := (Header{"png", MaxSide, 8192}).withinLimits(MaxFileBytes); err != nil {
+	if err := (Header{"png", MaxSide, 8192, 1}).withinLimits(MaxFileBytes); err != nil {
 		t.Error(err)
 	}
-	if err := (Header{"png", 1, 1}).withinLimits(MaxFileBytes + 1); err == nil {
+	if err := (Header{"png", 1, 1, 1}).withinLimits(MaxFileBytes + 1); err == nil {
 		t.Error("a file over the limit passes")
 	}
 	img := arttest.Noise(MaxSide, 1)

@@ -91,8 +91,14 @@ func profileConversion(data []byte) (c conversion, err error) {
 	}
 	c.channels = map[icc.ColorSpace]int{icc.ColorSpaceGray: 1, icc.ColorSpaceRGB: 3, icc.ColorSpaceCMYK: 4}[profile.Header.DataColorSpace]
 	// Colours outside sRGB are clipped, as a browser on an sRGB screen does.
-	const compensateBlack, clip, mapGamut, optimise = false, true, false, true
-	c.pipeline, err = profile.CreateTransformerToSRGB(icc.PerceptualRenderingIntent, compensateBlack, c.channels, clip, mapGamut, optimise)
+	const clip, mapGamut, optimise = true, false, true
+	// Inks are converted as Photoshop shows them to the artist.
+	intent := icc.PerceptualRenderingIntent
+	compensateBlack := c.channels == 4
+	if compensateBlack {
+		intent = icc.RelativeColorimetricRenderingIntent
+	}
+	c.pipeline, err = profile.CreateTransformerToSRGB(intent, compensateBlack, c.channels, clip, mapGamut, optimise)
 	if err != nil {
 		return c, errBadProfile
 	}

@@ -34,10 +34,28 @@ func TestPhotoshopDocumentsAsImageMagickSavesThem(t *testing.T) {
 		within(t, 0, read(t, saved(t, img, how)).Image, img)
 	}
 	within(t, 2, read(t, saved(t, img, "-colorspace CMYK PSD")).Image, img)
-	for _, how := range []string{"-colorspace Gray PSD", "-colors 16 -type Palette PSD"} {
-		file := saved(t, img, how)
-		within(t, 1, read(t, file).Image, arttest.FromPNG(t, arttest.Run(t, map[string][]byte{"in.psd": file}, "out", "convert", "in.psd[0]", "PNG32:out")))
+	within(t, 1, read(t, saved(t, img, "-colorspace Gray PSD")).Image, read(t, saved(t, img, "-colorspace Gray PNG")).Image)
+	within(t, 1, read(t, saved(t, img, "-colors 16 -type Palette PSD")).Image, read(t, saved(t, img, "-colors 16 PNG24")).Image)
+}
+
+func TestInksAreConvertedColorimetrically(t *testing.T) {
+	ramp := make([]byte, 256)
+	for i := range ramp {
+		ramp[i] = byte(i)
 	}
+	// Paper is white, and every mix of inks has one grey.
+	table := func(lightness byte) []byte {
+		return tagged("mft1", []byte{4, 3, 2, 0}, fixed(1, 0, 0, 0, 1, 0, 0, 0, 1), bytes.Repeat(ramp, 4),
+			[]byte{255, 128, 128}, bytes.Repeat([]byte{lightness, 128, 128}, 15), bytes.Repeat(ramp, 3))
+	}
+	profile := profileOf("CMYK", []string{"A2B0", "A2B1"}, table(200), table(0))
+	copy(profile[12:], "prtrCMYKLab ")
+	full := []byte{0}
+	s := read(t, psdOf(psdCMYK, 8, 0, psdResource(psdProfile, profile), full, full, full, full))
+	if len(s.Problems) > 0 {
+		t.Fatal(s.Problems)
+	}
+	within(t, 1, s.Image, pixelRow(color.NRGBA{A: 255}))
 }
 
 func TestPhotoshopTransparency(t *testing.T) {
@@ -90,7 +108,7 @@ func TestArchivesGiveTheirMergedPicture(t *testing.T) {
 	}
 	refused(t, zipOf("mimetype", "application/x-krita", "preview.png", string(merged)), "no merged picture")
 	refused(t, zipOf(mergedName, string(merged)), "zip archive")
-	refused(t, kritaOf(claiming(t, MaxSide+1, 1)["png"]), "Too large")
+	refused(t, kritaOf(claiming(t, MaxSide+1, 1)["PNG"]), "Too large")
 	refused(t, kritaOf(append(merged, make([]byte, 2*maxProfileBytes)...)), "expands past")
 }
 
