@@ -120,7 +120,7 @@ func fuzzSeeds(t testing.TB) [][]byte {
 	profile := rgbProfile(displayP3, sRGBCurve)
 	palette, _ := pngKind{3, 8, false, true}.make(5, 5)
 	seeds := [][]byte{
-		palette, apng(2, false), gifOf(t, 2),
+		palette, gifOf(t, 2),
 		withChunks(files["PNG"], iCCP(profile), chunk("eXIf", exif(6))),
 		withChunks(files["PNG"], chunk("cICP", []byte{12, 13, 0, 1}), chunk("gAMA", be32(1))),
 		withSegment(files["JPEG"], jpegExif, append([]byte(exifPrefix), exif(7)...)),
@@ -130,7 +130,7 @@ func fuzzSeeds(t testing.TB) [][]byte {
 	for _, name := range slices.Sorted(maps.Keys(files)) {
 		seeds = append(seeds, files[name])
 	}
-	return seeds
+	return append(seeds, animationSeeds(t)...)
 }
 
 // checkAnyBytes holds for every input: a picture as its header says, with
@@ -143,7 +143,7 @@ func checkAnyBytes(t *testing.T, data []byte) {
 		}
 	}
 	h, headerErr := Inspect(data)
-	if h.W*h.H > 1e5 {
+	if h.W*h.H*h.Frames > 1e5 {
 		return
 	}
 	var s Source
@@ -156,6 +156,11 @@ func checkAnyBytes(t *testing.T, data []byte) {
 	}
 	if err != nil || headerErr != nil || s.Image.Rect != image.Rect(0, 0, h.W, h.H) {
 		t.Fatalf("header %v, %v; reading gave %v: %q", h, headerErr, err, data)
+	}
+	for _, frame := range s.Frames {
+		if frame.Image.Rect != s.Image.Rect || len(s.Frames) != h.Frames {
+			t.Fatalf("header %v; one of %d frames is %v: %q", h, len(s.Frames), frame.Image.Rect, data)
+		}
 	}
 	published, _ := Original(data, s)
 	again, err := ReadSource(published, false)

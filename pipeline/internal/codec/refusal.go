@@ -22,7 +22,6 @@ func refusal(fault, fix string) error {
 // otherKinds are what else turns up under a picture's name.
 var otherKinds = []struct{ magic, what string }{
 	{"gimp xcf", "a GIMP document"},
-	{"????\xe0\xa5", "an Aseprite document"},
 	{zipMagic, "a zip archive"},
 	{"????ftyp", "a HEIC picture or a video"},
 	{"\xff\x0a", "a JPEG XL picture"},
