@@ -69,7 +69,7 @@ func TestAConflictIsAskedForEachFileWithBothPictures(t *testing.T) {
 	a.seePictures(2)
 	a.tap("Keep mine", "Cancel")
 	a.see("it needs your answer")
-	a.tap("Choose and publish…")
+	a.tap("3 problems", "Choose and publish…")
 	a.see("(1 of 3)")
 	a.tap("Keep theirs")
 	a.see("It has no picture")

@@ -2,11 +2,9 @@ package workspace
 
 import (
 	"context"
-	"slices"
 
 	"spritekiln/budget/size"
 	"spritekiln/pipeline/history"
-	"spritekiln/pipeline/problem"
 )
 
 // Fetch brings files into the project from a release, or given 0 from the live one.
@@ -22,12 +20,6 @@ func (w *Workspace) Fetch(ctx context.Context, release int, paths ...string) (fe
 			t.onUndo(fetched.Undo)
 		}
 		return "fetching " + size.Plural(len(fetched.Files), "file"), err
-	})
-	w.update(func(s *State) {
-		settled := func(p problem.Problem) bool {
-			return err == nil && p.Action == problem.Fetch && (len(paths) == 0 || slices.Contains(paths, p.Path))
-		}
-		s.setProblems(s.found, slices.DeleteFunc(slices.Clone(s.Reported), settled))
 	})
 	return fetched, step, err
 }

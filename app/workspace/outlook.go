@@ -33,6 +33,21 @@ func (o *Outlook) Pending() int {
 	return o.Len() + len(o.Questions)
 }
 
+// settles reports whether a question or a note of an earlier publish no longer applies.
+func (o *Outlook) settles(p problem.Problem) bool {
+	switch {
+	case o.Estimated:
+		return false
+	case p.Action == problem.ChooseSide:
+		return !slices.ContainsFunc(o.Questions, func(q merge.Question) bool { return q.Path == p.Path })
+	case p.Action == problem.Fetch && p.Path == "":
+		return len(o.Behind) == 0
+	case p.Action == problem.Fetch:
+		return !slices.Contains(o.Behind, p.Path)
+	}
+	return false
+}
+
 // lookAhead puts the outlook for a build in the state.
 func (w *Workspace) lookAhead(round context.Context, r *pipeline.Result) {
 	s := w.State()
@@ -48,7 +63,8 @@ func (w *Workspace) lookAhead(round context.Context, r *pipeline.Result) {
 	outlook, err := outlookOf(round, r, address, w.State().History)
 	w.show(round, func(s *State) {
 		s.Outlook = outlook
-		s.setProblems(s.found, slices.Concat(s.Reported, problem.From(err)))
+		standing := slices.DeleteFunc(slices.Clone(s.Reported), outlook.settles)
+		s.setProblems(s.found, append(standing, problem.From(err)...))
 	})
 }
 

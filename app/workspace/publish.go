@@ -11,6 +11,7 @@ import (
 	"spritekiln/pipeline/problem"
 	"spritekiln/pipeline/progress"
 	"spritekiln/pipeline/project"
+	"spritekiln/pipeline/workdir"
 )
 
 // Publication is the latest publish since the project was opened.
@@ -58,7 +59,7 @@ func (w *Workspace) Publish(ctx context.Context, request Request) *Publication {
 	end.Cancelled = errors.Is(err, context.Canceled)
 	switch {
 	case err == nil:
-		end.Problems = outcome.Problems
+		end.Problems = problemsOf(outcome)
 		end.Request = request.after(outcome)
 		w.readHistory(ctx)
 	case !end.Cancelled:
@@ -73,6 +74,13 @@ func (w *Workspace) Publish(ctx context.Context, request Request) *Publication {
 		s.setProblems(s.found, slices.Concat(s.Reported, end.Problems))
 	})
 	return &end
+}
+
+// problemsOf leaves out the refusal that only asks for a yes to removals that were
+// meant, since nothing is wrong.
+func problemsOf(p *pipeline.Published) problem.List {
+	meant := len(p.Removals) > 0 && !slices.ContainsFunc(p.Removals, func(l workdir.Loss) bool { return !l.Marked })
+	return slices.DeleteFunc(slices.Clone(p.Problems), func(f problem.Problem) bool { return meant && f.Action == problem.AllowRemovals })
 }
 
 func (w *Workspace) publish(ctx context.Context, request Request) (*pipeline.Published, error) {

@@ -112,6 +112,23 @@ func TestAnAnswerHoldsOnlyForTheVersionShownAndOnePublish(t *testing.T) {
 	me.wantLive(poster, 2)
 }
 
+func TestAQuestionLeavesTheProblemsOnceTheirVersionIsFetched(t *testing.T) {
+	me, them := pair(t, poster)
+	them.paint(poster, 1)
+	them.publish()
+	me.paint(poster, 2)
+	me.asked(workspace.Request{})
+	if problems := me.settle().Problems; !problems.Failed() {
+		t.Fatalf("the question is not among %v", problems)
+	}
+	if _, _, err := me.Fetch(t.Context(), 0, poster); err != nil {
+		t.Fatal(err)
+	}
+	if problems := me.settle().Problems; len(problems) > 0 {
+		t.Errorf("still listed: %v", problems)
+	}
+}
+
 func TestAYesToOneRemovalIsNotAYesToAnother(t *testing.T) {
 	me, _ := pair(t, archer, poster, banner)
 	must(me.Remove(t.Context(), []workspace.Item{me.item(poster)}))

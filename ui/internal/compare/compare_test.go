@@ -125,7 +125,7 @@ func TestReviewAndKeepLossless(t *testing.T) {
 	v.keep.file.SetChecked(true)
 	p.Edit(h.Changes...)
 	v.Update(p.Build(progress.Compress))
-	await(t, h, v, "A rule keeps this picture lossless")
+	await(t, h, v, "This picture is kept exact")
 	if v.chosen != sprite || v.thumbList.Has(sprite) || !v.keep.file.Checked {
 		t.Errorf("%s is open; %s is still listed: %v", v.chosen, sprite, v.thumbList.Has(sprite))
 	}

@@ -99,7 +99,9 @@ func tally(all problem.List) string {
 func (v *View) actions(p problem.Problem) (buttons []fyne.CanvasObject) {
 	ws := v.host.Workspace()
 	action := view.ActionButton(v.host, p)
-	action.Importance = widget.HighImportance
+	if p.Severity != problem.Note {
+		action.Importance = widget.HighImportance
+	}
 	buttons = append(buttons, action)
 	show := func(name view.Name) {
 		buttons = append(buttons, kit.Button("Show in "+string(name), nil, func() { v.host.Show(name, p.Path) }))

@@ -57,6 +57,9 @@ func (c *stages) set(s workspace.State) (reshaped bool) {
 	if p.Live() && s.Activity != workspace.Packing && (s.Outlook.Pending() > 0 || !s.History.IsLive(p.Outcome.Receipt.Number)) {
 		p = nil
 	}
+	if p.Asks() && s.Outlook != nil && s.Outlook.Pending() == 0 {
+		p = nil
+	}
 	headline, line, tone := outlook(s)
 	switch {
 	case s.Publishing():
@@ -108,7 +111,8 @@ func (c *stages) showFaults(p *workspace.Publication) {
 	var faults problem.List
 	if p != nil {
 		faults = slices.DeleteFunc(slices.Clone(p.Problems), func(f problem.Problem) bool {
-			return f.Severity == problem.Note || f.Severity == problem.Warning && !p.Live()
+			// The card of changes lists the questions.
+			return f.Action == problem.ChooseSide || f.Severity == problem.Note || f.Severity == problem.Warning && !p.Live()
 		})
 	}
 	c.faults.Objects = nil
