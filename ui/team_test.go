@@ -91,9 +91,28 @@ func TestARemovalOfWhatSomeoneChangedIsAskedOnce(t *testing.T) {
 	a.see("Removed scout.png.")
 	a.publish("You removed it.")
 	a.seePictures(1)
-	a.tap("Keep mine")
+	a.tap("Remove it")
 	a.see("Release 3 is live")
 	a.see("1 removed")
+}
+
+func TestAnAnswerForTheRestRemovesNothingUnseen(t *testing.T) {
+	const mage = "units/elves/mage.png"
+	a := launch(t, newProject(t, archer, scout, poster, mage))
+	a.publish("Release 1 is live")
+	a.colleague(archer, scout, poster, mage).publish(map[string]int{archer: 10, scout: 11, poster: 12})
+	a.tap("Library", "elves", "archer", "Remove")
+	a.see("Removed archer.png.")
+	a.save(scout, 21)
+	a.save(poster, 22)
+	a.publish("(1 of 3)")
+	a.tap("Do the same for the rest, without looking", "Keep mine")
+	a.see("(3 of 3)")
+	a.tap("Keep theirs")
+	a.see("Release 3 is live")
+	a.wantLive(archer, 10)
+	a.wantLive(scout, 21)
+	a.wantLive(poster, 22)
 }
 
 func TestAFileThatIsBehindIsFetchedOrPublishedAlone(t *testing.T) {
@@ -126,7 +145,7 @@ func TestTheLibraryFetchesAnEarlierVersion(t *testing.T) {
 		t.Errorf("the next publish would say %q too", text)
 	}
 	a.host.Show(view.Library, poster)
-	a.tap("Fetch a version…")
+	a.tap("Versions…")
 	a.see("the very version that you have")
 	viewtest.All[*widget.Select](a.top())[0].SetSelectedIndex(1)
 	a.seePictures(2)

@@ -52,6 +52,13 @@ func Card(objects ...fyne.CanvasObject) *Panel {
 	return p
 }
 
+// Outlined gives a drop-down list the edge that a text field has.
+func Outlined(control fyne.CanvasObject) *Panel {
+	p := NewPanel(look.Clear, theme.Size(theme.SizeNameInputRadius), Pad(1, control))
+	p.Stroke = theme.ColorNameInputBorder
+	return p
+}
+
 // Notice is a wash of colour behind a message that must not be missed.
 func Notice(tone look.Tone, content fyne.CanvasObject) *Panel {
 	p := NewPanel(tone, look.Radius, Inset(look.Wide, look.Gap+look.Tight, content))

@@ -30,9 +30,9 @@ type details struct {
 	// The buttons are made once, since drawing their icons is slow.
 	sheet, play, compare, live, fetch, disk, remove *widget.Button
 
-	facts, actions, column *fyne.Container
-	scroll                 *container.Scroll
-	content                fyne.CanvasObject
+	facts, links, actions, column *fyne.Container
+	scroll                        *container.Scroll
+	content                       fyne.CanvasObject
 }
 
 func newDetails(v *View) *details {
@@ -40,12 +40,13 @@ func newDetails(v *View) *details {
 	link := func(label string, icon fyne.Resource, name view.Name) *widget.Button {
 		return kit.Button(label, icon, func() { v.host.Show(name, d.items[0].Path) })
 	}
-	d.sheet, d.play = link("Show on its sheet", look.SheetsIcon, view.Sheets), link("Play", theme.MediaPlayIcon(), view.Sheets)
-	d.compare, d.live = link("Compare encodes", look.CompareIcon, view.Compare), link("Is it live?", look.CloudIcon, view.Publish)
-	d.fetch = kit.Button("Fetch a version…", theme.HistoryIcon(), func() { v.askVersion(d.items) })
+	d.sheet, d.play = link("Its sheet", look.SheetsIcon, view.Sheets), link("Play", theme.MediaPlayIcon(), view.Sheets)
+	d.compare, d.live = link("Compare", look.CompareIcon, view.Compare), link("Is it live?", look.CloudIcon, view.Publish)
+	d.fetch = kit.Button("Versions…", theme.HistoryIcon(), func() { v.askVersion(d.items) })
 	d.disk = kit.Button(reveal.Label(), theme.FolderOpenIcon(), d.showOnDisk)
 	d.remove = kit.Button("Remove", theme.DeleteIcon(), func() { v.remove(d.items) })
-	d.actions = kit.Column(6, d.sheet, d.play, d.compare, d.live, d.fetch, d.disk, d.remove)
+	d.links = container.NewGridWithColumns(2, d.sheet, d.play, d.compare, d.live, d.fetch)
+	d.actions = kit.Column(6, d.links, d.disk, d.remove)
 	d.scroll = container.NewVScroll(d.facts)
 	picture := kit.NewPanel(look.Well, 7, kit.Pad(look.Gap, container.NewCenter(d.thumb)))
 	d.column = kit.Column(look.Gap+look.Tight, picture, kit.Grow(d.scroll), d.actions)
@@ -79,8 +80,10 @@ func (d *details) set(items []workspace.Item) {
 	kit.ShowIf(art.Kind != "", d.live)
 	kit.ShowIf(len(items) == 0 || only.Disk != "", d.disk)
 	kit.ShowIf(len(items) > 0, d.fetch, d.remove)
+	kit.ShowIf(len(items) > 0, d.links)
 	kit.Arrange(d.column)
 	kit.Arrange(d.actions)
+	kit.Arrange(d.links)
 	d.scroll.Refresh()
 }
 

@@ -45,7 +45,7 @@ func (v *View) askWhere(drop *workspace.Drop, known string) {
 	q.category = widget.NewSelect(names, func(string) { q.update() })
 	q.group.PlaceHolder, q.unit.PlaceHolder = "Choose, or type a new one", "Choose, or type"
 	q.unitField = kit.Field("Unit", q.unit)
-	q.fields = kit.Row(look.Gap, kit.Sized(132, 0, kit.Field("Kind of art", q.category)), kit.Grow(kit.Field("Faction or group", q.group)), kit.Grow(q.unitField))
+	q.fields = kit.Row(look.Gap, kit.Sized(132, 0, kit.Field("Kind of art", kit.Outlined(q.category))), kit.Grow(kit.Field("Faction or group", q.group)), kit.Grow(q.unitField))
 	q.ok = kit.Primary("Add", nil, func() { v.plan(drop, q.folder()) })
 	category, group, _ := strings.Cut(known, "/")
 	q.group.SetText(group)

@@ -67,18 +67,22 @@ func (d *versions) ask() {
 		title = "Fetch " + size.Plural(len(paths), "file")
 		subject = kit.Lines(paths, 8)
 	}
-	ask.Dialog(d.host.Window(), title, kit.Column(look.Wide, kit.Field("From", d.choice), subject, d.note), ask.Cancel(), d.fetch)
+	ask.Dialog(d.host.Window(), title, kit.Column(look.Wide, kit.Field("From", kit.Outlined(d.choice)), subject, d.note), ask.Cancel(), d.fetch)
 	d.choice.SetSelectedIndex(max(0, slices.IndexFunc(d.releases, func(r history.ReleaseInfo) bool { return r.Live })))
 }
 
 func releaseLabel(r history.ReleaseInfo) string {
+	const longest = 68
 	name := fmt.Sprint("Release ", r.Number)
 	if r.Live {
 		name += " (live)"
 	}
 	label := name + " · " + r.Time.Local().Format("2 Jan 2006, 15:04")
 	if r.Message != "" {
-		label += fmt.Sprintf(" · %.30s", r.Message)
+		label += " · " + r.Message
+	}
+	if runes := []rune(label); len(runes) > longest {
+		return string(runes[:longest-1]) + "…"
 	}
 	return label
 }

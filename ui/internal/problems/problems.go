@@ -77,7 +77,9 @@ func (v *View) show() {
 	case len(found) == 0:
 		kit.Fill(v.body, kit.Empty(theme.SearchIcon(), "Nothing found", "Try part of a file's name, or of the message."))
 	default:
-		rows := kit.Paged(len(found), func(i int) fyne.CanvasObject { return kit.ProblemRow(found[i], v.actions(found[i])...) })
+		rows := kit.Paged(len(found), func(i int) fyne.CanvasObject {
+			return kit.ProblemRow(view.BesideButton(found[i]), v.actions(found[i])...)
+		})
 		kit.Fill(v.body, kit.Page(kit.Card(rows)))
 	}
 }

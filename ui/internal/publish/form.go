@@ -89,6 +89,9 @@ func (v *View) askTargetDetails(edit workspace.TargetEdit) {
 	f.test = kit.Button("Test connection", nil, f.testConnection)
 	f.layOut()
 	f.show()
+	if edit.New {
+		v.host.Window().Canvas().Focus(f.name)
+	}
 }
 
 func (f *form) show() {

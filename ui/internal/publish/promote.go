@@ -31,7 +31,7 @@ func (c *targetCard) askPromotion() {
 	}
 	choice.SetSelectedIndex(0)
 	text := "This makes the release that is live on " + inWords(s.ChosenName()) + " live on another target too. You see what would change first."
-	ask.Dialog(c.view.host.Window(), "Promote the live release", kit.Column(look.Wide, kit.NewParagraph(text, look.Muted), kit.Field("To", choice)),
+	ask.Dialog(c.view.host.Window(), "Promote the live release", kit.Column(look.Wide, kit.NewParagraph(text, look.Muted), kit.Field("To", kit.Outlined(choice))),
 		ask.Cancel(), kit.Primary("See what would change", nil, func() { c.planPromotion(others[choice.SelectedIndex()]) }))
 }
 

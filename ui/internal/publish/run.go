@@ -51,7 +51,10 @@ func (v *View) ended(p *workspace.Publication) {
 	switch {
 	case p == nil:
 	case p.Asks() && len(p.Outcome.Plan.Questions) > 0:
-		v.askQuestions(p.Outcome, p.Outcome.Plan.Questions, p.Request)
+		questions := p.Outcome.Plan.Questions
+		changes := slices.DeleteFunc(slices.Clone(questions), isRemoval)
+		removals := slices.DeleteFunc(slices.Clone(questions), func(q merge.Question) bool { return !isRemoval(q) })
+		v.askQuestions(p.Outcome, append(changes, removals...), p.Request)
 	case p.Asks():
 		v.askRemovals(p.Outcome.Removals, p.Request)
 	case v.state.Publication != p: // The artist has gone to another page.
@@ -60,6 +63,10 @@ func (v *View) ended(p *workspace.Publication) {
 	}
 }
 
+// isRemoval reports whether keeping mine would remove someone's work. Each such question
+// is asked by itself, after the others.
+func isRemoval(q merge.Question) bool { return q.Here == "" }
+
 // askQuestions asks about one file after another, and then publishes with the answers.
 func (v *View) askQuestions(p *pipeline.Published, left []merge.Question, r workspace.Request) {
 	if len(left) == 0 {
@@ -67,13 +74,13 @@ func (v *View) askQuestions(p *pipeline.Published, left []merge.Question, r work
 		return
 	}
 	q := left[0]
-	all := widget.NewCheck(fmt.Sprintf("Do the same for the other %s", size.Plural(len(left)-1, "file")), nil)
-	all.Hidden = len(left) == 1
+	all := widget.NewCheck("Do the same for the rest, without looking", nil)
+	all.Hidden = len(left) == 1 || isRemoval(q) || isRemoval(left[1])
 	keep := func(side merge.Side) func() {
 		return func() {
 			answered := 1
-			if all.Checked {
-				answered = len(left)
+			for all.Checked && answered < len(left) && !isRemoval(left[answered]) {
+				answered++
 			}
 			v.askQuestions(p, left[answered:], r.Keeping(side, left[:answered]...))
 		}
@@ -90,18 +97,26 @@ func (v *View) askQuestions(p *pipeline.Published, left []merge.Question, r work
 	if total := len(p.Plan.Questions); total > 1 {
 		title += fmt.Sprintf(" (%d of %s)", total-len(left)+1, size.Count(total))
 	}
-	ask.Dialog(v.host.Window(), title, body, ask.Cancel(), kit.Button("Keep mine", nil, keep(merge.Mine)), kit.Button("Keep theirs", nil, keep(merge.Theirs)))
+	keepMine := kit.Button("Keep mine", nil, keep(merge.Mine))
+	keepTheirs := kit.Button("Keep theirs", nil, keep(merge.Theirs))
+	if isRemoval(q) {
+		keepMine.Text = "Remove it"
+	}
+	if q.Live == "" {
+		keepTheirs.Text = "Leave it out"
+	}
+	ask.Dialog(v.host.Window(), title, body, ask.Cancel(), keepMine, keepTheirs)
 }
 
 // askRemovals asks first about what was removed on purpose, and then about the rest, so
 // that the one yes cannot be taken for the other.
 func (v *View) askRemovals(losses []workdir.Loss, r workspace.Request) {
-	why := "These were removed from the project, so players lose them. A rollback brings them back."
+	why := "This art was removed from the project, so players lose it. A rollback brings it back."
 	asked := slices.DeleteFunc(slices.Clone(losses), func(l workdir.Loss) bool { return !l.Marked })
 	if len(asked) == 0 {
 		asked = losses
-		why = "These are live, and cannot stay beside your changes. They may be someone else's work. " +
-			"To keep them, cancel and add their art to the project."
+		why = "This art is live, and cannot stay beside your changes. It may be someone else's work. " +
+			"To keep it, cancel and add it to the project."
 	}
 	var paths []string
 	for _, loss := range asked {

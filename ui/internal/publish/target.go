@@ -30,6 +30,7 @@ type targetCard struct {
 	card                        fyne.CanvasObject
 	facts                       *fyne.Container
 	choice                      *widget.Select
+	chooser                     fyne.CanvasObject
 	add, change, check, promote *widget.Button
 	actions                     *fyne.Container
 	busy                        *fyne.Container
@@ -41,6 +42,7 @@ type targetCard struct {
 func newTarget(v *View) *targetCard {
 	c := &targetCard{view: v, facts: kit.Column(look.Gap), doing: kit.Body("").In(look.Accent).Elastic()}
 	c.choice = widget.NewSelect(nil, func(string) { v.host.Workspace().ChooseTarget(v.state.TargetNames()[c.choice.SelectedIndex()]) })
+	c.chooser = kit.Outlined(c.choice)
 	c.add = kit.Button("Add…", nil, func() { v.askTargetDetails(workspace.TargetEdit{New: true}) })
 	c.change = kit.Button("Change…", nil, v.EditTarget)
 	c.check = kit.Button("Is my art live?", look.CloudIcon, func() { v.Verify(false) })
@@ -48,7 +50,7 @@ func newTarget(v *View) *targetCard {
 	c.actions = kit.Row(look.Gap, kit.Grow(c.check), c.promote)
 	c.busy = kit.Row(look.Gap, kit.Grow(c.doing), kit.Button("Stop", nil, func() { c.stop() }))
 	c.busy.Hide()
-	c.card = kit.Card(kit.Row(look.Gap, kit.Grow(kit.Heading("Target")), c.add, c.change), c.choice, c.facts, c.actions, c.busy)
+	c.card = kit.Card(kit.Row(look.Gap, kit.Grow(kit.Heading("Target")), c.add, c.change), c.chooser, c.facts, c.actions, c.busy)
 	return c
 }
 
@@ -69,7 +71,7 @@ func (c *targetCard) setChoices(s workspace.State) {
 		c.choice.Options = append(c.choice.Options, targetLabel(s.Project.Settings, name))
 	}
 	c.choice.Selected = targetLabel(s.Project.Settings, s.ChosenName())
-	kit.ShowIf(len(s.Project.Settings.Targets) > 0, c.choice)
+	kit.ShowIf(len(s.Project.Settings.Targets) > 0, c.chooser)
 	kit.ShowIf(len(c.choice.Options) > 1, c.promote)
 	kit.EnableIf(!s.Publishing() && c.stop == nil, c.choice, c.add, c.change, c.check, c.promote)
 }

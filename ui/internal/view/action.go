@@ -1,6 +1,8 @@
 package view
 
 import (
+	"cmp"
+
 	"fyne.io/fyne/v2/widget"
 
 	"spritekiln/pipeline/problem"
@@ -24,6 +26,18 @@ var actionLabels = map[problem.Action]string{
 	problem.FollowLink:    "Follow this link",
 	problem.PublishType:   "Publish this type",
 	problem.SingleWriter:  "Only this computer publishes…",
+}
+
+// actionFixes replaces the fixes that spell out a setting, which the button writes.
+var actionFixes = map[problem.Action]string{
+	problem.FollowLink:  "Follow it only if all that it leads to is meant for players.",
+	problem.PublishType: "If the game loads files of this type, publish them as they are.",
+}
+
+// BesideButton returns a problem as it is worded beside the button for its action.
+func BesideButton(p problem.Problem) problem.Problem {
+	p.Fix = cmp.Or(actionFixes[p.Action], p.Fix)
+	return p
 }
 
 // ActionButton returns the button that carries out a problem's action. It is hidden if
