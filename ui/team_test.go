@@ -81,6 +81,13 @@ func TestAConflictIsAskedForEachFileWithBothPictures(t *testing.T) {
 	for name, shade := range map[string]int{archer: 20, scout: 11, poster: 12, sound: 13, names[4]: 24} {
 		a.wantLive(name, shade)
 	}
+	a.settle()
+	a.see("Release 3 is live")
+	a.see("2 files to decide")
+	a.tap("Fetch theirs…", "Fetch")
+	a.see("Fetched 2 files.")
+	a.wantPicture(poster, 12)
+	a.see("1 file behind the live release")
 }
 
 func TestARemovalOfWhatSomeoneChangedIsAskedOnce(t *testing.T) {
@@ -106,7 +113,8 @@ func TestAnAnswerForTheRestRemovesNothingUnseen(t *testing.T) {
 	a.save(scout, 21)
 	a.save(poster, 22)
 	a.publish("(1 of 3)")
-	a.tap("Do the same for the rest, without looking", "Keep mine")
+	viewtest.All[*widget.Check](a.top())[0].SetChecked(true)
+	a.tap("Keep mine")
 	a.see("(3 of 3)")
 	a.tap("Keep theirs")
 	a.see("Release 3 is live")
@@ -125,6 +133,8 @@ func TestAFileThatIsBehindIsFetchedOrPublishedAlone(t *testing.T) {
 	a.see("Fetched 2 files.")
 	a.wantPicture(poster, 11)
 	a.tap("Undo")
+	a.see("Undid fetching 2 files.")
+	a.settle()
 	a.see("2 files behind")
 	a.wantPicture(poster, 1)
 	a.host.Act(problem.Problem{Path: poster, Action: problem.Overwrite})

@@ -33,6 +33,19 @@ func (o *Outlook) Pending() int {
 	return o.Len() + len(o.Questions)
 }
 
+// Held returns the files that a publish would not send unless it was told to, in order.
+func (o *Outlook) Held() []string {
+	if o == nil {
+		return nil
+	}
+	paths := slices.Concat(o.Behind, o.LeftOut)
+	for _, q := range o.Questions {
+		paths = append(paths, q.Path)
+	}
+	slices.Sort(paths)
+	return paths
+}
+
 // settles reports whether a question or a note of an earlier publish no longer applies.
 func (o *Outlook) settles(p problem.Problem) bool {
 	switch {

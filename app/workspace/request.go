@@ -16,10 +16,11 @@ type Request struct {
 	// Message is shown in the history.
 	Message          string
 	Repack, Reencode bool
-	// Overwrite publishes the files that are here even where the target has moved on.
+	// Mine holds files to publish even where the target has moved on.
+	Mine []string
+	// Overwrite does that for every file, unless Mine limits it. It also replaces a live
+	// release of which the target has no record.
 	Overwrite bool
-	// Only limits Overwrite to one file.
-	Only string
 
 	// answers is nil until the target has been seen.
 	answers merge.Answers
@@ -30,14 +31,16 @@ func (r Request) options() pipeline.PublishOptions {
 	o.Repack = r.Repack
 	o.Reencode = r.Reencode
 	o.Consent = workdir.Consent{Answers: r.answers, ConfirmRemovals: true}
+	o.Policy.Overwrite = r.Overwrite
 	switch {
-	case r.Overwrite && r.Only != "":
-		o.Policy = merge.Policy{Keep: merge.Mine, Only: map[string]bool{r.Only: true}}
-	case r.Overwrite:
-		o.Policy.Overwrite = true
-	}
-	if r.answers != nil {
+	case r.answers != nil:
 		o.Policy.Only = map[string]bool{}
+	case len(r.Mine) > 0:
+		o.Policy.Keep = merge.Mine
+		o.Policy.Only = map[string]bool{}
+		for _, path := range r.Mine {
+			o.Policy.Only[path] = true
+		}
 	}
 	return o
 }
@@ -48,10 +51,11 @@ func (r Request) after(p *pipeline.Published) Request {
 	if r.answers != nil {
 		return r
 	}
+	policy := r.options().Policy
 	r.answers = merge.Answers{}
 	live := p.Was.Versions()
 	for _, path := range slices.Concat(p.Plan.Added, p.Plan.Changed, p.Plan.Removed) {
-		if r.Overwrite && (r.Only == "" || r.Only == path) {
+		if policy.Only[path] || policy.Overwrite && policy.Only == nil {
 			r.answers[path] = merge.Answer{Live: live[path], Keep: merge.Mine}
 		}
 	}

@@ -161,7 +161,7 @@ func TestOverwritingOneFileLeavesTheOthersBehind(t *testing.T) {
 	them.paint(archer, 10)
 	them.paint(scout, 11)
 	them.publish()
-	me.publishWith(workspace.Request{Overwrite: true, Only: archer})
+	me.publishWith(workspace.Request{Mine: []string{archer}})
 	me.wantLive(archer, 0)
 	me.wantLive(scout, 11)
 }

@@ -12,6 +12,7 @@ import (
 	"spritekiln/budget/size"
 	"spritekiln/pipeline/merge"
 	"spritekiln/pipeline/project"
+	"spritekiln/ui/internal/ask"
 	"spritekiln/ui/internal/kit"
 	"spritekiln/ui/internal/look"
 	"spritekiln/ui/internal/view"
@@ -37,7 +38,7 @@ func (c *changes) set(s workspace.State) {
 	o := cmp.Or(s.Outlook, &workspace.Outlook{})
 	shown := o.Changes
 	c.title.SetText("What will change")
-	if p := s.Publication; o.Pending() == 0 && p.Live() && s.History.IsLive(p.Outcome.Receipt.Number) {
+	if p := s.Publication; o.Len() == 0 && p.Live() && s.History.IsLive(p.Outcome.Receipt.Number) {
 		shown = p.Outcome.Changes
 		c.title.SetText("What changed")
 	}
@@ -48,24 +49,34 @@ func (c *changes) set(s workspace.State) {
 	if shown.Len() > 0 {
 		c.lists.Add(changeList(shown))
 	}
-	var asked []string
+	var asked, fetchable []string
 	for _, q := range o.Questions {
 		asked = append(asked, q.Path)
+		if q.Here != "" && q.Live != "" && q.Path != project.SettingsFile {
+			fetchable = append(fetchable, q.Path)
+		}
 	}
-	c.section(asked, "%s to decide", "Publishing asks you whether to keep yours or the live one.", look.Warn)
+	take := kit.Button("Fetch theirs…", nil, func() { c.askFetch(fetchable) })
+	take.Hidden = len(fetchable) == 0
+	c.section(asked, "%s to decide", "Each publish asks whose to keep, until you keep yours or fetch theirs.", look.Warn, take)
 	fetch := kit.Button("Fetch", theme.DownloadIcon(), func() { c.host.Fetch(0) })
 	why := "Another version is live, and stays so. Fetch it before you edit yours."
 	if slices.Contains(o.Behind, project.SettingsFile) {
 		why += " Newer settings cannot be fetched: get them from your team."
 	}
 	fetch.Hidden = slices.Equal(o.Behind, []string{project.SettingsFile})
-	kit.EnableIf(!s.Publishing(), fetch)
+	kit.EnableIf(!s.Publishing(), take, fetch)
 	c.section(o.Behind, "%s behind", why, look.Warn, fetch)
 	c.section(o.LeftOut, "%s left out", "The live release is without them, after a removal or a rollback.", look.Ink)
 	if o.Estimated {
 		c.lists.Add(kit.NewParagraph("The target has not answered, so this does not count what others have published.", look.Muted))
 	}
 	c.lists.Hidden = len(c.lists.Objects) == 0
+}
+
+func (c *changes) askFetch(paths []string) {
+	ask.Confirm(c.host.Window(), "Replace your work with the live version?", "Your copies go to the project's trash, and Undo brings them back.", paths,
+		ask.Danger("Fetch", func() { c.host.Fetch(0, paths...) }))
 }
 
 // section lists some files under a heading that counts them, if there are any.

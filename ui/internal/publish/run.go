@@ -126,23 +126,18 @@ func (v *View) askRemovals(losses []workdir.Loss, r workspace.Request) {
 		ask.Danger("Remove and publish", func() { v.run(r.Removing(asked...)) }))
 }
 
-// AskOverwrite offers to publish one file over what is live or, given "", all of them.
+// AskOverwrite offers to publish one file over what is live or, given "", all that are
+// known to be in the way.
 func (v *View) AskOverwrite(path string) {
 	title := "Publish your version of this file?"
 	text := "It goes live with your other changes, in place of whatever the target has now."
-	files := []string{path}
+	r := workspace.Request{Mine: []string{path}}
 	if path == "" {
 		title = "Publish over newer files?"
 		text = "The files on this computer go live, even where someone else has published a later version."
-		files = nil
+		r = workspace.Request{Overwrite: true, Mine: v.state.Outlook.Held()}
 	}
-	if o := v.state.Outlook; path == "" && o != nil {
-		files = slices.Concat(o.Behind, o.LeftOut)
-		for _, q := range o.Questions {
-			files = append(files, q.Path)
-		}
-	}
-	ask.Confirm(v.host.Window(), title, text, files, ask.Danger("Overwrite", func() { v.start(workspace.Request{Overwrite: true, Only: path}) }))
+	ask.Confirm(v.host.Window(), title, text, r.Mine, ask.Danger("Overwrite", func() { v.start(r) }))
 }
 
 // AskReencode offers to publish without the cache.

@@ -54,7 +54,7 @@ func newStages(v *View) *stages {
 func (c *stages) set(s workspace.State) (reshaped bool) {
 	p := s.Publication
 	// A release is news until there is something new to publish, or it is undone.
-	if p.Live() && s.Activity != workspace.Packing && (s.Outlook.Pending() > 0 || !s.History.IsLive(p.Outcome.Receipt.Number)) {
+	if p.Live() && s.Activity != workspace.Packing && (s.Outlook != nil && s.Outlook.Len() > 0 || !s.History.IsLive(p.Outcome.Receipt.Number)) {
 		p = nil
 	}
 	if p.Asks() && s.Outlook != nil && s.Outlook.Pending() == 0 {
