@@ -165,11 +165,12 @@ func TestPruneSparesLiveFilesOnADiskThatIgnoresCapitals(t *testing.T) {
 		site.Link("artwork", "Artwork")
 	}
 	s := teamtest.At(t, site.Dir)
-	ann := s.Founded()
+	ann := s.Artist(art{bridge: 4, tower: 6})
+	ann.Publish(options{})
 	first := s.KeysIn("Artwork/bridge")
 	ann.Draw(art{bridge: 5}).Publish(options{})
 	prune(ann, planPrune(ann, newest(1)))
-	s.WantLive(teamtest.FirstArt().With(art{bridge: 5}))
+	s.WantLive(art{bridge: 5, tower: 6})
 	if len(first) == 0 || site.Read(first[0]) != "" {
 		t.Errorf("the first release's %q was not deleted", first)
 	}

@@ -138,6 +138,14 @@ func TestRollbacksAndRemovalsOfVersion1Hold(t *testing.T) {
 	}
 }
 
+func TestARollbackThatOnlyTheLiveRecordOfVersion1RemembersHolds(t *testing.T) {
+	s := openStored(t)
+	s.Lose("releases/000004")
+	s.Lose("releases/000006")
+	teamtest.WantList(t, s.ann.Publish(options{}).Plan.Behind, miner+".png")
+	s.WantLive(storedRelease(5).With(art{scout: 0}))
+}
+
 func TestAMachineWithOnlyALockOfVersion1LosesNothing(t *testing.T) {
 	s := openStored(t)
 	before := details(s.Team)

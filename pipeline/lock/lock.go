@@ -66,7 +66,9 @@ func Read(dir string) (Contents, error) {
 }
 
 // Write replaces the lock of the project in dir.
-func Write(dir string, c Contents) error { return atomicfile.Write(filepath.Join(dir, File), c.Encode()) }
+func Write(dir string, c Contents) error {
+	return atomicfile.Write(filepath.Join(dir, File), c.Encode())
+}
 
 // Encode returns one line for each path and each picture. The version comes last
 // so that every other line ends in a comma, and adding one changes no other.
