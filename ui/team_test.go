@@ -69,7 +69,7 @@ func TestAConflictIsAskedForEachFileWithBothPictures(t *testing.T) {
 	a.seePictures(2)
 	a.tap("Keep mine", "Cancel")
 	a.see("it needs your answer")
-	a.tap("Choose and publish…")
+	a.tap("3 problems", "Choose and publish…")
 	a.see("(1 of 3)")
 	a.tap("Keep theirs")
 	a.see("It has no picture")
@@ -81,6 +81,13 @@ func TestAConflictIsAskedForEachFileWithBothPictures(t *testing.T) {
 	for name, shade := range map[string]int{archer: 20, scout: 11, poster: 12, sound: 13, names[4]: 24} {
 		a.wantLive(name, shade)
 	}
+	a.settle()
+	a.see("Release 3 is live")
+	a.see("2 files to decide")
+	a.tap("Fetch theirs…", "Fetch")
+	a.see("Fetched 2 files.")
+	a.wantPicture(poster, 12)
+	a.see("1 file behind the live release")
 }
 
 func TestARemovalOfWhatSomeoneChangedIsAskedOnce(t *testing.T) {
@@ -91,9 +98,29 @@ func TestARemovalOfWhatSomeoneChangedIsAskedOnce(t *testing.T) {
 	a.see("Removed scout.png.")
 	a.publish("You removed it.")
 	a.seePictures(1)
-	a.tap("Keep mine")
+	a.tap("Remove it")
 	a.see("Release 3 is live")
 	a.see("1 removed")
+}
+
+func TestAnAnswerForTheRestRemovesNothingUnseen(t *testing.T) {
+	const mage = "units/elves/mage.png"
+	a := launch(t, newProject(t, archer, scout, poster, mage))
+	a.publish("Release 1 is live")
+	a.colleague(archer, scout, poster, mage).publish(map[string]int{archer: 10, scout: 11, poster: 12})
+	a.tap("Library", "elves", "archer", "Remove")
+	a.see("Removed archer.png.")
+	a.save(scout, 21)
+	a.save(poster, 22)
+	a.publish("(1 of 3)")
+	viewtest.All[*widget.Check](a.top())[0].SetChecked(true)
+	a.tap("Keep mine")
+	a.see("(3 of 3)")
+	a.tap("Keep theirs")
+	a.see("Release 3 is live")
+	a.wantLive(archer, 10)
+	a.wantLive(scout, 21)
+	a.wantLive(poster, 22)
 }
 
 func TestAFileThatIsBehindIsFetchedOrPublishedAlone(t *testing.T) {
@@ -106,6 +133,8 @@ func TestAFileThatIsBehindIsFetchedOrPublishedAlone(t *testing.T) {
 	a.see("Fetched 2 files.")
 	a.wantPicture(poster, 11)
 	a.tap("Undo")
+	a.see("Undid fetching 2 files.")
+	a.settle()
 	a.see("2 files behind")
 	a.wantPicture(poster, 1)
 	a.host.Act(problem.Problem{Path: poster, Action: problem.Overwrite})
@@ -126,7 +155,7 @@ func TestTheLibraryFetchesAnEarlierVersion(t *testing.T) {
 		t.Errorf("the next publish would say %q too", text)
 	}
 	a.host.Show(view.Library, poster)
-	a.tap("Fetch a version…")
+	a.tap("Versions…")
 	a.see("the very version that you have")
 	viewtest.All[*widget.Select](a.top())[0].SetSelectedIndex(1)
 	a.seePictures(2)

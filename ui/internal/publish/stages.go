@@ -54,7 +54,10 @@ func newStages(v *View) *stages {
 func (c *stages) set(s workspace.State) (reshaped bool) {
 	p := s.Publication
 	// A release is news until there is something new to publish, or it is undone.
-	if p.Live() && s.Activity != workspace.Packing && (s.Outlook.Pending() > 0 || !s.History.IsLive(p.Outcome.Receipt.Number)) {
+	if p.Live() && s.Activity != workspace.Packing && (s.Outlook != nil && s.Outlook.Len() > 0 || !s.History.IsLive(p.Outcome.Receipt.Number)) {
+		p = nil
+	}
+	if p.Asks() && s.Outlook != nil && s.Outlook.Pending() == 0 {
 		p = nil
 	}
 	headline, line, tone := outlook(s)
@@ -108,13 +111,14 @@ func (c *stages) showFaults(p *workspace.Publication) {
 	var faults problem.List
 	if p != nil {
 		faults = slices.DeleteFunc(slices.Clone(p.Problems), func(f problem.Problem) bool {
-			return f.Severity == problem.Note || f.Severity == problem.Warning && !p.Live()
+			// The card of changes lists the questions.
+			return f.Action == problem.ChooseSide || f.Severity == problem.Note || f.Severity == problem.Warning && !p.Live()
 		})
 	}
 	c.faults.Objects = nil
 	c.faults.Hidden = len(faults) == 0
 	for _, f := range faults[:min(most, len(faults))] {
-		c.faults.Add(kit.Notice(kit.SeverityTone(f.Severity), kit.ProblemBlock(f, view.ActionButton(c.view.host, f))))
+		c.faults.Add(kit.Notice(kit.SeverityTone(f.Severity), kit.ProblemBlock(view.BesideButton(f), view.ActionButton(c.view.host, f))))
 	}
 	if len(faults) > most {
 		c.faults.Add(kit.Row(0, kit.Button("See all "+size.Count(len(faults)), nil, func() { c.view.host.Show(view.Problems, "") })))
