@@ -24,7 +24,7 @@ type Art struct {
 func ArtAt(c asset.Catalog, path string) Art {
 	source, isSource := c.Source(path)
 	first := source.First()
-	art := Art{Kind: first.Kind, Group: c.GroupOf(path), Source: source, Key: path}
+	art := Art{Kind: first.Kind, Group: c.GroupOf(path), Source: source, Key: first.PictureKey(path)}
 	if !isSource {
 		p, _ := c.Picture(path)
 		return Art{Kind: p.Kind, Group: p.Group, Picture: p, Key: path}

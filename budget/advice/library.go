@@ -38,8 +38,9 @@ func Library(c asset.Catalog) *budget.Library {
 		if budget.HoldsFactions(name) {
 			claims = claimsOf(name, g)
 		}
+		owners := g.Owners()
 		for key, p := range g.Pictures {
-			s := sheetOf(key, p, g.Sources[key].First())
+			s := sheetOf(key, p, owners[key].Asset)
 			s.Sprites = claims[key]
 			order = append(order, s)
 		}
@@ -82,10 +83,10 @@ func asPublished(a, b *budget.Sheet) int {
 
 // claimsOf returns the room that the units' sprites take on each of a group's sheets.
 func claimsOf(group string, g asset.Group) map[string][]budget.Sprite {
-	names := map[string]string{}
+	names := map[string][]string{}
 	for path, a := range g.Assets() {
 		if a.Sprite != nil {
-			names[path] = a.Name
+			names[path] = append(names[path], a.Name)
 		}
 	}
 	// A unit is shown by its first sprite, and "fighter" suits that better than "fighter-die-1".
@@ -95,8 +96,12 @@ func claimsOf(group string, g asset.Group) map[string][]budget.Sprite {
 	for _, key := range g.Sheets() {
 		placed := g.Pictures[key].Sprites
 		for _, path := range paths {
-			if at, ok := placed[names[path]]; ok {
-				claims[key] = append(claims[key], budget.Sprite{Path: path, Unit: units[path], Area: at.W * at.H})
+			area := 0
+			for _, name := range names[path] {
+				area += placed[name].W * placed[name].H
+			}
+			if area > 0 {
+				claims[key] = append(claims[key], budget.Sprite{Path: path, Unit: units[path], Area: area})
 			}
 		}
 	}

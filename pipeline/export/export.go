@@ -40,6 +40,8 @@ type Atlas struct {
 	Group     string
 	Sheets    []Sheet
 	Sequences map[string][]string
+	// Timing holds that of each sequence which has any.
+	Timing map[string]format.Timing
 	Settings  project.ExportSettings
 }
 

@@ -6,7 +6,6 @@ package fingerprint
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"maps"
 	"slices"
 
@@ -113,31 +112,4 @@ func (r *Release) Open(f File) ([]byte, error) {
 		return data, nil
 	}
 	return r.store.Get(f.File)
-}
-
-// check refuses a group that would not draw rightly.
-func check(name string, g asset.Group) (problems problem.List) {
-	const mixed = "Build on a machine that has this group's art, or take the group's lines in the lock from one side of the merge."
-	if !g.Holds(g.Sprites()) {
-		problems = append(problems, problem.Refusal(name,
-			"The lock mixes lines from two builds of this atlas, so its sprites would be cut from the wrong place.", mixed))
-	}
-	paths := make(map[string]string, len(g.Sources))
-	for path, s := range g.Sources {
-		identity := project.Identity(path)
-		if other, taken := paths[identity]; taken {
-			fault := fmt.Sprintf("It has the same name as %s, apart from capitals or extension.", min(path, other))
-			problems = append(problems, problem.Refusal(max(path, other), fault, "Rename one of them, or take it out.").Offering(problem.Remove))
-		}
-		paths[identity] = path
-		if kind := s.First().Kind; kind.HasPicture() && g.Pictures[path].Kind != kind {
-			problems = append(problems, problem.Refusal(path, "The lock has no line for its picture.", mixed))
-		}
-	}
-	for key, p := range g.Pictures {
-		if !p.Encoded() {
-			problems = append(problems, problem.Refusal(key, "It has not been compressed.", "Build again."))
-		}
-	}
-	return problems
 }

@@ -128,7 +128,7 @@ func neededFor(c asset.Catalog, paths []string) func(string) bool {
 			own, _ := a.File()
 			needed[own] = true
 			sheet, _, _ := c.SheetOf(a.Name)
-			key := cmp.Or(sheet, source)
+			key := cmp.Or(sheet, a.PictureKey(source))
 			picture, _ := c.Picture(key)
 			for file := range picture.Files(key) {
 				needed[file] = true

@@ -27,15 +27,10 @@ type sheet struct {
 
 // packAtlas lays out and draws the group's sheets. It leaves them as they were
 // rather than lose a sprite that it cannot draw.
-func (g *group) packAtlas(ctx context.Context, files []*source.File) error {
-	files = ofKind(files, asset.KindSprite)
-	all, err := g.sprites(ctx, files)
-	defer func() {
-		for _, s := range all {
-			g.letGo(s)
-		}
-	}()
-	if err != nil || len(files) == 0 && g.carriedAtlasIsCurrent(all) {
+func (g *group) packAtlas(ctx context.Context, _ []*source.File) error {
+	all := g.sprites()
+	err := g.surveySprites(ctx, all)
+	if err != nil || len(g.measured) == 0 && g.carriedAtlasIsCurrent(all) {
 		return err
 	}
 	for {
@@ -58,9 +53,14 @@ func (g *group) packAtlas(ctx context.Context, files []*source.File) error {
 	}
 }
 
-// carriedAtlasIsCurrent reports whether the sheets were drawn from just these sprites.
+// carriedAtlasIsCurrent reports whether the sheets were drawn from just these sprites,
+// and none of them has to be divided.
 func (g *group) carriedAtlasIsCurrent(all sprites) bool {
-	return g.carried.Holds(all.assets()) && !slices.ContainsFunc(g.carried.Sheets(), func(key string) bool {
+	carried := layoutOf(g.carried)
+	if !g.carried.Holds(all.assets()) || layout.Mixes(carried, g.lossyApart(all, carried)) {
+		return false
+	}
+	return !slices.ContainsFunc(g.carried.Sheets(), func(key string) bool {
 		p := g.carried.Pictures[key]
 		return p.Pixels != asset.SheetRecipe(p.Full().Size, p.Sprites)
 	})
@@ -92,6 +92,7 @@ func (g *group) drop(lacking []*sprite, all sprites) bool {
 			held = append(held, s.path)
 		}
 	}
+	held = slices.Compact(slices.Sorted(slices.Values(held)))
 	if len(held) > 0 {
 		g.held = append(g.held, held...)
 		g.report(problem.Problem{
@@ -103,7 +104,9 @@ func (g *group) drop(lacking []*sprite, all sprites) bool {
 		return false
 	}
 	for _, s := range lacking {
-		delete(all, s.name)
+		for _, a := range s.source.Assets {
+			delete(all, a.Name)
+		}
 		delete(g.made.Sources, s.path)
 	}
 	return true

@@ -59,10 +59,19 @@ type Sheets struct {
 	Held     []string
 	Problems problem.List
 
-	units    []*unit
-	outcomes map[string]*outcome
+	units          []*unit
+	outcomes       map[string]*outcome
+	built, carried asset.Catalog
 	// replaced lists the carried sources that gave their names to other files.
 	replaced []string
+}
+
+// Before returns the picture that was at a key before this run, or the zero Picture.
+func (s *Sheets) Before(group, key string) asset.Picture {
+	if p, ok := s.built[group].Pictures[key]; ok {
+		return p
+	}
+	return s.carried[group].Pictures[key]
 }
 
 // run is what the groups of one Run share.
@@ -83,7 +92,7 @@ func packGroups(ctx context.Context, store *cache.Store, files []source.File, o 
 	if err != nil {
 		return nil, err
 	}
-	s := &Sheets{Catalog: asset.Catalog{}, outcomes: map[string]*outcome{}}
+	s := &Sheets{Catalog: asset.Catalog{}, outcomes: map[string]*outcome{}, built: o.Built, carried: o.Carried}
 	for _, g := range groups {
 		if len(g.made.Sources) > 0 {
 			s.Catalog[g.name] = g.made

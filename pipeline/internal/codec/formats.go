@@ -17,6 +17,11 @@ var readers = []reader{
 	asepriteReader,
 	bmpReader,
 	tiffReader,
+	avifReader,
+	psdReader,
+	kritaReader,
+	openRasterReader,
+	tgaReader,
 }
 
 // reader is how one file format is recognised and read.
@@ -24,10 +29,12 @@ type reader struct {
 	// format is as in Header, and name is for people.
 	format, name string
 	// magic holds the ways that a file may start, in which ? is any byte.
-	magic  []string
-	config func(io.Reader) (image.Config, error)
-	survey func(data []byte) traits
-	decode func(data []byte) (image.Image, error)
+	magic []string
+	// recognises, if set, finds the files that magic cannot.
+	recognises func(data []byte) bool
+	config     func(io.Reader) (image.Config, error)
+	survey     func(data []byte) traits
+	decode     func(data []byte) (image.Image, error)
 	// animate takes the place of decode for a file in which the survey counts frames.
 	animate func(data []byte) ([]Frame, []Clip, error)
 	// strip removes the metadata from a Plain file. It is nil for a format that
@@ -89,6 +96,9 @@ func readerFor(data []byte) (reader, bool) {
 			if startsWith(data, magic) {
 				return r, true
 			}
+		}
+		if r.recognises != nil && r.recognises(data) {
+			return r, true
 		}
 	}
 	return reader{}, false
