@@ -62,13 +62,15 @@ type Receipt struct {
 	Skipped   problem.List
 	// Step undoes it. It is nil when nothing was copied.
 	Step *Step
+
+	placer project.Placer
 }
 
 // Groups returns the groups that files were copied to.
 func (r Receipt) Groups() []string {
 	groups := map[string]bool{}
 	for _, p := range r.Copied {
-		groups[format.GroupOf(p)] = true
+		groups[r.placer.Of(p).Group] = true
 	}
 	return slices.Sorted(maps.Keys(groups))
 }
@@ -134,7 +136,7 @@ func sameContent(a, b string) bool {
 // Copy carries out an import. A file that is replaced goes to the trash. On an
 // error the receipt still tells, and can undo, what was done before it.
 func (w *Workspace) Copy(ctx context.Context, plan *Import) (Receipt, error) {
-	r := Receipt{Identical: plan.identical, Skipped: plan.skipped}
+	r := Receipt{Identical: plan.identical, Skipped: plan.skipped, placer: w.State().Project.Settings.Placer()}
 	step, err := w.change(func(t *tree) (string, error) {
 		err := t.copyAll(ctx, plan.copies, &r)
 		return "adding " + size.Plural(len(r.Copied), "file"), err

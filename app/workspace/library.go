@@ -3,11 +3,8 @@ package workspace
 import (
 	"cmp"
 	"maps"
-	"path"
 	"slices"
 	"strings"
-
-	"golang.org/x/text/unicode/norm"
 
 	"spritekiln/budget"
 	"spritekiln/budget/size"
@@ -21,9 +18,16 @@ type Library struct {
 	Categories []Category
 	// Files counts what is on this machine.
 	Files int
+	// Proposal is what to pack of the art that is laid out in its own way.
+	Proposal project.Proposal
+
+	settings project.Settings
+	placer   project.Placer
+	// sizes holds those of the pictures that a build has seen.
+	sizes project.Sizes
 }
 
-// Category is a top folder.
+// Category is a top folder, with what rules have mapped onto it.
 type Category struct {
 	// Name is in lower case, and is empty for the files in the project's root.
 	Name   string
@@ -33,11 +37,13 @@ type Category struct {
 
 // Zone is a folder that art is dropped on: one group.
 type Zone struct {
-	// Group is the zone's identity, as format.GroupOf gives it.
+	// Group is the zone's identity.
 	Group string
 	// Folder is where a drop lands, relative to the project.
 	Folder string
 	Name   string
+	// Packed means that its pictures, or some of them, go on sheets.
+	Packed bool
 	// Items are in the order that a person would number them.
 	Items []Item
 	// Memory is that of the zone's sheets and loose images. It is zero until a
@@ -79,7 +85,7 @@ func (l *Library) At(p string) []Item {
 	if z := l.Zone(p); z != nil {
 		return slices.Clone(z.Items)
 	}
-	if z := l.Zone(format.GroupOf(p)); z != nil {
+	if z := l.Zone(l.GroupOf(p)); z != nil {
 		return slices.DeleteFunc(slices.Clone(z.Items), func(item Item) bool { return item.Path != p })
 	}
 	return nil
@@ -121,7 +127,7 @@ func (l *Library) Groups(category string) []string {
 			continue
 		}
 		for _, z := range c.Zones {
-			if strings.Contains(z.Folder, "/") {
+			if format.Fold(z.Folder) != c.Name && !strings.Contains(z.Name, "/") {
 				names[format.Fold(z.Name)] = z.Name
 			}
 		}
@@ -140,60 +146,6 @@ func (z *Zone) Subfolders() []string {
 	return names
 }
 
-// zones collects a library's zones by group.
-type zones map[string]*Zone
-
-// of returns the zone that the file at a project path belongs to.
-func (zs zones) of(file string) *Zone {
-	group := format.GroupOf(file)
-	if zs[group] == nil {
-		parts := strings.Split(file, "/")
-		folder := path.Join(parts[:min(2, len(parts)-1)]...)
-		zs[group] = &Zone{Group: group, Folder: folder, Name: path.Base(folder)}
-		if len(parts) < 3 {
-			zs[group].Name = format.Common
-		}
-	}
-	return zs[group]
-}
-
-// newLibrary needs only a scan. The catalog, which may be nil, adds sizes and
-// the files that are elsewhere.
-func newLibrary(settings project.Settings, sources project.Sources, catalog asset.Catalog) *Library {
-	zs := zones{}
-	for _, folder := range sources.Folders {
-		if strings.Count(folder, "/") == 1 {
-			zs.of(norm.NFC.String(folder) + "/-")
-		}
-	}
-	paths := map[*Zone][]string{}
-	disks := make(map[string]string, len(sources.Files))
-	for _, f := range sources.Files {
-		z := zs.of(f.Path)
-		paths[z] = append(paths[z], f.Path)
-		disks[f.Path] = f.Disk
-	}
-	for p := range catalog.Sources() {
-		if disks[p] == "" {
-			z := zs.of(p)
-			paths[z] = append(paths[z], p)
-			z.Absent++
-		}
-	}
-	for _, z := range zs {
-		group := catalog[z.Group]
-		for _, picture := range group.Pictures {
-			z.Memory += picture.Full().Memory()
-		}
-		slices.SortFunc(paths[z], numerically)
-		z.Items = make([]Item, len(paths[z]))
-		for i, p := range paths[z] {
-			z.Items[i] = Item{p, disks[p], group.Sources[p]}
-		}
-	}
-	return &Library{Categories: zs.byCategory(settings, sources.Folders), Files: len(sources.Files)}
-}
-
 // usualCategories returns the top folders that every project is offered, with
 // the factions' first.
 func usualCategories(settings project.Settings) []string {
@@ -202,48 +154,6 @@ func usualCategories(settings project.Settings) []string {
 	slices.SortStableFunc(names, func(a, b string) int { return cmp.Compare(rank(a), rank(b)) })
 	return names
 }
-
-func (zs zones) byCategory(settings project.Settings, folders []string) []Category {
-	names := usualCategories(settings)
-	usual := len(names)
-	for _, folder := range folders {
-		if !strings.Contains(folder, "/") && !slices.Contains(names, format.Fold(folder)) {
-			names = append(names, format.Fold(folder))
-		}
-	}
-	// Loose images seldom have groups, so their own folder is always a zone.
-	for _, name := range names {
-		if !settings.Packed(name) && name != project.Animations {
-			zs.of(name + "/-").Name = name
-		}
-	}
-	members := map[string][]*Zone{}
-	for _, z := range slices.SortedFunc(maps.Values(zs), byFolder) {
-		name, _, _ := strings.Cut(format.Fold(z.Folder), "/")
-		members[name] = append(members[name], z)
-		if !slices.Contains(names, name) && name != "" {
-			names = append(names, name)
-		}
-	}
-	if members[""] != nil {
-		names = append(names, "")
-	}
-	categories := make([]Category, len(names))
-	for i, name := range names {
-		categories[i] = Category{Name: name, Packed: settings.Packed(name), Zones: members[name]}
-	}
-	// Art that is laid out some other way must not hide below a page of empty zones.
-	if !slices.ContainsFunc(categories[:usual], Category.hasArt) {
-		return slices.Concat(categories[usual:], categories[:usual])
-	}
-	return categories
-}
-
-func (c Category) hasArt() bool {
-	return slices.ContainsFunc(c.Zones, func(z *Zone) bool { return len(z.Items) > 0 })
-}
-
-func byFolder(a, b *Zone) int { return strings.Compare(format.Lower(a.Folder), format.Lower(b.Folder)) }
 
 // numerically puts walk_2 before walk_10.
 func numerically(a, b string) int {

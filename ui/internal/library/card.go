@@ -7,6 +7,7 @@ import (
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
 	"fyne.io/fyne/v2/theme"
+	"fyne.io/fyne/v2/widget"
 
 	"spritekiln/app/workspace"
 	"spritekiln/budget/size"
@@ -22,13 +23,14 @@ const cardThumbs = 4
 
 // card shows one zone, and is reused for another when it scrolls out of sight.
 type card struct {
-	zone          *workspace.Zone
-	object        fyne.CanvasObject
-	name, line    *kit.Text
-	badge         *kit.Badge
-	thumbs        [cardThumbs]*kit.Thumb
-	outline       *kit.Dashes
-	footer, empty *fyne.Container
+	zone                  *workspace.Zone
+	object                fyne.CanvasObject
+	name, line            *kit.Text
+	badge                 *kit.Badge
+	pack                  *widget.Check
+	thumbs                [cardThumbs]*kit.Thumb
+	outline               *kit.Dashes
+	header, footer, empty *fyne.Container
 }
 
 func newCard(v *View) *card {
@@ -41,11 +43,13 @@ func newCard(v *View) *card {
 		strip.Add(c.thumbs[i])
 	}
 	c.empty = kit.Row(look.Gap, kit.Spring(), kit.Icon(look.DropIcon, look.Muted, 20), kit.Body("Drop art here").In(look.Muted), kit.Spring())
-	c.footer = kit.Row(look.Tight, kit.Grow(c.line), c.badge)
+	c.pack = widget.NewCheck("Pack", func(packed bool) { v.setPacking(c.zone, packed) })
+	c.header = kit.Row(0, kit.Grow(kit.Inset(look.Gap, 0, c.name)), c.badge, add)
+	c.footer = kit.Row(0, kit.Grow(kit.Inset(look.Gap, 0, c.line)), kit.Sized(0, 26, c.pack))
 	body := kit.Column(2,
-		kit.Row(0, kit.Grow(kit.Inset(look.Gap, 0, c.name)), add),
+		c.header,
 		kit.Grow(kit.Inset(look.Gap, 0, container.NewStack(strip, c.empty))),
-		kit.Sized(0, 26, kit.Inset(look.Gap, 0, c.footer)))
+		kit.Sized(0, 26, c.footer))
 	press := kit.NewPressable(kit.Pad(6, body), func() { v.open(c.zone.Group) })
 	press.Radius = look.Radius
 	c.object = container.NewStack(kit.NewPanel(look.Surface, look.Radius, press), c.outline)
@@ -69,6 +73,10 @@ func (c *card) set(z *workspace.Zone, faults problem.List, fresh bool) {
 	if len(faults) > 0 {
 		c.badge.Set(size.Count(len(faults))+" !", kit.SeverityTone(faults[0].Severity))
 	}
+	// SetChecked would take this for the artist's choice.
+	c.pack.Checked = z.Packed
+	kit.ShowIf(z.CanPack(), c.pack)
+	c.header.Refresh()
 	c.footer.Refresh()
 	shown := slices.DeleteFunc(slices.Clone(z.Items), func(item workspace.Item) bool { return path.Base(item.Path) == project.UnitFile })
 	for i, thumb := range c.thumbs {

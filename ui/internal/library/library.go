@@ -12,7 +12,6 @@ import (
 
 	"spritekiln/app/workspace"
 	"spritekiln/budget/size"
-	"spritekiln/pipeline/format"
 	"spritekiln/ui/internal/kit"
 	"spritekiln/ui/internal/look"
 	"spritekiln/ui/internal/view"
@@ -31,9 +30,11 @@ type View struct {
 	back, add   *widget.Button
 	search      *kit.Entry
 	header      *fyne.Container
+	packing     *kit.Segments
+	proposal    *proposal
 	zones       *zoneGrid
 	browser     *browser
-	content     fyne.CanvasObject
+	content     *fyne.Container
 }
 
 // New returns the view.
@@ -43,8 +44,10 @@ func New(host view.ProjectHost) *View {
 	v.back = kit.Button("Library", theme.NavigateBackIcon(), func() { v.Back() })
 	v.search = kit.Search("Search", func(string) { v.show(); v.browser.grid.ScrollToTop() })
 	v.add = kit.Button("Add", theme.ContentAddIcon(), func() { v.offerAdd(v.add, v.folder()) })
-	v.header = kit.Row(look.Gap+look.Tight, v.back, kit.Grow(kit.Column(0, v.title, v.line)), kit.Sized(240, 0, v.search), v.add)
-	v.content = kit.Column(0, kit.Inset(look.Margin, look.Wide, v.header), kit.Grow(container.NewStack(v.zones.scroll, v.browser.content)))
+	v.packing = kit.NewSegments([]string{packedSide, looseSide}, func(side string) { v.setPacking(v.library.Zone(v.group), side == packedSide) })
+	v.proposal = newProposal(v)
+	v.header = kit.Row(look.Gap+look.Tight, v.back, kit.Grow(kit.Column(0, v.title, v.line)), v.packing, kit.Sized(240, 0, v.search), v.add)
+	v.content = kit.Column(0, kit.Inset(look.Margin, look.Wide, v.header), v.proposal.content, kit.Grow(container.NewStack(v.zones.scroll, v.browser.content)))
 	return v
 }
 
@@ -73,7 +76,7 @@ func (v *View) Reveal(path string) {
 		v.open(path)
 		return
 	}
-	v.open(format.GroupOf(path))
+	v.open(v.library.GroupOf(path))
 	v.browser.reveal(path)
 }
 
@@ -110,11 +113,14 @@ func (v *View) show() {
 	browsing := zone != nil || query != ""
 	kit.ShowIf(browsing, v.browser.content, v.back)
 	kit.ShowIf(!browsing, v.zones.scroll)
+	kit.ShowIf(zone != nil && zone.CanPack(), v.packing)
+	v.proposal.show(!browsing)
 	v.title.SetText("Library")
 	switch {
 	case zone != nil:
 		v.title.SetText(strings.ReplaceAll(zone.Group, "/", " / "))
 		v.line.SetText(summary(zone) + " · drop files here to add them")
+		v.packing.Select(map[bool]string{true: packedSide, false: looseSide}[zone.Packed])
 		v.browser.set(zone.Search(query), query)
 	case browsing:
 		v.browser.set(v.library.Search(query), query)
@@ -125,6 +131,7 @@ func (v *View) show() {
 		v.line.SetText(size.Plural(v.library.Files, "file") + " · drop pictures or folders on a zone to add them")
 	}
 	v.header.Refresh()
+	v.content.Layout.Layout(v.content.Objects, v.content.Size())
 }
 
 func summary(z *workspace.Zone) string {

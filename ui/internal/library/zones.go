@@ -8,7 +8,6 @@ import (
 	"fyne.io/fyne/v2/container"
 
 	"spritekiln/app/workspace"
-	"spritekiln/pipeline/format"
 	"spritekiln/pipeline/problem"
 	"spritekiln/pipeline/project"
 	"spritekiln/ui/internal/kit"
@@ -59,7 +58,7 @@ func newZoneGrid(v *View) *zoneGrid {
 func (w *zoneGrid) set(s workspace.State) {
 	w.slots, w.faults = nil, map[string]problem.List{}
 	for _, p := range s.Problems {
-		if group := format.GroupOf(p.Path); p.Path != "" && p.Severity != problem.Note {
+		if group := s.Library.GroupOf(p.Path); p.Path != "" && p.Severity != problem.Note {
 			w.faults[group] = append(w.faults[group], p)
 		}
 	}
@@ -180,8 +179,14 @@ func (w *zoneGrid) mark(groups []string) {
 
 func heading(c workspace.Category) fyne.CanvasObject {
 	treatment := "Published one by one"
-	switch {
-	case c.Packed:
+	packed := func(z *workspace.Zone) bool { return z.Packed }
+	loose := func(z *workspace.Zone) bool { return !z.Packed && z.CanPack() }
+	switch anyPacked, anyLoose := slices.ContainsFunc(c.Zones, packed), slices.ContainsFunc(c.Zones, loose); {
+	case anyPacked && anyLoose:
+		treatment = "Packed into sheets where Pack is ticked"
+	case anyPacked && c.Name == "":
+		treatment = "Packed into sheets"
+	case anyPacked || c.Packed && !anyLoose:
 		treatment = "Packed into sheets, one set for each " + groupNoun(c)
 	case c.Name == project.Animations:
 		treatment = "Baked sheets: a folder for each unit, with its unit.json"

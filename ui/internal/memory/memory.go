@@ -13,7 +13,6 @@ import (
 	"spritekiln/budget"
 	"spritekiln/budget/advice"
 	"spritekiln/pipeline"
-	"spritekiln/pipeline/format"
 	"spritekiln/ui/internal/kit"
 	"spritekiln/ui/internal/look"
 	"spritekiln/ui/internal/view"
@@ -157,7 +156,7 @@ func (q question) answer(r *pipeline.Result) answer {
 	if len(match.Factions) == 0 {
 		match = hardest.Match
 	}
-	if _, faction, _ := strings.Cut(format.GroupOf(q.reveal), "/"); slices.Contains(a.factions, faction) && !slices.Contains(match.Factions, faction) {
+	if faction := budget.FactionName(r.Catalog.GroupOf(q.reveal)); slices.Contains(a.factions, faction) && !slices.Contains(match.Factions, faction) {
 		match.Factions = append([]string{faction}, match.Factions[1:]...)
 	}
 	if i := slices.IndexFunc(a.devices, func(d budget.Device) bool { return d.Name == q.device }); i >= 0 {

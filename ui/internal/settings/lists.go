@@ -69,6 +69,15 @@ func describe(r project.Rule) string {
 			words = append(words, map[bool]string{true: yes, false: no}[*flag])
 		}
 	}
+	if r.Category != nil {
+		words = append(words, "counts as "+*r.Category)
+	}
+	if r.Faction != nil {
+		words = append(words, "belongs to "+*r.Faction)
+	} else if strings.Contains(r.Path, project.FactionSlot) {
+		words = append(words, "a faction for each folder")
+	}
+	say(r.Pack, "packed", "loose")
 	say(r.Lossless, "lossless", "may be lossy, even if pixel art")
 	say(r.Data, "alpha is data", "alpha is opacity")
 	say(r.Trim, "trimmed", "not trimmed")
