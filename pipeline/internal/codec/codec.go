@@ -31,7 +31,7 @@ const (
 // Header is what a file says of its picture before any pixel is decoded.
 type Header struct {
 	// Format is "png", "jpg", "webp", "gif", "bmp", "tiff", "tga", "avif",
-	// "psd" (also for a PSB), "kra" or "ora", by content.
+	// "aseprite", "psd" (also for a PSB), "kra" or "ora", by content.
 	Format string
 	// W and H are the size of the picture once it is upright.
 	W, H int
