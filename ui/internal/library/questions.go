@@ -73,7 +73,14 @@ func (q *where) names() []string {
 	return slices.DeleteFunc(names, func(name string) bool { return name == "" })
 }
 
-func (q *where) folder() string { return path.Join(q.names()...) }
+// folder is the chosen zone's, which a rule may have mapped from elsewhere.
+func (q *where) folder() string {
+	folder := path.Join(q.names()...)
+	if zone := q.library.Zone(format.Lower(folder)); zone != nil && zone.Folder != "" && len(q.names()) > 1 {
+		return zone.Folder
+	}
+	return folder
+}
 
 func (q *where) update() {
 	category := q.category.Selected
