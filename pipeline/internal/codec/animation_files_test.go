@@ -33,7 +33,11 @@ func animatedGIF(t testing.TB, size image.Point, plays int, patches []testPatch)
 	}
 	for _, p := range patches {
 		frame := image.NewPaletted(p.img.Rect.Add(p.at), append(color.Palette{color.Transparent}, palette.WebSafe...))
-		draw.Draw(frame, frame.Rect, p.img, image.Point{}, draw.Src)
+		for i := range frame.Pix {
+			if c := p.img.Pix[4*i:]; c[3] >= 128 {
+				frame.Pix[i] = 1 + c[0]/51*36 + c[1]/51*6 + c[2]/51
+			}
+		}
 		g.Image = append(g.Image, frame)
 		g.Delay = append(g.Delay, p.millis/10)
 		g.Disposal = append(g.Disposal, byte(p.disposal)+1)
