@@ -203,7 +203,7 @@ func stillSamples(t testing.TB) [][]byte {
 
 func TestAHalfSavedWorkingFileIsRefused(t *testing.T) {
 	for _, file := range stillSamples(t) {
-		for length := range len(file) {
+		for length := range file {
 			refused(t, file[:length], "Cannot be read")
 		}
 	}

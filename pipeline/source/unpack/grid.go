@@ -119,11 +119,11 @@ func (s sheet) divisions(rows bool) []int {
 		}
 		// Frames that fill their cells have no gaps, but every line is a seam.
 		const seam = 2.5
-		mean, least := everyNth(crossed, length/n)
+		mean, _ := everyNth(crossed, length/n)
 		usual, _ := everyNth(crossed, 1)
 		separate := mean <= cleanCut*usual
 		if s.filled {
-			_, least = everyNth(jump, length/n)
+			_, least := everyNth(jump, length/n)
 			usual, _ = everyNth(jump, 1)
 			separate = least > seam*usual
 		}
