@@ -34,7 +34,7 @@ type Subject struct {
 // build has seen the file.
 func SubjectOf(disk string, src asset.Source) Subject {
 	s := Subject{Disk: disk, Version: string(src.Version)}
-	if baked := src.First().Baked; baked != nil {
+	if baked := src.First().Baked; baked != nil && !src.Derived {
 		s.Columns, s.Rows = baked.Columns, baked.Rows
 	}
 	return s
