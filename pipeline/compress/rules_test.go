@@ -31,7 +31,7 @@ func TestRulesChooseAmongEncodesAlreadyMade(t *testing.T) {
 	_, err := r.Winners.Compare(t.Context(), sheet)
 	s.Must(err)
 	for _, rule := range []string{"lossless = true", "min_psnr = 70"} {
-		s.Write("spritekiln.toml", projecttest.SmallSheets+"[[rules]]\npath = \"units/elves/a\"\n"+rule)
+		s.Write("spritekiln.toml", projecttest.SmallSheets+"[[rules]]\npath = \"units/elves\"\n"+rule)
 		r = s.Run(pipeline.Options{})
 		if q := winner(sheet).Damage; q != nil && q.PSNR < 70 || winner("artwork/hazy.png").Damage == nil || r.Summary.Encoded != 0 {
 			t.Errorf("with %s the sheet's quality is %+v, and %d were encoded", rule, q, r.Summary.Encoded)

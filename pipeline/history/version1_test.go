@@ -29,8 +29,11 @@ func details(s *teamtest.Team) string {
 	return string(text)
 }
 
-func wantDetails(t *testing.T, s stored, want string) {
+// wantDetails expects all that version 1 told a game but for its half-size tier, which
+// blurred pixel art.
+func wantDetails(t *testing.T, s stored, before string) {
 	t.Helper()
+	want := strings.Replace(before, `0.5,{"w":8,"h":8},{"w":4,"h":4},`, "", 1)
 	if got := details(s.Team); got != want {
 		t.Errorf("a game is told\n%s\nand was told\n%s", got, want)
 	}
@@ -153,7 +156,7 @@ func TestAMachineWithOnlyALockOfVersion1LosesNothing(t *testing.T) {
 	dan.Write(project.SettingsFile, s.ann.Read(project.SettingsFile))
 	dan.MustBuild()
 	// Version 1 did not record how it encoded, so its pictures compete once more.
-	for _, encoded := range []int{7, 0} {
+	for _, encoded := range []int{6, 0} {
 		if p := dan.Publish(options{}); p.Summary.Encoded != encoded || p.Changes.Len() > 0 {
 			t.Errorf("it encoded %d, and reports %+v", p.Summary.Encoded, p.Changes)
 		}

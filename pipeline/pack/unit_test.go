@@ -273,7 +273,7 @@ func TestShrinkKeepsTheDrawnSizeWithoutFringesOrBleeding(t *testing.T) {
 		}
 		return color.NRGBA{G: 255}
 	}))
-	s.Set(project.Set("animations.shrink", true), project.Set("animations.tiers", []float64{1, 0.3}))
+	s.Set(project.Set("animations.shrink", true), project.Set("animations.tiers", []float64{1, 0.3}), project.SetRule("animations", "lossless", false))
 	r := s.Pack()
 	pictures := s.Picture(r, miner+"walk.png").Tiers
 	if len(pictures) != 2 || pictures[0].Frame.W != 384 || pictures[1].Frame.W != 115 {

@@ -123,7 +123,7 @@ func TestTheWorseBackgroundCounts(t *testing.T) {
 	for _, grey := range []uint8{26, 230} {
 		p := Pair{Original: flat(30, 30, color.NRGBA{grey, grey, grey, 255})}
 		p.Decoded = flat(30, 30, color.NRGBA{grey, grey, grey, 100})
-		if got := p.Picture(); got >= slight {
+		if got := p.Picture(); got >= 70 {
 			t.Errorf("grey %d at alpha 100 scores %.1f", grey, got)
 		}
 	}
