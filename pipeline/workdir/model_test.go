@@ -1,0 +1,147 @@
+package workdir_test
+
+// The model says what artists expect to be live. It follows their intent, which the
+// merge has to infer, and it shares no code with the merge.
+
+// gone is the content of a removal, and of a path that a target lacks.
+const gone = 0
+
+// revision is one act on one path. Two may have the same content, as a revert does.
+type revision struct {
+	content int
+	// made is the act that gave the content. It is the revision itself, unless this one
+	// only chose it over another, as a git merge or a fetch does.
+	made *revision
+	// line holds the revision and all that it was made from.
+	line map[*revision]bool
+}
+
+func revise(content int, parents ...*revision) *revision {
+	r := &revision{content: content}
+	r.made = r
+	r.line = map[*revision]bool{r: true}
+	for _, parent := range parents {
+		if parent == nil {
+			continue
+		}
+		for earlier := range parent.line {
+			r.line[earlier] = true
+		}
+	}
+	return r
+}
+
+// prefer is the revision of someone who had both, and kept one.
+func prefer(kept, dropped *revision) *revision {
+	if kept == nil || dropped == nil || kept.line[dropped] {
+		return kept
+	}
+	r := revise(kept.content, kept, dropped)
+	r.made = kept.made
+	return r
+}
+
+func contentOf(r *revision) int {
+	if r == nil {
+		return gone
+	}
+	return r.content
+}
+
+// follows reports whether r was made from other's content, at or after the point where
+// their lines part. Then nothing of other is lost to r.
+func (r *revision) follows(other *revision) bool {
+	if other == nil {
+		return true
+	}
+	for step := range r.line {
+		if step.content == other.content && step.knowsAllShared(r, other) {
+			return true
+		}
+	}
+	return false
+}
+
+func (r *revision) knowsAllShared(a, b *revision) bool {
+	for shared := range a.line {
+		if b.line[shared] && !r.line[shared] {
+			return false
+		}
+	}
+	return true
+}
+
+// served is what a target is meant to serve.
+type served struct {
+	live map[string]*revision
+	// had holds every revision that was live, or that its artist gave up for the live one.
+	had map[*revision]bool
+	// releases holds live as it was at each release.
+	releases map[int]map[string]*revision
+}
+
+func (s *served) put(path string, r *revision) {
+	s.live[path] = r
+	s.settle(r)
+}
+
+func (s *served) settle(r *revision) {
+	if r != nil {
+		s.had[r] = true
+		s.had[r.made] = true
+	}
+}
+
+// standing is one path of a folder, beside a target that serves something else.
+type standing struct {
+	here, live *revision
+	// common is what the folder held when it last agreed with the target.
+	common *revision
+	// inGit means that the live revision is in the history of the folder's commit.
+	inGit bool
+	had   map[*revision]bool
+}
+
+// mayReplace reports whether a publish may put the folder's revision live unasked.
+func (s standing) mayReplace() bool {
+	switch {
+	case s.had[s.here]:
+		return false
+	case s.had[s.here.made]:
+		// It was live and was replaced. Only a later choice of it over the live one counts.
+		return s.live != nil && s.here.line[s.live] && !s.here.made.line[s.live]
+	case s.here.follows(s.live):
+		return true
+	}
+	// Rule 2: changed here, and live is the same as the base.
+	return s.common != nil && s.here.line[s.common] && s.common.content == s.live.content && !s.live.line[s.here]
+}
+
+// mayKeep reports whether a publish may leave the live revision unasked, and exit 0.
+func (s standing) mayKeep() bool {
+	switch {
+	case s.had[s.here.made]:
+		return true
+	case s.live != nil && (s.live.follows(s.here) || s.live.line[s.here.made]):
+		return true
+	case s.inGit && s.here.line[s.live]:
+		// Rule 3: git shows that someone went back from the live one.
+		return false
+	}
+	// Rule 2: the same as the base.
+	return s.common != nil && s.common.content == s.here.content
+}
+
+// inConflict reports whether two people's wishes clash, so that a question is due. That
+// takes in an edit of a revision that was rolled back.
+func (s standing) inConflict() bool {
+	if s.mayKeep() {
+		return false
+	}
+	for step := range s.here.line {
+		if s.had[step] && step.content != contentOf(s.live) && (s.live == nil || !s.live.line[step]) {
+			return true
+		}
+	}
+	return !s.mayReplace()
+}
