@@ -39,11 +39,9 @@ func (d *draft) addRecords(past map[string]asset.Past) {
 }
 
 // follow makes the record the next in a target's history.
-func (d *draft) follow(ctx context.Context, live *target.Live, o Options) (err error) {
+func (d *draft) follow(ctx context.Context, live *target.Live, o Options) error {
 	r := &d.record
-	if !o.DryRun {
-		r.Proven, err = live.Target.Guard(ctx, live.Record.Proven)
-	}
+	r.Proven = live.Target.Proof()
 	changes := live.ChangesTo(target.VersionsOf(d.catalog, r.SettingsVersion))
 	r.Added, r.Changed, r.Removed = len(changes.Added), len(changes.Changed), len(changes.Removed)
 	r.Version = target.RecordVersion
@@ -63,7 +61,10 @@ func (d *draft) follow(ctx context.Context, live *target.Live, o Options) (err e
 			r.Number++
 		}
 	}
-	return err
+	if o.DryRun {
+		return nil
+	}
+	return live.Target.Guard(ctx, live.Record.Proven)
 }
 
 // distinct returns a manifest that says the same in other bytes.
@@ -76,7 +77,8 @@ func distinct(manifest []byte, after int) string {
 
 // commit swaps the manifest, once the release's record is in the bucket.
 func (d *draft) commit(ctx context.Context, live *target.Live, history target.File) error {
-	t, manifest := live.Target, []byte(d.record.Manifest)
+	t := live.Target
+	manifest := []byte(d.record.Manifest)
 	// A prune runs only where a release is live.
 	if live.ManifestVersion != "" {
 		needed := map[string]digest.File{}
@@ -126,7 +128,7 @@ func Swap(ctx context.Context, t *target.Target, manifest []byte, old bucket.Ver
 // stems from it. A failure here leaves a whole release that was never live, as an
 // interruption would.
 func retract(ctx context.Context, t *target.Target, path string, manifest []byte) {
-	s, err := t.Snapshot(ctx, target.HistoryDir)
+	s, err := t.Snapshot(ctx, format.HistoryDir)
 	if err != nil || bytes.Equal(s.Manifest, manifest) {
 		return
 	}

@@ -35,7 +35,9 @@ func put(t *testing.T, s *Store, content string) digest.File {
 func reopen(t *testing.T, s *Store) *Store {
 	t.Helper()
 	must(t, s.Flush())
-	return Open(s.dir, s.elsewhere)
+	next := Open(s.dir)
+	next.LookIn(s.elsewhere)
+	return next
 }
 
 func wantContent(t *testing.T, s *Store, content string) {
@@ -69,9 +71,10 @@ func damage(t *testing.T, disk string, how func([]byte) []byte) {
 }
 
 func TestWhatOneRunStoresTheNextFinds(t *testing.T) {
-	s, key := Open(filepath.Join(t.TempDir(), "new"), nil), digest.RecipeOf("key")
+	s, key := Open(filepath.Join(t.TempDir(), "new")), digest.RecipeOf("key")
 	var got []string
-	if wantMiss(t, s, digest.FileOf([]byte("pixels"))); s.Load(key, &got) {
+	wantMiss(t, s, digest.FileOf([]byte("pixels")))
+	if s.Load(key, &got) {
 		t.Error("an empty cache has a record")
 	}
 	put(t, s, "pixels")
@@ -91,7 +94,7 @@ func TestWhatOneRunStoresTheNextFinds(t *testing.T) {
 func TestADamagedFileIsAMissAndIsMadeAgain(t *testing.T) {
 	for name, how := range damages {
 		t.Run(name, func(t *testing.T) {
-			s := Open(t.TempDir(), nil)
+			s := Open(t.TempDir())
 			f := put(t, s, "pixels")
 			disk := s.path(objectsDir, string(f.Hash))
 			damage(t, disk, how)
@@ -109,10 +112,11 @@ func TestADamagedFileIsAMissAndIsMadeAgain(t *testing.T) {
 }
 
 func TestADamagedRecordIsAMiss(t *testing.T) {
-	s, key, other := Open(t.TempDir(), nil), digest.RecipeOf("key"), digest.RecipeOf("other")
+	s, key, other := Open(t.TempDir()), digest.RecipeOf("key"), digest.RecipeOf("other")
 	for name, how := range damages {
 		must(t, s.Save(key, "the winner"))
-		if damage(t, s.path(recordsDir, string(key)), how); s.Load(key, new(string)) {
+		damage(t, s.path(recordsDir, string(key)), how)
+		if s.Load(key, new(string)) {
 			t.Errorf("a record that was %s loads", name)
 		}
 	}
@@ -128,15 +132,16 @@ func TestADamagedRecordIsAMiss(t *testing.T) {
 }
 
 func TestLosingWhatIsKnownOfFilesLosesNoContent(t *testing.T) {
-	s := Open(t.TempDir(), nil)
+	s := Open(t.TempDir())
 	put(t, s, "pixels")
 	must(t, s.Flush())
 	damage(t, s.path(recordsDir, string(knownKey)), damages["one bit"])
-	wantContent(t, Open(s.dir, nil), "pixels")
+	wantContent(t, Open(s.dir), "pixels")
 }
 
 func TestAHashFromALockIsNeverAPath(t *testing.T) {
-	s := Open(t.TempDir(), func(hash digest.Content) []string {
+	s := Open(t.TempDir())
+	s.LookIn(func(hash digest.Content) []string {
 		t.Errorf("looked for %q", hash)
 		return nil
 	})
@@ -150,7 +155,8 @@ func TestContentIsFoundWhereverACopyIsLeft(t *testing.T) {
 	stale, old, renamed := filepath.Join(dir, "stale"), filepath.Join(dir, "old"), filepath.Join(dir, "renamed")
 	must(t, os.WriteFile(stale, []byte("others"), 0o666))
 	must(t, os.WriteFile(old, []byte("pixels"), 0o666))
-	s := Open(t.TempDir(), func(digest.Content) []string { return []string{stale, old} })
+	s := Open(t.TempDir())
+	s.LookIn(func(digest.Content) []string { return []string{stale, old} })
 	wantContent(t, s, "pixels")
 	must(t, s.Write(renamed, f, []byte("pixels")))
 	must(t, os.Remove(old))
@@ -161,13 +167,14 @@ func TestRunsMayShareACache(t *testing.T) {
 	dir := t.TempDir()
 	var workers sync.WaitGroup
 	for range 2 {
-		s := Open(dir, nil)
+		s := Open(dir)
 		for range 4 {
 			workers.Go(func() {
 				for i := range 20 {
 					content := strings.Repeat(fmt.Sprint(i), 1000)
 					_, err := s.Put([]byte(content))
-					if err = errors.Join(err, s.Save(digest.RecipeOf(i), content), s.Flush()); err != nil {
+					err = errors.Join(err, s.Save(digest.RecipeOf(i), content), s.Flush())
+					if err != nil {
 						t.Error(err)
 					}
 					wantContent(t, s, content)
@@ -187,7 +194,7 @@ func age(t *testing.T, disk string, by time.Duration) {
 }
 
 func TestTrimEvictsTheOldestThatIsNotNeeded(t *testing.T) {
-	s := Open(t.TempDir(), nil)
+	s := Open(t.TempDir())
 	var files []digest.File
 	for i := range 5 {
 		files = append(files, put(t, s, strings.Repeat(fmt.Sprint(i), 1000)))
@@ -206,14 +213,15 @@ func TestTrimEvictsTheOldestThatIsNotNeeded(t *testing.T) {
 		limit size.FileBytes
 		want  string
 	}{{5000, "01234"}, {3000, "034"}, {0, "0"}} {
-		if must(t, s.Trim(step.limit, needed)); left() != step.want {
+		must(t, s.Trim(step.limit, needed))
+		if left() != step.want {
 			t.Errorf("a limit of %v left %s, want %s", step.limit, left(), step.want)
 		}
 	}
 }
 
 func TestTrimKeepsThisRunsRecordsAndTheArtistsFiles(t *testing.T) {
-	s, art := Open(t.TempDir(), nil), filepath.Join(t.TempDir(), "art.png")
+	s, art := Open(t.TempDir()), filepath.Join(t.TempDir(), "art.png")
 	read, written, unused := digest.RecipeOf("read"), digest.RecipeOf("written"), digest.RecipeOf("unused")
 	must(t, errors.Join(s.Save(read, 1), s.Save(unused, 1), os.WriteFile(art, []byte("art"), 0o666)))
 	s = reopen(t, s)
@@ -230,7 +238,7 @@ func TestTrimKeepsThisRunsRecordsAndTheArtistsFiles(t *testing.T) {
 }
 
 func TestTrimSweepsOnlyAbandonedHalfWrittenFiles(t *testing.T) {
-	s := Open(t.TempDir(), nil)
+	s := Open(t.TempDir())
 	old, busy := s.path(objectsDir, atomicfile.TempPrefix+"old"), s.path(objectsDir, atomicfile.TempPrefix+"busy")
 	must(t, errors.Join(atomicfile.Write(old, []byte("x")), atomicfile.Write(busy, []byte("x"))))
 	age(t, old, 2*abandoned)
@@ -238,4 +246,14 @@ func TestTrimSweepsOnlyAbandonedHalfWrittenFiles(t *testing.T) {
 	if left, _ := os.ReadDir(filepath.Dir(old)); len(left) != 1 || left[0].Name() != filepath.Base(busy) {
 		t.Errorf("left %v", left)
 	}
+}
+
+func TestTrimLeavesAFileThatItDidNotName(t *testing.T) {
+	s := Open(t.TempDir())
+	notes := s.path(objectsDir, "notes.txt")
+	must(t, atomicfile.Write(notes, []byte("mine")))
+	age(t, notes, 2*abandoned)
+	must(t, s.Trim(0, func() map[digest.Content]string { return nil }))
+	_, err := os.Stat(notes)
+	must(t, err)
 }
