@@ -38,6 +38,12 @@ func (r Revision) Is(version digest.Content) bool {
 	return Revision(name) == RevisionOf(version, 0)
 }
 
+// Version returns the digits that r has of its version, which are none for no file.
+func (r Revision) Version() digest.Content {
+	name, _, _ := strings.Cut(string(r), "+")
+	return digest.Content(strings.TrimPrefix(name, Absent))
+}
+
 // Again returns how many arrivals of its version came before r.
 func (r Revision) Again() int {
 	_, count, _ := strings.Cut(string(r), "+")
@@ -50,6 +56,11 @@ func (r Revision) Again() int {
 type Past struct {
 	// Again is that of the live version's revision, or of the file's absence.
 	Again int `json:"again,omitzero"`
+	// Uncounted means that git's history did not lead to the live version, so that
+	// Again does not tell its arrivals apart.
+	Uncounted bool `json:"uncounted,omitzero"`
+	// Turn counts the times that the path has changed on this target.
+	Turn int `json:"turn,omitzero"`
 	// Replaced is what the live version, or the removal, took the place of.
 	Replaced Revision `json:"replaced,omitempty"`
 	// Undone holds what rollbacks have taken out since the path last changed.
@@ -60,7 +71,7 @@ type Past struct {
 
 // IsZero reports whether there is nothing to remember.
 func (p Past) IsZero() bool {
-	return p.Again == 0 && p.Replaced == "" && len(p.Undone) == 0 && len(p.Removals) == 0
+	return p.Again == 0 && !p.Uncounted && p.Turn == 0 && p.Replaced == "" && len(p.Undone) == 0 && len(p.Removals) == 0
 }
 
 // Removal is a decision to take a source out of the release. It is carried out

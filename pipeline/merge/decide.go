@@ -29,27 +29,26 @@ const (
 
 // decide judges a file that is here. seen says that the folder has met the target before.
 func (h Here) decide(live Live, seen bool) (verdict, Reason) {
-	undone := h.undoneIn(live)
-	neverLive := live.Version == "" && live.Replaced == ""
+	undone := find(live.Undone, h.Version)
 	switch {
-	case h.matches(live):
+	case h.Matches(live.Version):
 		return same, ""
-	case h.Chosen && h.basedOn(live):
+	case h.basedOn(live) && h.Base.Chosen == h.Version:
 		return publish, ""
 	case undone >= 0:
 		return h.decideUndone(live.Undone[undone], seen)
-	case neverLive && len(live.Undone) == 0, h.descendsFrom(live):
+	case !live.everHad(), h.descendsFrom(live):
 		return publish, ""
+	case h.unchanged() && h.cameBack(live):
+		return ask, BothChanged
 	case h.unchanged():
 		return behind, ""
 	case h.basedOn(live) && h.mayBeOldBranch(live):
 		return ask, OldBranch
-	case h.basedOn(live), h.followsLock(live):
+	case h.basedOn(live), h.followsLock(live), h.mends(live):
 		return publish, ""
 	case h.isOldCopy(live, seen):
 		return behind, ""
-	case neverLive, h.basedOnUndone(live):
-		return publish, ""
 	case live.Version == "":
 		return ask, RemovedThere
 	case h.Base == nil:
@@ -61,7 +60,8 @@ func (h Here) decide(live Live, seen bool) (verdict, Reason) {
 // decideUndone holds a rollback against a file that has been here all along. One
 // that came after it may be a late pull, or a wish to have it back.
 func (h Here) decideUndone(undone asset.Revision, seen bool) (verdict, Reason) {
-	if (h.unchanged() || !seen) && h.again() <= undone.Again() {
+	firstArrival := !h.shallow() && (h.Git != nil || !h.isRepeat())
+	if (h.unchanged() || !seen && firstArrival) && h.again() <= undone.Again() {
 		return behind, ""
 	}
 	return ask, RolledBack

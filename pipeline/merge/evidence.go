@@ -17,25 +17,36 @@ type Here struct {
 	Removal *asset.Removal
 	// Base is nil if the folder has never had the path in common with the target.
 	Base *Base
-	// Chosen means that the file was fetched from an earlier release, to replace the live one.
-	Chosen bool
+	// History holds the file's revisions up to this one, oldest first. They are git's, or
+	// else those that the folder itself has noted.
+	History []asset.Revision
 	// Locked is the revision that the lock last saw live on the target.
 	Locked asset.Revision
 	// Git is nil unless git looks after the file.
 	Git *Git
+	// Untracked means that git is there and leaves the file alone, so that no checkout
+	// can have changed it.
+	Untracked bool
 }
 
-// Base is what a folder last had in common with a target. Both versions are empty
-// if that was the file's absence. They differ for a fetched file, which has the
-// live picture in other bytes.
-type Base struct{ Here, Live digest.Content }
+// Base is what a folder last had in common with a target.
+type Base struct {
+	// Here and Live are both empty if that was the file's absence. They differ for a
+	// fetched file, which has the live picture in other bytes.
+	Here digest.Content `json:"here,omitempty"`
+	Live digest.Content `json:"live,omitempty"`
+	// Turn is that of the live version.
+	Turn int `json:"turn,omitzero"`
+	// Elsewhere is what other branches held at the time.
+	Elsewhere digest.Content `json:"elsewhere,omitempty"`
+	// Chosen is a version that was fetched from an earlier release, to replace the live one.
+	Chosen digest.Content `json:"chosen,omitempty"`
+}
 
-// Git is what a repository knows of a path.
+// Git is what a repository knows of a path, beside its history.
 type Git struct {
-	// History holds the file's revisions up to the working copy, oldest first.
-	History []asset.Revision
-	// Elsewhere holds the versions that only other branches have brought in.
-	Elsewhere []digest.Content
+	// Elsewhere identifies the changes that only other branches have. It is empty if there are none.
+	Elsewhere digest.Content
 	// Committed means that the working copy is as it is in the current commit.
 	Committed bool
 	// AfterLock means that the file's last commit is not older than the lock's.
@@ -53,38 +64,64 @@ type Live struct {
 // Revision names the live version, or its absence.
 func (l Live) Revision() asset.Revision { return asset.RevisionOf(l.Version, l.Again) }
 
-// again counts the earlier arrivals of what is here.
+// Base returns the base of a folder that has the live version.
+func (l Live) Base() *Base { return &Base{Here: l.Version, Live: l.Version, Turn: l.Turn} }
+
+func (l Live) everHad() bool { return l.Version != "" || l.Replaced != "" }
+
+// again counts the earlier arrivals of what is here. Only git's count means the same
+// in every folder.
 func (h Here) again() int {
 	if h.Git == nil {
 		return 0
 	}
-	return h.Git.History[len(h.Git.History)-1].Again()
+	return h.History[len(h.History)-1].Again()
 }
 
-func (h Here) revision() asset.Revision { return asset.RevisionOf(h.Version, h.again()) }
+func (h Here) shallow() bool { return h.Git != nil && h.Git.Shallow }
 
-// matches reports whether the file is the live one, or stands for it.
-func (h Here) matches(live Live) bool {
-	return h.Version == live.Version || h.Base != nil && *h.Base == Base{h.Version, live.Version}
+// Matches reports whether the file is a version, or was fetched and stands for it.
+func (h Here) Matches(version digest.Content) bool {
+	return h.Version == version || h.unchanged() && h.Base.Live == version
 }
 
 func (h Here) unchanged() bool { return h.Base != nil && h.Base.Here == h.Version }
 
-func (h Here) basedOn(live Live) bool { return h.Base != nil && h.Base.Live == live.Version }
-
-// basedOnUndone reports whether the file was made from one that was rolled back.
-func (h Here) basedOnUndone(live Live) bool {
-	return h.Base != nil && slices.ContainsFunc(live.Undone, func(r asset.Revision) bool { return r.Is(h.Base.Live) })
-}
-
-// descendsFrom reports whether git has merged the very change that made live
-// what it is. An earlier arrival of the same version does not count.
-func (h Here) descendsFrom(live Live) bool {
-	if h.Git == nil {
+// basedOn reports whether the live version is the base. If the target has left that and
+// come back, the file here may be the very one that was taken out again. That can be
+// ruled out only when there was one such version.
+func (h Here) basedOn(live Live) bool {
+	if h.Base == nil || h.Base.Live != live.Version {
 		return false
 	}
-	since := h.Git.History[slices.Index(h.Git.History, live.Replaced)+1:]
-	return slices.ContainsFunc(since, func(r asset.Revision) bool { return r.Is(live.Version) && r.Again() >= live.Again })
+	turns := live.Turn - h.Base.Turn
+	committed := h.Git != nil && h.Git.Committed
+	return turns == 0 || turns == 2 && !committed && !live.Replaced.Is(h.Version)
+}
+
+// mends reports whether the file was made from one that was rolled back, in a folder
+// that had the restored one before.
+func (h Here) mends(live Live) bool {
+	return h.Base != nil && find(live.Undone, h.Base.Live) >= 0 && find(h.History, live.Version) >= 0 && !h.mayBeOldBranch(live)
+}
+
+// descendsFrom reports whether the history holds the very change that made live what it
+// is. Another arrival of the same version does not count.
+func (h Here) descendsFrom(live Live) bool {
+	after := slices.Index(h.History, live.Replaced)
+	if live.Uncounted || h.Git == nil && live.Replaced != "" {
+		after = findLast(h.History, live.Replaced)
+		if after < 0 {
+			return false
+		}
+	}
+	return slices.ContainsFunc(h.History[after+1:], func(r asset.Revision) bool { return r.Is(live.Version) && r.Again() >= live.Again })
+}
+
+// cameBack reports whether the file had its version, then the live one, and now its own again.
+func (h Here) cameBack(live Live) bool {
+	first := find(h.History, h.Version)
+	return first >= 0 && find(h.History[first:], live.Version) >= 0 && h.History[len(h.History)-1].Again() > 0
 }
 
 // followsLock reports whether the lock's line, as git merged it, is the base of a
@@ -93,26 +130,22 @@ func (h Here) followsLock(live Live) bool {
 	return h.Git != nil && h.Git.Committed && h.Git.AfterLock && h.Locked == live.Revision()
 }
 
-// undoneIn returns the place of the file among the revisions that were rolled back, or -1.
-func (h Here) undoneIn(live Live) int {
-	return slices.IndexFunc(live.Undone, func(r asset.Revision) bool { return r.Is(h.Version) })
-}
-
-// wasLive reports whether this very revision is known to have been live before.
-func (h Here) wasLive(live Live) bool {
-	return h.revision() == h.Locked || h.revision() == live.Replaced
-}
-
 // mayBeOldBranch reports whether a file that differs from its base may have got
 // so by a checkout, and not by anyone's wish to change what is live.
 func (h Here) mayBeOldBranch(live Live) bool {
 	if h.Git == nil {
-		return h.Locked.Is(h.Version) // The lock has gone back with it.
+		return !h.Untracked && h.Locked.Is(h.Version) // The lock has gone back with it.
 	}
-	if slices.Contains(h.Git.Elsewhere, live.Version) {
+	if h.Git.Shallow && h.Git.Committed && h.wasLive(live) {
 		return true
 	}
-	return h.Git.Committed && h.wasLive(live) && (len(h.Git.Elsewhere) > 0 || h.Git.Shallow)
+	return h.Git.Elsewhere != "" && h.Git.Elsewhere != h.Base.Elsewhere
+}
+
+// wasLive reports whether this very revision is known to have been live before.
+func (h Here) wasLive(live Live) bool {
+	revision := asset.RevisionOf(h.Version, h.again())
+	return revision == h.Locked || revision == live.Replaced
 }
 
 // isOldCopy reports whether a file is shown to be an earlier live one that nobody
@@ -122,5 +155,23 @@ func (h Here) isOldCopy(live Live, seen bool) bool {
 		return h.Git.Committed && !h.Git.Shallow && h.wasLive(live)
 	}
 	removed := live.Version == "" && live.Replaced.Is(h.Version)
-	return !seen && (removed || h.Locked.Is(h.Version))
+	return !seen && !h.isRepeat() && (removed || h.Locked.Is(h.Version))
+}
+
+// isRepeat reports whether the file has had its version before.
+func (h Here) isRepeat() bool { return len(h.History) > 0 && h.History[len(h.History)-1].Again() > 0 }
+
+// find returns the place of a version's first arrival, or -1.
+func find(revisions []asset.Revision, version digest.Content) int {
+	return slices.IndexFunc(revisions, func(r asset.Revision) bool { return r.Is(version) })
+}
+
+// findLast returns the place of the last arrival of a revision's version, or -1.
+func findLast(revisions []asset.Revision, of asset.Revision) int {
+	for i, r := range slices.Backward(revisions) {
+		if r.Is(of.Version()) {
+			return i
+		}
+	}
+	return -1
 }

@@ -41,7 +41,7 @@ func (p Plan) Problems() (problems problem.List) {
 
 func behindNote(here Here, live Live) problem.Problem {
 	switch {
-	case here.undoneIn(live) >= 0:
+	case find(live.Undone, here.Version) >= 0:
 		return problem.Problem{Text: "This version was rolled back, and stays so.", Fix: "Mend it, or publish it again as it is.", Action: problem.Overwrite}
 	case live.Version == "" || here.Removal != nil:
 		return problem.Problem{Text: "It was removed from the release, and stays out.", Fix: "Delete it, or publish it again.", Action: problem.Overwrite}

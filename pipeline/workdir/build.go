@@ -2,6 +2,7 @@ package workdir
 
 import (
 	"context"
+	"errors"
 	"maps"
 	"slices"
 
@@ -25,7 +26,8 @@ func (f *Folder) ForBuild(ctx context.Context, allowRemovals bool) *Build {
 	b := &Build{folder: f, removals: f.removals(func() *git.Repo { return git.Open(ctx, f.Project.Dir) })}
 	var removed []string
 	for path, removal := range b.removals {
-		if line, _ := f.lock.Catalog.Source(path); removal.Of.Is(line.Version) {
+		// A removal that the lock has lost does not take out what a teammate has put there since.
+		if line, _ := f.lock.Catalog.Source(path); f.lock.Removals[path] == removal || removal.Of.Is(line.Version) {
 			removed = append(removed, path)
 		}
 		if _, here := f.Sources.Find(path); here {
@@ -60,5 +62,5 @@ func (b *Build) Save(ctx context.Context, release *fingerprint.Release) (problem
 	next.Catalog = release.Catalog
 	maps.Copy(next.Shared, f.lock.Shared)
 	next.Removals = withoutSourcesOf(b.removals, release.Catalog)
-	return notes, f.writeLock(next, f.ownAmong(b.removals))
+	return notes, errors.Join(f.writeHeld(f.heldNow(b.removals)), f.writeLock(next, f.ownAmong(b.removals)))
 }

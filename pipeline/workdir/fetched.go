@@ -27,6 +27,8 @@ type Fetched struct {
 	// base is what the path had in common with the target before, and after what the fetch left.
 	base  *merge.Base
 	after merge.Base
+	// held is the path's list before the fetch.
+	held []digest.Content
 }
 
 // Replace writes fetched files, by path, and moves the ones that they replace to the
@@ -40,11 +42,13 @@ func (s *Sync) Replace(files map[string][]byte, isLive func(path string) bool) (
 	defer trash.Close()
 	next := s.base.clone()
 	for _, key := range slices.Sorted(maps.Keys(files)) {
-		live := s.Input.Live[key].Version
-		common := inCommon(live)
+		live := s.Input.Live[key]
+		common := live.Base()
 		version := source.VersionOf(s.folder.Project.Settings.Classify(key, "").Kind, files[key])
 		if isLive(key) {
 			common.Here = version
+		} else {
+			common.Chosen = version
 		}
 		if here := s.Input.Here[key]; here.Version != version {
 			var f Fetched
@@ -56,15 +60,17 @@ func (s *Sync) Replace(files map[string][]byte, isLive func(path string) bool) (
 			done = append(done, f)
 		}
 		next.set(key, common)
-		if !isLive(key) {
-			next.Chosen[key] = version
+		// The folder has now seen how the live version came about.
+		if live.Replaced != "" {
+			s.held.add(key, live.Replaced.Version())
 		}
+		s.held.add(key, live.Version, version)
 	}
-	return done, errors.Join(err, next.write(s.folder.Project))
+	return done, errors.Join(err, next.write(s.folder.Project), s.folder.writeHeld(s.held))
 }
 
 func (s *Sync) replace(trash *Trash, key string, data []byte) (Fetched, error) {
-	f := Fetched{Path: key, spelt: key, base: s.base.of(key)}
+	f := Fetched{Path: key, spelt: key, base: s.base.of(key), held: s.held[key]}
 	if file, here := s.folder.file(key); here {
 		rel, err := filepath.Rel(s.folder.Project.Dir, file.Disk)
 		if err != nil {
@@ -97,6 +103,10 @@ func Unfetch(p *project.Project, address target.Address, done []Fetched) error {
 	if err != nil {
 		return err
 	}
+	had, err := readHeld(p)
+	if err != nil {
+		return err
+	}
 	trash, err := OpenTrash(p.Dir)
 	if err != nil {
 		return err
@@ -110,14 +120,15 @@ func Unfetch(p *project.Project, address target.Address, done []Fetched) error {
 		}
 		if now := b.of(f.Path); err == nil && now != nil && *now == f.after {
 			b.set(f.Path, f.base)
+			had[f.Path] = f.held
 		}
 		errs = append(errs, err)
 	}
-	return errors.Join(append(errs, b.write(p))...)
+	return errors.Join(append(errs, b.write(p), writeState(p, heldFile, had))...)
 }
 
 // Has reports whether the file at a path is a version of its source, or stands for it.
 func (s *Sync) Has(path string, version digest.Content) bool {
 	here := s.Input.Here[path]
-	return here.Version != "" && (here.Version == version || here.Base != nil && *here.Base == merge.Base{Here: here.Version, Live: version})
+	return here.Version != "" && here.Matches(version)
 }

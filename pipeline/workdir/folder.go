@@ -36,7 +36,8 @@ type Folder struct {
 	files []source.File
 	lock  lock.Contents
 	// own holds the removals that were made in this folder.
-	own map[string]asset.Removal
+	own  map[string]asset.Removal
+	held held
 	// lockFile is the lock as it was found, or nil.
 	lockFile fs.FileInfo
 }
@@ -66,6 +67,9 @@ func Open(p *project.Project, store *cache.Store, earlier *Folder) (f *Folder, s
 	f = &Folder{Project: p, Store: store}
 	f.lockFile, _ = os.Stat(p.Path(lock.File)) // Reading it reports any fault.
 	f.own, err = readRemovals(p)
+	if err == nil {
+		f.held, err = readHeld(p)
+	}
 	if err != nil {
 		return nil, false, err
 	}

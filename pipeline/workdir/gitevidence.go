@@ -6,6 +6,7 @@ import (
 	"maps"
 	"regexp"
 	"slices"
+	"strings"
 
 	"spritekiln/pipeline/asset"
 	"spritekiln/pipeline/digest"
@@ -28,9 +29,15 @@ type pathLog struct {
 	lastCommit         int
 }
 
+// tracked is what a repository knows of one path.
+type tracked struct {
+	merge.Git
+	history []asset.Revision
+}
+
 // gitEvidence returns what a repository knows of some paths, given the version that
 // each has in the working copy. A path with no commit has none.
-func (f *Folder) gitEvidence(ctx context.Context, repo *git.Repo, working map[string]digest.Content, isLive func(string) bool) (map[string]*merge.Git, error) {
+func (f *Folder) gitEvidence(ctx context.Context, repo *git.Repo, working map[string]digest.Content, isLive func(string) bool) (map[string]tracked, error) {
 	logs, lockCommit, err := readLogs(ctx, repo, working)
 	if err != nil {
 		return nil, err
@@ -40,19 +47,17 @@ func (f *Folder) gitEvidence(ctx context.Context, repo *git.Repo, working map[st
 		return !isLive(path) && len(slices.Compact(slices.Clone(log.history))) < 2
 	})
 	versions, err := f.versionsOf(ctx, repo, logs)
-	evidence := make(map[string]*merge.Git, len(logs))
+	evidence := make(map[string]tracked, len(logs))
 	for path, log := range logs {
-		of := func(blobs []string) (all []digest.Content) {
-			for _, blob := range blobs {
-				all = append(all, versions[blobOf{path, blob}])
-			}
-			return all
+		var history []digest.Content
+		for _, blob := range log.history {
+			history = append(history, versions[blobOf{path, blob}])
 		}
-		history := of(log.history)
-		evidence[path] = &merge.Git{
-			History: revisionsOf(append(history, working[path])), Elsewhere: of(log.elsewhere),
-			Committed: history[len(history)-1] == working[path], AfterLock: log.lastCommit >= lockCommit, Shallow: repo.Shallow,
+		found := merge.Git{Committed: history[len(history)-1] == working[path], AfterLock: log.lastCommit >= lockCommit, Shallow: repo.Shallow}
+		if len(log.elsewhere) > 0 {
+			found.Elsewhere = digest.Of([]byte(strings.Join(log.elsewhere, "\n") + "\n"))
 		}
+		evidence[path] = tracked{found, revisionsOf(append(history, working[path]))}
 	}
 	return evidence, err
 }
@@ -99,13 +104,13 @@ func readLogs(ctx context.Context, repo *git.Repo, wanted map[string]digest.Cont
 	return logs, lockCommit, err
 }
 
-// versionsOf reads every blob in some logs. No blob has the empty version.
+// versionsOf reads every blob in some histories. No blob has the empty version.
 func (f *Folder) versionsOf(ctx context.Context, repo *git.Repo, logs map[string]*pathLog) (map[blobOf]digest.Content, error) {
 	versions := map[blobOf]digest.Content{{project.SettingsFile, ""}: project.Defaults().Shared().Version()}
 	var wanted []blobOf
 	var blobs []string
 	for path, log := range logs {
-		for _, blob := range slices.Concat(log.history, log.elsewhere) {
+		for _, blob := range log.history {
 			if key := (blobOf{path, blob}); blob != "" && versions[key] == "" {
 				// One that git cannot give keeps its name, which matches no version.
 				versions[key] = digest.Content(blob)

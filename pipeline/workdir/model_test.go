@@ -74,7 +74,7 @@ func (r *revision) knowsAllShared(a, b *revision) bool {
 // served is what a target is meant to serve.
 type served struct {
 	live map[string]*revision
-	// had holds every revision that was live, or that its artist gave up for the live one.
+	// had holds every revision that was live.
 	had map[*revision]bool
 	// releases holds live as it was at each release.
 	releases map[int]map[string]*revision
@@ -124,7 +124,7 @@ func (s standing) mayKeep() bool {
 		return true
 	case s.live != nil && (s.live.follows(s.here) || s.live.line[s.here.made]):
 		return true
-	case s.inGit && s.here.line[s.live]:
+	case s.inGit && s.here.line[s.live] && (s.common == nil || !s.common.line[s.live]):
 		// Rule 3: git shows that someone went back from the live one.
 		return false
 	}

@@ -11,6 +11,7 @@ import (
 	"spritekiln/pipeline/digest"
 	"spritekiln/pipeline/fingerprint"
 	"spritekiln/pipeline/lock"
+	"spritekiln/pipeline/merge"
 	"spritekiln/pipeline/problem"
 	"spritekiln/pipeline/project"
 	"spritekiln/pipeline/target"
@@ -35,6 +36,10 @@ func (s *Sync) Outcome(c asset.Catalog) (o Outcome) {
 	o.Versions = target.VersionsOf(c, o.Settings.Version)
 	o.Settings.TOML = shared.Covering(slices.Collect(maps.Keys(o.Versions))).TOML()
 	o.Past = s.Plan.Past(o.Versions)
+	if first := s.firstSettings; first.Git != nil {
+		alone := merge.Run(merge.Input{Here: map[string]merge.Here{project.SettingsFile: first}})
+		maps.Copy(o.Past, alone.Past(map[string]digest.Content{project.SettingsFile: first.Version}))
+	}
 	return o
 }
 
@@ -44,11 +49,11 @@ func (s *Sync) NoteSending(o Outcome) error {
 	sending := s.base.clone()
 	for path, version := range o.Versions {
 		if version != s.Input.Live[path].Version {
-			sending.Sending[path] = version
+			sending.Sending[path] = *s.baseAfter(o, path)
 		}
 	}
 	for _, path := range s.Plan.Removed {
-		sending.Sending[path] = ""
+		sending.Sending[path] = *s.baseAfter(o, path)
 	}
 	if len(sending.Sending) == 0 {
 		return nil
@@ -63,7 +68,7 @@ func (s *Sync) Record(ctx context.Context, o Outcome, release *fingerprint.Relea
 	removals := withoutSourcesOf(s.removals, release.Catalog)
 	next := s.nextLock(o, release.Catalog, origin)
 	next.Removals = removals
-	err := errors.Join(s.recordBase(o, origin), s.folder.writeLock(next, s.folder.ownAmong(removals)))
+	err := errors.Join(s.recordBase(o, origin), s.folder.writeHeld(s.held), s.folder.writeLock(next, s.folder.ownAmong(removals)))
 	notes, distErr := s.folder.writeDist(ctx, release)
 	for _, failure := range slices.Concat(problem.From(err), problem.From(distErr)) {
 		failure.Text = "The release is live, but this folder is not up to date with it. " + failure.Text
@@ -79,27 +84,40 @@ func (s *Sync) recordBase(o Outcome, origin string) error {
 	// A file that both sides now lack is in common too.
 	for path := range s.base.Sources {
 		if _, here := s.folder.file(path); !here && o.Versions[path] == "" {
-			next.set(path, inCommon(""))
+			next.set(path, s.baseAfter(o, path))
 		}
 	}
 	for path, here := range s.Input.Here {
 		if here.Version == o.Versions[path] {
-			next.set(path, inCommon(here.Version))
+			next.set(path, s.baseAfter(o, path))
 		}
 	}
 	// A file that is behind is no change of ours, and a later edit of it is a question.
 	for _, path := range s.Plan.Behind {
-		if _, yielded := slices.BinarySearch(s.Plan.Yielded, path); !yielded {
-			next.set(path, inCommon(s.Input.Here[path].Version))
+		version := s.Input.Here[path].Version
+		_, yielded := slices.BinarySearch(s.Plan.Yielded, path)
+		if !yielded && s.base.Sources[path].Here != version {
+			next.set(path, &merge.Base{Here: version, Live: version, Turn: o.Past[path].Turn - 1})
 		}
 	}
 	if _, merged := s.Input.Here[project.SettingsFile]; !merged {
-		next.set(project.SettingsFile, inCommon(o.Settings.Version))
+		next.set(project.SettingsFile, s.baseAfter(o, project.SettingsFile))
 	}
 	if reflect.DeepEqual(next, s.base) {
 		return nil
 	}
 	return next.write(s.folder.Project)
+}
+
+// baseAfter is the base of a path that is the same here and in the release.
+func (s *Sync) baseAfter(o Outcome, path string) *merge.Base {
+	common := merge.Live{Version: o.Versions[path], Past: o.Past[path]}.Base()
+	if git := s.Input.Here[path].Git; git != nil {
+		common.Elsewhere = git.Elsewhere
+	} else if old := s.base.Sources[path]; old.Live == common.Live {
+		common.Elsewhere = old.Elsewhere
+	}
+	return common
 }
 
 // nextLock is the release, with what the lock had of art that is live only elsewhere.

@@ -1,6 +1,7 @@
 package workdir
 
 import (
+	"cmp"
 	"context"
 	"crypto/rand"
 	"maps"
@@ -13,6 +14,7 @@ import (
 	"golang.org/x/text/unicode/norm"
 
 	"spritekiln/pipeline/asset"
+	"spritekiln/pipeline/digest"
 	"spritekiln/pipeline/internal/cache"
 	"spritekiln/pipeline/internal/git"
 	"spritekiln/pipeline/problem"
@@ -73,15 +75,46 @@ func Remove(ctx context.Context, dir string, names []string) (paths []string, er
 				"Delete that art, move it out or ignore it with a rule, and then remove it.")
 		}
 		id := strings.ToLower(rand.Text()[:8])
-		for _, path := range paths {
-			line, _ := f.lock.Catalog.Source(path)
+		for path, version := range f.lastHad(ctx, paths) {
 			for _, removals := range marks {
-				removals[path] = asset.Removal{ID: id, Of: asset.RevisionOf(line.Version, 0)}
+				removals[path] = asset.Removal{ID: id, Of: asset.RevisionOf(version, 0)}
 			}
 		}
 		return err
 	})
 	return paths, err
+}
+
+// lastHad returns the version that the folder last had at each of some paths. The lock's
+// line stands in only for art that it never had, since that may name a teammate's repaint.
+func (f *Folder) lastHad(ctx context.Context, paths []string) map[string]digest.Content {
+	versions := map[string]digest.Content{}
+	for _, path := range paths {
+		versions[path] = ""
+	}
+	var evidence map[string]tracked
+	if repo := git.Open(ctx, f.Project.Dir); repo != nil {
+		evidence, _ = f.gitEvidence(ctx, repo, versions, func(string) bool { return true }) // The folder's own list remains.
+	}
+	for _, path := range paths {
+		line, _ := f.lock.Catalog.Source(path)
+		noted, committed := lastFile(revisionsOf(f.held[path])), lastFile(evidence[path].history)
+		versions[path] = cmp.Or(committed, noted, line.Version)
+		if asset.RevisionOf(line.Version, 0).Is(noted) {
+			versions[path] = noted
+		}
+	}
+	return versions
+}
+
+// lastFile returns the last version in a history that is not the file's absence.
+func lastFile(history []asset.Revision) digest.Content {
+	for _, r := range slices.Backward(history) {
+		if !r.Is("") {
+			return r.Version()
+		}
+	}
+	return ""
 }
 
 // CancelRemovals takes back the marks on some paths, and changes nothing else in the

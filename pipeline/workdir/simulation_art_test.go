@@ -15,11 +15,16 @@ import (
 func (w *world) change(a *artist, path string, content int) {
 	w.note(a, "saves %s as %d", path, content)
 	a.paint(path, content)
-	if content == contentOf(a.saved[path]) {
-		a.files[path] = file{revision: a.saved[path]}
+	a.touched = true
+	saved, from := a.saved[path], a.files[path].revision
+	switch {
+	case content == saved.onDisk():
+		a.files[path] = saved
 		return
+	case saved.deleted:
+		from = revise(gone, from)
 	}
-	a.files[path] = file{revision: revise(content, a.files[path].revision)}
+	a.files[path] = file{revision: revise(content, from)}
 }
 
 func (w *world) anyPath() string { return pick(w, append([]string{settings, horn}, simulatedArt...)) }
@@ -50,6 +55,7 @@ func (w *world) deleteArt(a *artist) {
 	if a.files[path].onDisk() != gone {
 		w.note(a, "deletes %s", path)
 		a.delete(path)
+		a.touched = true
 		a.files[path] = file{a.files[path].revision, true}
 	}
 }
@@ -60,7 +66,15 @@ func (w *world) removeArt(a *artist) {
 	if contentOf(was) == gone {
 		return
 	}
+	// To remove art that no run has met in the folder is to remove whatever the lock lists.
+	if !a.met[path] && !w.artInGit {
+		w.buildArt(a)
+		if !a.met[path] {
+			return
+		}
+	}
 	a.delete(path)
+	a.touched = true
 	a.files[path] = file{was, true}
 	// Art that the lock has never heard of cannot be marked, and is only deleted.
 	_, err := workdir.Remove(w.t.Context(), a.dir, []string{path})
@@ -76,7 +90,17 @@ func (w *world) removeArt(a *artist) {
 func (w *world) buildArt(a *artist) {
 	r, err := pipeline.Build(w.t.Context(), a.dir, pipeline.Options{})
 	w.check(err)
-	w.note(a, "builds, and fails: %t", r.Problems.Failed())
+	w.note(a, "builds: %t", !r.Problems.Failed())
+	if !r.Problems.Failed() {
+		a.meet()
+	}
+}
+
+func (a *artist) meet() {
+	a.touched = true
+	for path, f := range a.files {
+		a.met[path] = a.met[path] || f.onDisk() != gone
+	}
 }
 
 func (w *world) clearCache(a *artist) {
@@ -122,6 +146,7 @@ func (w *world) fetch(a *artist) {
 	if wanted.content != contentOf(live) {
 		got = revise(wanted.content, wanted, live, held.revision)
 	}
+	a.touched = true
 	a.hold(path, file{revision: got})
 	a.common[from][path] = live
 }

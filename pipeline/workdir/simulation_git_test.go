@@ -2,6 +2,7 @@ package workdir_test
 
 import (
 	"maps"
+	"os"
 	"slices"
 	"strings"
 )
@@ -20,11 +21,28 @@ func (w *world) tracked() []string {
 	return []string{settings}
 }
 
+// cloneOrigin gives a clone that keeps its objects in the origin. To push or to fetch is
+// then to copy a branch's file, which makes a seed much cheaper.
+func (w *world) cloneOrigin(name string) *folder {
+	f := w.folder(name)
+	f.git("clone", "--template=", "--shared", w.origin.dir, ".")
+	f.env = []string{"GIT_OBJECT_DIRECTORY=" + w.origin.path("objects")}
+	return f
+}
+
+func (f *folder) tip(ref string) string {
+	data, err := os.ReadFile(f.path(ref))
+	f.check(err)
+	return string(data)
+}
+
 func (w *world) commit(a *artist) {
-	a.git("add", "--all")
-	if _, err := a.tryGit("commit", "--message=Save"); err == nil {
-		w.note(a, "commits")
+	if a.touched {
+		a.git("add", "--all")
+		_, err := a.tryGit("commit", "--message=Save")
+		w.note(a, "commits: %t", err == nil)
 	}
+	a.touched = false
 	head := commit{}
 	for _, path := range w.tracked() {
 		head[path] = a.files[path]
@@ -42,7 +60,9 @@ func (w *world) commit(a *artist) {
 func (w *world) push(a *artist) {
 	w.pullBranch(a, a.branch)
 	w.note(a, "pushes %s", a.branch)
-	a.git("push", w.origin.dir, a.branch)
+	tip := a.tip(".git/refs/heads/" + a.branch)
+	w.origin.write("refs/heads/"+a.branch, tip)
+	a.write(".git/refs/remotes/origin/"+a.branch, tip)
 	w.pushed[a.branch] = a.head()
 }
 
@@ -51,11 +71,12 @@ func (w *world) pull(a *artist) { w.pullBranch(a, pick(w, append(branchNames, a.
 func (w *world) pullBranch(a *artist, branch string) {
 	w.commit(a)
 	theirs, ok := w.pushed[branch]
-	if !ok {
+	if !ok || w.origin.tip("refs/heads/"+branch) == a.tip(".git/refs/heads/"+a.branch) {
 		return
 	}
 	w.note(a, "pulls %s", branch)
-	if _, err := a.tryGit("pull", "--no-rebase", "--no-edit", w.origin.dir, branch); err != nil {
+	a.write(".git/refs/remotes/origin/"+branch, w.origin.tip("refs/heads/"+branch))
+	if _, err := a.tryGit("merge", "--no-edit", "origin/"+branch); err != nil {
 		w.settleConflicts(a)
 	}
 	head := commit{}
@@ -106,7 +127,7 @@ func (w *world) switchBranch(a *artist) {
 	other := branchNames[1-slices.Index(branchNames, a.branch)]
 	w.note(a, "switches to %s", other)
 	if _, ok := a.branches[other]; !ok {
-		a.git("branch", other)
+		a.write(".git/refs/heads/"+other, a.tip(".git/refs/heads/"+a.branch))
 		a.branches[other] = a.head()
 	}
 	a.git("switch", other)
@@ -126,6 +147,7 @@ func (w *world) revertInGit(a *artist) {
 	if whole {
 		w.note(a, "reverts the last commit")
 		a.git("read-tree", "--reset", "-u", "HEAD~")
+		a.touched = true
 		w.dropRemovals()
 		maps.DeleteFunc(w.remover, func(_ *revision, by *artist) bool { return by == a })
 	} else {

@@ -37,11 +37,12 @@ func (w *world) publishFromCI(*artist) {
 	if !w.artInGit && len(w.targets[to].live) == 0 {
 		return
 	}
-	name, flags := ciName, []string{"--branch=main"}
+	dir := fmt.Sprint(ciName, w.next())
 	if w.random.IntN(4) == 0 {
-		name, flags = "shallow "+ciName, append(flags, "--depth=1")
+		w.publishFrom(w.join("shallow "+ciName, w.origin.clone(dir, "--depth=1"), w.pushed["main"]), to)
+		return
 	}
-	w.publishFrom(w.join(name, w.origin.clone(fmt.Sprint(ciName, w.next()), flags...), w.pushed["main"]), to)
+	w.publishFrom(w.join(ciName, w.cloneOrigin(dir), w.pushed["main"]), to)
 }
 
 func (w *world) publishFrom(a *artist, to string) {
@@ -67,11 +68,12 @@ func (w *world) publishFrom(a *artist, to string) {
 		}
 		p = a.publishWith(to, workdir.Consent{Answers: answers})
 	}
+	a.meet()
 	after := w.play(to).contents
 	w.note(a, "  release %d: %v", p.Receipt.Number, after)
 	for _, path := range simulatedPaths {
 		w.judge(a, to, path, after[path], answers[path].Keep)
-		a.saved[path] = a.files[path].revision
+		a.saved[path] = a.files[path]
 	}
 	w.targets[to].releases[p.Receipt.Number] = maps.Clone(w.targets[to].live)
 }
@@ -115,7 +117,7 @@ func (w *world) judge(a *artist, to, path string, got int, answer merge.Side) {
 			target.settle(s.here)
 		}
 	case got == was && answer == merge.Theirs:
-		target.settle(s.here)
+		// The change is set aside, and may be asked about again.
 	case got == was:
 		isRemoved := s.here != nil && got == gone && len(w.removalsOf(s.here, to, path)) > 0
 		if s.here != nil && w.owes(a, s.here) && !s.mayKeep() && !isRemoved {
@@ -142,8 +144,15 @@ func (w *world) judge(a *artist, to, path string, got int, answer merge.Side) {
 	default:
 		wrong("someone's work was replaced unasked")
 	}
-	if isHere || answer == merge.Theirs {
+	if isHere {
 		a.common[to][path] = s.here
+	}
+	// A removal ends once its folder is told that a target keeps the file.
+	if s.here != nil && s.here.content == gone && got != gone {
+		w.dropped[s.here.made] = true
+		if w.remover[s.here.made] == a {
+			delete(w.remover, s.here.made)
+		}
 	}
 }
 

@@ -14,8 +14,8 @@ import (
 )
 
 const (
-	usualSeeds = 24
-	stepsASeed = 60
+	usualSeeds = 40
+	stepsASeed = 45
 )
 
 var (
@@ -105,9 +105,13 @@ type artist struct {
 	name  string
 	files map[string]file
 	// saved holds each path as it was last committed, pulled, published or fetched.
-	saved map[string]*revision
+	saved map[string]file
+	// met holds the paths at which a build or a publish has found a file.
+	met map[string]bool
 	// common is by target and path.
-	common   map[string]map[string]*revision
+	common map[string]map[string]*revision
+	// touched means that there may be something to commit.
+	touched  bool
 	branch   string
 	branches map[string]commit
 }
@@ -126,22 +130,22 @@ func newWorld(t *testing.T, seed int, counts *tally) *world {
 	for _, name := range targetNames {
 		w.targets[name] = &served{map[string]*revision{}, map[*revision]bool{}, map[int]map[string]*revision{}}
 	}
-	var ignored []string
-	if !w.artInGit {
-		ignored = []string{"*.png", "*.ogg"}
+	w.origin = w.folder("origin")
+	w.origin.git("init", "--bare", "--template=", "--initial-branch=main")
+	first := w.join("A", w.cloneOrigin("A"), commit{})
+	first.ignore("*.png", "*.ogg")
+	if w.artInGit {
+		first.ignore()
 	}
-	first := w.join("A", w.repository("A", ignored...), commit{})
 	drawn := []string{settings, mage, archer, horn}
 	for _, path := range drawn {
 		w.change(first, path, w.next())
 	}
 	w.publishFrom(first, staging)
-	w.commit(first)
-	w.origin = first.clone("origin", "--bare")
-	w.pushed["main"] = first.head()
+	w.push(first)
 	w.artists = []*artist{first}
 	for _, name := range []string{"B", "C"} {
-		a := w.join(name, w.origin.clone(name), first.head())
+		a := w.join(name, w.cloneOrigin(name), first.head())
 		for _, path := range drawn {
 			a.take(first.folder, path)
 			a.hold(path, first.files[path])
@@ -153,7 +157,7 @@ func newWorld(t *testing.T, seed int, counts *tally) *world {
 
 func (w *world) join(name string, f *folder, head commit) *artist {
 	a := &artist{
-		folder: f, name: name, files: map[string]file{}, saved: map[string]*revision{},
+		folder: f, name: name, files: map[string]file{}, saved: map[string]file{}, met: map[string]bool{},
 		common: map[string]map[string]*revision{staging: {}, production: {}},
 		branch: "main", branches: map[string]commit{"main": head},
 	}
@@ -165,7 +169,7 @@ func (w *world) join(name string, f *folder, head commit) *artist {
 
 func (a *artist) hold(path string, f file) {
 	a.files[path] = f
-	a.saved[path] = f.revision
+	a.saved[path] = f
 }
 
 func (w *world) mode() string {

@@ -85,15 +85,10 @@ type base struct {
 	Target string `json:"target"`
 	Origin string `json:"origin"`
 	// Seen means that the folder has published to the target.
-	Seen bool `json:"seen"`
-	// Sources holds the version here, which is empty for a file that both lack.
-	Sources map[string]digest.Content `json:"sources"`
-	// Fetched holds the live version that a file stands for, where their bytes differ.
-	Fetched map[string]digest.Content `json:"fetched,omitempty"`
-	// Chosen holds the version of each file that was fetched from an earlier release.
-	Chosen map[string]digest.Content `json:"chosen,omitempty"`
+	Seen    bool                  `json:"seen"`
+	Sources map[string]merge.Base `json:"paths"`
 	// Sending holds the changes of a publish that may have been killed once it was live.
-	Sending map[string]digest.Content `json:"sending,omitempty"`
+	Sending map[string]merge.Base `json:"sending,omitempty"`
 }
 
 func baseFile(name string) string {
@@ -136,8 +131,6 @@ func (b *base) write(p *project.Project) error { return writeState(p, baseFile(b
 func (b *base) clone() *base {
 	c := *b
 	c.Sources = copyOf(b.Sources)
-	c.Fetched = copyOf(b.Fetched)
-	c.Chosen = copyOf(b.Chosen)
 	c.Sending = copyOf(b.Sending)
 	return &c
 }
@@ -145,28 +138,20 @@ func (b *base) clone() *base {
 func copyOf[V any](m map[string]V) map[string]V { return maps.Collect(maps.All(m)) }
 
 func (b *base) of(path string) *merge.Base {
-	here, ok := b.Sources[path]
+	common, ok := b.Sources[path]
 	if !ok {
 		return nil
 	}
-	if live, fetched := b.Fetched[path]; fetched {
-		return &merge.Base{Here: here, Live: live}
-	}
-	return &merge.Base{Here: here, Live: here}
+	return &common
 }
 
 // set records what a path has in common, or with nil forgets it.
 func (b *base) set(path string, common *merge.Base) {
-	delete(b.Sources, path)
-	delete(b.Fetched, path)
-	delete(b.Chosen, path)
 	if common == nil {
+		delete(b.Sources, path)
 		return
 	}
-	b.Sources[path] = common.Here
-	if common.Live != common.Here {
-		b.Fetched[path] = common.Live
-	}
+	b.Sources[path] = *common
 }
 
 func inCommon(version digest.Content) *merge.Base { return &merge.Base{Here: version, Live: version} }

@@ -100,10 +100,12 @@ func (s *studio) wantLive(name string, want map[string]int) {
 type folder struct {
 	*studio
 	dir string
+	// env is added to git's environment.
+	env []string
 }
 
 func (s *studio) folder(name string) *folder {
-	f := &folder{s, filepath.Join(s.root, name)}
+	f := &folder{studio: s, dir: filepath.Join(s.root, name)}
 	s.check(os.MkdirAll(f.dir, 0o777))
 	return f
 }
@@ -112,8 +114,12 @@ func (s *studio) folder(name string) *folder {
 func (s *studio) repository(name string, ignored ...string) *folder {
 	f := s.folder(name)
 	f.git("init", "--template=", "--initial-branch=main")
-	f.write(".gitignore", strings.Join(append(ignored, "dist/", project.CacheDir+"/", ""), "\n"))
+	f.ignore(ignored...)
 	return f
+}
+
+func (f *folder) ignore(patterns ...string) {
+	f.write(".gitignore", strings.Join(append(patterns, "dist/", project.CacheDir+"/", ""), "\n"))
 }
 
 func (f *folder) clone(name string, flags ...string) *folder {
@@ -139,7 +145,7 @@ func (f *folder) tryGit(args ...string) (string, error) {
 	date := fmt.Sprintf("%d +0000", 1_700_000_000+f.seconds)
 	cmd := exec.Command("git", append([]string{"-c", "maintenance.auto=false", "-c", "gc.auto=0"}, args...)...)
 	cmd.Dir = f.dir
-	cmd.Env = append(os.Environ(), "GIT_AUTHOR_DATE="+date, "GIT_COMMITTER_DATE="+date)
+	cmd.Env = slices.Concat(os.Environ(), f.env, []string{"GIT_AUTHOR_DATE=" + date, "GIT_COMMITTER_DATE=" + date})
 	out, err := cmd.CombinedOutput()
 	if err != nil {
 		err = fmt.Errorf("git %s: %w: %s", strings.Join(args, " "), err, out)

@@ -1,6 +1,7 @@
 package workdir
 
 import (
+	"cmp"
 	"context"
 	"maps"
 	"slices"
@@ -28,6 +29,9 @@ type Sync struct {
 	live     *target.Live
 	base     *base
 	removals map[string]asset.Removal
+	held     held
+	// firstSettings is set if the target has none to merge with.
+	firstSettings merge.Here
 	// artInGit means that git tracks some of the folder's art.
 	artInGit bool
 }
@@ -41,25 +45,28 @@ func (f *Folder) Sync(ctx context.Context, live *target.Live) (*Sync, error) {
 	repo := git.Open(ctx, f.Project.Dir)
 	s := &Sync{folder: f, live: live, base: b, removals: f.removals(func() *git.Repo { return repo })}
 	s.Input = merge.Input{Live: live.Sources(), Seen: b.Seen}
-	for path, version := range b.Sending {
-		if s.Input.Live[path].Version == version {
-			b.set(path, inCommon(version))
+	for path, sent := range b.Sending {
+		if s.Input.Live[path].Version == sent.Live {
+			b.set(path, &sent)
 		}
 	}
 	clear(b.Sending)
 	s.Input.Here = f.here(b, s.removals, live.Origin)
-	if live.Record.SettingsVersion == "" {
-		delete(s.Input.Here, project.SettingsFile)
-	}
 	if repo != nil {
 		s.addGit(ctx, repo)
 	}
+	s.held = f.heldNow(s.removals)
 	_, ownTarget := target.NameIn(f.Project.Dir, live.Target.Address)
 	for path, here := range s.Input.Here {
 		if here.Git == nil && here.Version != s.Input.Live[path].Version {
-			here.Base = s.laterBase(path, here, ownTarget)
+			here.History = revisionsOf(s.held[path])
+			here.Base = cmp.Or(here.Base, impliedBase(path, here, s.Input.Live[path], ownTarget))
 			s.Input.Here[path] = here
 		}
+	}
+	if live.Record.SettingsVersion == "" {
+		s.firstSettings = s.Input.Here[project.SettingsFile]
+		delete(s.Input.Here, project.SettingsFile)
 	}
 	return s, ctx.Err()
 }
@@ -69,7 +76,6 @@ func (f *Folder) here(b *base, removals map[string]asset.Removal, origin string)
 	all := make(map[string]merge.Here, len(f.files))
 	add := func(path string, version digest.Content) {
 		here := merge.Here{Version: version, Base: b.of(path), Locked: f.lock.Shared[path].On(origin)}
-		here.Chosen = version != "" && b.Chosen[path] == version
 		if removal, ok := removals[path]; ok {
 			here.Removal = &removal
 		}
@@ -99,6 +105,9 @@ func (s *Sync) addGit(ctx context.Context, repo *git.Repo) {
 		case here.Version == s.Input.Live[path].Version:
 		case here.Version == "" || listed && here.Removal == nil || path == project.SettingsFile:
 			working[path] = here.Version
+		default:
+			here.Untracked = true
+			s.Input.Here[path] = here
 		}
 	}
 	if len(working) == 0 {
@@ -112,35 +121,23 @@ func (s *Sync) addGit(ctx context.Context, repo *git.Repo) {
 	if err != nil {
 		return
 	}
-	for path, history := range evidence {
+	for path, found := range evidence {
 		here := s.Input.Here[path]
-		here.Git = history
+		here.Git = &found.Git
+		here.History = found.history
 		s.Input.Here[path] = here
 	}
 }
 
-// laterBase looks for a sign that the folder has had the live version of a file
-// that git does not look after, though it has not published since.
-func (s *Sync) laterBase(path string, here merge.Here, ownTarget bool) *merge.Base {
-	live := s.Input.Live[path].Version
-	if live == "" || here.Base != nil && here.Base.Here == here.Version {
-		return here.Base
-	}
-	// Builds note each version that they see, as when a teammate's file is copied in.
-	file, _ := s.folder.file(path)
-	since := s.folder.Store.Earlier(file.Disk)
-	for here.Base != nil && slices.Contains(since, here.Base.Here) {
-		since = since[slices.Index(since, here.Base.Here)+1:]
-	}
+// impliedBase stands in for a base that was never recorded, where git has nothing to say.
+func impliedBase(path string, here merge.Here, live merge.Live, ownTarget bool) *merge.Base {
 	isSettings := path == project.SettingsFile
 	switch {
-	case slices.Contains(since, live):
-		return inCommon(live)
-	case here.Base != nil:
-		return here.Base
+	case live.Version == "":
+		return nil
 	// Settings travel with the lock, and nobody else publishes to a folder inside the project.
-	case (isSettings || ownTarget) && here.Locked.Is(live):
-		return inCommon(live)
+	case (isSettings || ownTarget) && here.Locked.Is(live.Version):
+		return live.Base()
 	// Someone who has set nothing has changed nothing.
 	case isSettings && here.Version == project.Defaults().Shared().Version():
 		return inCommon(here.Version)
@@ -249,7 +246,7 @@ func (f *Folder) Estimate(address target.Address) (merge.Plan, error) {
 		}
 		here.Locked = ""
 		in.Here[path] = here
-		in.Live[path] = merge.Live{Version: here.Base.Live}
+		in.Live[path] = merge.Live{Version: here.Base.Live, Past: asset.Past{Turn: here.Base.Turn}}
 	}
 	return merge.Run(in), nil
 }

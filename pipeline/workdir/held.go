@@ -1,0 +1,66 @@
+package workdir
+
+import (
+	"maps"
+	"slices"
+
+	"spritekiln/pipeline/asset"
+	"spritekiln/pipeline/digest"
+	"spritekiln/pipeline/project"
+)
+
+const heldFile = project.BaseDir + "/held.json"
+
+// held lists the versions that a folder has had at each path, oldest first, cut to the
+// digits of a revision. It is the history of the files that git does not look after.
+type held map[string][]digest.Content
+
+func readHeld(p *project.Project) (held, error) {
+	h := held{}
+	return h, readState(p, heldFile, &h)
+}
+
+func (h held) add(path string, versions ...digest.Content) {
+	list := slices.Clone(h[path])
+	for _, version := range versions {
+		list = append(list, asset.RevisionOf(version, 0).Version())
+	}
+	h[path] = slices.Compact(list)
+}
+
+// heldNow brings the folder's list up to date with its scan and its removals.
+func (f *Folder) heldNow(removals map[string]asset.Removal) held {
+	now := held(copyOf(f.held))
+	for _, file := range f.files {
+		if file.Version != "" {
+			now.add(file.Path, append(f.previewed(file.Path, file.Disk), file.Version)...)
+		}
+	}
+	for path := range removals {
+		if _, here := f.file(path); !here && len(now[path]) > 0 {
+			now.add(path, "")
+		}
+	}
+	return now
+}
+
+// previewed returns the versions that only the cache has seen since the list was written.
+func (f *Folder) previewed(path, disk string) []digest.Content {
+	seen, listed := f.Store.Earlier(disk), f.held[path]
+	if len(listed) == 0 {
+		return seen
+	}
+	for i, version := range slices.Backward(seen) {
+		if asset.RevisionOf(version, 0).Is(listed[len(listed)-1]) {
+			return seen[i+1:]
+		}
+	}
+	return nil
+}
+
+func (f *Folder) writeHeld(next held) error {
+	if maps.EqualFunc(next, f.held, slices.Equal) {
+		return nil
+	}
+	return writeState(f.Project, heldFile, next)
+}
