@@ -83,27 +83,44 @@ type Removal struct {
 }
 
 // Shared says which revision of a source a project last had in common with each
-// target, as sorted "origin:revision" pairs.
+// target, as sorted "origin:revision" pairs. One ends in "@turn" unless that is 0.
 type Shared []string
 
 // On returns the revision for the target with an origin. A pair without an origin,
 // from a lock of version 1, stands for any target.
 func (s Shared) On(origin string) Revision {
+	revision, _ := s.find(origin)
+	return Revision(revision)
+}
+
+// TurnOn returns the turn at which that revision was live.
+func (s Shared) TurnOn(origin string) int {
+	_, turn := s.find(origin)
+	n, _ := strconv.Atoi(turn) // No number means 0.
+	return n
+}
+
+func (s Shared) find(origin string) (revision, turn string) {
 	for _, pair := range s {
-		on, revision, _ := strings.Cut(pair, ":")
+		on, rest, _ := strings.Cut(pair, ":")
 		if on == origin || on == "" {
-			return Revision(revision)
+			revision, turn, _ = strings.Cut(rest, "@")
+			break
 		}
 	}
-	return ""
+	return revision, turn
 }
 
 // With returns the pairs with another revision for one target.
-func (s Shared) With(origin string, revision Revision) Shared {
+func (s Shared) With(origin string, revision Revision, turn int) Shared {
 	next := slices.DeleteFunc(slices.Clone(s), func(pair string) bool {
 		return strings.HasPrefix(pair, ":") || strings.HasPrefix(pair, origin+":")
 	})
-	next = append(next, origin+":"+string(revision))
+	pair := origin + ":" + string(revision)
+	if turn > 0 {
+		pair += "@" + strconv.Itoa(turn)
+	}
+	next = append(next, pair)
 	slices.Sort(next)
 	return next
 }

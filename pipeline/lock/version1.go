@@ -121,7 +121,7 @@ func (e *entry1) pathLine(key string) *pathLine {
 		line.Source = asset.Source{Version: e.Source, Assets: []asset.Asset{e.asset(key)}}
 	}
 	if shared := Revision1(e.Live); shared != "" {
-		line.Shared = line.Shared.With("", shared)
+		line.Shared = line.Shared.With("", shared, 0)
 	}
 	var removals []string
 	for _, rev := range append(slices.Clip(e.After), e.Rev) {

@@ -20,8 +20,9 @@ type Here struct {
 	// History holds the file's revisions up to this one, oldest first. They are git's, or
 	// else those that the folder itself has noted.
 	History []asset.Revision
-	// Locked is the revision that the lock last saw live on the target.
-	Locked asset.Revision
+	// Locked is the revision that the lock last saw live on the target, at LockedTurn.
+	Locked     asset.Revision
+	LockedTurn int
 	// Git is nil unless git looks after the file.
 	Git *Git
 	// Untracked means that git is there and leaves the file alone, so that no checkout
@@ -121,13 +122,17 @@ func (h Here) descendsFrom(live Live) bool {
 // cameBack reports whether the file had its version, then the live one, and now its own again.
 func (h Here) cameBack(live Live) bool {
 	first := find(h.History, h.Version)
-	return first >= 0 && find(h.History[first:], live.Version) >= 0 && h.History[len(h.History)-1].Again() > 0
+	return h.isRepeat() && first >= 0 && find(h.History[first:], live.Version) >= 0
 }
 
 // followsLock reports whether the lock's line, as git merged it, is the base of a
 // committed change. That covers a base which was published and never committed.
 func (h Here) followsLock(live Live) bool {
-	return h.Git != nil && h.Git.Committed && h.Git.AfterLock && h.Locked == live.Revision()
+	return h.Git != nil && h.Git.Committed && h.Git.AfterLock && h.lockSaw(live)
+}
+
+func (h Here) lockSaw(live Live) bool {
+	return h.Locked == live.Revision() && h.LockedTurn == live.Turn
 }
 
 // mayBeOldBranch reports whether a file that differs from its base may have got
@@ -152,7 +157,7 @@ func (h Here) wasLive(live Live) bool {
 // here has gone back to. seen says that the folder has met the target before.
 func (h Here) isOldCopy(live Live, seen bool) bool {
 	if h.Git != nil {
-		return h.Git.Committed && !h.Git.Shallow && h.wasLive(live)
+		return h.Git.Committed && !h.Git.Shallow && h.wasLive(live) && !h.lockSaw(live)
 	}
 	removed := live.Version == "" && live.Replaced.Is(h.Version)
 	return !seen && !h.isRepeat() && (removed || h.Locked.Is(h.Version))

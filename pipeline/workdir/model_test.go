@@ -1,5 +1,7 @@
 package workdir_test
 
+import "cmp"
+
 // The model says what artists expect to be live. It follows their intent, which the
 // merge has to infer, and it shares no code with the merge.
 
@@ -14,6 +16,9 @@ type revision struct {
 	made *revision
 	// line holds the revision and all that it was made from.
 	line map[*revision]bool
+	// inGitAs is set if it was committed over the same content. Git then has no trace of
+	// it, and shows other folders that earlier revision.
+	inGitAs *revision
 }
 
 func revise(content int, parents ...*revision) *revision {
@@ -120,7 +125,7 @@ func (s standing) mayReplace() bool {
 // mayKeep reports whether a publish may leave the live revision unasked, and exit 0.
 func (s standing) mayKeep() bool {
 	switch {
-	case s.had[s.here.made]:
+	case s.had[s.here.made], s.mayKeepAsGitShowsIt():
 		return true
 	case s.live != nil && (s.live.follows(s.here) || s.live.line[s.here.made]):
 		return true
@@ -130,6 +135,12 @@ func (s standing) mayKeep() bool {
 	}
 	// Rule 2: the same as the base.
 	return s.common != nil && s.common.content == s.here.content
+}
+
+func (s standing) mayKeepAsGitShowsIt() bool {
+	hadLive := s.common != nil && s.common.content == contentOf(s.live)
+	s.here = cmp.Or(s.here.inGitAs, s.here.made.inGitAs)
+	return s.here != nil && !hadLive && s.mayKeep()
 }
 
 // inConflict reports whether two people's wishes clash, so that a question is due. That

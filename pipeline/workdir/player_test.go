@@ -20,6 +20,8 @@ type played struct {
 	manifest string
 	// contents is by the path of the source.
 	contents map[string]int
+	// withPixi counts the groups that are exported for PixiJS.
+	withPixi int
 }
 
 func (s *studio) play(name string) played {
@@ -42,8 +44,10 @@ func (s *studio) play(name string) played {
 			Atlases []struct{ Coordinates string }
 			Images  map[string]struct{ Files map[string]string }
 			Media   map[string]string
+			Exports struct{ Pixi []string }
 		}
 		s.check(json.Unmarshal(read(key), &index))
+		p.withPixi += min(1, len(index.Exports.Pixi))
 		for source, file := range index.Media {
 			p.contents[source] = s.decode(file, read(file), image.Point{})
 		}

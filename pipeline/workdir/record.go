@@ -134,11 +134,11 @@ func (s *Sync) nextLock(o Outcome, released asset.Catalog, origin string) lock.C
 		here, isHere := s.Input.Here[path]
 		switch {
 		case here.Version == version, !isHere && (!s.artInGit || path == project.SettingsFile):
-			next.Shared[path] = next.Shared[path].With(origin, asset.RevisionOf(version, o.Past[path].Again))
+			next.Shared[path] = next.Shared[path].With(origin, asset.RevisionOf(version, o.Past[path].Again), o.Past[path].Turn)
 		// Where git tracks art, a line is the base of the file beside it, and so must
 		// not name a version that this folder never had.
 		case next.Shared[path].On(origin) == "":
-			next.Shared[path] = next.Shared[path].With(origin, asset.Absent)
+			next.Shared[path] = next.Shared[path].With(origin, asset.Absent, 0)
 		}
 	}
 	return next

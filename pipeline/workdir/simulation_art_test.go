@@ -157,8 +157,7 @@ func (w *world) rollBack(a *artist) {
 	if number == 0 {
 		return
 	}
-	_, err := history.Rollback(w.t.Context(), a.dir, w.remote(on), number)
-	w.check(err)
+	a.rollBackTo(on, number)
 	w.targets[on].live = maps.Clone(w.targets[on].releases[number])
 	w.note(a, "rolls %s back to release %d: %v", on, number, w.checkServed(on))
 }

@@ -45,7 +45,11 @@ func (w *world) commit(a *artist) {
 	a.touched = false
 	head := commit{}
 	for _, path := range w.tracked() {
-		head[path] = a.files[path]
+		was, now := a.head()[path], a.files[path]
+		if was.revision != nil && !w.committed[now.revision] && now.onDisk() == was.onDisk() && now.made != was.made && now.line[was.revision] {
+			now.inGitAs = was.revision
+		}
+		head[path] = now
 		a.hold(path, a.files[path])
 		w.committed[a.files[path].revision] = !a.files[path].deleted || w.committed[a.files[path].revision]
 	}

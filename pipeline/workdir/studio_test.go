@@ -281,9 +281,11 @@ func (f *folder) wantQuestions(to string, want map[string]merge.Reason) *pipelin
 	return p
 }
 
-func (f *folder) rollBack(on string) {
+func (f *folder) rollBack(on string) { f.rollBackTo(on, 0) }
+
+func (f *folder) rollBackTo(on string, number int) {
 	f.t.Helper()
-	_, err := history.Rollback(f.t.Context(), f.dir, f.remote(on), 0)
+	_, err := history.Rollback(f.t.Context(), f.dir, f.remote(on), number)
 	f.check(err)
 }
 

@@ -76,6 +76,7 @@ func (f *Folder) here(b *base, removals map[string]asset.Removal, origin string)
 	all := make(map[string]merge.Here, len(f.files))
 	add := func(path string, version digest.Content) {
 		here := merge.Here{Version: version, Base: b.of(path), Locked: f.lock.Shared[path].On(origin)}
+		here.LockedTurn = f.lock.Shared[path].TurnOn(origin)
 		if removal, ok := removals[path]; ok {
 			here.Removal = &removal
 		}

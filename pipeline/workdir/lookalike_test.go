@@ -1,0 +1,101 @@
+package workdir_test
+
+import (
+	"testing"
+
+	"spritekiln/pipeline/merge"
+)
+
+// In these tests a file or a lock's line has the right version for the wrong reason.
+
+func TestARemovalDoesNotTakeARepaintThatOnlyTheLockNames(t *testing.T) {
+	a, b := pair(t, contents{horn: red, drum: red})
+	b.release(staging, contents{horn: blue})
+	a.publish(staging)
+	a.remove(horn)
+	a.wantQuestions(staging, questions{horn: merge.RemovedHere})
+}
+
+func TestArtThatWasNeverHereIsRemovedByName(t *testing.T) {
+	a, _ := pair(t, contents{horn: red, drum: red})
+	c := a.folder("C")
+	c.take(a, lockFile)
+	c.remove(horn)
+	c.publish(staging)
+	c.wantLive(staging, contents{horn: gone, drum: red})
+}
+
+func TestAPromotedRemovalHoldsOnATargetThatNeverHadTheFile(t *testing.T) {
+	a, b := pair(t, contents{horn: red, drum: red})
+	a.remove(horn)
+	a.publish(staging)
+	a.promote(staging, production)
+	b.publish(production)
+	b.wantLive(production, contents{horn: gone, drum: red})
+}
+
+func TestAPulledFileDoesNotUndoAPromotion(t *testing.T) {
+	a := committed(t, contents{horn: red})
+	a.publish(production)
+	a.commit()
+	b := a.clone("B")
+	b.publish(production)
+	a.save(horn, blue)
+	a.publish(production)
+	a.promote(staging, production)
+	b.pull(a)
+	b.try(production, keep(""))
+	b.wantLive(production, contents{horn: red})
+}
+
+func TestAPulledFileDoesNotUndoItsRevert(t *testing.T) {
+	a := committed(t, contents{horn: red})
+	b := a.clone("B")
+	b.publish(staging)
+	a.share(horn, blue)
+	b.pull(a)
+	a.release(staging, contents{horn: red})
+	b.publish(staging)
+	b.wantLive(staging, contents{horn: red})
+}
+
+func TestAnEditGoesOutOverAVersionThatLeftAndCameBack(t *testing.T) {
+	a, b := pair(t, contents{horn: red})
+	a.release(staging, contents{horn: blue})
+	a.release(staging, contents{horn: red})
+	b.release(staging, contents{horn: green})
+	b.wantLive(staging, contents{horn: green})
+}
+
+func TestHistoryDoesNotUndoAnAnswer(t *testing.T) {
+	a := committed(t, contents{horn: red})
+	b := a.clone("B")
+	a.share(horn, blue)
+	a.share(horn, green)
+	b.publishWith(staging, keep(merge.Mine, horn))
+	a.publish(staging)
+	a.wantLive(staging, contents{horn: red})
+	ci := a.clone("CI")
+	ci.git("checkout", "HEAD~")
+	ci.try(staging, keep(""))
+	a.wantLive(staging, contents{horn: red})
+}
+
+func TestAnEditOfWhatWasRolledBackDoesNotReplaceAnotherArtists(t *testing.T) {
+	a, b := pair(t, contents{horn: red})
+	b.release(staging, contents{horn: green})
+	a.rollBack(staging)
+	a.release(staging, contents{horn: blue})
+	a.rollBackTo(staging, 2)
+	a.paint(horn, yellow)
+	a.wantQuestions(staging, questions{horn: merge.BothChanged})
+}
+
+func TestAnEditOfWhatWasPromotedNeedsNoQuestion(t *testing.T) {
+	a, _ := pair(t, contents{horn: red})
+	a.release(staging, contents{horn: blue})
+	a.promote(staging, production)
+	a.delete(".spritekiln")
+	a.release(production, contents{horn: green})
+	a.wantLive(production, contents{horn: green})
+}
