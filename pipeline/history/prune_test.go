@@ -45,10 +45,15 @@ func TestPruneDeletesOnlyOurFilesThatNoKeptReleaseNames(t *testing.T) {
 		ann.Draw(art{bridge: 5}).Publish(options{})
 		ann.Draw(art{bridge: 6}).Publish(options{})
 		hashed := func(stem string) string { return stem + "." + digest.Of([]byte("x")).Short() + ".png" }
-		others := []string{"index.html", "logo.png", "assets/app.0123456789.png", "beta/manifest.json", hashed("beta/a"), hashed("static/logo"), hashed("artwork/other"), "records/scores." + digest.Of([]byte("x")).Short() + ".json", "uploads/avatar." + digest.Of([]byte("x")).Short() + ".json"}
+		others := []string{
+			"index.html", "logo.png", "assets/app.0123456789.png", "beta/manifest.json", hashed("beta/a"), hashed("static/logo"), hashed("artwork/other"),
+			"shards/map." + digest.Of([]byte("x")).Short() + ".json",
+			"records/scores." + digest.Of([]byte("x")).Short() + ".json", "uploads/avatar." + digest.Of([]byte("x")).Short() + ".json",
+		}
 		for _, key := range others {
 			teamtest.Must(t, s.Bucket.Put(t.Context(), key, []byte("x")))
 		}
+		teamtest.WantList(t, ann.Publish(options{}).Receipt.Uploaded)
 		if young := planPrune(ann, history.Retention{Releases: 1, Grace: time.Hour}); len(young.Files) > 0 {
 			t.Errorf("within the grace period it would delete %v", young.Files)
 		}
@@ -160,11 +165,12 @@ func TestPruneSparesLiveFilesOnADiskThatIgnoresCapitals(t *testing.T) {
 		site.Link("artwork", "Artwork")
 	}
 	s := teamtest.At(t, site.Dir)
-	ann := s.Founded()
+	ann := s.Artist(art{bridge: 4, tower: 6})
+	ann.Publish(options{})
 	first := s.KeysIn("Artwork/bridge")
 	ann.Draw(art{bridge: 5}).Publish(options{})
 	prune(ann, planPrune(ann, newest(1)))
-	s.WantLive(teamtest.FirstArt().With(art{bridge: 5}))
+	s.WantLive(art{bridge: 5, tower: 6})
 	if len(first) == 0 || site.Read(first[0]) != "" {
 		t.Errorf("the first release's %q was not deleted", first)
 	}

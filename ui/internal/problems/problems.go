@@ -77,7 +77,9 @@ func (v *View) show() {
 	case len(found) == 0:
 		kit.Fill(v.body, kit.Empty(theme.SearchIcon(), "Nothing found", "Try part of a file's name, or of the message."))
 	default:
-		rows := kit.Paged(len(found), func(i int) fyne.CanvasObject { return kit.ProblemRow(found[i], v.actions(found[i])...) })
+		rows := kit.Paged(len(found), func(i int) fyne.CanvasObject {
+			return kit.ProblemRow(view.BesideButton(found[i]), v.actions(found[i])...)
+		})
 		kit.Fill(v.body, kit.Page(kit.Card(rows)))
 	}
 }
@@ -99,7 +101,9 @@ func tally(all problem.List) string {
 func (v *View) actions(p problem.Problem) (buttons []fyne.CanvasObject) {
 	ws := v.host.Workspace()
 	action := view.ActionButton(v.host, p)
-	action.Importance = widget.HighImportance
+	if p.Severity != problem.Note {
+		action.Importance = widget.HighImportance
+	}
 	buttons = append(buttons, action)
 	show := func(name view.Name) {
 		buttons = append(buttons, kit.Button("Show in "+string(name), nil, func() { v.host.Show(name, p.Path) }))
