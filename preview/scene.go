@@ -94,14 +94,19 @@ func (s Scene) Render(v Viewport) *image.RGBA {
 // with the picture.
 func (g Ground) slideUnder(dst *image.RGBA, corner image.Point) {
 	for y := dst.Rect.Min.Y; y < dst.Rect.Max.Y; y++ {
-		row, band := dst.Pix[dst.PixOffset(dst.Rect.Min.X, y):], (y-corner.Y)/checkSide
+		row := dst.Pix[dst.PixOffset(dst.Rect.Min.X, y):]
+		band := (y - corner.Y) / checkSide
 		for x := range dst.Rect.Dx() {
 			p := row[x*4 : x*4+4 : x*4+4]
 			if p[3] == 255 {
 				continue
 			}
-			under, shows := g[(band+(dst.Rect.Min.X+x-corner.X)/checkSide)&1], 255-p[3]
-			p[0], p[1], p[2], p[3] = p[0]+scaled(under.R, shows), p[1]+scaled(under.G, shows), p[2]+scaled(under.B, shows), 255
+			under := g[(band+(dst.Rect.Min.X+x-corner.X)/checkSide)&1]
+			shows := 255 - p[3]
+			p[0] = p[0] + scaled(under.R, shows)
+			p[1] = p[1] + scaled(under.G, shows)
+			p[2] = p[2] + scaled(under.B, shows)
+			p[3] = 255
 		}
 	}
 }

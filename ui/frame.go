@@ -80,7 +80,10 @@ func (f *frame) open(name view.Name) {
 
 func (f *frame) newBar() fyne.CanvasObject {
 	h := f.host
-	f.dot, f.status, f.meter, f.faults = kit.Dot(look.Muted), kit.Body(""), kit.NewBar(0, look.Accent), kit.NewBadge("", look.Muted)
+	f.dot = kit.Dot(look.Muted)
+	f.status = kit.Body("")
+	f.meter = kit.NewBar(0, look.Accent)
+	f.faults = kit.NewBadge("", look.Muted)
 	f.gauge = kit.Sized(120, 0, f.meter)
 	f.pause = kit.Quiet("Pause", nil, func() { h.ws.Pause(!h.state.Paused) })
 	f.publish = kit.Primary("Publish", theme.UploadIcon(), h.publish)
@@ -117,7 +120,8 @@ func (f *frame) observe(s workspace.State) {
 	if label := map[bool]string{false: "Pause", true: "Resume"}[s.Paused]; label != f.pause.Text {
 		f.pause.SetText(label)
 	}
-	serious, worst := len(s.Problems)-s.Problems.Count(problem.Note), look.Muted
+	serious := len(s.Problems) - s.Problems.Count(problem.Note)
+	worst := look.Muted
 	switch {
 	case serious > 0:
 		worst = kit.SeverityTone(s.Problems[0].Severity)

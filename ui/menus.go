@@ -64,7 +64,8 @@ func (m *menus) file() *fyne.Menu {
 	w := m.w
 	quit := &fyne.MenuItem{Label: "Quit", Shortcut: command(fyne.KeyQ), Action: w.quit, IsQuit: true}
 	if runtime.GOOS == "windows" {
-		quit.Label, quit.Shortcut = "Exit", nil
+		quit.Label = "Exit"
+		quit.Shortcut = nil
 	}
 	items := []*fyne.MenuItem{
 		m.item("New Project…", command(fyne.KeyN), w.askNew),
@@ -72,8 +73,14 @@ func (m *menus) file() *fyne.Menu {
 		m.recent,
 		m.item("Open the Sample", nil, w.openSample),
 		fyne.NewMenuItemSeparator(),
-		m.projectItem("Add a File…", command(fyne.KeyI), func(h *projectHost) { h.Show(view.Library, ""); h.library().AddFile() }),
-		m.projectItem("Add a Folder…", command(fyne.KeyI, fyne.KeyModifierShift), func(h *projectHost) { h.Show(view.Library, ""); h.library().AddFolder() }),
+		m.projectItem("Add a File…", command(fyne.KeyI), func(h *projectHost) {
+			h.Show(view.Library, "")
+			h.library().AddFile()
+		}),
+		m.projectItem("Add a Folder…", command(fyne.KeyI, fyne.KeyModifierShift), func(h *projectHost) {
+			h.Show(view.Library, "")
+			h.library().AddFolder()
+		}),
 		m.projectItem(reveal.Label(), nil, func(h *projectHost) { h.ShowOnDisk(h.ws.Dir()) }),
 		fyne.NewMenuItemSeparator(),
 		m.projectItem("Publish", command(fyne.KeyP), (*projectHost).publish),

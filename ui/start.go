@@ -63,7 +63,9 @@ func (w *window) askOpen() {
 func (w *window) openSample() { w.open(filepath.Join(w.projects, "Sample"), workspace.CreateSample) }
 
 func (w *window) askNew() {
-	parent, name, fault := kit.Body(w.projects).Elastic(), kit.NewEntry("", ""), kit.Caption("").In(look.Bad).Elastic()
+	parent := kit.Body(w.projects).Elastic()
+	name := kit.NewEntry("", "")
+	fault := kit.Caption("").In(look.Bad).Elastic()
 	create := kit.Primary("Create", nil, func() { w.open(filepath.Join(parent.Text, name.Typed()), workspace.Create) })
 	name.OnSubmitted = func(string) { create.Tapped(nil) }
 	name.OnChanged = func(string) {

@@ -33,7 +33,10 @@ func (t *toast) show(text, action string, act func()) {
 	width := min(kit.Body(text).MinSize().Width+2, 620)
 	row := kit.Row(look.Gap, kit.Sized(width, 0, kit.NewParagraph(text, look.Ink)))
 	if act != nil {
-		row.Add(kit.NewPressable(kit.Inset(look.Gap, 6, kit.Strong(action).In(look.Accent)), func() { t.hide(); act() }))
+		row.Add(kit.NewPressable(kit.Inset(look.Gap, 6, kit.Strong(action).In(look.Accent)), func() {
+			t.hide()
+			act()
+		}))
 	}
 	row.Add(kit.Quiet("", theme.CancelIcon(), t.hide))
 	card := kit.NewPanel(theme.ColorNameMenuBackground, look.Radius, kit.Inset(look.Gap, 6, kit.Row(0, kit.Sized(look.Gap, 0, kit.Spring()), row)))

@@ -53,7 +53,8 @@ func (w *Workspace) nextRound(s *State) {
 func (w *Workspace) Settle(ctx context.Context) (State, error) {
 	for {
 		w.mu.Lock()
-		s, settled := w.state, w.settled
+		s := w.state
+		settled := w.settled
 		w.mu.Unlock()
 		if s.Activity == Idle {
 			return s, nil

@@ -96,7 +96,8 @@ func TellOffering(w fyne.Window, title string, problems problem.List, offer func
 
 // Name asks for one name, and accepts only one that check finds no fault with.
 func Name(w fyne.Window, title, text, verb string, check func(string) error, done func(string)) {
-	entry, fault := kit.NewEntry("", ""), kit.Caption("").In(look.Bad).Elastic()
+	entry := kit.NewEntry("", "")
+	fault := kit.Caption("").In(look.Bad).Elastic()
 	ok := kit.Primary(verb, nil, func() { done(entry.Typed()) })
 	ok.Disable()
 	entry.OnChanged = func(string) {

@@ -34,7 +34,8 @@ func Quiet(label string, icon fyne.Resource, tapped func()) *widget.Button {
 // Search is a text field with a magnifying glass.
 func Search(hint string, changed func(string)) *Entry {
 	e := NewEntry("", hint)
-	e.Icon, e.OnChanged = theme.NewColoredResource(theme.SearchIcon(), look.Muted), changed
+	e.Icon = theme.NewColoredResource(theme.SearchIcon(), look.Muted)
+	e.OnChanged = changed
 	return e
 }
 
@@ -60,7 +61,10 @@ func NewPressable(content fyne.CanvasObject, tapped func()) *Pressable {
 }
 
 // SetSelected marks or unmarks it.
-func (p *Pressable) SetSelected(selected bool) { p.selected = selected; p.paint() }
+func (p *Pressable) SetSelected(selected bool) {
+	p.selected = selected
+	p.paint()
+}
 
 // Tapped implements fyne.Tappable.
 func (p *Pressable) Tapped(*fyne.PointEvent) {
@@ -73,19 +77,31 @@ func (p *Pressable) Tapped(*fyne.PointEvent) {
 func (*Pressable) Cursor() desktop.Cursor { return desktop.PointerCursor }
 
 // MouseIn implements desktop.Hoverable.
-func (p *Pressable) MouseIn(*desktop.MouseEvent) { p.hovered = true; p.paint() }
+func (p *Pressable) MouseIn(*desktop.MouseEvent) {
+	p.hovered = true
+	p.paint()
+}
 
 // MouseMoved implements desktop.Hoverable.
 func (*Pressable) MouseMoved(*desktop.MouseEvent) {}
 
 // MouseOut implements desktop.Hoverable.
-func (p *Pressable) MouseOut() { p.hovered = false; p.paint() }
+func (p *Pressable) MouseOut() {
+	p.hovered = false
+	p.paint()
+}
 
 // FocusGained implements fyne.Focusable.
-func (p *Pressable) FocusGained() { p.focused = true; p.paint() }
+func (p *Pressable) FocusGained() {
+	p.focused = true
+	p.paint()
+}
 
 // FocusLost implements fyne.Focusable.
-func (p *Pressable) FocusLost() { p.focused = false; p.paint() }
+func (p *Pressable) FocusLost() {
+	p.focused = false
+	p.paint()
+}
 
 // TypedRune implements fyne.Focusable.
 func (*Pressable) TypedRune(rune) {}
@@ -107,11 +123,13 @@ func (p *Pressable) paint() {
 	}
 	p.back.FillColor = look.Color(when(p.selected, p.Selection))
 	p.light.FillColor = look.Color(when(p.hovered, theme.ColorNameHover))
-	p.light.StrokeColor, p.light.StrokeWidth = look.Color(look.Accent), 0
+	p.light.StrokeColor = look.Color(look.Accent)
+	p.light.StrokeWidth = 0
 	if p.focused {
 		p.light.StrokeWidth = 1.5
 	}
-	p.back.CornerRadius, p.light.CornerRadius = p.Radius, p.Radius
+	p.back.CornerRadius = p.Radius
+	p.light.CornerRadius = p.Radius
 	p.back.Refresh()
 	p.light.Refresh()
 }
@@ -150,10 +168,14 @@ func NewSegments(options []string, changed func(string)) *Segments {
 			}
 		})
 		button.Radius = 6
-		s.buttons, s.labels = append(s.buttons, button), append(s.labels, label)
+		s.buttons = append(s.buttons, button)
+		s.labels = append(s.labels, label)
 		row.Add(button)
 	}
-	s.Fill, s.Stroke, s.Radius, s.content = look.Well, look.Line, 8, Pad(3, row)
+	s.Fill = look.Well
+	s.Stroke = look.Line
+	s.Radius = 8
+	s.content = Pad(3, row)
 	s.ExtendBaseWidget(s)
 	s.Select(options[0])
 	return s

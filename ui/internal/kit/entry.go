@@ -14,7 +14,9 @@ type Entry struct{ widget.Entry }
 // NewEntry returns a field with some text, and a hint for while it is empty.
 func NewEntry(text, hint string) *Entry {
 	e := &Entry{}
-	e.Text, e.PlaceHolder, e.Wrapping = text, hint, fyne.TextWrap(fyne.TextTruncateClip)
+	e.Text = text
+	e.PlaceHolder = hint
+	e.Wrapping = fyne.TextWrap(fyne.TextTruncateClip)
 	e.ExtendBaseWidget(e)
 	return e
 }
@@ -31,7 +33,8 @@ type Combo struct{ widget.SelectEntry }
 // NewCombo returns an empty field.
 func NewCombo(hint string, options []string) *Combo {
 	c := &Combo{}
-	c.PlaceHolder, c.Wrapping = hint, fyne.TextWrap(fyne.TextTruncateClip)
+	c.PlaceHolder = hint
+	c.Wrapping = fyne.TextWrap(fyne.TextTruncateClip)
 	c.ExtendBaseWidget(c)
 	c.SetOptions(options)
 	return c

@@ -79,7 +79,8 @@ func shown(objects []fyne.CanvasObject) []fyne.CanvasObject {
 // share returns each object's length along an axis: what it asks for, or an
 // equal part of what is left for those that grow.
 func share(objects []fyne.CanvasObject, room, gap float32, asks func(fyne.CanvasObject) float32) []float32 {
-	lengths, growers := make([]float32, len(objects)), float32(0)
+	lengths := make([]float32, len(objects))
+	growers := float32(0)
 	room += gap
 	for i, o := range objects {
 		if grows(o) {

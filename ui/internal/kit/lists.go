@@ -27,7 +27,8 @@ func Lines(lines []string, rows int, tones ...look.Tone) fyne.CanvasObject {
 			}
 			o.(*Text).Set(lines[i], tone)
 		})
-	list.HideSeparators, list.OnSelected = true, list.Unselect
+	list.HideSeparators = true
+	list.OnSelected = list.Unselect
 	height := float32(min(rows, len(lines))) * (Body("").MinSize().Height + theme.Padding())
 	return NewPanel(look.Well, 7, Inset(look.Gap+look.Tight, look.Gap, Sized(0, height, list)))
 }

@@ -33,12 +33,15 @@ func NewPanel(fill look.Tone, radius float32, content fyne.CanvasObject) *Panel 
 func (p *Panel) CreateRenderer() fyne.WidgetRenderer {
 	back := &canvas.Rectangle{}
 	return Draw(p, func(size fyne.Size) {
-		back.FillColor, back.CornerRadius, back.StrokeWidth = look.Color(p.Fill), p.Radius, 0
+		back.FillColor = look.Color(p.Fill)
+		back.CornerRadius = p.Radius
+		back.StrokeWidth = 0
 		if p.Faint {
 			back.FillColor = look.Tint(p.Fill)
 		}
 		if p.Stroke != "" {
-			back.StrokeColor, back.StrokeWidth = look.Color(p.Stroke), 1
+			back.StrokeColor = look.Color(p.Stroke)
+			back.StrokeWidth = 1
 		}
 		back.Resize(size)
 		p.content.Resize(size)
@@ -83,7 +86,10 @@ type Badge struct {
 // NewBadge returns a badge. Put it in a Row, which does not stretch it.
 func NewBadge(text string, tone look.Tone) *Badge {
 	b := &Badge{text: newText(text, theme.SizeNameCaptionText, tone, true).Aligned(fyne.TextAlignCenter)}
-	b.Fill, b.Faint, b.Radius, b.content = tone, true, 9, Inset(look.Gap, 2, b.text)
+	b.Fill = tone
+	b.Faint = true
+	b.Radius = 9
+	b.content = Inset(look.Gap, 2, b.text)
 	b.ExtendBaseWidget(b)
 	return b
 }
@@ -91,7 +97,9 @@ func NewBadge(text string, tone look.Tone) *Badge {
 // Set changes the text and colour.
 func (b *Badge) Set(text string, tone look.Tone) {
 	if text != b.text.Text || tone != b.Fill {
-		b.text.Text, b.text.Tone, b.Fill = text, tone, tone
+		b.text.Text = text
+		b.text.Tone = tone
+		b.Fill = tone
 		b.Refresh()
 	}
 }
@@ -134,16 +142,19 @@ func NewBar(fraction float64, tone look.Tone) *Bar {
 // Set changes the fraction and colour.
 func (b *Bar) Set(fraction float64, tone look.Tone) {
 	if fraction != b.fraction || tone != b.tone {
-		b.fraction, b.tone = fraction, tone
+		b.fraction = fraction
+		b.tone = tone
 		b.Refresh()
 	}
 }
 
 // CreateRenderer implements fyne.Widget.
 func (b *Bar) CreateRenderer() fyne.WidgetRenderer {
-	track, fill := &canvas.Rectangle{CornerRadius: 3}, &canvas.Rectangle{CornerRadius: 3}
+	track := &canvas.Rectangle{CornerRadius: 3}
+	fill := &canvas.Rectangle{CornerRadius: 3}
 	return Draw(b, func(size fyne.Size) {
-		track.FillColor, fill.FillColor = look.Color(look.Line), look.Color(b.tone)
+		track.FillColor = look.Color(look.Line)
+		fill.FillColor = look.Color(b.tone)
 		track.Resize(size)
 		fill.Hidden = b.fraction <= 0
 		fill.Resize(fyne.NewSize(max(size.Height, size.Width*float32(min(1, b.fraction))), size.Height))

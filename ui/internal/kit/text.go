@@ -55,14 +55,23 @@ func Capital(word string) string {
 }
 
 // In sets the colour, and returns t.
-func (t *Text) In(tone look.Tone) *Text { t.Tone = tone; return t }
+func (t *Text) In(tone look.Tone) *Text {
+	t.Tone = tone
+	return t
+}
 
 // Aligned sets the alignment, and returns t.
-func (t *Text) Aligned(align fyne.TextAlign) *Text { t.Align = align; return t }
+func (t *Text) Aligned(align fyne.TextAlign) *Text {
+	t.Align = align
+	return t
+}
 
 // Elastic makes t ask for no width and end in an ellipsis when it is given too
 // little. Use it for names, in a Column or under Grow. It returns t.
-func (t *Text) Elastic() *Text { t.elastic = true; return t }
+func (t *Text) Elastic() *Text {
+	t.elastic = true
+	return t
+}
 
 // SetText changes the text.
 func (t *Text) SetText(text string) { t.Set(text, t.Tone) }
@@ -70,7 +79,8 @@ func (t *Text) SetText(text string) { t.Set(text, t.Tone) }
 // Set changes the text and its colour.
 func (t *Text) Set(text string, tone look.Tone) {
 	if text != t.Text || tone != t.Tone {
-		t.Text, t.Tone = text, tone
+		t.Text = text
+		t.Tone = tone
 		t.Refresh()
 	}
 }
@@ -79,8 +89,11 @@ func (t *Text) Set(text string, tone look.Tone) {
 func (t *Text) CreateRenderer() fyne.WidgetRenderer {
 	line := canvas.NewText("", nil)
 	return Draw(t, func(size fyne.Size) {
-		line.Text, line.Color, line.Alignment = t.fitted(size.Width), look.Color(t.Tone), t.Align
-		line.TextSize, line.TextStyle.Bold = theme.Size(t.size), t.bold
+		line.Text = t.fitted(size.Width)
+		line.Color = look.Color(t.Tone)
+		line.Alignment = t.Align
+		line.TextSize = theme.Size(t.size)
+		line.TextStyle.Bold = t.bold
 		line.Resize(size)
 	}, t.minSize, line)
 }
@@ -126,10 +139,16 @@ func NewParagraph(text string, tone look.Tone) *Paragraph {
 }
 
 // Centered centres the lines, and returns p.
-func (p *Paragraph) Centered() *Paragraph { p.segment.Style.Alignment = fyne.TextAlignCenter; return p }
+func (p *Paragraph) Centered() *Paragraph {
+	p.segment.Style.Alignment = fyne.TextAlignCenter
+	return p
+}
 
 // Strong makes the text bold, and returns p.
-func (p *Paragraph) Strong() *Paragraph { p.segment.Style.TextStyle.Bold = true; return p }
+func (p *Paragraph) Strong() *Paragraph {
+	p.segment.Style.TextStyle.Bold = true
+	return p
+}
 
 // String returns the text.
 func (p *Paragraph) String() string { return p.segment.Text }
@@ -140,7 +159,8 @@ func (p *Paragraph) SetText(text string) { p.Set(text, p.segment.Style.ColorName
 // Set changes the text and its colour.
 func (p *Paragraph) Set(text string, tone look.Tone) {
 	if text != p.segment.Text || tone != p.segment.Style.ColorName {
-		p.segment.Text, p.segment.Style.ColorName = text, tone
+		p.segment.Text = text
+		p.segment.Style.ColorName = tone
 		p.Refresh()
 	}
 }

@@ -74,9 +74,11 @@ func (b *browser) click(i int, keys fyne.KeyModifier) {
 			b.chosen[item.Path] = true
 		}
 	case keys&fyne.KeyModifierShortcutDefault != 0:
-		b.chosen[file], b.anchor = !b.chosen[file], i
+		b.chosen[file] = !b.chosen[file]
+		b.anchor = i
 	default:
-		b.chosen, b.anchor = map[string]bool{file: true}, i
+		b.chosen = map[string]bool{file: true}
+		b.anchor = i
 	}
 	b.refresh()
 }

@@ -40,8 +40,10 @@ func newDetails(v *View) *details {
 	link := func(label string, icon fyne.Resource, name view.Name) *widget.Button {
 		return kit.Button(label, icon, func() { v.host.Show(name, d.items[0].Path) })
 	}
-	d.sheet, d.play = link("Its sheet", look.SheetsIcon, view.Sheets), link("Play", theme.MediaPlayIcon(), view.Sheets)
-	d.compare, d.live = link("Compare", look.CompareIcon, view.Compare), link("Is it live?", look.CloudIcon, view.Publish)
+	d.sheet = link("Its sheet", look.SheetsIcon, view.Sheets)
+	d.play = link("Play", theme.MediaPlayIcon(), view.Sheets)
+	d.compare = link("Compare", look.CompareIcon, view.Compare)
+	d.live = link("Is it live?", look.CloudIcon, view.Publish)
 	d.fetch = kit.Button("Versions…", theme.HistoryIcon(), func() { v.askVersion(d.items) })
 	d.disk = kit.Button(reveal.Label(), theme.FolderOpenIcon(), d.showOnDisk)
 	d.remove = kit.Button("Remove", theme.DeleteIcon(), func() { v.remove(d.items) })
@@ -114,7 +116,8 @@ func (d *details) describe(item workspace.Item, art preview.Art, s workspace.Sta
 	if art.HasPixels() {
 		fact("Size", fmt.Sprintf("%d × %d px", art.Size().W, art.Size().H))
 	}
-	first, tier := art.First(), art.Picture.Full()
+	first := art.First()
+	tier := art.Picture.Full()
 	if first.Baked != nil {
 		fact("Frames", size.Count(first.Baked.Frames))
 	}

@@ -39,9 +39,13 @@ type View struct {
 // New returns the view.
 func New(host view.ProjectHost) *View {
 	v := &View{host: host, title: kit.Title("").Elastic(), line: kit.Body("").In(look.Muted).Elastic()}
-	v.zones, v.browser = newZoneGrid(v), newBrowser(v)
+	v.zones = newZoneGrid(v)
+	v.browser = newBrowser(v)
 	v.back = kit.Button("Library", theme.NavigateBackIcon(), func() { v.Back() })
-	v.search = kit.Search("Search", func(string) { v.show(); v.browser.grid.ScrollToTop() })
+	v.search = kit.Search("Search", func(string) {
+		v.show()
+		v.browser.grid.ScrollToTop()
+	})
 	v.add = kit.Button("Add", theme.ContentAddIcon(), func() { v.offerAdd(v.add, v.folder()) })
 	v.header = kit.Row(look.Gap+look.Tight, v.back, kit.Grow(kit.Column(0, v.title, v.line)), kit.Sized(240, 0, v.search), v.add)
 	v.content = kit.Column(0, kit.Inset(look.Margin, look.Wide, v.header), kit.Grow(container.NewStack(v.zones.scroll, v.browser.content)))
@@ -91,7 +95,8 @@ func (v *View) RemoveSelected() {
 func (v *View) SelectAll() { v.browser.selectAll() }
 
 func (v *View) open(group string) {
-	v.group, v.browser.chosen = group, map[string]bool{}
+	v.group = group
+	v.browser.chosen = map[string]bool{}
 	v.search.SetText("")
 	v.show()
 	v.browser.grid.ScrollToTop()
@@ -106,7 +111,8 @@ func (v *View) folder() string {
 }
 
 func (v *View) show() {
-	zone, query := v.library.Zone(v.group), v.search.Typed()
+	zone := v.library.Zone(v.group)
+	query := v.search.Typed()
 	browsing := zone != nil || query != ""
 	kit.ShowIf(browsing, v.browser.content, v.back)
 	kit.ShowIf(!browsing, v.zones.scroll)

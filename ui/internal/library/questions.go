@@ -43,17 +43,20 @@ func (v *View) askWhere(drop *workspace.Drop, known string) {
 		}
 	}
 	q.category = widget.NewSelect(names, func(string) { q.update() })
-	q.group.PlaceHolder, q.unit.PlaceHolder = "Choose, or type a new one", "Choose, or type"
+	q.group.PlaceHolder = "Choose, or type a new one"
+	q.unit.PlaceHolder = "Choose, or type"
 	q.unitField = kit.Field("Unit", q.unit)
 	q.fields = kit.Row(look.Gap, kit.Sized(132, 0, kit.Field("Kind of art", kit.Outlined(q.category))), kit.Grow(kit.Field("Faction or group", q.group)), kit.Grow(q.unitField))
 	q.ok = kit.Primary("Add", nil, func() { v.plan(drop, q.folder()) })
 	category, group, _ := strings.Cut(known, "/")
 	q.group.SetText(group)
 	for _, entry := range []*kit.Combo{q.group, q.unit} {
-		entry.OnChanged, entry.OnSubmitted = func(string) { q.update() }, func(string) { q.ok.Tapped(nil) }
+		entry.OnChanged = func(string) { q.update() }
+		entry.OnSubmitted = func(string) { q.ok.Tapped(nil) }
 	}
 	q.category.SetSelectedIndex(max(0, slices.Index(names, format.Lower(category))))
-	loose, title := drop.Loose(), "Where does this belong?"
+	loose := drop.Loose()
+	title := "Where does this belong?"
 	if len(loose) > 1 {
 		title = fmt.Sprintf("Where do these %s files belong?", size.Count(len(loose)))
 	}

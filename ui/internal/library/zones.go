@@ -57,7 +57,8 @@ func newZoneGrid(v *View) *zoneGrid {
 }
 
 func (w *zoneGrid) set(s workspace.State) {
-	w.slots, w.faults = nil, map[string]problem.List{}
+	w.slots = nil
+	w.faults = map[string]problem.List{}
 	for _, p := range s.Problems {
 		if group := format.GroupOf(p.Path); p.Path != "" && p.Severity != problem.Note {
 			w.faults[group] = append(w.faults[group], p)
@@ -92,11 +93,14 @@ func (w *zoneGrid) Layout(_ []fyne.CanvasObject, size fyne.Size) {
 	for i := range w.slots {
 		s := &w.slots[i]
 		if s.heading {
-			s.at, s.size = fyne.NewPos(look.Margin, w.height+look.Wide), fyne.NewSize(room, headingHeight)
-			top, placed = s.at.Y+headingHeight, 0
+			s.at = fyne.NewPos(look.Margin, w.height+look.Wide)
+			s.size = fyne.NewSize(room, headingHeight)
+			top = s.at.Y + headingHeight
+			placed = 0
 		} else {
 			s.at = fyne.NewPos(look.Margin+float32(placed%columns)*(width+cardGap), top+float32(placed/columns)*(cardHeight+cardGap))
-			s.size, placed = fyne.NewSize(width, cardHeight), placed+1
+			s.size = fyne.NewSize(width, cardHeight)
+			placed = placed + 1
 		}
 		w.height = s.at.Y + s.size.Height
 	}

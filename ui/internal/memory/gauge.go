@@ -43,7 +43,8 @@ func newGauge() *gauge {
 	card := kit.NewPanel(look.Surface, look.Radius, kit.Inset(look.Wide, look.Gap+look.Tight, kit.Column(look.Gap,
 		kit.Row(look.Gap+2, g.badge, kit.Grow(g.sentence)), g.meaning, g.bars,
 		kit.Row(look.Wide, kit.Grow(container.NewHScroll(g.legend)), g.download))))
-	card.Stroke, g.content = look.Line, card
+	card.Stroke = look.Line
+	g.content = card
 	return g
 }
 
@@ -114,7 +115,8 @@ func newBars() *bars {
 }
 
 func (b *bars) set(r budget.Report, shares []share) {
-	b.report, b.shares = r, shares
+	b.report = r
+	b.shares = shares
 	b.Refresh()
 }
 
@@ -131,7 +133,8 @@ func (b *bars) CreateRenderer() fyne.WidgetRenderer {
 		r := b.report
 		b.stack("Whole match", r.Decoded, matchTop, matchHeight, func(s share) size.DecodedBytes { return s.Decoded })
 		b.stack("Preloaded", r.Preload.Bytes, planTop, planHeight, func(s share) size.DecodedBytes { return s.Preloaded })
-		limit, ceiling := b.x(r.Device.PreloadLimit()), b.x(r.Device.Ceiling)
+		limit := b.x(r.Device.PreloadLimit())
+		ceiling := b.x(r.Device.Ceiling)
 		b.block(look.Color(look.Muted), limit-1, 4, 1.5, barsHeight-4)
 		b.block(look.Color(look.Bad), ceiling-1, 4, 2, barsHeight-4)
 		before := kit.Caption("80% preload line · " + r.Device.PreloadLimit().String())
@@ -147,7 +150,8 @@ func (b *bars) CreateRenderer() fyne.WidgetRenderer {
 }
 
 func (b *bars) stack(label string, total size.DecodedBytes, top, height float32, amount func(share) size.DecodedBytes) {
-	name, figure := kit.Caption(label), kit.Strong(total.String())
+	name := kit.Caption(label)
+	figure := kit.Strong(total.String())
 	b.put(name, 0, top+(height-name.MinSize().Height)/2)
 	b.put(figure, labelWidth-figure.MinSize().Width-look.Gap-2, top+(height-figure.MinSize().Height)/2)
 	b.block(look.Color(look.Well), labelWidth, top, b.x(b.report.Device.Ceiling)-labelWidth, height)

@@ -152,7 +152,8 @@ func (q question) answer(r *pipeline.Result) answer {
 	a := answer{result: r, factions: library.Factions(), shared: library.Shared(), devices: advice.Devices(r.Project.Settings)}
 	a.grid = library.Pairings(q.match.Shared, a.devices).WorstFirst()
 	hardest := a.grid.Worst()
-	match, device := q.match, hardest.Device
+	match := q.match
+	device := hardest.Device
 	match.Factions = slices.DeleteFunc(slices.Clone(match.Factions), func(name string) bool { return !slices.Contains(a.factions, name) })
 	if len(match.Factions) == 0 {
 		match = hardest.Match

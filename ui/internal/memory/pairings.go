@@ -36,10 +36,12 @@ func newPairings(picked func(budget.Verdict)) *pairings {
 }
 
 func (p *pairings) set(grid budget.Grid, devices []budget.Device, current budget.Verdict) {
-	p.grid, p.current = grid, current
+	p.grid = grid
+	p.current = current
 	cells := []fyne.CanvasObject{kit.Sized(pairingWidth, 0, kit.Inset(look.Gap, 0, kit.Caption("Hardest first")))}
 	for _, d := range devices {
-		name, ceiling := kit.Caption(d.Name).In(look.Ink).Elastic(), kit.Caption(d.Ceiling.String()).Elastic()
+		name := kit.Caption(d.Name).In(look.Ink).Elastic()
+		ceiling := kit.Caption(d.Ceiling.String()).Elastic()
 		cells = append(cells, kit.Grow(kit.Column(0, name.Aligned(fyne.TextAlignCenter), ceiling.Aligned(fyne.TextAlignCenter))))
 	}
 	kit.Fill(p.header, append(cells, kit.Sized(look.Tight, 0, kit.Spring()))...)
@@ -81,7 +83,8 @@ func (r *pairingRow) set(verdicts []budget.Verdict) {
 		r.cells = nil
 		for range verdicts {
 			cell := newPairingCell(r.grid.picked)
-			r.cells, objects = append(r.cells, cell), append(objects, kit.Grow(cell.press))
+			r.cells = append(r.cells, cell)
+			objects = append(objects, kit.Grow(cell.press))
 		}
 		kit.Fill(r.line, append(objects, kit.Sized(look.Tight, 0, kit.Spring()))...)
 	}
@@ -105,13 +108,16 @@ type pairingCell struct {
 func newPairingCell(picked func(budget.Verdict)) *pairingCell {
 	c := &pairingCell{word: kit.Strong("").Aligned(fyne.TextAlignCenter).Elastic(), figure: kit.Caption("").Aligned(fyne.TextAlignCenter).Elastic()}
 	c.wash = kit.NewPanel(look.Good, 7, kit.Inset(look.Tight, 2, kit.Column(0, c.word, c.figure)))
-	c.wash.Faint, c.press = true, kit.NewPressable(c.wash, func() { picked(c.verdict) })
+	c.wash.Faint = true
+	c.press = kit.NewPressable(c.wash, func() { picked(c.verdict) })
 	return c
 }
 
 func (c *pairingCell) set(v budget.Verdict, current bool) {
 	word, tone := standing(v.Outcome)
-	c.verdict, c.wash.Fill, c.wash.Stroke = v, tone, ""
+	c.verdict = v
+	c.wash.Fill = tone
+	c.wash.Stroke = ""
 	if current {
 		c.wash.Stroke = tone
 	}

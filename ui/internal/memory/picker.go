@@ -81,7 +81,8 @@ func menu(options []string, selected string, changed func(string)) *widget.Selec
 	s := widget.NewSelect(options, nil)
 	// A Select is as wide as its placeholder.
 	s.PlaceHolder = slices.MaxFunc(options, func(a, b string) int { return len(a) - len(b) }) + "  "
-	s.Selected, s.OnChanged = selected, changed
+	s.Selected = selected
+	s.OnChanged = changed
 	return s
 }
 
@@ -100,8 +101,10 @@ func sharedLabel(a answer) string {
 
 // pickShared asks which terrain, portraits and so on are on screen in a match.
 func (v *View) pickShared(q question) {
-	groups, used := v.shown.shared, sharedInUse(v.shown)
-	checks, tiles := make([]*widget.Check, len(groups)), container.NewGridWithColumns(2)
+	groups := v.shown.shared
+	used := sharedInUse(v.shown)
+	checks := make([]*widget.Check, len(groups))
+	tiles := container.NewGridWithColumns(2)
 	for i, group := range groups {
 		checks[i] = widget.NewCheck(strings.TrimSuffix(group, "/common"), nil)
 		checks[i].Checked = slices.Contains(used, group)

@@ -56,7 +56,8 @@ func unitNode(u budget.Unit) node {
 	if u.Packed.Name != "" {
 		n.children = append(n.children, node{Part: u.Packed, id: u.Name + " packed", depth: 1, detail: n.detail})
 	}
-	n.detail, n.picture = size.Plural(len(u.Animations), "animation"), cmp.Or(n.picture, n.children[0].picture)
+	n.detail = size.Plural(len(u.Animations), "animation")
+	n.picture = cmp.Or(n.picture, n.children[0].picture)
 	return n
 }
 
@@ -71,12 +72,15 @@ func sheetsNode(id, name string, depth int, sheets []budget.SheetCost) node {
 		if s.Preloaded {
 			child.Preloaded = s.Decoded
 		}
-		n.Decoded, n.Download, n.Preloaded = n.Decoded+s.Decoded, n.Download+s.Download, n.Preloaded+child.Preloaded
+		n.Decoded = n.Decoded + s.Decoded
+		n.Download = n.Download + s.Download
+		n.Preloaded = n.Preloaded + child.Preloaded
 		n.children = append(n.children, child)
 	}
 	switch first := n.children[0].detail; {
 	case len(sheets) == 1:
-		n.detail, n.children = first, nil
+		n.detail = first
+		n.children = nil
 	case slices.ContainsFunc(n.children, func(c node) bool { return c.detail != first }):
 		n.detail = size.Plural(len(sheets), "sheet")
 	default:

@@ -68,7 +68,8 @@ func newUnits(host view.Host) *units {
 // rowList is a list whose rows answer clicks themselves.
 func rowList(length func() int, create func() fyne.CanvasObject, update func(int, fyne.CanvasObject)) *widget.List {
 	list := widget.NewList(length, create, update)
-	list.HideSeparators, list.OnSelected = true, list.Unselect
+	list.HideSeparators = true
+	list.OnSelected = list.Unselect
 	return list
 }
 
@@ -77,7 +78,9 @@ func table(header, rows fyne.CanvasObject) fyne.CanvasObject {
 }
 
 func (u *units) set(r *pipeline.Result, report budget.Report) {
-	u.result, u.nodes, u.largest = r, nodesOf(report), 1
+	u.result = r
+	u.nodes = nodesOf(report)
+	u.largest = 1
 	for _, n := range u.nodes {
 		u.largest = max(u.largest, n.Decoded)
 	}
@@ -85,7 +88,8 @@ func (u *units) set(r *pipeline.Result, report budget.Report) {
 }
 
 func (u *units) sort(by int) {
-	u.sortBy, u.reversed = by, by == u.sortBy && !u.reversed
+	u.reversed = by == u.sortBy && !u.reversed
+	u.sortBy = by
 	u.refresh()
 	u.list.ScrollToTop()
 }

@@ -65,7 +65,8 @@ func (v *View) Observe(s workspace.State) {
 }
 
 func (v *View) show() {
-	all, query := v.state.Problems, strings.ToLower(v.search.Typed())
+	all := v.state.Problems
+	query := strings.ToLower(v.search.Typed())
 	v.line.SetText(tally(all))
 	kit.EnableIf(len(all) > 0, v.copy)
 	found := slices.DeleteFunc(slices.Clone(all), func(p problem.Problem) bool { return !strings.Contains(strings.ToLower(p.Error()), query) })

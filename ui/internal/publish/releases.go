@@ -92,7 +92,8 @@ func (c *releases) askRollback(number int, verb string) {
 
 func (c *releases) askRetention() {
 	usual := history.DefaultRetention()
-	count, days := kit.NewEntry("", ""), kit.NewEntry("", "")
+	count := kit.NewEntry("", "")
+	days := kit.NewEntry("", "")
 	var keep history.Retention
 	list := kit.Primary("List what would go", nil, func() {
 		c.view.target.job("Looking for unused files", func(ctx context.Context) (func(), error) {
@@ -106,7 +107,8 @@ func (c *releases) askRetention() {
 		keep = history.Retention{Releases: int(n), Grace: time.Duration(d) * day}
 		kit.EnableIf(errN == nil && errD == nil && n > 0, list)
 	}
-	count.OnChanged, days.OnChanged = read, read
+	count.OnChanged = read
+	days.OnChanged = read
 	ask.OnEnter(list, &count.Entry, &days.Entry)
 	count.SetText(strconv.Itoa(usual.Releases))
 	days.SetText(strconv.Itoa(int(usual.Grace / day)))

@@ -90,7 +90,8 @@ func (c *stages) set(s workspace.State) (reshaped bool) {
 func (c *stages) step(i int, p *workspace.Publication) {
 	fraction, tone, caption := 0.0, look.Accent, purposes[i]
 	if p != nil {
-		at, reached := p.Stages[order[i]], slices.Index(order, p.Stage)
+		at := p.Stages[order[i]]
+		reached := slices.Index(order, p.Stage)
 		switch {
 		case i < reached || p.Live():
 			fraction, tone, caption = 1, look.Good, "Done"

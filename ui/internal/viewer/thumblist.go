@@ -95,7 +95,8 @@ type Listing struct {
 
 // Set replaces the rows, whose pictures are those of a result.
 func (s *ThumbList) Set(r *pipeline.Result, l Listing) {
-	s.result, s.items = r, l.Items
+	s.result = r
+	s.items = l.Items
 	s.heading.SetText(l.Heading)
 	s.notes.SetText(l.Notes)
 	s.empty.SetText(l.Empty)

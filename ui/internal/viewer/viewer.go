@@ -55,7 +55,8 @@ func (s *Viewer) Set(scene preview.Scene) {
 
 // Say lets the picture go, and shows some words in its place.
 func (s *Viewer) Say(text string) {
-	s.scene, s.picture.Image = preview.Scene{}, nil
+	s.scene = preview.Scene{}
+	s.picture.Image = nil
 	s.picture.Refresh()
 	s.Ring(image.Rectangle{})
 	s.message.SetText(text)
@@ -94,7 +95,8 @@ func (s *Viewer) pixels(p fyne.Position) (x, y float64) {
 
 // Ring outlines some pixels of the picture until the camera moves. It costs no drawing.
 func (s *Viewer) Ring(r image.Rectangle) {
-	v, scale := s.Viewport(), s.camera.host.Scale()
+	v := s.Viewport()
+	scale := s.camera.host.Scale()
 	if !r.Empty() {
 		r = v.OnScreen(r).Intersect(image.Rectangle{Max: v.Screen})
 	}
@@ -110,7 +112,8 @@ func (s *Viewer) draw() {
 	if s.dirty || s.scene.Picture == nil || now.viewport.Screen.X <= 0 || now.viewport.Screen.Y <= 0 {
 		return
 	}
-	s.drawing, s.drawn = true, now
+	s.drawing = true
+	s.drawn = now
 	scene := s.scene
 	scene.Ground = now.ground
 	go func() {

@@ -56,7 +56,8 @@ func (h *Host) Show(name view.Name, path string) { h.Shown, h.Path = name, path 
 
 // Edit implements view.Host.
 func (h *Host) Edit(done string, changes ...project.Change) {
-	h.Said, h.Changes = append(h.Said, done), append(h.Changes, changes...)
+	h.Said = append(h.Said, done)
+	h.Changes = append(h.Changes, changes...)
 }
 
 // Say implements view.Host.

@@ -61,7 +61,8 @@ func Empty(t testing.TB) Project { return Project{t, t.TempDir()} }
 
 // Blob is a clear picture with a grainy gradient in box. Lossy encodes win on it.
 func Blob(w, h int, box image.Rectangle, seed int) *image.NRGBA {
-	picture, grain := image.NewNRGBA(image.Rect(0, 0, w, h)), rand.New(rand.NewPCG(uint64(seed), 0))
+	picture := image.NewNRGBA(image.Rect(0, 0, w, h))
+	grain := rand.New(rand.NewPCG(uint64(seed), 0))
 	for y := box.Min.Y; y < box.Max.Y; y++ {
 		for x := box.Min.X; x < box.Max.X; x++ {
 			level := func(base int) uint8 { return uint8(base + grain.IntN(24)) }
@@ -115,7 +116,8 @@ func Over(s *viewer.Viewer, pixel image.Point) *fyne.PointEvent {
 // Seen returns the colour on the screen over a pixel of a viewer's picture, or
 // the zero colour while it is being drawn.
 func Seen(s *viewer.Viewer, pixel image.Point) color.NRGBA {
-	drawn, at := s.Drawn(), Over(s, pixel).Position
+	drawn := s.Drawn()
+	at := Over(s, pixel).Position
 	if drawn == nil {
 		return color.NRGBA{}
 	}
