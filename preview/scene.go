@@ -103,9 +103,9 @@ func (g Ground) slideUnder(dst *image.RGBA, corner image.Point) {
 			}
 			under := g[(band+(dst.Rect.Min.X+x-corner.X)/checkSide)&1]
 			shows := 255 - p[3]
-			p[0] = p[0] + scaled(under.R, shows)
-			p[1] = p[1] + scaled(under.G, shows)
-			p[2] = p[2] + scaled(under.B, shows)
+			p[0] += scaled(under.R, shows)
+			p[1] += scaled(under.G, shows)
+			p[2] += scaled(under.B, shows)
 			p[3] = 255
 		}
 	}

@@ -100,7 +100,7 @@ func (w *zoneGrid) Layout(_ []fyne.CanvasObject, size fyne.Size) {
 		} else {
 			s.at = fyne.NewPos(look.Margin+float32(placed%columns)*(width+cardGap), top+float32(placed/columns)*(cardHeight+cardGap))
 			s.size = fyne.NewSize(width, cardHeight)
-			placed = placed + 1
+			placed++
 		}
 		w.height = s.at.Y + s.size.Height
 	}

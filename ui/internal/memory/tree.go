@@ -72,9 +72,9 @@ func sheetsNode(id, name string, depth int, sheets []budget.SheetCost) node {
 		if s.Preloaded {
 			child.Preloaded = s.Decoded
 		}
-		n.Decoded = n.Decoded + s.Decoded
-		n.Download = n.Download + s.Download
-		n.Preloaded = n.Preloaded + child.Preloaded
+		n.Decoded += s.Decoded
+		n.Download += s.Download
+		n.Preloaded += child.Preloaded
 		n.children = append(n.children, child)
 	}
 	switch first := n.children[0].detail; {
