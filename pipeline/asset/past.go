@@ -38,6 +38,12 @@ func (r Revision) Is(version digest.Content) bool {
 	return Revision(name) == RevisionOf(version, 0)
 }
 
+// Version returns the digits that r has of its version, which are none for no file.
+func (r Revision) Version() digest.Content {
+	name, _, _ := strings.Cut(string(r), "+")
+	return digest.Content(strings.TrimPrefix(name, Absent))
+}
+
 // Again returns how many arrivals of its version came before r.
 func (r Revision) Again() int {
 	_, count, _ := strings.Cut(string(r), "+")
@@ -50,6 +56,11 @@ func (r Revision) Again() int {
 type Past struct {
 	// Again is that of the live version's revision, or of the file's absence.
 	Again int `json:"again,omitzero"`
+	// Uncounted means that git's history did not lead to the live version, so that
+	// Again does not tell its arrivals apart.
+	Uncounted bool `json:"uncounted,omitzero"`
+	// Turn counts the times that the path has changed on this target.
+	Turn int `json:"turn,omitzero"`
 	// Replaced is what the live version, or the removal, took the place of.
 	Replaced Revision `json:"replaced,omitempty"`
 	// Undone holds what rollbacks have taken out since the path last changed.
@@ -60,7 +71,7 @@ type Past struct {
 
 // IsZero reports whether there is nothing to remember.
 func (p Past) IsZero() bool {
-	return p.Again == 0 && p.Replaced == "" && len(p.Undone) == 0 && len(p.Removals) == 0
+	return p.Again == 0 && !p.Uncounted && p.Turn == 0 && p.Replaced == "" && len(p.Undone) == 0 && len(p.Removals) == 0
 }
 
 // Removal is a decision to take a source out of the release. It is carried out
@@ -72,27 +83,44 @@ type Removal struct {
 }
 
 // Shared says which revision of a source a project last had in common with each
-// target, as sorted "origin:revision" pairs.
+// target, as sorted "origin:revision" pairs. One ends in "@turn" unless that is 0.
 type Shared []string
 
 // On returns the revision for the target with an origin. A pair without an origin,
 // from a lock of version 1, stands for any target.
 func (s Shared) On(origin string) Revision {
+	revision, _ := s.find(origin)
+	return Revision(revision)
+}
+
+// TurnOn returns the turn at which that revision was live.
+func (s Shared) TurnOn(origin string) int {
+	_, turn := s.find(origin)
+	n, _ := strconv.Atoi(turn) // No number means 0.
+	return n
+}
+
+func (s Shared) find(origin string) (revision, turn string) {
 	for _, pair := range s {
-		on, revision, _ := strings.Cut(pair, ":")
+		on, rest, _ := strings.Cut(pair, ":")
 		if on == origin || on == "" {
-			return Revision(revision)
+			revision, turn, _ = strings.Cut(rest, "@")
+			break
 		}
 	}
-	return ""
+	return revision, turn
 }
 
 // With returns the pairs with another revision for one target.
-func (s Shared) With(origin string, revision Revision) Shared {
+func (s Shared) With(origin string, revision Revision, turn int) Shared {
 	next := slices.DeleteFunc(slices.Clone(s), func(pair string) bool {
 		return strings.HasPrefix(pair, ":") || strings.HasPrefix(pair, origin+":")
 	})
-	next = append(next, origin+":"+string(revision))
+	pair := origin + ":" + string(revision)
+	if turn > 0 {
+		pair += "@" + strconv.Itoa(turn)
+	}
+	next = append(next, pair)
 	slices.Sort(next)
 	return next
 }
