@@ -127,7 +127,7 @@ func (v *View) open(key string) {
 	art := preview.ArtAt(r.Catalog, key)
 	line := key + " · " + viewer.Dimensions(art.Size().W, art.Size().H) + " · click an encode to flip to the original"
 	if art.Kind == asset.KindSprite {
-		line = fmt.Sprintf("%s · the score and errors are this sprite's, sizes are those of %s", format.Stem(key), path.Base(format.Stem(art.Key)))
+		line = format.Stem(key) + " · score and errors are this sprite's, sizes are its sheet's"
 	}
 	v.page.Line.SetText(line)
 	v.grid.show(r, key)
@@ -142,7 +142,9 @@ func (v *View) offer(r *pipeline.Result, key string) {
 		v.grid.tuner.aim(key, scopes)
 		kit.Arrange(v.side)
 	}
-	show(nil, nil) // Until then, a click would act on the picture before.
+	if key != v.grid.tuner.path {
+		show(nil, nil) // Meanwhile, a click would act on the picture before.
+	}
 	view.Run(v.host, &v.scoping, func(context.Context) ([]preview.Scope, error) {
 		return preview.Scopes(r.Catalog, r.Project.Settings, key), nil
 	}, show)

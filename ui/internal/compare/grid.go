@@ -89,7 +89,7 @@ func newCompareGrid(host view.Host, keep fyne.CanvasObject) *compareGrid {
 		kit.Grow(kit.Panes(gap, kit.Grow(b.panes[2].content), kit.Grow(b.panes[3].content))))
 	b.tools = kit.Row(look.Gap, b.mode, b.channel, kit.Spring(), b.ground, b.amplify)
 	b.tuner = newTuner(host, b.showTrial)
-	b.content = kit.Column(gap, b.tools, kit.Grow(container.NewStack(b.grid, b.wipe.content)), b.tuner.content)
+	b.content = kit.Column(gap, b.tools, b.tuner.content, kit.Grow(container.NewStack(b.grid, b.wipe.content)))
 	b.rest()
 	return b
 }

@@ -68,5 +68,6 @@ func (e *exactness) show(why asset.Exactness, scopes []preview.Scope) {
 	e.release.bind(scopes, "may be lossy.", func(s preview.Scope) []project.Change { return s.Release })
 	e.reason.SetText(why.Sentence())
 	kit.ShowIf(why.Kept(), e.reason, e.release.content)
-	kit.ShowIf(canKeep || !why.Kept(), e.keep.content)
+	// What a rule keeps for one file can still be kept for its group.
+	kit.ShowIf(!why.Kept() || canKeep && why.Cause == asset.ByRule, e.keep.content)
 }

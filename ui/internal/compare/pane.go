@@ -146,7 +146,11 @@ func (p *pane) describe(e preview.Encodes, i int, path string, trial bool) {
 	if d.PSNR < contest.MaxPSNR {
 		p.psnr.SetText(fmt.Sprintf("%.1f dB", d.PSNR))
 	}
-	p.reason.SetText(e.Out[i])
+	reason := e.Out[i]
+	if e.Exactness.Kept() && !trial && !c.Exact {
+		reason = "Only a lossless file may win." // The original's pane says why.
+	}
+	p.reason.SetText(reason)
 	kit.ShowIf(e.Out[i] != "", p.barred)
 	var s standing
 	switch {

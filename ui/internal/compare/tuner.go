@@ -38,7 +38,6 @@ type tuner struct {
 	figure, note *kit.Text
 	reset        *widget.Button
 	keep         *scopeButtons
-	rows         *fyne.Container
 	content      fyne.CanvasObject
 }
 
@@ -57,9 +56,9 @@ func newTuner(host view.Host, changed func()) *tuner {
 		t.paint()
 	}
 	t.reset = kit.Quiet("Reset", nil, t.discard)
-	t.rows = kit.Column(0,
-		kit.Row(look.Gap, kit.Strong("Quality"), kit.Grow(t.slider), kit.Sized(20, 0, t.figure), t.reset, t.keep.content), t.note)
-	t.content = viewer.Frame(kit.Inset(look.Gap+2, look.Tight+2, t.rows))
+	rows := kit.Column(0,
+		kit.Row(look.Gap, kit.Strong("Quality"), kit.Grow(kit.WithTrack(t.slider)), kit.Sized(20, 0, t.figure), t.reset, t.keep.content), t.note)
+	t.content = viewer.Frame(kit.Inset(look.Gap+2, look.Tight+2, rows))
 	return t
 }
 
@@ -135,7 +134,8 @@ func (t *tuner) paint() {
 		t.keep.bind(nil, "", nil)
 		return
 	}
-	t.keep.bind(t.scopes, fmt.Sprintf("is kept at quality %d.", t.trial.Quality), func(s preview.Scope) []project.Change {
+	outcome := fmt.Sprintf("is kept at quality %d, with a score of at least %d.", t.trial.Quality, int(t.trial.LowestScore))
+	t.keep.bind(t.scopes, outcome, func(s preview.Scope) []project.Change {
 		if !s.Group && t.encodes.HeldBack(*t.trial, t.path) {
 			return nil
 		}
@@ -146,11 +146,11 @@ func (t *tuner) paint() {
 func (t *tuner) status() (string, look.Tone) {
 	switch {
 	case t.wanted == 0:
-		return "Drag to see this picture at another quality. Nothing changes until you keep it.", look.Muted
+		return "Drag to see this picture at another quality. Nothing changes until you keep it. Wipe shows it larger.", look.Muted
 	case t.trial == nil:
 		return "Compressing…", look.Muted
 	}
-	score, tone := viewer.Score(t.encodes.Damage(t.trial.Candidate, t.path).Score)
+	score, _ := viewer.Score(t.encodes.Damage(t.trial.Candidate, t.path).Score)
 	text := fmt.Sprintf("%s · %s · score %s. ", t.trial.Label(), t.trial.Bytes, score)
 	obstacle := t.encodes.Obstacle(*t.trial)
 	switch {
@@ -159,7 +159,7 @@ func (t *tuner) status() (string, look.Tone) {
 	case obstacle != "":
 		return text + obstacle, look.Warn
 	case len(t.scopes) > 1 && t.encodes.HeldBack(*t.trial, t.path):
-		return text + "It shares a sheet, so only its whole group can have this.", tone
+		return text + "It shares a sheet, so only its whole group can have this.", look.Ink
 	}
-	return text + "Players now download " + t.encodes.WinnerBytes().String() + ".", tone
+	return text + "Unless you keep it, players download " + t.encodes.WinnerBytes().String() + ".", look.Ink
 }

@@ -21,7 +21,8 @@ type savings struct {
 
 func newSavings() *savings {
 	c := &savings{total: kit.Strong(""), rows: kit.Column(look.Tight)}
-	c.card = kit.Card(kit.Row(look.Gap, kit.Grow(kit.Heading("Download size")), c.total), c.rows)
+	c.card = kit.Card(kit.Row(look.Gap, kit.Grow(kit.Heading("Download size")), c.total), c.rows,
+		kit.NewParagraph("From your files to what players download. The upload is larger: it holds fallbacks too.", look.Muted))
 	return c
 }
 
@@ -51,8 +52,7 @@ func (c *savings) set(s workspace.State) {
 	for _, w := range winners {
 		won.Add(kit.Column(0, kit.Strong(formatName.Replace(w.Name)), kit.Caption("won "+size.Count(w.Images)+" · "+w.After.String())))
 	}
-	c.rows.Objects = append(c.rows.Objects, kit.Inset(0, look.Gap, kit.Rule()), won,
-		kit.NewParagraph("From your own files to the winners that players download. The upload is larger, because it holds fallbacks too.", look.Muted))
+	c.rows.Objects = append(c.rows.Objects, kit.Inset(0, look.Gap, kit.Rule()), won)
 	if waiting := s.Result.Summary.Images - all.Images; waiting > 0 {
 		c.rows.Add(kit.Caption("Without " + size.Plural(waiting, "image") + " still to be compressed"))
 	}

@@ -82,7 +82,7 @@ func (v *View) slider(label, hint, key string, most float64, get func(values) in
 		slider.Value = float64(get(s))
 		slider.OnChanged(slider.Value)
 	})
-	return row(label, hint, kit.Row(0, kit.Sized(180, 0, slider), kit.Sized(28, 0, figure)))
+	return row(label, hint, kit.Row(0, kit.Sized(180, 0, kit.WithTrack(slider)), kit.Sized(28, 0, figure)))
 }
 
 func (v *View) number(label, hint, key string, get func(values) float64) fyne.CanvasObject {
