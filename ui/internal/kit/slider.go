@@ -20,9 +20,9 @@ func WithTrack(slider *widget.Slider) fyne.CanvasObject {
 type trackTheme struct{ fyne.Theme }
 
 // Color asks the app each time, so that it follows a change of appearance.
-func (trackTheme) Color(name fyne.ThemeColorName, _ fyne.ThemeVariant) color.Color {
+func (trackTheme) Color(name fyne.ThemeColorName, variant fyne.ThemeVariant) color.Color {
 	if name == theme.ColorNameInputBackground {
 		name = look.Line
 	}
-	return look.Color(name)
+	return fyne.CurrentApp().Settings().Theme().Color(name, variant)
 }
