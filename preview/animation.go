@@ -3,23 +3,21 @@ package preview
 import (
 	"cmp"
 	"image"
-	"maps"
-	"path"
 	"slices"
 	"strconv"
 
 	"spritekiln/pipeline/asset"
 	"spritekiln/pipeline/format"
+	"spritekiln/pipeline/project"
 )
 
 // Animation is a run of numbered sprites, or one baked action of a unit.
 type Animation struct {
 	// Name is such as "units/elves/walk" or "animations/elves/ranger/walk".
 	Name string
-	FPS  float64
-	// Files are the numbered sprites or, if it is Baked, the sheets.
-	Files []string
-	Baked bool
+	// Files are its sources, and Keys those of its sprites or, if it is Baked, of its sheets.
+	Files, Keys []string
+	Baked       bool
 	// Takes has one for numbered sprites. A baked animation has one for each
 	// angle, direction and tier, in that order.
 	Takes []Take
@@ -27,9 +25,11 @@ type Animation struct {
 
 // Take is one run of frames.
 type Take struct {
-	// Path is the artist's baked sheet, or the first numbered sprite.
+	// Path is the key of a baked sheet, or of the first numbered sprite.
 	Path             string
 	Direction, Angle string
+	// Timing always has a rate.
+	format.Timing
 	// Scale is the tier.
 	Scale float64
 	// Frame is the published size of a frame, and Source the artist's.
@@ -43,11 +43,16 @@ type Take struct {
 	Frames func() []Cut
 }
 
-// Animations returns all that can be played, by name. Numbered sprites run at fps.
-func Animations(c asset.Catalog, fps float64) []Animation {
+// MayBeVariants reports whether nothing but its files' names makes it an animation.
+func (a Animation) MayBeVariants() bool {
+	return !a.Baked && slices.Equal(a.Files, a.Keys) && len(a.Files) > 1
+}
+
+// Animations returns all that can be played, by name.
+func Animations(c asset.Catalog, s project.Settings) []Animation {
 	var all []Animation
 	for _, g := range c {
-		all = slices.Concat(all, numberedAnimations(g, fps), bakedAnimations(g, fps))
+		all = slices.Concat(all, numberedAnimations(g, s), bakedAnimations(g, s))
 	}
 	slices.SortFunc(all, func(a, b Animation) int {
 		return cmp.Or(cmp.Compare(a.Name, b.Name), cmp.Compare(a.Takes[0].Path, b.Takes[0].Path))
@@ -55,7 +60,7 @@ func Animations(c asset.Catalog, fps float64) []Animation {
 	return all
 }
 
-func numberedAnimations(g asset.Group, fps float64) (all []Animation) {
+func numberedAnimations(g asset.Group, s project.Settings) (all []Animation) {
 	sprites := map[string]Sprite{}
 	tiers := map[string]asset.Tier{}
 	for _, sheet := range sheetsOf(g) {
@@ -64,36 +69,53 @@ func numberedAnimations(g asset.Group, fps float64) (all []Animation) {
 			tiers[sprite.Name] = sheet.Tier
 		}
 	}
-	for name, frames := range format.Sequences(slices.Collect(maps.Keys(sprites))) {
-		a := Animation{Name: name, FPS: fps}
+	for name, sequence := range s.Sequences(g) {
+		a := Animation{Name: name}
 		var cuts []Cut
-		for _, frame := range frames {
-			a.Files = append(a.Files, sprites[frame].Path)
-			cuts = append(cuts, sprites[frame].Cut)
+		for _, frame := range sequence.Frames {
+			if sprite, packed := sprites[frame]; packed {
+				a.Files = append(a.Files, sprite.Path)
+				a.Keys = append(a.Keys, sprite.Key)
+				cuts = append(cuts, sprite.Cut)
+			}
 		}
-		a.Takes = []Take{numberedTake(a.Files[0], tiers[frames[0]], cuts)}
+		if len(cuts) < len(sequence.Frames) {
+			continue
+		}
+		take := numberedTake(a.Keys[0], tiers[sequence.Frames[0]], cuts)
+		take.Timing = sequence.Timing
+		take.FPS = cmp.Or(take.FPS, s.Export.FPS)
+		a.Files = slices.Compact(a.Files)
+		a.Takes = []Take{take}
 		all = append(all, a)
 	}
 	return all
 }
 
-func bakedAnimations(g asset.Group, fps float64) (all []Animation) {
-	sheets := map[string][]string{}
+func bakedAnimations(g asset.Group, s project.Settings) (all []Animation) {
 	units := map[string]*asset.Unit{}
-	for key, a := range g.Assets() {
-		switch {
-		case a.Baked != nil && len(g.Pictures[key].Tiers) > 0:
-			name := path.Dir(key) + "/" + a.Baked.Animation
+	for path, a := range g.Assets() {
+		if a.Unit != nil {
+			units[asset.UnitName(path)] = a.Unit
+		}
+	}
+	owners := g.Owners()
+	sheets := map[string][]string{}
+	for key, owner := range owners {
+		if owner.Baked != nil && len(g.Pictures[key].Tiers) > 0 {
+			name := asset.UnitFolder(key) + "/" + owner.Baked.Animation
 			sheets[name] = append(sheets[name], key)
-		case a.Unit != nil:
-			units[path.Dir(key)] = a.Unit
 		}
 	}
 	for name, keys := range sheets {
 		slices.Sort(keys)
-		a := Animation{name, fps, keys, true, bakedTakes(g, keys)}
-		if unit := units[path.Dir(name)]; unit != nil {
-			a.FPS = cmp.Or(unit.Animations[path.Base(name)].FPS, fps)
+		a := Animation{Name: name, Keys: keys, Baked: true, Takes: bakedTakes(g, owners, keys)}
+		for _, key := range keys {
+			a.Files = append(a.Files, owners[key].Paths...)
+		}
+		for i, take := range a.Takes {
+			owner := owners[take.Path]
+			a.Takes[i].Timing = s.BakedTiming(owner.Paths[0], owner.Asset, units[asset.UnitName(take.Path)])
 		}
 		all = append(all, a)
 	}
@@ -118,14 +140,14 @@ func numberedTake(first string, sheet asset.Tier, cuts []Cut) Take {
 	return t
 }
 
-func bakedTakes(g asset.Group, keys []string) []Take {
+func bakedTakes(g asset.Group, owners map[string]asset.Owner, keys []string) []Take {
 	var drawn image.Rectangle
 	for _, key := range keys {
-		drawn = drawn.Union(g.Sources[key].First().Baked.Extents.Rectangle())
+		drawn = drawn.Union(owners[key].Baked.Extents.Rectangle())
 	}
 	var takes []Take
 	for _, key := range keys {
-		baked := g.Sources[key].First().Baked
+		baked := owners[key].Baked
 		for _, tier := range g.Pictures[key].Tiers {
 			takes = append(takes, Take{
 				Path: key, Direction: baked.Direction, Angle: baked.Angle, Scale: tier.Scale,

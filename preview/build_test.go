@@ -94,8 +94,8 @@ func TestFramesOfATightSheetComeBackWhole(t *testing.T) {
 		"animations/elves/scout/unit.json":  `{"tiles": 1, "animations": {"idle": {"columns": 3, "rows": 2, "frames": 5, "fps": 12}}}`,
 		"animations/elves/scout/idle_s.png": sheet, "animations/elves/scout/idle_ne.png": sheet,
 	})
-	a := Animations(r.Catalog, 10)[0]
-	if a.FPS != 12 || len(a.Takes) != 4 || a.Takes[0].Direction != "ne" || a.Takes[1].Frame != image.Pt(10, 10) {
+	a := Animations(r.Catalog, r.Project.Settings)[0]
+	if a.Takes[0].FPS != 12 || len(a.Takes) != 4 || a.Takes[0].Direction != "ne" || a.Takes[1].Frame != image.Pt(10, 10) {
 		t.Fatalf("got %+v", a)
 	}
 	if near := a.Nearest(Take{Direction: "s", Angle: "30", Scale: 0.5}); near.Direction != "s" || near.Scale != 0.5 {
@@ -115,7 +115,7 @@ func TestFramesOfATightSheetComeBackWhole(t *testing.T) {
 
 func TestNumberedSpritesPlayInNumericOrder(t *testing.T) {
 	r := packed(t, map[string]any{"units/elves/walk_10.png": speckled(9, 9), "units/elves/walk_2.png": speckled(8, 12), "units/elves/still.png": speckled(4, 4)})
-	all := Animations(r.Catalog, 10)
+	all := Animations(r.Catalog, r.Project.Settings)
 	if len(all) != 1 || !slices.Equal(all[0].Files, []string{"units/elves/walk_2.png", "units/elves/walk_10.png"}) || all[0].Takes[0].Frame != image.Pt(9, 12) {
 		t.Errorf("got %+v", all)
 	}

@@ -29,7 +29,7 @@ type CropCheck struct {
 	// Absent counts those that could not be checked, because the source or the
 	// sheet is not on this machine.
 	Absent int
-	// Faults has one problem for each of the others.
+	// Faults has one problem for each of the others, at its sprite's key.
 	Faults problem.List
 }
 
@@ -39,8 +39,9 @@ func (c CropCheck) Checked() int { return c.Matched + len(c.Damaged) + c.Unscore
 // Scores is the damage that a build measured, as its Winners.Damage gives it.
 type Scores map[string]contest.Damage
 
-// Of returns a sprite's score, or 0 if that is not known. Of a sheet that was encoded
-// elsewhere only the lowest is known, which stands for all if even that looks the same.
+// Of returns a sprite's score, or 0 if that is not known. The sprites of one file share
+// their lowest. Of a sheet that was encoded elsewhere
+// only the lowest is known, which stands for all if even that looks the same.
 func (s Scores) Of(sheet Sheet, sprite Sprite) float64 {
 	lossy := sheet.Best().Damage
 	own, measured := s[sprite.Path]
@@ -80,6 +81,7 @@ func (c *CropCheck) sheet(ctx context.Context, store Store, sheet Sheet, sources
 	if err != nil {
 		return fmt.Errorf("%s: %w", sheet.Key, err)
 	}
+	var drawn drawings
 	for _, sprite := range sheet.Sprites {
 		if err := ctx.Err(); err != nil {
 			return err
@@ -87,10 +89,10 @@ func (c *CropCheck) sheet(ctx context.Context, store Store, sheet Sheet, sources
 		file, here := sources.Find(sprite.Path)
 		if !here {
 			c.Absent++
-		} else if fault, fix := copies.fault(sprite, file.Disk); fault != "" {
-			c.Faults = append(c.Faults, problem.Problem{Severity: problem.Error, Path: sprite.Path, Text: fault, Fix: fix})
+		} else if fault, fix := copies.fault(sprite, file, &drawn); fault != "" {
+			c.Faults = append(c.Faults, problem.Problem{Severity: problem.Error, Path: sprite.Key, Text: fault, Fix: fix})
 		} else {
-			c.addScore(sprite.Path, scores.Of(sheet, sprite))
+			c.addScore(sprite.Key, scores.Of(sheet, sprite))
 		}
 	}
 	return nil
@@ -126,9 +128,9 @@ func copiesOf(store Store, sheet Sheet) (c sheetCopies, err error) {
 	return c, err
 }
 
-func (c sheetCopies) fault(sprite Sprite, disk string) (fault, fix string) {
+func (c sheetCopies) fault(sprite Sprite, file project.File, drawn *drawings) (fault, fix string) {
 	const rebuild = "Delete the .spritekiln and dist folders, so that the sheet is made again."
-	source, hash, err := readSource(disk, sprite.Data)
+	source, hash, err := drawn.of(file, sprite)
 	if err != nil {
 		p := problem.From(err)[0]
 		return p.Text, p.Fix
@@ -182,7 +184,7 @@ func (p *Pictures) Crop(ctx context.Context, store Store, sprite Sprite, sources
 	if !here {
 		return c, nil
 	}
-	source, hash, err := readSource(file.Disk, sprite.Data)
+	source, hash, err := new(drawings).of(file, sprite)
 	if err != nil {
 		return c, err
 	}

@@ -1,6 +1,7 @@
 package preview
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"image"
@@ -23,8 +24,9 @@ type Encodes struct {
 	// Pictures has one for each candidate. An exact one shares Source, and one
 	// that failed is nil.
 	Pictures []*image.NRGBA
-	// Sprites are those on a sheet, in the order of each candidate's Regions.
-	Sprites []string
+	// Sprites holds the source of each one on a sheet, in the order of each candidate's
+	// Regions, and keys holds their keys.
+	Sprites, keys []string
 
 	// needs has one for each of Sprites, or else just the picture's own.
 	needs          []needs
@@ -86,10 +88,11 @@ func (e *Encodes) readSettings(s project.Settings, g asset.Group, art Art) {
 	paths, exact := spritePaths(g), s.Exactness(g)
 	for _, name := range art.Picture.SpriteNames() {
 		e.Sprites = append(e.Sprites, paths[name])
+		e.keys = append(e.keys, SpriteKey(g, paths[name], name))
 		e.needs = append(e.needs, needs{s.Treatment(paths[name]), exact[name].Kept()})
 	}
 	if len(e.Sprites) == 0 {
-		e.needs = []needs{{s.Treatment(art.Key), e.Exactness.Kept()}}
+		e.needs = []needs{{s.Treatment(cmp.Or(art.Path, art.Key)), e.Exactness.Kept()}}
 	}
 }
 
@@ -101,11 +104,21 @@ func (e Encodes) WinnerBytes() size.FileBytes {
 	return e.Candidates[e.Winner].Bytes
 }
 
-// Damage returns what a candidate did to one sprite or, given any other path, to
-// the whole picture. A sheet has the score of its worst sprite or frame, as the floor judges it.
-func (e Encodes) Damage(c contest.Candidate, path string) contest.Damage {
-	if i := slices.Index(e.Sprites, path); i >= 0 && i < len(c.Regions) {
-		return c.Regions[i]
+// Files counts the artist's files that a sheet is made of.
+func (e Encodes) Files() int { return len(slices.Compact(slices.Sorted(slices.Values(e.Sprites)))) }
+
+// Damage returns what a candidate did to one sprite, to the worst of one file's or, given
+// any other key, to the whole picture. A sheet has the score of its worst sprite or frame,
+// as the floor judges it.
+func (e Encodes) Damage(c contest.Candidate, key string) contest.Damage {
+	var own []contest.Damage
+	for i, d := range c.Regions[:min(len(c.Regions), len(e.Sprites))] {
+		if e.Sprites[i] == key || e.keys[i] == key {
+			own = append(own, d)
+		}
+	}
+	if len(own) > 0 {
+		return slices.MinFunc(own, func(a, b contest.Damage) int { return cmp.Compare(a.Score, b.Score) })
 	}
 	c.Score = c.LowestScore
 	return c.Damage

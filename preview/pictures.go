@@ -1,6 +1,7 @@
 package preview
 
 import (
+	"cmp"
 	"context"
 	"image"
 	"os"
@@ -8,6 +9,7 @@ import (
 
 	"spritekiln/budget/size"
 	"spritekiln/pipeline/digest"
+	"spritekiln/pipeline/project"
 	"spritekiln/pipeline/source"
 )
 
@@ -58,13 +60,28 @@ func published(store Store, f digest.File) (*image.NRGBA, error) {
 	return source.DecodePublished(data)
 }
 
-// readSource returns an artist's file as a build would see it, and the identity
-// of its bytes.
-func readSource(disk string, alphaIsData bool) (*image.NRGBA, digest.Content, error) {
-	data, err := os.ReadFile(disk)
-	if err != nil {
-		return nil, "", err
+// drawings reads artists' files as a build would. It keeps the last, since a file's
+// sprites are asked for one after another.
+type drawings struct {
+	path    string
+	version digest.Content
+	sprites map[string]*image.NRGBA
+}
+
+// of returns a sprite as it is in its file, and the identity of the file's bytes. The
+// picture is empty if the file no longer gives that sprite.
+func (d *drawings) of(file project.File, sprite Sprite) (*image.NRGBA, digest.Content, error) {
+	if d.path != file.Path {
+		data, err := os.ReadFile(file.Disk)
+		if err != nil {
+			return nil, "", err
+		}
+		file.Data = sprite.Data
+		sprites, err := source.DecodeSprites(file, data)
+		if err != nil {
+			return nil, "", err
+		}
+		*d = drawings{file.Path, digest.Of(data), sprites}
 	}
-	picture, err := source.Decode(data, alphaIsData)
-	return picture, digest.Of(data), err
+	return cmp.Or(d.sprites[sprite.Name], &image.NRGBA{}), d.version, nil
 }

@@ -49,7 +49,7 @@ type Scope struct {
 	narrower []project.Change
 }
 
-// Scopes returns the file at key, unless the pipeline made it, and then its group.
+// Scopes returns the file of the art at key, unless the pipeline made it, and then its group.
 func Scopes(c asset.Catalog, s project.Settings, key string) (scopes []Scope) {
 	art := ArtAt(c, key)
 	g := c[art.Group]
@@ -59,12 +59,12 @@ func Scopes(c asset.Catalog, s project.Settings, key string) (scopes []Scope) {
 			continue
 		}
 		all = append(all, a.Name)
-		if member == key {
+		if member == art.Path {
 			own = append(own, a.Name)
 		}
 	}
 	if art.Version != "" {
-		file := Scope{Name: path.Base(key), rule: ruleFor(key)}
+		file := Scope{Name: path.Base(art.Path), rule: ruleFor(art.Path)}
 		scopes = append(scopes, file.withSwitches(s, g, own))
 	}
 	if art.Group != format.Common && len(all) > 0 {

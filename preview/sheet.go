@@ -20,9 +20,10 @@ type Sheet struct {
 	Sprites []Sprite
 }
 
-// Sprite is an artist's file and its crop.
+// Sprite is one picture of an artist's file, and its crop.
 type Sprite struct {
-	Path, Name string
+	// Key is as SpriteKey gives it.
+	Key, Path, Name string
 	Cut
 	// Source identifies the file that was packed.
 	Source digest.Content
@@ -49,7 +50,7 @@ func sheetsOf(g asset.Group) []Sheet {
 		for name, at := range p.Sprites {
 			if s := sprites[name]; s != nil {
 				cut := Cut{File: sheet.Best().File, From: at.Rectangle(), At: s.Box.Rectangle().Min, Size: s.Size.Point()}
-				sheet.Sprites = append(sheet.Sprites, Sprite{paths[name], name, cut, g.Sources[paths[name]].Version, s.Data})
+				sheet.Sprites = append(sheet.Sprites, Sprite{SpriteKey(g, paths[name], name), paths[name], name, cut, g.Sources[paths[name]].Version, s.Data})
 			}
 		}
 		slices.SortFunc(sheet.Sprites, func(a, b Sprite) int {
@@ -97,10 +98,10 @@ func (s Sheet) At(pixel image.Point) []Sprite {
 	return found
 }
 
-// Find returns the sprite at a project path.
-func (s Sheet) Find(path string) (Sprite, bool) {
-	i, ok := slices.BinarySearchFunc(s.Sprites, path, func(s Sprite, path string) int { return cmp.Compare(s.Path, path) })
-	if !ok {
+// Find returns the sprite with a key, or the first of the source at that path.
+func (s Sheet) Find(key string) (Sprite, bool) {
+	i := slices.IndexFunc(s.Sprites, func(s Sprite) bool { return s.Key == key || s.Path == key })
+	if i < 0 {
 		return Sprite{}, false
 	}
 	return s.Sprites[i], true

@@ -28,6 +28,8 @@ type Subject struct {
 	Version string
 	// Columns and Rows make the thumbnail the first frame of a grid.
 	Columns, Rows int
+	// Crop, unless it is empty, is the part to show.
+	Crop image.Rectangle
 }
 
 // SubjectOf describes an artist's file. The source is the zero value while no
@@ -37,10 +39,14 @@ func SubjectOf(disk string, src asset.Source) Subject {
 	if baked := src.First().Baked; baked != nil && !src.Derived {
 		s.Columns, s.Rows = baked.Columns, baked.Rows
 	}
+	// The first of many sprites is a grid's first cell, or all of an animation's first frame.
+	if sprite := src.First().Sprite; sprite != nil && len(src.Assets) > 1 {
+		s.Crop.Max = sprite.Size.Point()
+	}
 	return s
 }
 
-// SubjectIn describes the picture at a project path: the artist's file if it is
+// SubjectIn describes the art at a key: the artist's file if it is
 // here, or else its published original.
 func SubjectIn(r *pipeline.Result, path string) Subject {
 	if file, here := r.Sources.Find(path); here {
@@ -55,11 +61,14 @@ func SubjectIn(r *pipeline.Result, path string) Subject {
 func PublishedSubject(c asset.Catalog, path string, read func(path string, f digest.File) ([]byte, error)) Subject {
 	art := ArtAt(c, path)
 	tier := art.Picture.Full()
-	s := SubjectOf("", art.Source)
-	s.Version += path + string(tier.Original.Hash)
-	// A tight sheet's frames are not on a grid.
-	if tier.Cells != nil {
-		s.Columns, s.Rows = 0, 0
+	s := Subject{Version: string(art.Version) + path + string(tier.Original.Hash)}
+	switch {
+	case art.Asset.Baked != nil:
+		s.Crop = tier.Frames(art.Asset.Baked.Grid)[0]
+	case art.Asset.Sprite != nil && art.Path != path:
+		// One of a file's many sprites is cut from its sheet.
+		s.Crop = art.Crop
+		path = art.Key
 	}
 	s.Read = func() ([]byte, error) {
 		fetch := func(_ context.Context, path string, f digest.File) ([]byte, error) { return read(path, f) }
@@ -72,10 +81,11 @@ func PublishedSubject(c asset.Catalog, path string, read func(path string, f dig
 type thumbnailKey struct {
 	disk, version       string
 	columns, rows, side int
+	crop                image.Rectangle
 }
 
 func (s Subject) key(side int) thumbnailKey {
-	return thumbnailKey{s.Disk, s.Version, s.Columns, s.Rows, side}
+	return thumbnailKey{s.Disk, s.Version, s.Columns, s.Rows, side, s.Crop}
 }
 
 // Thumbnails makes small pictures in the background. It needs no closing: its
@@ -170,6 +180,9 @@ func (t *Thumbnails) render(s Subject, side int) (*image.RGBA, error) {
 	src, err := source.Decode(data, false)
 	if err != nil {
 		return nil, err
+	}
+	if !s.Crop.Empty() {
+		src = part(src, s.Crop)
 	}
 	picture := Thumbnail(part(src, image.Rect(0, 0, src.Rect.Dx()/max(1, s.Columns), src.Rect.Dy()/max(1, s.Rows))), side)
 	t.cache.put(s.key(side), picture, size.Decoded(side, side))

@@ -68,8 +68,12 @@ func (e Encodes) Obstacle(t Trial) string {
 }
 
 // HeldBack reports whether the other sprites on its sheet would keep a build from
-// publishing a trial that was kept for just the sprite at path.
-func (e Encodes) HeldBack(t Trial, path string) bool {
+// publishing a trial that was kept for just the file of the sprite with some key.
+func (e Encodes) HeldBack(t Trial, key string) bool {
+	path := key
+	if i := slices.Index(e.keys, key); i >= 0 {
+		path = e.Sprites[i]
+	}
 	for i, other := range e.Sprites {
 		needs, got := e.needs[i], t.Regions[i]
 		met := !needs.exact && cmp.Or(needs.Quality, e.defaultQuality) <= t.Quality && got.Score >= needs.MinScore && got.PSNR >= needs.MinPSNR

@@ -89,6 +89,7 @@ done, 1 when something failed, and 2 for wrong usage.`,
 	root.PersistentFlags().BoolVar(&a.strict, "strict", false, "fail on warnings too")
 	a.addGroup(root, "Make a release:",
 		a.initCommand(),
+		a.importCommand(),
 		a.packCommand(),
 		a.compressCommand(),
 		a.fingerprintCommand(),

@@ -1,8 +1,10 @@
 package workspace
 
 import (
+	"bytes"
 	"context"
 	"fmt"
+	"io"
 	"os"
 	"path"
 	"path/filepath"
@@ -27,9 +29,35 @@ type Drop struct {
 	// laidOut files know their place in the project. Loose ones know only
 	// their place under a zone.
 	laidOut, loose []incoming
+
+	settings project.Settings
+	// units is as unitsOf returns it, and described holds the dropped folders that have a unit.json.
+	units     map[string][]string
+	described map[string]bool
 }
 
-type incoming struct{ from, to string }
+// incoming is one file of a drop. from is empty for a sprite that was cut from an atlas.
+type incoming struct {
+	from, to string
+	atlas    *atlas
+	cut      *cut
+	// loose means that its place depends on the zone.
+	loose bool
+}
+
+func (f incoming) read() ([]byte, error) {
+	if f.cut != nil {
+		return f.cut.png, nil
+	}
+	return os.ReadFile(f.from)
+}
+
+func (f incoming) open() (io.ReadCloser, error) {
+	if f.cut != nil {
+		return io.NopCloser(bytes.NewReader(f.cut.png)), nil
+	}
+	return os.Open(f.from)
+}
 
 // Files counts the files that can be copied.
 func (d *Drop) Files() int { return len(d.laidOut) + len(d.loose) }
@@ -46,23 +74,18 @@ func (d *Drop) Loose() []string {
 // Fits reports whether the loose files can go in a folder with no more said.
 // Baked sheets cannot until it is known which unit they are of.
 func (d *Drop) Fits(folder string) bool {
-	category, _, _ := strings.Cut(format.Fold(folder), "/")
-	return !slices.ContainsFunc(d.loose, func(f incoming) bool {
-		depth := strings.Count(under(folder, f.to), "/")
-		return folder == "" || category == project.Animations && depth < 3
+	return !slices.ContainsFunc(d.placed(folder), func(f incoming) bool {
+		parts := strings.Split(f.to, "/")
+		return f.loose && (folder == "" || inAnimations(folder) && (len(parts) < 4 || parts[2] == unknownUnit))
 	})
 }
 
 // Destination returns where the first loose file would go, given a folder.
-func (d *Drop) Destination(folder string) string { return path.Dir(under(folder, d.loose[0].to)) }
-
-// under joins a loose file to a zone. A folder that is dropped on the zone of
-// its own name is merged, not nested.
-func under(folder, name string) string {
-	if top, rest, nested := strings.Cut(name, "/"); nested && format.Fold(top) == format.Fold(path.Base(folder)) {
-		name = rest
+func (d *Drop) Destination(folder string) string {
+	if files := d.placed(folder); len(files) > 0 {
+		return path.Dir(files[0].to)
 	}
-	return path.Join(folder, name)
+	return folder
 }
 
 // Examine reads the names of dropped files and folders.
@@ -70,6 +93,9 @@ func (w *Workspace) Examine(ctx context.Context, paths []string) (*Drop, error) 
 	state := w.State()
 	settings := state.Project.Settings
 	e := &examiner{categories: usualCategories(settings), entered: map[string]bool{}}
+	e.settings = settings
+	e.units = unitsOf(state.Library)
+	e.described = map[string]bool{}
 	e.anyType = slices.ContainsFunc(settings.Rules, func(r project.Rule) bool { return r.Publish != nil })
 	for _, from := range paths {
 		e.dropped = append(e.dropped, project.Resolve(from))
@@ -91,7 +117,37 @@ func (w *Workspace) Examine(ctx context.Context, paths []string) (*Drop, error) 
 			return nil, err
 		}
 	}
+	for _, f := range e.loose {
+		if strings.EqualFold(path.Base(f.to), project.UnitFile) {
+			e.described[path.Dir(f.to)] = true
+		}
+	}
+	for _, files := range []*[]incoming{&e.laidOut, &e.loose} {
+		kept, err := e.cutAtlases(ctx, e.withoutExported(*files))
+		if err != nil {
+			return nil, err
+		}
+		*files = kept
+	}
 	return &e.Drop, nil
+}
+
+// withoutExported leaves out a working file that was dropped with its exported picture,
+// which a build would take in its place.
+func (e *examiner) withoutExported(files []incoming) []incoming {
+	exported := map[string]bool{}
+	for _, f := range files {
+		if !project.IsWorkingFile(f.to) {
+			exported[identity(f.to)] = true
+		}
+	}
+	return slices.DeleteFunc(files, func(f incoming) bool {
+		passedOver := project.IsWorkingFile(f.to) && exported[identity(f.to)]
+		if passedOver {
+			e.skip(f.to, problem.Note, "its exported picture was dropped with it", "To publish the working file instead, drop it alone.")
+		}
+		return passedOver
+	})
 }
 
 type examiner struct {
@@ -141,12 +197,12 @@ func (e *examiner) visit(ctx context.Context, from, to string, into *[]incoming)
 		return e.folder(ctx, from, to, into)
 	case project.Secret(to):
 		e.skip(to, problem.Note, "it is named like a key or a password", "Keep secrets out of the project.")
-	case !project.IsFile(info.Mode()) || !usualType(to) && !e.anyType:
+	case !project.IsFile(info.Mode()) || !usualType(to) && !mayBeAtlas(to) && !e.anyType:
 		e.Skipped = append(e.Skipped, unwantedType(to))
 	case project.NameFault(nfc(to)) != "":
 		e.skip(to, problem.Warning, project.NameFault(nfc(to)), "Rename it.")
 	default:
-		*into = append(*into, incoming{from, nfc(to)})
+		*into = append(*into, incoming{from: from, to: nfc(to)})
 	}
 	return nil
 }

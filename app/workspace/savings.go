@@ -72,7 +72,12 @@ func sourceBytesByPicture(g asset.Group) map[string]size.FileBytes {
 	}
 	sums := map[string]size.FileBytes{}
 	for path, bytes := range g.SourceBytes() {
-		sums[cmp.Or(sheetOf[g.Sources[path].First().Name], path)] += bytes
+		// A file of many frames or animations gives each an equal share.
+		assets := g.Sources[path].Assets
+		for i, a := range assets {
+			n := size.FileBytes(len(assets))
+			sums[cmp.Or(sheetOf[a.Name], a.PictureKey(path))] += (bytes + size.FileBytes(i)) / n
+		}
 	}
 	return sums
 }

@@ -64,10 +64,14 @@ func (w *Workspace) Undo(step *Step) error {
 // Edit changes the settings file, and keeps its comments.
 func (w *Workspace) Edit(changes ...project.Change) (*Step, error) {
 	return w.change(func(t *tree) (string, error) {
-		undo, err := project.EditWithUndo(w.dir, changes...)
-		if undo != nil {
-			t.onUndo(undo)
-		}
-		return "the change of settings", err
+		return "the change of settings", t.editSettings(changes)
 	})
+}
+
+func (t *tree) editSettings(changes []project.Change) error {
+	undo, err := project.EditWithUndo(t.dir, changes...)
+	if undo != nil {
+		t.onUndo(undo)
+	}
+	return err
 }

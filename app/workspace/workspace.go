@@ -107,17 +107,36 @@ func Open(ctx context.Context, dir string, store *keys.Store) (*Workspace, error
 	if err != nil {
 		return nil, err
 	}
-	w := &Workspace{
-		dir: dir, keys: store, changed: make(chan struct{}, 1), wake: make(chan struct{}, 1),
-		cancelRound: func() {}, cancelPublish: func() {},
-	}
-	w.ctx, w.stop = context.WithCancel(context.Background())
-	w.state = State{Project: p, Library: newLibrary(p.Settings, sources, nil)}
+	w := newWorkspace(p, sources)
+	w.keys = store
 	w.watcher = newWatcher(dir, sources)
 	w.workers.Go(func() { w.watcher.run(w.ctx, w.saved) })
 	w.Refresh()
 	w.workers.Go(func() { w.buildOnDemand(sources) })
 	return w, nil
+}
+
+// Visit opens a project only to add art to it. Nothing is watched or built.
+func Visit(ctx context.Context, dir string) (*Workspace, error) {
+	p, err := project.Open(dir)
+	if err != nil {
+		return nil, err
+	}
+	sources, err := p.Scan(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return newWorkspace(p, sources), nil
+}
+
+func newWorkspace(p *project.Project, sources project.Sources) *Workspace {
+	w := &Workspace{
+		dir: p.Dir, changed: make(chan struct{}, 1), wake: make(chan struct{}, 1),
+		cancelRound: func() {}, cancelPublish: func() {},
+	}
+	w.ctx, w.stop = context.WithCancel(context.Background())
+	w.state = State{Project: p, Library: newLibrary(p.Settings, sources, nil)}
+	return w
 }
 
 // Close stops the background work, and waits for it to end.
