@@ -75,7 +75,7 @@ func asPublished(a, b *budget.Sheet) int {
 		return order
 	}
 	if a.Kind == budget.Atlas {
-		return cmp.Or(strings.Compare(a.Group, b.Group), format.SheetNumber(a.Path)-format.SheetNumber(b.Path))
+		return cmp.Or(strings.Compare(a.Group, b.Group), asset.BySheet(a.Path, b.Path))
 	}
 	return strings.Compare(a.Path, b.Path)
 }

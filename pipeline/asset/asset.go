@@ -64,6 +64,8 @@ type Asset struct {
 	Unit    *Unit    `json:"unit,omitempty"`
 	Baked   *Baked   `json:"baked,omitempty"`
 
+	// Normals means that it is a normal map, by its name and by its pixels.
+	Normals bool `json:"normals,omitempty"`
 	// Picture is the key of its picture, where that is not the path of its source.
 	Picture string `json:"picture,omitempty"`
 	// Frame counts from 1, for a source that is one frame of a baked sheet.

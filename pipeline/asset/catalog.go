@@ -1,6 +1,7 @@
 package asset
 
 import (
+	"cmp"
 	"iter"
 	"maps"
 	"slices"
@@ -192,8 +193,13 @@ func (g Group) Sheets() []string {
 			keys = append(keys, key)
 		}
 	}
-	slices.SortFunc(keys, func(a, b string) int { return format.SheetNumber(a) - format.SheetNumber(b) })
+	slices.SortFunc(keys, BySheet)
 	return keys
+}
+
+// BySheet orders a group's sheets by number, each before its twin.
+func BySheet(a, b string) int {
+	return cmp.Or(format.SheetNumber(a)-format.SheetNumber(b), len(a)-len(b))
 }
 
 // Holds reports whether the group's sheets have just these sprites, each once

@@ -25,6 +25,8 @@ type Sheet struct {
 	Image       string
 	Original    string
 	Coordinates format.Coordinates
+	// Normals is the Image of the sheet that has its normal maps at the same places, if there is one.
+	Normals string
 }
 
 // File is an export under its hashed path.
@@ -41,8 +43,8 @@ type Atlas struct {
 	Sheets    []Sheet
 	Sequences map[string][]string
 	// Timing holds that of each sequence which has any.
-	Timing map[string]format.Timing
-	Settings  project.ExportSettings
+	Timing   map[string]format.Timing
+	Settings project.ExportSettings
 }
 
 // exporter writes an atlas for one engine, and lists its files for the index.

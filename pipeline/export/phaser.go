@@ -26,11 +26,12 @@ type phaserAtlas struct {
 }
 
 type phaserTexture struct {
-	Image    string      `json:"image"`
-	Original string      `json:"original"`
-	Size     format.Size `json:"size"`
-	Scale    int         `json:"scale"`
-	Frames   []frame     `json:"frames"`
+	Image     string      `json:"image"`
+	Original  string      `json:"original"`
+	NormalMap string      `json:"normalMap,omitempty"`
+	Size      format.Size `json:"size"`
+	Scale     int         `json:"scale"`
+	Frames    []frame     `json:"frames"`
 }
 
 type phaserAnims struct {
@@ -76,7 +77,7 @@ func Phaser(stem string, sheets []Sheet, sequences map[string][]string, fps floa
 
 func phaserTextureOf(sheet Sheet) phaserTexture {
 	texture := phaserTexture{
-		Image: escape(sheet.Image), Original: escape(sheet.Original),
+		Image: escape(sheet.Image), Original: escape(sheet.Original), NormalMap: escape(sheet.Normals),
 		Size: sheet.Coordinates.Size, Scale: 1,
 	}
 	for _, name := range slices.Sorted(maps.Keys(sheet.Coordinates.Frames)) {

@@ -20,9 +20,12 @@ func (g *group) addAtlas(drawn map[string]format.Frame) {
 			frame.Anchor, frame.Drawing = drawn[name].Anchor, drawn[name].Drawing
 			c.Frames[name] = frame
 		}
-		g.index.Atlases = append(g.index.Atlases, format.Atlas{
-			Coordinates: g.addJSON(format.Stem(key), c, waveCoordinates), Size: tier.Size, Bytes: int64(tier.Best().Bytes),
-		})
+		coordinates := g.addJSON(format.Stem(key), c, waveCoordinates)
+		if last := len(atlas.Sheets) - 1; last >= 0 && format.TwinPath(atlas.Sheets[last].Coordinates.Image) == key {
+			g.index.Atlases[last].Normals = coordinates
+			atlas.Sheets[last].Normals = tier.Path(key, tier.Best())
+		}
+		g.index.Atlases = append(g.index.Atlases, format.Atlas{Coordinates: coordinates, Size: tier.Size, Bytes: int64(tier.Best().Bytes)})
 		atlas.Sheets = append(atlas.Sheets, export.Sheet{
 			Stem: format.Stem(key), Image: tier.Path(key, tier.Best()), Original: tier.Path(key, tier.Original), Coordinates: c,
 		})

@@ -141,6 +141,8 @@ type Atlas struct {
 	Coordinates string `json:"coordinates"`
 	Size        Size   `json:"size"`
 	Bytes       int64  `json:"bytes"`
+	// Normals is the Coordinates of the atlas that has its sprites' normal maps at the same places.
+	Normals string `json:"normals,omitempty"`
 }
 
 // Single is one untrimmed sprite in its original format.

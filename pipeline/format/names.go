@@ -87,9 +87,29 @@ func SheetPath(group string, n int) string {
 	return fmt.Sprintf("atlases/%s-%d.png", GroupStem(group), n)
 }
 
-// SheetNumber is the inverse of SheetPath.
+const twinMark = "_n"
+
+// TwinPath returns the path of the sheet that holds the normal maps of another.
+func TwinPath(sheet string) string { return Stem(sheet) + twinMark + ".png" }
+
+// IsTwin reports whether a sheet's path is one from TwinPath.
+func IsTwin(sheet string) bool { return strings.HasSuffix(Stem(sheet), twinMark) }
+
+var normalsSuffix = regexp.MustCompile(`(?i)[_-](n|nrm|normals?)(@\d+(\.\d+)?x)?$`)
+
+// LitBy returns the name of the sprite that a normal map of some name would belong to:
+// "hero@2x" for "hero_n@2x". It is empty for a name that no normal map has.
+func LitBy(name string) string {
+	m := normalsSuffix.FindStringSubmatch(path.Base(name))
+	if m == nil {
+		return ""
+	}
+	return strings.TrimSuffix(name, m[0]) + m[2]
+}
+
+// SheetNumber is the inverse of SheetPath. A twin has its sheet's number.
 func SheetNumber(sheet string) int {
-	stem := Stem(sheet)
+	stem := strings.TrimSuffix(Stem(sheet), twinMark)
 	n, _ := strconv.Atoi(stem[strings.LastIndex(stem, "-")+1:])
 	return n
 }

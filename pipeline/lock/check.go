@@ -103,7 +103,8 @@ func (l *pictureLine) check(key string) error {
 func (l *pictureLine) belongsAt(key string) bool {
 	switch l.Kind {
 	case asset.KindSheet:
-		return strings.Count(l.Group, "/") <= 1 && key == format.SheetPath(l.Group, format.SheetNumber(key))
+		sheet := format.SheetPath(l.Group, format.SheetNumber(key))
+		return strings.Count(l.Group, "/") <= 1 && (key == sheet || key == format.TwinPath(sheet))
 	case asset.KindImage, asset.KindBaked, asset.KindStill:
 		return l.Group == format.GroupOf(key) && l.Sprites == nil
 	}

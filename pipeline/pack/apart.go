@@ -24,6 +24,27 @@ type member struct {
 
 func (m *member) gainsFromLossy() bool { return !m.exact && m.saves > 0 }
 
+// The reasons for which sprites are kept on sheets of their own.
+const (
+	lossySide layout.Side = 1 << iota
+	// A twin is as large as its sheet, so only sprites with normal maps are on that.
+	twinnedSide
+)
+
+func (g *group) sidesOf(all sprites, previous []layout.Sheet) map[string]layout.Side {
+	sides := map[string]layout.Side{}
+	lossy := g.lossyApart(all, previous)
+	for name, s := range all {
+		if lossy[name] {
+			sides[name] |= lossySide
+		}
+		if s.normals != nil {
+			sides[name] |= twinnedSide
+		}
+	}
+	return sides
+}
+
 // lossyApart returns the names of the sprites that must not share a sheet with exact
 // ones, since that would make them exact too and cost bytes.
 //

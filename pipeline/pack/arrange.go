@@ -13,10 +13,16 @@ import (
 // layOut places the sprites that fit, changing as little as it can of the last
 // layout. The draft is empty if they are where they were carried from.
 func (g *group) layOut(all sprites) ([]layout.Sheet, draft) {
-	wanted := make([]layout.Sprite, 0, len(all))
-	for _, name := range slices.Sorted(maps.Keys(all)) {
-		if s := all[name]; g.fits(s.Box) {
-			wanted = append(wanted, layoutSprite(name, s.Pixels, s.Box))
+	members := all.members()
+	wanted := make([]layout.Sprite, 0, len(members))
+	for _, name := range slices.Sorted(maps.Keys(members)) {
+		s := members[name]
+		pixels := s.Pixels
+		if s.normals != nil {
+			pixels = pairedPixels(pixels, s.normals.Pixels)
+		}
+		if g.fits(s.Box) {
+			wanted = append(wanted, layoutSprite(name, pixels, s.Box))
 		}
 	}
 	carried := layoutOf(g.carried)
@@ -34,7 +40,7 @@ func (g *group) layOut(all sprites) ([]layout.Sheet, draft) {
 		previous = nil
 		next.Repacked = g.Repack
 	}
-	next.Sheets = layout.UpdateApart(previous, wanted, g.lossyApart(all, previous), g.Settings.Pack.SheetSize)
+	next.Sheets = layout.UpdateApart(previous, wanted, g.sidesOf(members, previous), g.Settings.Pack.SheetSize)
 	if sameLayout(next.Sheets, carried) {
 		return next.Sheets, draft{}
 	}
@@ -50,11 +56,19 @@ func layoutSprite(name string, pixels digest.Content, box format.Rect) layout.Sp
 func layoutOf(g asset.Group) (sheets []layout.Sheet) {
 	placed := make(map[string]bool, len(g.Sources))
 	for _, key := range g.Sheets() {
+		if format.IsTwin(key) {
+			continue
+		}
+		normals := map[format.Rect]digest.Content{}
+		for _, at := range g.Pictures[format.TwinPath(key)].Sprites {
+			normals[at.Rect] = at.Pixels
+		}
 		p := g.Pictures[key]
 		s := layout.Sheet{Number: format.SheetNumber(key), W: p.Full().Size.W, H: p.Full().Size.H}
 		for _, name := range p.SpriteNames() {
 			if at := p.Sprites[name]; !placed[name] {
-				s.Sprites = append(s.Sprites, layout.Placed{Sprite: layoutSprite(name, at.Pixels, at.Rect), X: at.X, Y: at.Y})
+				pixels := pairedPixels(at.Pixels, normals[at.Rect])
+				s.Sprites = append(s.Sprites, layout.Placed{Sprite: layoutSprite(name, pixels, at.Rect), X: at.X, Y: at.Y})
 			}
 			placed[name] = true
 		}

@@ -9,7 +9,6 @@ import (
 
 	"spritekiln/budget/size"
 	"spritekiln/pipeline/asset"
-	"spritekiln/pipeline/digest"
 	"spritekiln/pipeline/format"
 	"spritekiln/pipeline/internal/parallel"
 	"spritekiln/pipeline/pack/internal/layout"
@@ -29,9 +28,14 @@ type sheet struct {
 // rather than lose a sprite that it cannot draw.
 func (g *group) packAtlas(ctx context.Context, _ []*source.File) error {
 	all := g.sprites()
-	err := g.surveySprites(ctx, all)
-	if err != nil || len(g.measured) == 0 && g.carriedAtlasIsCurrent(all) {
+	if err := g.surveySprites(ctx, all); err != nil {
 		return err
+	}
+	if err := g.pairNormals(ctx, all); err != nil {
+		return g.collect(err)
+	}
+	if len(g.measured) == 0 && g.carriedAtlasIsCurrent(all) {
+		return nil
 	}
 	for {
 		placed, next := g.layOut(all)
@@ -57,7 +61,7 @@ func (g *group) packAtlas(ctx context.Context, _ []*source.File) error {
 // and none of them has to be divided.
 func (g *group) carriedAtlasIsCurrent(all sprites) bool {
 	carried := layoutOf(g.carried)
-	if !g.carried.Holds(all.assets()) || layout.Mixes(carried, g.lossyApart(all, carried)) {
+	if !g.carried.Holds(all.assets()) || layout.Mixes(carried, g.sidesOf(all.members(), carried)) {
 		return false
 	}
 	return !slices.ContainsFunc(g.carried.Sheets(), func(key string) bool {
@@ -70,7 +74,11 @@ func (g *group) carriedAtlasIsCurrent(all sprites) bool {
 // sheet size has no room for.
 func (g *group) drawAll(ctx context.Context, placed []layout.Sheet, all sprites) (sheets []*sheet, lacking []*sprite, err error) {
 	for _, p := range placed {
-		sheets = append(sheets, g.sheetOf(p, all))
+		key := format.SheetPath(g.name, p.Number)
+		sheets = append(sheets, sheetOf(key, p, all))
+		if twin := twinOf(p, all); len(twin.Sprites) > 0 {
+			sheets = append(sheets, sheetOf(format.TwinPath(key), twin, all))
+		}
 	}
 	err = parallel.Each(ctx, len(sheets), func(i int) error { return g.draw(ctx, sheets[i], all) })
 	for _, s := range sheets {
@@ -109,21 +117,32 @@ func (g *group) drop(lacking []*sprite, all sprites) bool {
 		}
 		delete(g.made.Sources, s.path)
 	}
+	// What is left of a pair is an ordinary sprite.
+	twins := map[*sprite]bool{}
+	for _, s := range all {
+		if s.normals != nil && all[s.normals.name] == nil {
+			s.normals = nil
+		}
+		twins[s.normals] = true
+	}
+	for _, s := range all {
+		s.isTwin = twins[s]
+	}
 	return true
 }
 
-func (g *group) sheetOf(placed layout.Sheet, all sprites) *sheet {
+func sheetOf(key string, placed layout.Sheet, all sprites) *sheet {
 	sheetSize := format.Size{W: placed.W, H: placed.H}
 	p := asset.Picture{
 		Kind: asset.KindSheet, Tiers: []asset.Tier{{Scale: 1, Size: sheetSize}},
 		Sprites: make(map[string]asset.Placement, len(placed.Sprites)),
 	}
 	for _, at := range placed.Sprites {
-		p.Sprites[at.Name] = asset.Placement{Rect: format.RectOf(at.Rect()), Pixels: digest.Content(at.Pixels)}
+		p.Sprites[at.Name] = asset.Placement{Rect: format.RectOf(at.Rect()), Pixels: all[at.Name].Pixels}
 		p.Data = p.Data || all[at.Name].Data
 	}
 	p.Pixels = asset.SheetRecipe(sheetSize, p.Sprites)
-	return &sheet{key: format.SheetPath(g.name, placed.Number), picture: p}
+	return &sheet{key: key, picture: p}
 }
 
 // draw gives the sheet its PNG, or says which sprites stand in the way. A carried

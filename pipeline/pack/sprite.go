@@ -26,6 +26,9 @@ type sprite struct {
 	original asset.Variant
 	// kept is the part that is packed, if it has been decoded and there was memory to keep it.
 	kept *image.NRGBA
+	// normals is its normal map, if it has one, and isTwin marks such a normal map.
+	normals *sprite
+	isTwin  bool
 }
 
 // sprites holds the members of an atlas by name.

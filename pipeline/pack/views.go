@@ -55,7 +55,10 @@ func (g *group) newBaked(key string, view asset.Baked, measureKey source.Measure
 
 // asset returns what the sheet's nth source gives.
 func (b *baked) asset(n int) asset.Asset {
-	a := asset.Asset{Name: format.Stem(b.Path), Kind: asset.KindBaked, Colours: b.measured.Colours, Baked: b.about, Playback: b.measured.Playback}
+	a := asset.Asset{
+		Name: format.Stem(b.Path), Kind: asset.KindBaked, Baked: b.about,
+		Colours: b.measured.Colours, Normals: b.measured.Normals, Playback: b.measured.Playback,
+	}
 	if b.Path != b.sources[n].path {
 		a.Picture = b.Path
 	}
@@ -86,7 +89,10 @@ func (g *group) bakedSheets(ctx context.Context, u *unit) ([]*baked, error) {
 }
 
 func (g *group) measureKey(f project.File, version digest.Content) source.MeasureKey {
-	return source.MeasureKey{Version: version, Kind: asset.KindBaked, Data: f.Data, Grid: f.Grid, Threshold: uint8(g.Settings.Animations.AlphaThreshold)}
+	return source.MeasureKey{
+		Version: version, Kind: asset.KindBaked, Data: f.Data, Normals: source.NamedNormals(f.Path),
+		Grid: f.Grid, Threshold: uint8(g.Settings.Animations.AlphaThreshold),
+	}
 }
 
 // sheetsOf returns the views in one file. A rule's grid wins over the unit.json's.

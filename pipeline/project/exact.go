@@ -58,7 +58,7 @@ func (t Treatment) Exactness(path string, a asset.Asset) asset.Exactness {
 	case t.Lossy:
 	case t.Lossless:
 		return asset.Exactness{Cause: asset.ByRule, Path: path}
-	case slices.ContainsFunc(dataEndings, func(ending string) bool { return strings.HasSuffix(name, ending) }):
+	case a.Normals || slices.ContainsFunc(dataEndings, func(ending string) bool { return strings.HasSuffix(name, ending) }):
 		return asset.Exactness{Cause: asset.NamedAsData, Path: path}
 	case a.PixelArt():
 		return asset.Exactness{Cause: asset.PixelArt, Path: path}

@@ -160,6 +160,7 @@ func (m *measurer) measure(s still) (part Measurement, packed *image.NRGBA) {
 		part.LossySaves = LossySaves(packed)
 	}
 	part.Colours = Colours(img, m.Data, part.Box)
+	part.Normals = m.MeasureKey.Normals && raster.HoldsNormals(img)
 	return part, packed
 }
 

@@ -22,8 +22,10 @@ type MeasureKey struct {
 	Version    digest.Content
 	Kind       asset.Kind
 	Data, Trim bool
-	// NinePatch means that the file is named as one.
-	NinePatch bool
+	// NinePatch and Normals mean that the file is named as a nine-patch, or as a normal map.
+	NinePatch, Normals bool
+	// Part is set where only that part of an image is measured.
+	Part format.Rect
 	// Grid is zero for a picture that is not cut into frames.
 	Grid format.Grid
 	// Threshold is the least alpha that counts towards a baked sheet's extents.
@@ -52,6 +54,7 @@ type Measurement struct {
 	Original asset.Variant
 	// These are as in an asset.
 	Colours, Block, LossySaves int
+	Normals                    bool
 	// Box is the part of a sprite that is packed, or a baked sheet's extents.
 	Box image.Rectangle
 	// Pixels identifies a sprite's part. It is empty for any other image.
@@ -70,8 +73,15 @@ type Reserve func(size.DecodedBytes) (release func(), err error)
 
 // MeasureKey returns the key of a file under its own treatment.
 func (f File) MeasureKey() MeasureKey {
-	return MeasureKey{Version: f.Version, Kind: f.Kind, Data: f.Data, Trim: f.Trim, Grid: f.Grid, NinePatch: namedNinePatch(f.Path)}
+	return MeasureKey{
+		Version: f.Version, Kind: f.Kind, Data: f.Data, Trim: f.Trim, Grid: f.Grid,
+		NinePatch: namedNinePatch(f.Path), Normals: NamedNormals(f.Path),
+	}
 }
+
+// NamedNormals reports whether a file is named as a normal map. Only its pixels can tell
+// that from a sprite that faces north, or a button's normal state.
+func NamedNormals(path string) bool { return format.LitBy(format.Stem(path)) != "" }
 
 // measurer makes one reading.
 type measurer struct {

@@ -79,6 +79,7 @@ func measureSheet(img *image.NRGBA, grid format.Grid, key MeasureKey) (Measureme
 		m.Box = m.Box.Union(box)
 	}
 	m.Colours = Colours(img, key.Data, asset.Tier{Frame: frame}.Frames(grid)...)
+	m.Normals = key.Normals && raster.HoldsNormals(img)
 	if block := raster.Block(img, frame.Point()); block > 1 {
 		m.Block = block
 	}

@@ -2,15 +2,19 @@ package layout
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 )
 
-// UpdateApart is [Update] with some sprites, by name, kept on sheets of their own. An
+// Side is what all the sprites on a sheet share.
+type Side int
+
+// UpdateApart is [Update] with the sprites of each side, by name, on sheets of their own. An
 // earlier sheet goes to the side that covers most of it, and the others leave it.
-func UpdateApart(previous []Sheet, sprites []Sprite, apart map[string]bool, maxSide int) []Sheet {
+func UpdateApart(previous []Sheet, sprites []Sprite, apart map[string]Side, maxSide int) []Sheet {
 	// A renamed sprite is known by its pixels.
-	named, pixelsApart := make(map[string]bool, len(sprites)), map[string]bool{}
-	members := map[bool][]Sprite{}
+	named, pixelsApart := make(map[string]bool, len(sprites)), map[string]Side{}
+	members := map[Side][]Sprite{}
 	for _, s := range sprites {
 		named[s.Name] = true
 		pixelsApart[s.Pixels] = apart[s.Name]
@@ -19,9 +23,10 @@ func UpdateApart(previous []Sheet, sprites []Sprite, apart map[string]bool, maxS
 	if len(members) < 2 {
 		return Update(previous, sprites, maxSide)
 	}
-	earlier := map[bool][]Sheet{}
+	sides := slices.Sorted(maps.Keys(members))
+	earlier := map[Side][]Sheet{}
 	for _, sheet := range distinctSheets(previous) {
-		covered := map[bool]int{}
+		covered := map[Side]int{}
 		for _, s := range sheet.Sprites {
 			if named[s.Name] {
 				covered[apart[s.Name]] += s.W * s.H
@@ -29,11 +34,11 @@ func UpdateApart(previous []Sheet, sprites []Sprite, apart map[string]bool, maxS
 				covered[side] += s.W * s.H
 			}
 		}
-		side := covered[true] > covered[false]
+		side := slices.MaxFunc(sides, func(a, b Side) int { return covered[a] - covered[b] })
 		earlier[side] = append(earlier[side], sheet)
 	}
 	var kept, added []Sheet
-	for _, side := range []bool{false, true} {
+	for _, side := range sides {
 		for _, sheet := range Update(earlier[side], members[side], maxSide) {
 			if hasNumber(earlier[side], sheet.Number) {
 				kept = append(kept, sheet)
@@ -63,8 +68,8 @@ func hasNumber(sheets []Sheet, number int) bool {
 	return slices.ContainsFunc(sheets, func(s Sheet) bool { return s.Number == number })
 }
 
-// Mixes reports whether some sheet holds both a sprite that is to be apart and one that is not.
-func Mixes(sheets []Sheet, apart map[string]bool) bool {
+// Mixes reports whether some sheet holds sprites of two sides.
+func Mixes(sheets []Sheet, apart map[string]Side) bool {
 	return slices.ContainsFunc(sheets, func(sheet Sheet) bool {
 		return slices.ContainsFunc(sheet.Sprites, func(s Placed) bool { return apart[s.Name] != apart[sheet.Sprites[0].Name] })
 	})
