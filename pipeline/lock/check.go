@@ -25,7 +25,7 @@ const maxSide = 1 << 15
 type pictureLine asset.Picture
 
 func (l *pathLine) check(path string) error {
-	if !format.SafePath(path) {
+	if !format.SafePath(path) || l.Group != "" && !format.SafePath(l.Group) {
 		return errOutside
 	}
 	if l.Version == "" && len(l.Assets) == 0 {
@@ -104,8 +104,10 @@ func (l *pictureLine) belongsAt(key string) bool {
 	switch l.Kind {
 	case asset.KindSheet:
 		sheet := format.SheetPath(l.Group, format.SheetNumber(key))
-		return strings.Count(l.Group, "/") <= 1 && (key == sheet || key == format.TwinPath(sheet))
-	case asset.KindImage, asset.KindBaked, asset.KindStill:
+		return key == sheet || key == format.TwinPath(sheet)
+	case asset.KindImage:
+		return l.Sprites == nil
+	case asset.KindBaked, asset.KindStill:
 		return l.Group == format.GroupOf(key) && l.Sprites == nil
 	}
 	return false

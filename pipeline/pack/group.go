@@ -27,6 +27,7 @@ type group struct {
 	// made starts as a copy of carried.
 	made     asset.Group
 	held     []string
+	replaced []string
 	problems problem.List
 	units    []*unit
 	// measured holds the sprites that the files give.
@@ -84,11 +85,13 @@ func (g *group) admit() (admitted []*source.File) {
 
 // takeName reports whether a file may replace the carried sources that have its name.
 func (g *group) takeName(path string, rivals ...string) bool {
-	held := slices.DeleteFunc(slices.Clone(rivals), func(rival string) bool { return rival == "" || g.MayDrop(rival) })
+	rivals = slices.DeleteFunc(slices.Clone(rivals), func(rival string) bool { return rival == "" })
+	held := slices.DeleteFunc(slices.Clone(rivals), g.MayDrop)
 	if len(held) == 0 {
 		for _, rival := range rivals {
 			delete(g.made.Sources, rival)
 		}
+		g.replaced = append(g.replaced, rivals...)
 		return true
 	}
 	g.held = append(g.held, held...)
