@@ -25,7 +25,7 @@ func Restore(ctx context.Context, c asset.Catalog, key string, fetch cache.Fetch
 	s, _ := c.Source(key)
 	a := s.First()
 	refuse := func(why string) ([]byte, error) { return nil, problem.Refusal(key, "Not fetched: "+why+".", AskForIt) }
-	picture, _ := c.Picture(key)
+	picture, _ := c.Picture(a.PictureKey(key))
 	switch tier := picture.Full(); {
 	case s.Derived:
 		return refuse("the target holds only pictures that were made from it")
@@ -33,7 +33,7 @@ func Restore(ctx context.Context, c asset.Catalog, key string, fetch cache.Fetch
 		return refuse("an earlier Spritekiln published it, and kept only a part of it")
 	case a.Unit != nil:
 		return unitFile(a.Unit)
-	case a.Baked != nil && (tier.Frame != a.Baked.Frame || tier.Cells != nil):
+	case a.Baked != nil && (tier.Frame != a.Baked.Frame || tier.Cells != nil), a.Normals && a.Sprite != nil && a.Sprite.Single == nil:
 		return refuse("the target holds only a smaller or trimmed copy of it")
 	}
 	data, format, err := Published(ctx, c, key, fetch)

@@ -1,0 +1,57 @@
+package pipeline_test
+
+import (
+	"fmt"
+	"image"
+	"testing"
+
+	"spritekiln/pipeline/internal/aseprite/asetest"
+	"spritekiln/pipeline/internal/teamtest"
+	"spritekiln/pipeline/project"
+)
+
+func framePath(number int) string {
+	return fmt.Sprintf("animations/elves/knight/walk/%04d.png", number)
+}
+
+func TestOneFrameIsChangedOrRemovedWithoutTheOthersAtHand(t *testing.T) {
+	s := teamtest.InFolder(t)
+	frames := poses(5)
+	ann, bob := s.Artist(nil), s.Artist(nil)
+	for i, frame := range frames[:4] {
+		ann.Save(framePath(i+1), frame)
+	}
+	wantWalk := func(a teamtest.Artist, want ...*image.NRGBA) {
+		t.Helper()
+		a.Publish(options{})
+		checkSheet(t, a.Project, s.Index("animations/elves").Units["elves/knight"].Animations["walk"].Sheets[0], want)
+	}
+	wantWalk(ann, frames[:4]...)
+	bob.PullLock(ann).Save(framePath(5), frames[4])
+	wantWalk(bob, frames...)
+	ann.Save(framePath(1), frames[2])
+	wantWalk(ann, frames[2], frames[1], frames[2], frames[3], frames[4])
+	ann.Delete(framePath(2))
+	ann.Remove(framePath(2))
+	wantWalk(ann, frames[2], frames[2], frames[3], frames[4])
+}
+
+func TestAFileOfManySpritesIsCarriedAndRemovedAsOne(t *testing.T) {
+	const knight = "units/elves/knight.aseprite"
+	s := teamtest.InFolder(t)
+	frames := poses(4)
+	ann, bob := s.Artist(nil), s.Artist(nil)
+	ann.Set(project.Set("sources.working_files", true))
+	ann.Write(knight, aseprite(frames[:3], asetest.Tag{Name: "walk", To: 2}))
+	teamtest.WantList(t, ann.Publish(options{}).Changes.Added, knight)
+	bob.PullLock(ann).Save("units/elves/druid.png", frames[3])
+	bob.Publish(options{})
+	if index := s.Index("units/elves"); len(index.Sprites) != 4 || index.Timing["units/elves/knight/walk"].FPS != 10 {
+		t.Fatalf("got %+v", index)
+	}
+	bob.Remove(knight)
+	teamtest.WantList(t, bob.Publish(options{}).Changes.Removed, knight)
+	if index := s.Index("units/elves"); len(index.Sprites) != 1 || len(index.Sequences) != 0 {
+		t.Errorf("got %+v", index)
+	}
+}
