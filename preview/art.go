@@ -5,6 +5,7 @@ import (
 
 	"spritekiln/pipeline/asset"
 	"spritekiln/pipeline/format"
+	"spritekiln/pipeline/project"
 )
 
 // Art is what a catalog has at one key: a source, a picture, or both. Its Kind is
@@ -72,6 +73,14 @@ func SpriteKey(g asset.Group, path, name string) string {
 		return name
 	}
 	return path
+}
+
+// NameOf returns the key of some art without a file's extension. A sprite's name may have a dot of its own.
+func NameOf(key string) string {
+	if project.IsImage(key) {
+		return format.Stem(key)
+	}
+	return key
 }
 
 // HasPixels reports whether the art is a picture, or is on one.

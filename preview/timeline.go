@@ -1,6 +1,9 @@
 package preview
 
-import "time"
+import (
+	"context"
+	"time"
+)
 
 // Once reports whether the take holds its last frame, and does not repeat.
 func (t Take) Once() bool { return t.Loop != nil && !*t.Loop }
@@ -11,6 +14,22 @@ func (t Take) Duration(frame int) time.Duration {
 		return time.Duration(max(1, t.Durations[frame])) * time.Millisecond
 	}
 	return max(time.Millisecond, time.Duration(float64(time.Second)/t.FPS))
+}
+
+// Await waits out a frame that began at some time. It returns the frame that then shows,
+// and when that began, which is zero once a take that plays once is over. Frames go by
+// the clock, so a slow machine drops some and keeps the speed.
+func (t Take) Await(ctx context.Context, frame int, began time.Time) (int, time.Time) {
+	select {
+	case <-ctx.Done():
+	case <-time.After(time.Until(began.Add(t.Duration(frame)))):
+	}
+	now := time.Now()
+	frame, left := t.After(frame, now.Sub(began))
+	if left == 0 {
+		return frame, time.Time{}
+	}
+	return frame, now.Add(left - t.Duration(frame))
 }
 
 // After returns the frame that shows some time after another began, and for how much

@@ -25,6 +25,11 @@ func (h *projectHost) Act(p problem.Problem) {
 		h.mend(p, "The link at "+p.Path+" is followed.", project.FollowLink(p.Path))
 	case problem.PublishType:
 		h.mend(p, "Every "+path.Ext(p.Path)+" file is published as it is.", project.PublishType(p.Path))
+	case problem.UseWorkingFiles:
+		h.mend(p, "Working files are published as they are saved.", project.UseWorkingFiles())
+	case problem.SetGrid:
+		h.ws.Dismiss(p)
+		h.library().AskGrid(p.Path)
 	case problem.Fetch:
 		h.Fetch(0, paths...)
 	case problem.Remove:

@@ -76,7 +76,7 @@ func (d *Drop) Loose() []string {
 func (d *Drop) Fits(folder string) bool {
 	return !slices.ContainsFunc(d.placed(folder), func(f incoming) bool {
 		parts := strings.Split(f.to, "/")
-		return f.loose && (folder == "" || inAnimations(folder) && (len(parts) < 4 || parts[2] == unknownUnit))
+		return f.loose && (folder == "" || project.InAnimations(folder+"/") && (len(parts) < 4 || parts[2] == unknownUnit))
 	})
 }
 

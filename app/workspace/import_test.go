@@ -60,7 +60,7 @@ func TestFoldersLandByTheirOwnLayout(t *testing.T) {
 
 func TestWhatIsNotArtIsNamedAndLitterIsNot(t *testing.T) {
 	s, from := open(t), t.TempDir()
-	for _, name := range []string{"a.psd", "b.txt", "c:d.png", ".DS_Store", "Thumbs.db", "ok.png"} {
+	for _, name := range []string{"a.xcf", "b.txt", "c:d.png", ".DS_Store", "Thumbs.db", "ok.png"} {
 		write(t, from, "orcs/"+name, picture(0))
 	}
 	r := s.drop("units", workspace.Skip, from+"/orcs", from+"/gone.png")
@@ -68,7 +68,7 @@ func TestWhatIsNotArtIsNamedAndLitterIsNot(t *testing.T) {
 	for _, p := range r.Skipped {
 		skipped = append(skipped, p.Path)
 	}
-	if want := []string{"orcs/a.psd", "orcs/b.txt", "orcs/c:d.png", "gone.png"}; !slices.Equal(skipped, want) {
+	if want := []string{"orcs/a.xcf", "orcs/b.txt", "orcs/c:d.png", "gone.png"}; !slices.Equal(skipped, want) {
 		t.Errorf("skipped %v, want %v", skipped, want)
 	}
 	s.wantArt(map[string]int{"units/orcs/ok.png": 0})

@@ -55,7 +55,7 @@ const unknownUnit = "?"
 // inUnit is under. On a faction's animations it also finds the file's unit by its name.
 func (d *Drop) inUnit(folder string, f incoming) string {
 	to := under(folder, f.to)
-	if !inAnimations(folder) || strings.Count(folder, "/") != 1 {
+	if !project.InAnimations(folder+"/") || strings.Count(folder, "/") != 1 {
 		return to
 	}
 	rest := strings.TrimPrefix(to, folder+"/")
@@ -81,11 +81,6 @@ func (d *Drop) inUnit(folder string, f incoming) string {
 		return to
 	}
 	return path.Join(folder, cmp.Or(unit, unknownUnit), rest)
-}
-
-func inAnimations(p string) bool {
-	category, _, _ := strings.Cut(format.Fold(p), "/")
-	return category == project.Animations
 }
 
 var wordPattern = regexp.MustCompile(`[^_\- ]+`)

@@ -119,6 +119,9 @@ func (w *Workspace) Sheet(file string) (*Sheet, error) {
 	s.FPS = rules.FPS
 	if a := items[0].Source.First(); a.Baked != nil && a.Frame == 0 {
 		rules.Grid = cmp.Or(rules.Grid, a.Baked.Grid)
+		for _, described := range state.Library.At(path.Join(asset.UnitFolder(file), project.UnitFile)) {
+			s.FPS = state.Project.Settings.BakedTiming(file, a, described.Source.First().Unit).FPS
+		}
 	}
 	if rules.Grid.Frames > 0 && rules.Grid.Divides(s.Size) {
 		s.Grid = rules.Grid
@@ -144,7 +147,7 @@ func (plan *Import) findSheets(t *tree, state State) {
 	for _, c := range plan.copies {
 		f := state.Project.Settings.Classify(nfc(c.to), "")
 		unit := cmp.Or(units[path.Dir(c.to)], t.disk(path.Join(path.Dir(c.to), project.UnitFile)))
-		if !inAnimations(f.Path) || f.Kind != asset.KindBaked && f.Kind != asset.KindImage || f.IsFrame() && inRun(f.Path) || listed(unit, f.Path) {
+		if !project.InAnimations(f.Path) || f.Kind != asset.KindBaked && f.Kind != asset.KindImage || f.IsFrame() && inRun(f.Path) || listed(unit, f.Path) {
 			continue
 		}
 		// The build reports a picture that cannot be read.
@@ -238,7 +241,7 @@ func likelySheets(settings project.Settings, landed []*planned) (sheets []*Sheet
 	}
 	for _, c := range landed {
 		f := settings.Classify(c.to, "")
-		if c.sheet != nil || c.cut != nil || inAnimations(c.to) || f.Kind == asset.KindMedia || f.Data || f.Grid.Frames > 0 {
+		if c.sheet != nil || c.cut != nil || project.InAnimations(c.to) || f.Kind == asset.KindMedia || f.Data || f.Grid.Frames > 0 {
 			continue
 		}
 		// The build reports a picture that cannot be read.

@@ -2,6 +2,7 @@ package workspace
 
 import (
 	"context"
+	"image"
 
 	"spritekiln/pipeline"
 	"spritekiln/pipeline/asset"
@@ -37,7 +38,7 @@ func (w *Workspace) VersionIn(t *target.Target, r target.Release, path string) V
 	v := Version{ID: r.Versions()[path], Kind: art.Kind}
 	if v.ID != "" && art.HasPixels() {
 		subject := preview.PublishedSubject(r.Catalog, path, func(path string, f digest.File) ([]byte, error) { return t.Download(w.ctx, path, f) })
-		subject.Columns, subject.Rows = 0, 0
+		subject.Crop = image.Rectangle{}
 		v.Picture = &subject
 	}
 	return v

@@ -17,7 +17,7 @@ func (s Settings) Classify(key, disk string) File {
 func (s Settings) classify(key, disk string, t Treatment) File {
 	f := File{Path: key, Disk: disk, Group: format.GroupOf(key), Treatment: t}
 	category, _, nested := strings.Cut(key, "/")
-	inUnit := inAnimations(key) && strings.Count(key, "/") == 3
+	inUnit := InAnimations(key) && strings.Count(key, "/") == 3
 	switch {
 	case inUnit && strings.EqualFold(path.Base(key), UnitFile):
 		f.Kind = asset.KindUnit
@@ -25,7 +25,7 @@ func (s Settings) classify(key, disk string, t Treatment) File {
 		f.Kind = asset.KindMedia
 	case inUnit && strings.EqualFold(format.Stem(path.Base(key)), "still"):
 		f.Kind = asset.KindStill
-	case inAnimations(key) && f.isBaked():
+	case InAnimations(key) && f.isBaked():
 		f.Kind = asset.KindBaked
 	case nested && s.Packed(category):
 		f.Kind = asset.KindSprite
@@ -35,7 +35,8 @@ func (s Settings) classify(key, disk string, t Treatment) File {
 	return f
 }
 
-func inAnimations(key string) bool {
+// InAnimations reports whether a project path is below the folder of baked animations.
+func InAnimations(key string) bool {
 	category, _, nested := strings.Cut(key, "/")
 	return nested && strings.EqualFold(category, Animations)
 }

@@ -99,7 +99,7 @@ func (p Placer) Of(file string) Place {
 	at := inFolder(folders, min(len(folders), 2))
 	at.Shallow = len(folders) < 2
 	at.Packed = len(folders) > 0 && p.settings.Packed(folders[0])
-	if len(p.rules) == 0 || inAnimations(file) {
+	if len(p.rules) == 0 || InAnimations(file) {
 		return at
 	}
 	var (

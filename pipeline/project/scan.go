@@ -228,7 +228,7 @@ func (s *scanner) file(e entry, exported func() map[string]bool) {
 	case s.project.Settings.namesSheet(key):
 		s.report(e, problem.Warning, "Skipped: it has the name of a packed sheet.", "Rename it, or move it out of atlases.")
 		return
-	case inAnimations(key) && f.Kind == asset.KindImage:
+	case InAnimations(key) && f.Kind == asset.KindImage:
 		s.report(e, problem.Warning, "It is not in a unit's folder, so it is published as a plain image.",
 			"Move it to animations/<faction>/<unit>/.")
 	}

@@ -15,7 +15,6 @@ import (
 	"spritekiln/budget/size"
 	"spritekiln/pipeline"
 	"spritekiln/pipeline/asset"
-	"spritekiln/pipeline/format"
 	"spritekiln/preview"
 	"spritekiln/ui/internal/kit"
 	"spritekiln/ui/internal/look"
@@ -127,7 +126,7 @@ func (v *View) open(key string) {
 	art := preview.ArtAt(r.Catalog, key)
 	line := key + " · " + viewer.Dimensions(art.Size().W, art.Size().H) + " · click an encode to flip to the original"
 	if art.Kind == asset.KindSprite {
-		line = format.Stem(key) + " · score and errors are this sprite's, sizes are its sheet's"
+		line = preview.NameOf(key) + " · score and errors are this sprite's, sizes are its sheet's"
 	}
 	v.page.Line.SetText(line)
 	v.grid.show(r, key)
@@ -136,7 +135,11 @@ func (v *View) open(key string) {
 
 // offer points the buttons that change settings at the picture at key.
 func (v *View) offer(r *pipeline.Result, key string) {
-	why := r.Winners.Exactness(key)
+	art := preview.ArtAt(r.Catalog, key)
+	why := r.Winners.Exactness(art.Key)
+	if art.Kind == asset.KindSprite {
+		why = r.Winners.Exactness(art.Path)
+	}
 	show := func(scopes []preview.Scope, _ error) {
 		v.exactness.show(why, scopes)
 		v.grid.tuner.aim(key, scopes)
@@ -202,12 +205,12 @@ func listsOf(r *pipeline.Result) lists {
 		}
 		*byKind[p.Kind] = append(*byKind[p.Kind], item)
 	}
-	for path, a := range r.Catalog.Assets() {
-		if a.Sprite != nil {
-			sprites = append(sprites, itemOf(path, a.Kind))
+	for _, sheet := range preview.Sheets(r.Catalog) {
+		for _, sprite := range sheet.Sprites {
+			sprites = append(sprites, itemOf(sprite.Key, asset.KindSprite))
 		}
 	}
-	slices.SortFunc(sprites, func(a, b viewer.Item) int { return strings.Compare(a.Key, b.Key) })
+	slices.SortStableFunc(sprites, func(a, b viewer.Item) int { return strings.Compare(a.Caption, b.Caption) })
 	l.searchable = slices.Concat(loose, sheets, units, sprites)
 	l.pictures = l.searchable[:len(l.searchable)-len(sprites)]
 	for _, d := range preview.Rank(r.Winners.Damage()) {
@@ -219,10 +222,11 @@ func listsOf(r *pipeline.Result) lists {
 }
 
 func itemOf(key string, kind asset.Kind) viewer.Item {
-	name, folder := path.Base(format.Stem(key)), path.Dir(key)
+	name, folder := path.Base(preview.NameOf(key)), path.Dir(key)
 	if kind == asset.KindBaked || kind == asset.KindStill {
-		name = path.Base(folder) + " · " + name
-		folder = path.Dir(folder)
+		unit := asset.UnitFolder(key)
+		name = path.Base(unit) + " · " + name
+		folder = path.Dir(unit)
 	}
 	return viewer.Item{Key: key, Picture: key, Title: name, Caption: strings.ReplaceAll(folder, "/", " / "), Tone: look.Muted}
 }

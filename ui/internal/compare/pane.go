@@ -179,8 +179,8 @@ func (p *pane) describeOriginal(e preview.Encodes, picture asset.Picture) {
 	}
 	whose := "your file"
 	switch {
-	case len(e.Sprites) > 1:
-		whose = "your " + size.Plural(len(e.Sprites), "file")
+	case e.Files() > 1:
+		whose = "your " + size.Plural(e.Files(), "file")
 	case picture.Kind == asset.KindStill:
 		whose = ""
 	}

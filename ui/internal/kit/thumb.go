@@ -46,7 +46,7 @@ func NewThumb(source ThumbSource, side float32) *Thumb {
 // Load shows a subject, unless it is showing already. One that cannot be read
 // shows as a broken image.
 func (t *Thumb) Load(s preview.Subject) {
-	key := fmt.Sprint(s.Disk, "|", s.Version, "|", s.Columns, s.Rows)
+	key := fmt.Sprint(s.Disk, "|", s.Version, "|", s.Columns, s.Rows, s.Crop)
 	if key == t.key {
 		return
 	}

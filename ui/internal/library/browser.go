@@ -136,7 +136,7 @@ func (c *cell) set(i int) {
 	c.index = i
 	// Every unit has a walk.png, so a unit's files are named with it.
 	name := path.Base(item.Path)
-	if parts := strings.Split(item.Path, "/"); len(parts) == 4 && item.Source.First().Kind != asset.KindSprite {
+	if parts := strings.Split(item.Path, "/"); len(parts) >= 4 && item.Source.First().Kind != asset.KindSprite {
 		name = path.Join(parts[2:]...)
 	}
 	c.name.SetText(strings.TrimSuffix(name, ".png"))

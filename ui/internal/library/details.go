@@ -15,11 +15,13 @@ import (
 	"spritekiln/budget/size"
 	"spritekiln/pipeline/asset"
 	"spritekiln/pipeline/problem"
+	"spritekiln/pipeline/project"
 	"spritekiln/preview"
 	"spritekiln/ui/internal/kit"
 	"spritekiln/ui/internal/look"
 	"spritekiln/ui/internal/reveal"
 	"spritekiln/ui/internal/view"
+	"spritekiln/ui/internal/viewer"
 )
 
 // details is the pane that tells of the selected files, and acts on them.
@@ -27,8 +29,10 @@ type details struct {
 	view  *View
 	items []workspace.Item
 	thumb *kit.Thumb
+	// playable is what the Sheets view knows the file's animation by, or is empty.
+	playable string
 	// The buttons are made once, since drawing their icons is slow.
-	sheet, play, compare, live, fetch, disk, remove *widget.Button
+	sheet, play, frames, compare, live, fetch, disk, remove *widget.Button
 
 	facts, links, actions, column *fyne.Container
 	scroll                        *container.Scroll
@@ -41,13 +45,14 @@ func newDetails(v *View) *details {
 		return kit.Button(label, icon, func() { v.host.Show(name, d.items[0].Path) })
 	}
 	d.sheet = link("Its sheet", look.SheetsIcon, view.Sheets)
-	d.play = link("Play", theme.MediaPlayIcon(), view.Sheets)
+	d.play = kit.Button("Play", theme.MediaPlayIcon(), func() { v.host.Show(view.Sheets, d.playable) })
+	d.frames = kit.Button("Frames…", theme.GridIcon(), func() { v.AskGrid(d.items[0].Path) })
 	d.compare = link("Compare", look.CompareIcon, view.Compare)
 	d.live = link("Is it live?", look.CloudIcon, view.Publish)
 	d.fetch = kit.Button("Versions…", theme.HistoryIcon(), func() { v.askVersion(d.items) })
 	d.disk = kit.Button(reveal.Label(), theme.FolderOpenIcon(), d.showOnDisk)
 	d.remove = kit.Button("Remove", theme.DeleteIcon(), func() { v.remove(d.items) })
-	d.links = container.NewGridWithColumns(2, d.sheet, d.play, d.compare, d.live, d.fetch)
+	d.links = container.NewGridWithColumns(2, d.sheet, d.play, d.frames, d.compare, d.live, d.fetch)
 	d.actions = kit.Column(6, d.links, d.disk, d.remove)
 	d.scroll = container.NewVScroll(d.facts)
 	picture := kit.NewPanel(look.Well, 7, kit.Pad(look.Gap, container.NewCenter(d.thumb)))
@@ -77,7 +82,9 @@ func (d *details) set(items []workspace.Item) {
 		kit.Fill(d.facts, kit.Strong(size.Plural(len(items), "file")+" selected"))
 	}
 	kit.ShowIf(art.Kind == asset.KindSprite, d.sheet)
-	kit.ShowIf(art.Kind == asset.KindBaked, d.play)
+	d.playable = playable(art)
+	kit.ShowIf(d.playable != "", d.play)
+	kit.ShowIf(only.Disk != "" && project.IsImage(only.Path) && takesGrid(art), d.frames)
 	kit.ShowIf(art.HasPixels(), d.compare)
 	kit.ShowIf(art.Kind != "", d.live)
 	kit.ShowIf(len(items) == 0 || only.Disk != "", d.disk)
@@ -87,6 +94,21 @@ func (d *details) set(items []workspace.Item) {
 	kit.Arrange(d.actions)
 	kit.Arrange(d.links)
 	d.scroll.Refresh()
+}
+
+func playable(art preview.Art) string {
+	switch {
+	case art.Kind == asset.KindBaked:
+		return art.Path
+	case len(art.Assets) > 1:
+		return art.Asset.Animation()
+	}
+	return ""
+}
+
+// takesGrid reports whether a picture has no frames but those that a grid may give it.
+func takesGrid(art preview.Art) bool {
+	return art.Kind != asset.KindMedia && art.Kind != asset.KindStill && art.Asset.Millis == nil
 }
 
 func (d *details) showOnDisk() {
@@ -113,13 +135,22 @@ func (d *details) describe(item workspace.Item, art preview.Art, s workspace.Sta
 	case s.Outlook != nil && slices.Contains(s.Outlook.Behind, item.Path):
 		rows = append(rows, kit.NewParagraph("Another version is live. Fetch that before you edit this one.", look.Warn))
 	}
-	if art.HasPixels() {
+	first := art.Asset
+	tier := art.Picture.Full()
+	if first.Baked != nil && art.Derived {
+		fact("Frame", viewer.Dimensions(first.Baked.Frame.W, first.Baked.Frame.H)+" px")
+	} else if art.HasPixels() {
 		fact("Size", fmt.Sprintf("%d × %d px", art.Size().W, art.Size().H))
 	}
-	first := art.First()
-	tier := art.Picture.Full()
-	if first.Baked != nil {
-		fact("Frames", size.Count(first.Baked.Frames))
+	switch clips := preview.Clips(art.Source); {
+	case first.Frame > 0:
+		fact(first.Baked.Animation, fmt.Sprintf("frame %d of %d", first.Frame, first.Baked.Frames))
+	case len(clips) == 1:
+		fact("Frames", size.Count(clips[0].Frames))
+	default:
+		for _, clip := range clips {
+			fact(clip.Name, size.Plural(clip.Frames, "frame"))
+		}
 	}
 	switch {
 	case first.Media != nil:
@@ -127,6 +158,12 @@ func (d *details) describe(item workspace.Item, art preview.Art, s workspace.Sta
 	case !art.HasPixels():
 	case first.Sprite != nil:
 		fact("Sheet", path.Base(art.Key))
+	case len(art.Assets) > 1:
+		var memory size.DecodedBytes
+		for _, key := range art.PictureKeys(item.Path) {
+			memory += s.Result.Catalog[art.Group].Pictures[key].Full().Memory()
+		}
+		fact("Memory", memory.String())
 	default:
 		fact("Memory", tier.Memory().String())
 		if tier.Winner != nil {

@@ -40,7 +40,8 @@ func (v *View) plan(drop *workspace.Drop, folder string) {
 		if err != nil {
 			return nil, err
 		}
-		return func() { v.askClashes(plan.Clashes, func() { v.copy(plan, drop.Files()) }) }, nil
+		add := func() { v.copy(plan, drop.Files()) }
+		return func() { v.askClashes(plan.Clashes, func() { v.askGrids(plan.Sheets(), add) }) }, nil
 	})
 }
 
@@ -56,6 +57,7 @@ func (v *View) copy(plan *workspace.Import, files int) {
 		return func() {
 			v.host.Done(outcome(receipt), receipt.Step)
 			v.mark(receipt.Groups())
+			v.offerGrids(receipt.Likely)
 			if len(receipt.Skipped) > 0 {
 				ask.Tell(v.host.Window(), size.Plural(len(receipt.Skipped), "item")+" left out", receipt.Skipped)
 			}
@@ -85,6 +87,9 @@ func outcome(r workspace.Receipt) string {
 		text = fmt.Sprintf("Added %s to %s.", size.Plural(len(r.Copied), "file"), strings.Join(groups, ", "))
 	default:
 		text = fmt.Sprintf("Added %s to %s and %d other zones.", size.Plural(len(r.Copied), "file"), strings.Join(groups[:2], ", "), len(groups)-2)
+	}
+	if len(r.Copied) == 0 && len(r.Rules) > 0 {
+		text = "The settings were changed."
 	}
 	if r.Identical > 0 {
 		text += " Already there: " + size.Plural(r.Identical, "file") + "."

@@ -9,12 +9,14 @@ import (
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
+	"fyne.io/fyne/v2/theme"
 	"fyne.io/fyne/v2/widget"
 
 	"spritekiln/app/workspace"
 	"spritekiln/budget/size"
 	"spritekiln/pipeline/format"
 	"spritekiln/pipeline/project"
+	"spritekiln/preview"
 	"spritekiln/ui/internal/ask"
 	"spritekiln/ui/internal/kit"
 	"spritekiln/ui/internal/look"
@@ -103,7 +105,7 @@ func (q *where) update() {
 	case err != nil:
 		q.verdict.Set(err.Error(), look.Bad)
 	case !fits:
-		q.verdict.Set("Baked sheets need a faction and a unit.", look.Muted)
+		q.verdict.Set("An animation needs a faction and a unit.", look.Muted)
 	default:
 		q.verdict.Set("Copies to "+q.drop.Destination(q.folder()), look.Muted)
 	}
@@ -133,15 +135,19 @@ func (v *View) askClashes(clashes []*workspace.Clash, settled func()) {
 	}
 	body := kit.Column(look.Wide,
 		kit.NewParagraph(fmt.Sprintf("%s has a different file of that name. If you replace it, Undo brings it back.", path.Dir(clash.Path)), look.Muted),
-		kit.Row(look.Wide, kit.Grow(v.portrait("In the project", clash.Old)), kit.Grow(v.portrait("Dropped", clash.New))), all)
+		kit.Row(look.Wide, kit.Grow(v.portrait("In the project", clash.Path, clash.Old)), kit.Grow(v.portrait("Dropped", clash.Path, clash.New))), all)
 	ask.Dialog(v.host.Window(), path.Base(clash.Path)+" is already there", body, ask.Cancel(),
 		kit.Button("Skip", nil, choose(workspace.Skip)), kit.Button("Keep both", nil, choose(workspace.KeepBoth)),
 		kit.Primary("Replace", nil, choose(workspace.Replace)))
 }
 
-func (v *View) portrait(label, disk string) fyne.CanvasObject {
+func (v *View) portrait(label, name string, file preview.Subject) fyne.CanvasObject {
 	thumb := kit.NewThumb(v.host, 192)
-	showItem(thumb, workspace.Item{Path: disk, Disk: disk})
+	if project.IsImage(name) {
+		thumb.Load(file)
+	} else {
+		thumb.ShowIcon(theme.FileIcon())
+	}
 	return kit.Column(look.Tight, kit.NewPanel(look.Well, 7, kit.Pad(look.Gap, container.NewCenter(thumb))),
 		kit.Caption(label).Aligned(fyne.TextAlignCenter))
 }

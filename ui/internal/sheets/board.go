@@ -33,7 +33,7 @@ const boardHint = "Scroll to zoom, drag to pan"
 type board struct {
 	view  *View
 	sheet preview.Sheet
-	// sprite is the path of the chosen one, if any.
+	// sprite is the key of the chosen one, if any.
 	sprite string
 	// pixels are those of file, or nil while it loads.
 	file    digest.File
@@ -142,9 +142,9 @@ func (b *board) rest() {
 	b.viewer.Say("")
 }
 
-func (b *board) choose(path string) {
-	sprite, ok := b.sheet.Find(path)
-	b.sprite = sprite.Path
+func (b *board) choose(key string) {
+	sprite, ok := b.sheet.Find(key)
+	b.sprite = sprite.Key
 	if ok {
 		b.view.card.show(b.sheet, sprite)
 	} else {
@@ -165,7 +165,7 @@ func (b *board) paint() {
 	}
 	var boxes, marked []preview.Box
 	for _, s := range b.sheet.Sprites {
-		if _, faulty := b.view.check.faults[s.Path]; faulty {
+		if _, faulty := b.view.check.faults[s.Key]; faulty {
 			marked = append(marked, preview.Box{Rect: s.From, Colour: faultInk, Width: 2})
 		} else if b.crops.Checked {
 			boxes = append(boxes, preview.Box{Rect: s.From, Colour: cropInk, Width: 1})
@@ -181,7 +181,7 @@ func (b *board) paint() {
 func (b *board) tapped(pixel image.Point) {
 	found, chosen := b.sheet.At(pixel), ""
 	if len(found) > 0 {
-		chosen = found[(slices.IndexFunc(found, func(s preview.Sprite) bool { return s.Path == b.sprite })+1)%len(found)].Path
+		chosen = found[(slices.IndexFunc(found, func(s preview.Sprite) bool { return s.Key == b.sprite })+1)%len(found)].Key
 	}
 	b.choose(chosen)
 	if b.view.thumbList.Has(chosen) {
@@ -195,7 +195,7 @@ func (b *board) hovered(pixel image.Point) {
 		text = fmt.Sprintf("%d, %d", pixel.X, pixel.Y)
 	}
 	if found := b.sheet.At(pixel); len(found) > 0 {
-		text = path.Base(found[0].Path) + " · " + text
+		text = path.Base(found[0].Key) + " · " + text
 		ring = found[0].From
 	}
 	b.status.SetText(text)

@@ -12,7 +12,6 @@ import (
 	"fyne.io/fyne/v2/widget"
 
 	"spritekiln/budget/size"
-	"spritekiln/pipeline/format"
 	"spritekiln/pipeline/problem"
 	"spritekiln/preview"
 	"spritekiln/ui/internal/kit"
@@ -44,7 +43,7 @@ func newCard(v *View) *card {
 	}
 	c.published = c.camera.NewViewer()
 	c.source = c.camera.NewViewer()
-	c.play = kit.Quiet("Play", theme.MediaPlayIcon(), func() { v.play(c.sprite.Path) })
+	c.play = kit.Quiet("Play", theme.MediaPlayIcon(), func() { v.play(c.sprite.Key) })
 	file := kit.Quiet("", theme.FolderOpenIcon(), func() { v.host.Show(view.Library, c.sprite.Path) })
 	well := func(label string, s *viewer.Viewer) fyne.CanvasObject {
 		return kit.Grow(kit.Column(2, kit.Caption(label), kit.Sized(0, 148, s)))
@@ -62,18 +61,18 @@ func newCard(v *View) *card {
 }
 
 func (c *card) show(sheet preview.Sheet, sprite preview.Sprite) {
-	if sprite.Path != c.sprite.Path {
+	if sprite.Key != c.sprite.Key {
 		c.camera.ZoomToFit()
 	}
 	c.sprite = sprite
-	name, _ := nameAndPlace(format.Stem(sprite.Path))
+	name, _ := nameAndPlace(sprite.Name)
 	c.name.SetText(name)
 	c.rect.SetText(fmt.Sprintf("%s at %d, %d", viewer.Dimensions(sprite.From.Dx(), sprite.From.Dy()), sprite.From.Min.X, sprite.From.Min.Y))
 	c.trim.SetText(trimText(sprite.Cut))
 	twins := len(sheet.At(sprite.From.Min)) - 1
 	c.twins.SetText("Shares its crop with " + size.Plural(twins, "identical sprite"))
 	kit.ShowIf(twins > 0, c.twins)
-	kit.ShowIf(c.view.catalog.animated[sprite.Path] != "", c.play)
+	kit.ShowIf(c.view.catalog.animated[sprite.Key] != "", c.play)
 	c.reveal(true)
 
 	result, pictures := c.view.catalog.result, c.view.pictures
@@ -82,7 +81,7 @@ func (c *card) show(sheet preview.Sheet, sprite preview.Sprite) {
 	}, func(crop preview.Crop, err error) {
 		c.fill(c.published, crop.Published)
 		c.fill(c.source, crop.Source)
-		if fault, faulty := c.view.check.faults[sprite.Path]; faulty {
+		if fault, faulty := c.view.check.faults[sprite.Key]; faulty {
 			c.verdict.Set(strings.TrimSpace(fault.Text+" "+fault.Fix), look.Bad)
 		} else if err != nil && crop.Published != nil {
 			c.verdict.Set("Its source cannot be read. "+problem.From(err)[0].Text, look.Bad)
@@ -96,7 +95,7 @@ func (c *card) show(sheet preview.Sheet, sprite preview.Sprite) {
 }
 
 func (c *card) fill(s *viewer.Viewer, picture *image.NRGBA) {
-	if picture == nil {
+	if picture == nil || picture.Rect.Empty() {
 		s.Say("Not here")
 		return
 	}

@@ -1,8 +1,10 @@
 package sheets
 
 import (
+	"cmp"
 	"fmt"
 	"path"
+	"slices"
 
 	"spritekiln/budget/size"
 	"spritekiln/pipeline"
@@ -22,7 +24,7 @@ type catalog struct {
 	// packing changes whenever any sheet's pixels or winner do.
 	packing    digest.Recipe
 	animations map[string]preview.Animation
-	// animated gives the animation of each baked sheet and numbered sprite.
+	// animated gives the animation of each baked sheet and numbered sprite, and the first of each file.
 	animated map[string]string
 
 	sheetItems, spriteItems, animationItems []viewer.Item
@@ -41,10 +43,10 @@ func catalogOf(r *pipeline.Result) *catalog {
 			Caption: viewer.Dimensions(s.Size.W, s.Size.H) + " · " + size.Plural(len(s.Sprites), "sprite"),
 		})
 		for _, sprite := range s.Sprites {
-			c.spriteItems = append(c.spriteItems, spriteItem(sprite.Path))
+			c.spriteItems = append(c.spriteItems, spriteItem(sprite.Key))
 		}
 	}
-	for _, a := range preview.Animations(r.Catalog, r.Project.Settings.Export.FPS) {
+	for _, a := range preview.Animations(r.Catalog, r.Project.Settings) {
 		c.add(a)
 	}
 	c.packing = digest.RecipeOf(files)
@@ -61,8 +63,8 @@ func (c *catalog) add(a preview.Animation) {
 		key = a.Takes[0].Path
 	}
 	c.animations[key] = a
-	for _, file := range a.Files {
-		c.animated[file] = key
+	for _, part := range slices.Concat(a.Keys, a.Files) {
+		c.animated[part] = cmp.Or(c.animated[part], key)
 	}
 	first := a.Takes[0]
 	_, place := nameAndPlace(a.Name)
@@ -74,9 +76,9 @@ func (c *catalog) add(a preview.Animation) {
 	})
 }
 
-func spriteItem(path string) viewer.Item {
-	name, place := nameAndPlace(format.Stem(path))
-	return viewer.Item{Key: path, Picture: path, Title: name, Caption: place}
+func spriteItem(key string) viewer.Item {
+	name, place := nameAndPlace(preview.NameOf(key))
+	return viewer.Item{Key: key, Picture: key, Title: name, Caption: place}
 }
 
 // sheetName is the sheet's published name, less its folder and hash.

@@ -12,6 +12,8 @@ import (
 	"fyne.io/fyne/v2/theme"
 	"fyne.io/fyne/v2/widget"
 
+	"spritekiln/budget/size"
+	"spritekiln/pipeline/project"
 	"spritekiln/preview"
 	"spritekiln/ui/internal/kit"
 	"spritekiln/ui/internal/look"
@@ -28,20 +30,22 @@ type player struct {
 	take      preview.Take
 	reel      preview.Reel
 	frame     int
-	paused    bool
+	// over means that a take that plays once has paused itself at its end.
+	paused, over bool
 
 	loading, ticking view.Task
 
-	camera          *viewer.SharedCamera
-	viewer          *viewer.Viewer
-	strip           *strip
-	toggle          *widget.Button
-	extents         *widget.Check
-	title, format   *kit.Text
-	size, box, rate *kit.Text
-	counter         *kit.Text
-	header, choices *fyne.Container
-	content         fyne.CanvasObject
+	camera           *viewer.SharedCamera
+	viewer           *viewer.Viewer
+	strip            *strip
+	toggle, variants *widget.Button
+	extents          *widget.Check
+	title, format    *kit.Text
+	size, box, rate  *kit.Text
+	counter          *kit.Text
+	header, choices  *fyne.Container
+	variantsRow      *fyne.Container
+	content          fyne.CanvasObject
 }
 
 func newPlayer(v *View) *player {
@@ -52,6 +56,8 @@ func newPlayer(v *View) *player {
 	}
 	p.viewer, p.strip = p.camera.NewViewer(), newStrip(p.scrub)
 	p.toggle = kit.Button("Pause", theme.MediaPauseIcon(), func() { p.pause(!p.paused) })
+	p.variants = kit.Quiet("These are variants, not an animation", nil, p.callVariants)
+	p.variantsRow = kit.Row(0, p.variants)
 	p.extents = widget.NewCheck("Extents", func(bool) { p.seek(p.frame) })
 	p.extents.Checked = true
 	p.header = kit.Row(look.Margin, kit.Grow(kit.Column(0, p.title, p.format)),
@@ -59,7 +65,7 @@ func newPlayer(v *View) *player {
 		kit.Button("Compare", look.CompareIcon, func() { v.host.Show(view.Compare, p.take.Path) }))
 	p.content = framed(p.header, p.viewer,
 		kit.Row(look.Gap, kit.Sized(84, 0, p.toggle), kit.Grow(p.strip), kit.Sized(64, 0, p.counter)),
-		p.choices,
+		p.choices, p.variantsRow,
 		kit.Row(look.Gap, v.backdrop.Control(), p.extents, kit.Spring(), p.camera.Controls()))
 	return p
 }
@@ -69,6 +75,7 @@ func (p *player) want(name, path string) {
 	if name != p.name {
 		p.rest()
 		p.name, p.frame, p.paused = name, 0, false
+		p.over = false
 		p.camera.ZoomToFit()
 	}
 	takes := p.view.catalog.animations[name].Takes
@@ -81,6 +88,7 @@ func (p *player) want(name, path string) {
 func (p *player) resume() {
 	c := p.view.catalog
 	kit.ShowIf(len(c.animations) > 0, p.header)
+	p.variantsRow.Hide()
 	if len(c.animations) == 0 {
 		p.rest()
 		return
@@ -101,7 +109,8 @@ func (p *player) show(want preview.Take) {
 	p.format.SetText(viewer.Winner(t.Sheet))
 	p.size.SetText(viewer.Dimensions(t.Frame.X, t.Frame.Y))
 	p.box.SetText(viewer.Dimensions(t.Extents.Dx(), t.Extents.Dy()))
-	p.rate.SetText(fmt.Sprintf("%g fps", p.animation.FPS))
+	p.rate.SetText(speed(t))
+	kit.ShowIf(p.animation.MayBeVariants(), p.variantsRow)
 	p.choices.Objects = slices.Concat(
 		p.choice("Direction", func(t preview.Take) string { return strings.ToUpper(t.Direction) }, func(t *preview.Take, from preview.Take) { t.Direction = from.Direction }),
 		p.choice("Angle", func(t preview.Take) string { return t.Angle }, func(t *preview.Take, from preview.Take) { t.Angle = from.Angle }),
@@ -121,8 +130,24 @@ func (p *player) show(want preview.Take) {
 		p.reel = reel
 		p.strip.set(reel.Thumbnails)
 		p.seek(p.frame)
-		p.pause(p.paused)
+		p.pause(p.paused && !p.over)
 	})
+}
+
+func speed(t preview.Take) string {
+	text := fmt.Sprintf("%.4g fps", t.FPS)
+	if t.Durations != nil {
+		text = fmt.Sprintf("about %.3g fps", t.FPS)
+	}
+	if t.Once() {
+		text += ", once"
+	}
+	return text
+}
+
+func (p *player) callVariants() {
+	done := fmt.Sprintf("The %s of %s are variants.", size.Plural(len(p.animation.Files), "picture"), animationName(p.animation))
+	p.view.host.Edit(done, project.SetRuleForEach(p.animation.Files, "sequence", false)...)
 }
 
 // maxSegments is how many options fit beside the other choices.
@@ -184,28 +209,36 @@ func (p *player) scrub(frame int) {
 
 func (p *player) pause(paused bool) {
 	p.paused = paused
+	p.over = false
 	p.ticking.Stop()
 	p.toggle.Text, p.toggle.Icon = "Play", theme.MediaPlayIcon()
 	if !paused {
 		p.toggle.Text, p.toggle.Icon = "Pause", theme.MediaPauseIcon()
-		p.tick(time.Now(), p.frame)
+		if p.take.Once() && p.frame == p.take.Count-1 {
+			p.seek(0)
+		}
+		p.tick(time.Now())
 	}
 	p.toggle.Refresh()
 }
 
-// tick waits for the next frame. Frames go by the clock, so a slow machine
-// drops some and keeps the speed.
-func (p *player) tick(start time.Time, first int) {
+// tick waits out the frame that began at some time.
+func (p *player) tick(began time.Time) {
 	if len(p.reel.Frames) < 2 {
 		return
 	}
-	period := time.Duration(float64(time.Second) / min(p.animation.FPS, 1000))
-	view.Run(p.view.host, &p.ticking, func(context.Context) (int, error) {
-		time.Sleep(period - time.Since(start)%period)
-		return first + int(time.Since(start)/period), nil
-	}, func(frame int, _ error) {
+	take, frame := p.take, p.frame
+	view.Run(p.view.host, &p.ticking, func(ctx context.Context) (time.Time, error) {
+		frame, began = take.Await(ctx, frame, began)
+		return began, nil
+	}, func(began time.Time, _ error) {
 		p.seek(frame)
-		p.tick(start, first)
+		if began.IsZero() {
+			p.pause(true)
+			p.over = true
+		} else {
+			p.tick(began)
+		}
 	})
 }
 

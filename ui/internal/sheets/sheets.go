@@ -3,6 +3,7 @@
 package sheets
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"path"
@@ -114,13 +115,14 @@ func (v *View) Update(r *pipeline.Result) {
 	})
 }
 
-// Reveal implements view.View. A baked sheet opens in the player.
+// Reveal implements view.View. A baked sheet, or an animation's name, opens in the player.
 func (v *View) Reveal(path string) {
 	if v.listing.Running() || v.catalog == nil {
 		v.wanted = path
 		return
 	}
-	if preview.ArtAt(v.catalog.result.Catalog, path).Kind == asset.KindBaked {
+	kind := preview.ArtAt(v.catalog.result.Catalog, path).Kind
+	if _, named := v.catalog.animations[path]; kind == asset.KindBaked || kind == "" && named {
 		v.play(path)
 		return
 	}
@@ -191,10 +193,11 @@ func (v *View) resume() {
 	v.list()
 }
 
-// play opens the animation that the file at path is part of.
+// play opens the animation of that name, or that the art at path is part of.
 func (v *View) play(path string) {
 	v.switchTo(animationsTab)
-	v.player.want(v.catalog.animated[path], path)
+	key := preview.ArtAt(v.catalog.result.Catalog, path).Key
+	v.player.want(cmp.Or(v.catalog.animated[key], v.catalog.animated[path], path), key)
 	v.resume()
 }
 
@@ -228,7 +231,7 @@ func (v *View) list() {
 	switch {
 	case v.playing():
 		l = viewer.Listing{Items: viewer.Search(c.animationItems, query)}
-		l.Empty = "No animations yet. Number some sprites, such as walk_1, walk_2 and walk_3, or drop a baked unit on an animations zone."
+		l.Empty = "No animations yet. Number some sprites, such as walk_1, walk_2 and walk_3, or drop an animated file, a sheet or a folder of frames on an animations zone."
 		noun = "animation"
 		selected = v.player.name
 	case query != "":

@@ -12,20 +12,22 @@ import (
 
 // actionLabels words each action. One that asks before it acts ends in an ellipsis.
 var actionLabels = map[problem.Action]string{
-	problem.ChooseSide:    "Choose and publish…",
-	problem.Overwrite:     "Publish mine…",
-	problem.AllowRemovals: "Review and publish…",
-	problem.Fetch:         "Fetch",
-	problem.Remove:        "Take out of the release…",
-	problem.Reencode:      "Compress again…",
-	problem.RollBack:      "Choose a release",
-	problem.ShowHistory:   "Show releases",
-	problem.Verify:        "Check what is live",
-	problem.Repair:        "Repair headers",
-	problem.SetKeys:       "Enter keys…",
-	problem.FollowLink:    "Follow this link",
-	problem.PublishType:   "Publish this type",
-	problem.SingleWriter:  "Only this computer publishes…",
+	problem.ChooseSide:      "Choose and publish…",
+	problem.Overwrite:       "Publish mine…",
+	problem.AllowRemovals:   "Review and publish…",
+	problem.Fetch:           "Fetch",
+	problem.Remove:          "Take out of the release…",
+	problem.Reencode:        "Compress again…",
+	problem.RollBack:        "Choose a release",
+	problem.ShowHistory:     "Show releases",
+	problem.Verify:          "Check what is live",
+	problem.Repair:          "Repair headers",
+	problem.SetKeys:         "Enter keys…",
+	problem.FollowLink:      "Follow this link",
+	problem.PublishType:     "Publish this type",
+	problem.UseWorkingFiles: "Publish working files",
+	problem.SetGrid:         "Set its frames…",
+	problem.SingleWriter:    "Only this computer publishes…",
 }
 
 // actionFixes replaces the fixes that spell out a setting, which the button writes.
