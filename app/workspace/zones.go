@@ -63,7 +63,6 @@ func (zs zones) add(item Item) {
 func newLibrary(settings project.Settings, sources project.Sources, catalog asset.Catalog) *Library {
 	zs := zones{settings.Placer(), map[string]*Zone{}, map[string]bool{}}
 	l := &Library{Files: len(sources.Files), settings: settings, placer: zs.placer, sizes: project.Sizes{}}
-	loose := project.Sizes{}
 	for _, f := range sources.Files {
 		zs.add(Item{f.Path, f.Disk, catalog[f.Group].Sources[f.Path]})
 	}
@@ -73,11 +72,11 @@ func newLibrary(settings project.Settings, sources project.Sources, catalog asse
 			if !here {
 				zs.add(Item{Path: p, Source: source})
 			}
-			if sprite := source.First().Sprite; sprite != nil {
+			// A file of several frames is packed wherever it is, so there is nothing to choose.
+			if sprite := source.First().Sprite; sprite != nil && len(source.Assets) == 1 {
 				l.sizes[p] = sprite.Size
 			} else if picture := group.Pictures[p]; picture.Kind == asset.KindImage {
 				l.sizes[p] = picture.Full().Size
-				loose[p] = picture.Full().Size
 			}
 		}
 	}
@@ -95,7 +94,7 @@ func newLibrary(settings project.Settings, sources project.Sources, catalog asse
 		slices.SortFunc(z.Items, func(a, b Item) int { return numerically(a.Path, b.Path) })
 	}
 	l.Categories = zs.byCategory(settings, sources.Folders)
-	l.Proposal = settings.Propose(loose)
+	l.Proposal = settings.Propose(l.sizes)
 	return l
 }
 

@@ -35,17 +35,24 @@ type Proposal struct {
 	Packed, Large int
 }
 
-// Propose says which of some loose pictures to pack. It passes over those that the
-// conventions or a rule leave loose on purpose.
-func (s Settings) Propose(loose Sizes) Proposal {
-	placer := s.Placer()
-	open := maps.Clone(loose)
-	maps.DeleteFunc(open, func(file string, _ format.Size) bool {
+// Propose says which of a project's pictures to pack. It passes over those that the
+// conventions or a rule have placed.
+func (s Settings) Propose(pictures Sizes) Proposal {
+	p := proposer{settings: s, decided: map[string]bool{}}
+	rules := s.Placer().rules
+	open := Sizes{}
+	for file, size := range pictures {
 		top, _, nested := strings.Cut(format.Lower(file), "/")
-		decides := func(r parsedRule) bool { return r.covers(format.Fold(file)) }
-		return nested && (s.Packed(top) || top == Artwork || top == Blend || top == Animations) || slices.ContainsFunc(placer.rules, decides)
-	})
-	p := proposer{settings: s, placer: placer}
+		folded := format.Fold(file)
+		decides := func(r parsedRule) bool { return strings.Contains(folded, r.required) && r.covers(folded) }
+		switch {
+		case nested && (s.Packed(top) || top == Artwork || top == Blend || top == Animations):
+		case slices.ContainsFunc(rules, decides):
+			p.decide(file)
+		case size != format.Size{}:
+			open[file] = size
+		}
+	}
 	p.mapFactions(open)
 	p.folder("", open)
 	p.Changes = append(p.Changes, leaveLoose(p.large)...)
@@ -57,8 +64,9 @@ func (s Settings) Propose(loose Sizes) Proposal {
 type proposer struct {
 	Proposal
 	settings Settings
-	placer   Placer
 	large    []string
+	// decided holds the folders above every file that a rule places.
+	decided map[string]bool
 }
 
 // take proposes a rule for some pictures.
@@ -93,7 +101,7 @@ func (p *proposer) folder(folder string, pictures Sizes) {
 	apart := !strings.Contains(folder, "/") || slices.Contains(wrapperNames, format.Lower(path.Base(folder))) ||
 		area > mostSheets*side*side || slices.ContainsFunc(slices.Collect(maps.Values(below)), mostlyLarge)
 	// A rule for the whole folder would undo an earlier one for something in it.
-	whole := folder != "" && (!apart || len(below) == 0) && !p.holdsRule(folder)
+	whole := folder != "" && (!apart || len(below) == 0) && !p.decided[folder]
 	switch {
 	case whole && p.worthPacking(pictures):
 		p.take(folder, pictures, packRule(folderRule(folder), true))
@@ -106,10 +114,11 @@ func (p *proposer) folder(folder string, pictures Sizes) {
 	}
 }
 
-// holdsRule reports whether a rule, old or proposed, places something inside a folder.
-func (p *proposer) holdsRule(folder string) bool {
-	inside := func(rulePath string) bool { return strings.HasPrefix(format.Fold(rulePath), format.Fold(folder)+"/") }
-	return slices.ContainsFunc(p.placer.rules, func(r parsedRule) bool { return inside(r.Path) }) || slices.ContainsFunc(p.Folders, inside)
+// decide notes that a rule, old or proposed, places a file.
+func (p *proposer) decide(file string) {
+	for folder := path.Dir(file); !p.decided[folder]; folder = path.Dir(folder) {
+		p.decided[folder] = true
+	}
 }
 
 func addTo(sets map[string]Sizes, key, file string, size format.Size) {
@@ -146,7 +155,10 @@ func (p *proposer) mapFactions(open Sizes) {
 			}
 			folder := path.Join(pattern, category)
 			p.take(folder, pictures, Change{List: ruleList, Entry: escapeGlob.Replace(folder), Key: "category", Value: category})
-			maps.DeleteFunc(open, func(file string, _ format.Size) bool { return pictures[file] != format.Size{} })
+			for file := range pictures {
+				delete(open, file)
+				p.decide(file)
+			}
 		}
 	}
 	slices.Sort(p.Factions)

@@ -73,9 +73,7 @@ func (c *card) set(z *workspace.Zone, faults problem.List, fresh bool) {
 	if len(faults) > 0 {
 		c.badge.Set(size.Count(len(faults))+" !", kit.SeverityTone(faults[0].Severity))
 	}
-	// SetChecked would take this for the artist's choice.
-	c.pack.Checked = z.Packed
-	kit.ShowIf(z.CanPack(), c.pack)
+	c.showPacking()
 	c.header.Refresh()
 	c.footer.Refresh()
 	shown := slices.DeleteFunc(slices.Clone(z.Items), func(item workspace.Item) bool { return path.Base(item.Path) == project.UnitFile })
@@ -87,6 +85,13 @@ func (c *card) set(z *workspace.Zone, faults problem.List, fresh bool) {
 			thumb.ShowIcon(nil)
 		}
 	}
+}
+
+func (c *card) showPacking() {
+	// SetChecked would take this for the artist's choice.
+	c.pack.Checked = c.zone.Packed
+	c.pack.Hidden = !c.zone.CanPack()
+	c.pack.Refresh()
 }
 
 func showItem(thumb *kit.Thumb, item workspace.Item) {

@@ -2,6 +2,7 @@ package library
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 	"strings"
 
@@ -28,6 +29,8 @@ type proposal struct {
 	view          *View
 	title, detail *kit.Paragraph
 	content       fyne.CanvasObject
+	// accepted is the library whose proposal was taken. It lasts until the art has been packed.
+	accepted *workspace.Library
 }
 
 func newProposal(v *View) *proposal {
@@ -44,7 +47,7 @@ func (p *proposal) declinedKey() string { return "leave loose " + p.view.host.Wo
 
 func (p *proposal) show(wanted bool) {
 	offer := p.view.library.Proposal
-	wanted = wanted && len(offer.Changes) > 0 && !fyne.CurrentApp().Preferences().Bool(p.declinedKey())
+	wanted = wanted && len(offer.Changes) > 0 && p.accepted != p.view.library && !fyne.CurrentApp().Preferences().Bool(p.declinedKey())
 	kit.ShowIf(wanted, p.content)
 	if wanted {
 		p.title.SetText("Pack " + size.Plural(offer.Packed, "small picture") + " into sheets?")
@@ -54,7 +57,9 @@ func (p *proposal) show(wanted bool) {
 
 func (p *proposal) accept() {
 	offer := p.view.library.Proposal
-	p.view.host.Edit("Packing "+size.Plural(offer.Packed, "picture")+".", offer.Changes...)
+	p.accepted = p.view.library
+	p.view.show()
+	p.view.edit("Packed "+size.Plural(offer.Packed, "picture")+".", func() []project.Change { return offer.Changes })
 }
 
 func (p *proposal) decline() {
@@ -88,5 +93,25 @@ func (v *View) setPacking(z *workspace.Zone, packed bool) {
 	if packed {
 		done = z.Group + " is now packed into sheets."
 	}
-	v.host.Edit(done, v.library.SetPacking(z, packed)...)
+	library := v.library
+	v.edit(done, func() []project.Change { return library.SetPacking(z, packed) })
+}
+
+// edit changes the settings. The controls have moved already, so a failure puts them back.
+func (v *View) edit(done string, changes func() []project.Change) {
+	v.host.Go(func(context.Context) (func(), error) {
+		step, err := v.host.Workspace().Edit(changes()...)
+		if step == nil {
+			return v.resetSwitches, err
+		}
+		return func() { v.host.Done(done, step) }, err
+	})
+}
+
+func (v *View) resetSwitches() {
+	v.proposal.accepted = nil
+	for _, c := range v.zones.cards {
+		c.showPacking()
+	}
+	v.show()
 }
