@@ -103,7 +103,8 @@ func (l *pictureLine) check(key string) error {
 func (l *pictureLine) belongsAt(key string) bool {
 	switch l.Kind {
 	case asset.KindSheet:
-		return key == format.SheetPath(l.Group, format.SheetNumber(key))
+		sheet := format.SheetPath(l.Group, format.SheetNumber(key))
+		return key == sheet || key == format.TwinPath(sheet)
 	case asset.KindImage:
 		return l.Sprites == nil
 	case asset.KindBaked, asset.KindStill:
