@@ -16,14 +16,19 @@ export interface Art {
   readonly groups: string[];
   /** Plans the match and loads what should be in memory at its start. */
   preload(match: Match): Promise<Progress>;
-  /** Draws a sprite or loose image by its untrimmed top left, or starts loading it and returns false. */
-  draw(context: Context, name: string, x: number, y: number): boolean;
+  /**
+   * Draws a sprite or loose image by its untrimmed top left, or starts loading it and returns false.
+   * `size` stretches it, but for the borders of a nine-slice.
+   */
+  draw(context: Context, name: string, x: number, y: number, size?: Size): boolean;
   /** Draws a baked frame at the artist's size, or the unit's still. Returns which. */
   drawUnit(context: Context, unit: string, x: number, y: number, pose?: Pose): "frame" | "still" | false;
-  /** The untrimmed size of a sprite or image, once its group is read. */
+  /** The untrimmed size at which a sprite or image is drawn, once its group is read. */
   size(name: string): (Size & { anchor?: [number, number] }) | undefined;
   /** Where a sprite is on the bitmap that `image` has just given. */
   frame(name: string): Frame | undefined;
+  /** The one of a sequence's frames that shows `time` seconds in. The default rate is 10 a second. */
+  frameAt<T>(frames: T[], time: number, timing?: Timing): T;
   /** The published record of "faction/unit", once its group is read. */
   unit(name: string): Unit | undefined;
   /** What a group holds. Fetches no image. */
@@ -61,7 +66,7 @@ export interface Pose {
   animation?: string;
   direction?: string | number;
   angle?: string | number;
-  /** From 0. It wraps round. */
+  /** From 0. It wraps round, unless the animation plays once. */
   frame?: number;
   /** Seconds into the animation, in place of `frame`. */
   time?: number;
@@ -70,6 +75,8 @@ export interface Pose {
 export interface Listing {
   sprites: string[];
   sequences: Record<string, string[]>;
+  /** By sequence, for those that have any. */
+  timing?: Record<string, Timing>;
   images: string[];
   media: string[];
   units: string[];
@@ -107,7 +114,23 @@ export interface Size {
   h: number;
 }
 
-export interface Frame extends Size {
+export interface Timing {
+  /** The rate or, with `durations`, the mean rate. */
+  fps?: number;
+  /** Each frame's milliseconds, where they differ. */
+  durations?: number[];
+  /** False for an animation that plays once and holds its last frame. */
+  loop?: boolean;
+}
+
+export interface Drawing {
+  /** A nine-slice's, in the picture's own pixels. */
+  borders?: { left: number; top: number; right: number; bottom: number };
+  /** The picture's pixels to one drawn pixel. */
+  scale?: number;
+}
+
+export interface Frame extends Size, Drawing {
   x: number;
   y: number;
   /** Where the trimmed pixels sit in `source`, the untrimmed size. */
@@ -123,7 +146,7 @@ export interface Unit {
   data?: Record<string, unknown>;
 }
 
-export interface Animation {
+export interface Animation extends Timing {
   frames: number;
   fps: number;
   /** The size drawn. */
@@ -131,6 +154,6 @@ export interface Animation {
   /** The size published, in whose pixels `extents` is. */
   frame: Size;
   extents: Size & { x: number; y: number };
-  sheets: { direction: string; angle: string }[];
+  sheets: { direction: string; angle: string; durations?: number[] }[];
   data?: Record<string, unknown>;
 }

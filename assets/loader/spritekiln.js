@@ -6,6 +6,7 @@ import { Memory } from "./spritekiln/memory.js";
 import { ceilingOf } from "./spritekiln/plan.js";
 import { preload } from "./spritekiln/preload.js";
 import { keyOf, Release } from "./spritekiln/release.js";
+import { indexOf, stepAt } from "./spritekiln/timing.js";
 
 const IMAGE_ATTEMPTS = 3;
 
@@ -35,13 +36,17 @@ function artOf(release, memory, downloads) {
     groups: release.groupNames,
     factions: factionsOf(release.groupNames),
     preload: (match) => preload(release, memory, match),
-    draw: (context, name, x, y) => drawSprite(release, context, name, x, y),
+    draw: (context, name, x, y, size) => drawSprite(release, context, name, x, y, size),
     drawUnit: (context, name, x, y, pose = {}) => drawUnit(release, context, name, x, y, pose),
     size(name) {
       const frame = release.sprite(name)?.frame;
-      return frame && { w: frame.w, h: frame.h, ...frame.source, anchor: frame.anchor };
+      if (!frame) return;
+      const { source = frame, scale = 1, anchor } = frame;
+      return { w: source.w / scale, h: source.h / scale, anchor };
     },
     frame: (name) => release.sprite(name)?.frame,
+    frameAt: (frames, time, { durations, fps, loop } = {}) =>
+      frames[indexOf(stepAt(time, durations, fps), frames.length, loop)],
     unit: (name) => release.unit(name),
     list: (name) => release.list(keyOf(name)),
     async image(name) {

@@ -25,6 +25,8 @@ func Write(dir string) error {
 	all.faction(elves(), angles)
 	all.faction(undead(), directions)
 	all.picture("animations/elves/ranger/still", func() canvas { return elves().units[0].frame(128, pose{}, 0.3, 0.3) })
+	all.timed("animations/undead/knight/", undead().units[2])
+	all.picture("icons/ui/panel.9", panel)
 	all.terrain()
 	all.icons()
 	all.picture("artwork/valley", painting)

@@ -1,16 +1,46 @@
-/** @import { Baked, Context, Pose, Release, Sheet, Tier } from "./types.js" */
+/** @import { Baked, Context, Pose, Release, Sheet, Size, Tier } from "./types.js" */
 import { tierOf } from "./plan.js";
 import { keyOf } from "./release.js";
+import { indexOf, stepAt } from "./timing.js";
 
-/** @param {Release} release @param {Context} context @param {string} name @param {number} x @param {number} y */
-export function drawSprite(release, context, name, x, y) {
+/**
+ * @param {Release} release @param {Context} context @param {string} name @param {number} x @param {number} y
+ * @param {Size} [size]
+ */
+export function drawSprite(release, context, name, x, y, size) {
   const sprite = release.sprite(name);
   const bitmap = sprite && release.memory.use(sprite.picture);
   if (!bitmap) return false;
   const { frame } = sprite;
-  const { w, h, offset } = frame;
-  context.drawImage(bitmap, frame.x, frame.y, w, h, x + (offset?.x ?? 0), y + (offset?.y ?? 0), w, h);
+  const { w, h, offset, source = frame, scale = 1, borders } = frame;
+  if (size && borders) {
+    for (const column of slicesOf(frame.x, w, borders.left, borders.right, x, size.w, scale)) {
+      for (const row of slicesOf(frame.y, h, borders.top, borders.bottom, y, size.h, scale)) {
+        context.drawImage(bitmap, column[0], row[0], column[1], row[1], column[2], row[2], column[3], row[3]);
+      }
+    }
+    return true;
+  }
+  const scaleX = size ? size.w / source.w : 1 / scale;
+  const scaleY = size ? size.h / source.h : 1 / scale;
+  const { x: offsetX = 0, y: offsetY = 0 } = offset ?? {};
+  context.drawImage(bitmap, frame.x, frame.y, w, h, x + offsetX * scaleX, y + offsetY * scaleY, w * scaleX, h * scaleY);
   return true;
+}
+
+/**
+ * A nine-slice along one axis: each part's start and length on the bitmap, then as drawn.
+ * Borders shrink where `size` has no room for both.
+ * @param {number} from @param {number} length @param {number} first @param {number} last
+ * @param {number} to @param {number} size @param {number} scale
+ */
+function slicesOf(from, length, first, last, to, size, scale) {
+  const fit = Math.min(1 / scale, size / (first + last));
+  return [
+    [from, first, to, first * fit],
+    [from + first, length - first - last, to + first * fit, size - (first + last) * fit],
+    [from + length - last, last, to + size - last * fit, last * fit],
+  ];
 }
 
 /**
@@ -23,14 +53,15 @@ export function drawUnit(release, context, name, x, y, pose) {
   const { memory } = release;
   const { still } = unit;
   const animation = keyOf(pose.animation ?? "idle");
-  const { sheets = [], fps = 0 } = animationOf(unit, animation) ?? {};
+  const { sheets = [], fps, loop } = animationOf(unit, animation) ?? {};
   const [sheet] = matching(matching(sheets, "direction", pose), "angle", pose);
   if (!sheet) release.reportUnknown([name, animation, pose.direction, pose.angle].join(" ").trim());
   if (still) memory.touch(still);
 
   const tier = sheet && tierOf(sheet, release.scale);
   if (tier && memory.use(tier)) {
-    drawFrame(context, sheet, tier, x, y, pose.frame ?? (pose.time ?? 0) * fps);
+    const step = pose.frame ?? stepAt(pose.time ?? 0, sheet.durations, fps);
+    drawFrame(context, sheet, tier, x, y, indexOf(step, sheet.frames, loop));
     return "frame";
   }
   const bitmap = still && memory.use(still);
@@ -58,10 +89,9 @@ function matching(sheets, key, pose) {
 
 /**
  * @param {Context} context @param {Sheet} sheet @param {Tier} tier @param {number} x @param {number} y
- * @param {number} frame
+ * @param {number} index
  */
-function drawFrame(context, { frames, columns, source }, { bitmap, cells, frame: size }, x, y, frame) {
-  const index = ((Math.floor(frame) % frames) + frames) % frames;
+function drawFrame(context, { columns, source }, { bitmap, cells, frame: size }, x, y, index) {
   const cell = cells?.[index] ?? [(index % columns) * size.w, Math.floor(index / columns) * size.h, size.w, size.h];
   const [left, top, w, h, offsetX = 0, offsetY = 0] = cell;
   if (!bitmap || !w) return;

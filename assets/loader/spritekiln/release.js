@@ -1,4 +1,4 @@
-/** @import { Baked, Coordinates, Downloads, Group, Index, Memory, Picture, Sprite } from "./types.js" */
+/** @import { Baked, Coordinates, Downloads, Drawing, Group, Index, Memory, Picture, Sprite } from "./types.js" */
 import { pathsOf } from "./decode.js";
 import { Fault, RETRY_MS } from "./download.js";
 
@@ -16,8 +16,8 @@ function groupOf(name, places) {
   return `${category}/${rest.length > 1 ? rest[0] : "common"}`;
 }
 
-/** @param {Picture} picture @returns {Sprite} */
-const spriteOf = (picture) => ({ picture, frame: { x: 0, y: 0, ...picture.size } });
+/** @param {Picture} picture @param {Drawing} drawing @returns {Sprite} */
+const spriteOf = (picture, { borders, scale }) => ({ picture, frame: { x: 0, y: 0, ...picture.size, borders, scale } });
 
 export class Release {
   /** @type {Map<string, Sprite>} */
@@ -88,6 +88,7 @@ export class Release {
     return {
       sprites,
       sequences: index.sequences ?? {},
+      timing: index.timing,
       images: Object.keys(index.images ?? {}),
       media: Object.keys(index.media ?? {}),
       units: Object.keys(index.units ?? {}),
@@ -129,7 +130,7 @@ export class Release {
       if (page instanceof Fault) this.#useSingles(group, page);
     }
     for (const [name, picture] of Object.entries(index.images ?? {})) {
-      this.sprites.set(keyOf(name), spriteOf(picture));
+      this.sprites.set(keyOf(name), spriteOf(picture, picture));
       this.media.set(keyOf(name), pathsOf(picture)[0]);
     }
     for (const [name, path] of Object.entries(index.media ?? {})) this.media.set(keyOf(name), path);
@@ -188,7 +189,7 @@ export class Release {
     for (const [name, { file, size, data: marked }] of Object.entries(singles)) {
       const packed = this.sprites.get(keyOf(name));
       const { data, maybeData } = packed?.picture ?? { data: marked, maybeData: true };
-      const single = spriteOf({ size, files: { png: file }, data, maybeData });
+      const single = spriteOf({ size, files: { png: file }, data, maybeData }, singles[name]);
       single.frame.anchor = packed?.frame.anchor;
       this.sprites.set(keyOf(name), single);
       group.atlases.push(single.picture);

@@ -1,4 +1,4 @@
-import type { Animation, Frame, Size, Unit } from "../spritekiln.js";
+import type { Animation, Drawing, Frame, Size, Timing, Unit } from "../spritekiln.js";
 import type { Fault } from "./download.js";
 
 export type * from "../spritekiln.js";
@@ -27,6 +27,7 @@ export interface Sheet {
   columns: number;
   frames: number;
   source: Size;
+  durations?: number[];
   tiers: Tier[];
 }
 
@@ -37,9 +38,10 @@ export interface Baked extends Unit {
 
 export interface Index {
   atlases?: { coordinates: string }[];
-  sprites?: Record<string, { file: string; size: Size; data?: boolean }>;
+  sprites?: Record<string, Drawing & { file: string; size: Size; data?: boolean }>;
   sequences?: Record<string, string[]>;
-  images?: Record<string, Picture>;
+  timing?: Record<string, Timing>;
+  images?: Record<string, Picture & Drawing>;
   media?: Record<string, string>;
   units?: Record<string, Baked>;
   exports?: { pixi?: string[]; phaser?: string; phaserAnims?: string };

@@ -1,13 +1,13 @@
 // Finds what a release has for a mock match to draw.
 
-/** @import { Art, Listing } from "./spritekiln.js" */
+/** @import { Art, Listing, Timing } from "./spritekiln.js" */
 import { groupsOf } from "./spritekiln/factions.js";
 
 /**
  * A baked unit, or a packed one with the names of its frames.
- * @typedef {{ name: string, frames?: string[] }} FieldUnit
+ * @typedef {{ name: string, frames?: string[], timing?: Timing }} FieldUnit
  * @typedef {{ title: string, baked: FieldUnit[], packed: FieldUnit[], buildings: string[] }} Side
- * @typedef {{ sides: Side[], terrain: string[], toolbar: string[] }} Contents
+ * @typedef {{ sides: Side[], terrain: string[], toolbar: string[], panel?: string }} Contents
  * @typedef {ReturnType<typeof groupsOf>} Groups
  */
 
@@ -36,11 +36,14 @@ export async function contentsOf(art, factions) {
   ]);
   // Whole tiles have the shortest names: "sand", not "sand-n-ne".
   const tiles = namesIn(terrainListings.slice(0, 1)).sort((a, b) => a.length - b.length);
+  const panel = namesIn(toolbarListings).find((name) => art.frame(name)?.borders);
   const sprites = toolbarListings.flatMap((listing) => listing.sprites);
+  const [packed, all] = [sprites, namesIn(toolbarListings)].map((names) => names.filter((name) => name !== panel));
   return {
     sides,
     terrain: tiles.slice(0, MAX_TERRAIN_TILES),
-    toolbar: sprites.length ? sprites : namesIn(toolbarListings),
+    toolbar: packed.length ? packed : all,
+    panel,
   };
 }
 
@@ -76,7 +79,7 @@ function packedUnitsIn(listing) {
   const inSequence = new Set(Object.values(listing.sequences).flat());
   const alone = namesIn([listing]).filter((name) => !inSequence.has(name));
   return [
-    ...Object.entries(listing.sequences).map(([name, frames]) => ({ name, frames })),
+    ...Object.entries(listing.sequences).map(([name, frames]) => ({ name, frames, timing: listing.timing?.[name] })),
     ...alone.map((name) => ({ name, frames: [name] })),
   ];
 }

@@ -39,12 +39,12 @@ export class Field {
 
   /** @param {Art} art @param {Contents} contents */
   constructor(art, contents) {
-    const { sides, terrain, toolbar } = contents;
+    const { sides, terrain, toolbar, panel } = contents;
     this.art = art;
     this.contents = contents;
     this.lanesBySide = sides.map(lanesOf);
     const lists = [...this.lanesBySide, ...sides.map((side) => side.buildings), terrain, toolbar];
-    this.empty = lists.every((list) => !list.length);
+    this.empty = !panel && lists.every((list) => !list.length);
   }
 
   /** @param {AbortSignal} ended */
@@ -171,15 +171,30 @@ export class Field {
     context.fillText("still", x, y + 5);
   }
 
-  /** Icons, portraits and the like. @param {number} time */
+  /**
+   * Draws behind the toolbar, in whole canvas pixels so that no seam shows between the slices.
+   * @param {string} name @param {number} width @param {number} height
+   */
+  #drawPanel(name, width, height) {
+    const context = this.#context;
+    this.#drawAt((this.#width - width) / 2, HEIGHT - 4 - height, () => {
+      const { a: zoom, e: x, f: y } = context.getTransform();
+      const size = { w: Math.round(width * zoom), h: Math.round(height * zoom) };
+      context.resetTransform();
+      this.art.draw(context, name, Math.round(x), Math.round(y), size);
+    });
+  }
+
+  /** Icons, portraits and the like, on a nine-slice if the release has one. @param {number} time */
   #drawToolbar(time) {
-    const { toolbar } = this.contents;
+    const { toolbar, panel } = this.contents;
     const context = this.#context;
     const count = Math.min(TOOLBAR_SHOWN, toolbar.length);
     const first = count * Math.floor(time / CHANGE_SECONDS);
+    if (panel) this.#drawPanel(panel, Math.max(count, 1) * 62 + 26, 88);
     for (let i = 0; i < count; i++) {
       const x = this.#width / 2 + (i - (count - 1) / 2) * 62;
-      this.#drawAt(x, HEIGHT - 16, () => {
+      this.#drawAt(x, HEIGHT - 24, () => {
         context.fillStyle = "#0006";
         context.beginPath();
         context.roundRect(-28, -52, 56, 56, 8);

@@ -11,7 +11,6 @@ const WALK_OUT_END = 6;
 const ACT_END = 10;
 const TRIP_END = 14;
 
-const PACKED_FPS = 8;
 const MAX_SCALE = 1.25;
 const EAST = /^[ns]?e$|east|right/i;
 const WEST = /^[ns]?w$|west|left/i;
@@ -51,10 +50,15 @@ function activityOf(animation) {
   return name === "idle" || name === "walk" ? name : "act";
 }
 
-/** @param {number} seconds since the trip began @returns {Activity} */
+/**
+ * What a unit is doing, and for how long it has been, so that an animation that plays once is seen from its start.
+ * @param {number} seconds since the trip began @returns {{ activity: Activity, time: number }}
+ */
 function activityAt(seconds) {
-  if (seconds < WAIT_END) return "idle";
-  return seconds >= WALK_OUT_END && seconds < ACT_END ? "act" : "walk";
+  if (seconds < WAIT_END) return { activity: "idle", time: seconds };
+  if (seconds < WALK_OUT_END) return { activity: "walk", time: seconds - WAIT_END };
+  if (seconds < ACT_END) return { activity: "act", time: seconds - WALK_OUT_END };
+  return { activity: "walk", time: seconds - ACT_END };
 }
 
 /** @param {Unit} unit @param {Activity} activity @param {number} choice */
@@ -87,12 +91,11 @@ export class Lane {
     const leftToWalkBack = (TRIP_END - seconds) / (TRIP_END - ACT_END);
     return {
       unit: itemAt(this.units, this.first + trip * this.step),
-      activity: activityAt(seconds),
+      ...activityAt(seconds),
       advance: Math.max(0, Math.min(1, walkedOut, leftToWalkBack)),
       opacity: Math.min(1, seconds * 3, (TRIP_END - seconds) * 3),
       outward: seconds < ACT_END,
       choice: trip + this.seed,
-      time,
     };
   }
 }
@@ -107,7 +110,7 @@ export function drawLaneUnit(art, context, { unit, activity, choice, time }, eas
     const moving = activity !== "idle";
     context.scale(east ? 1 : -1, 1);
     if (moving && unit.frames.length === 1) context.translate(0, -3 * Math.abs(Math.sin(time * 7 + choice)));
-    drawFitted(art, context, itemAt(unit.frames, moving ? time * PACKED_FPS : 0), 84);
+    drawFitted(art, context, art.frameAt(unit.frames, moving ? time : 0, unit.timing), 84);
     return false;
   }
   const record = art.unit(unit.name);
