@@ -38,7 +38,7 @@ func buildGroup(name string, art asset.Group, settings project.Settings) *group 
 			drawing, anchor := settings.Treatment(path).Drawing(path, a)
 			drawn[a.Name] = format.Frame{Drawing: drawing, Anchor: anchor}
 			if file != nil {
-				g.index.Sprites[a.Name] = format.Single{File: published, Size: a.Sprite.Size, Data: a.Sprite.Data}
+				g.index.Sprites[a.Name] = format.Single{File: published, Size: a.Sprite.Size, Data: a.Sprite.Data, Drawing: drawing}
 			}
 		case asset.KindImage:
 			p := art.Pictures[path]

@@ -153,6 +153,7 @@ type Single struct {
 	File string `json:"file"`
 	Size Size   `json:"size"`
 	Data bool   `json:"data,omitempty"`
+	Drawing
 }
 
 // Image is a picture published as its winner and its original.
