@@ -208,6 +208,30 @@ func TestTheSamplePacksWithoutAWarning(t *testing.T) {
 	}
 }
 
+func TestTheSampleHoldsATimedUnitAndAPanel(t *testing.T) {
+	dir := t.TempDir()
+	kiln(t, "init", dir, "--sample")
+	settings := `effort = "fast"
+rules = [{path = "**", ignore = true}, {path = "animations/undead/knight", ignore = false}, {path = "icons/ui", ignore = false}]`
+	if err := os.WriteFile(filepath.Join(dir, "spritekiln.toml"), []byte(settings), 0o666); err != nil {
+		t.Fatal(err)
+	}
+	built := kiln(t, "build", dir)
+	indexes, _ := filepath.Glob(filepath.Join(dir, "dist", "indexes", "*.json"))
+	var published []byte
+	for _, index := range indexes {
+		data, _ := os.ReadFile(index)
+		published = append(published, data...)
+	}
+	for _, want := range []string{
+		`"durations":[90,240,90,90,120,90]`, `"loop":false`, `"borders":{"left":16,"top":16,"right":16,"bottom":16}`,
+	} {
+		if !bytes.Contains(published, []byte(want)) {
+			t.Errorf("the indexes lack %s after %+v", want, built)
+		}
+	}
+}
+
 func TestVersionAndCompletion(t *testing.T) {
 	if o := kiln(t, "--version"); !strings.Contains(o.stdout, assets.Version) || !strings.Contains(o.stdout, "AVIF encoder") {
 		t.Errorf("%+v", o)

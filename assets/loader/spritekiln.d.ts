@@ -16,11 +16,8 @@ export interface Art {
   readonly groups: string[];
   /** Plans the match and loads what should be in memory at its start. */
   preload(match: Match): Promise<Progress>;
-  /**
-   * Draws a sprite or loose image by its untrimmed top left, or starts loading it and returns false.
-   * `size` stretches it, but for the borders of a nine-slice.
-   */
-  draw(context: Context, name: string, x: number, y: number, size?: Size): boolean;
+  /** Draws a sprite or loose image by its untrimmed top left, or starts loading it and returns false. */
+  draw(context: Context, name: string, x: number, y: number): boolean;
   /** Draws a baked frame at the artist's size, or the unit's still. Returns which. */
   drawUnit(context: Context, unit: string, x: number, y: number, pose?: Pose): "frame" | "still" | false;
   /** The untrimmed size at which a sprite or image is drawn, once its group is read. */

@@ -1,12 +1,11 @@
 /** @import { Art } from "./spritekiln/types.js" */
 import { Downloads, Fault, MANIFEST } from "./spritekiln/download.js";
-import { drawSprite, drawUnit } from "./spritekiln/draw.js";
+import { drawSprite, drawUnit, indexOf } from "./spritekiln/draw.js";
 import { factionsOf } from "./spritekiln/factions.js";
 import { Memory } from "./spritekiln/memory.js";
 import { ceilingOf } from "./spritekiln/plan.js";
 import { preload } from "./spritekiln/preload.js";
 import { keyOf, Release } from "./spritekiln/release.js";
-import { indexOf, stepAt } from "./spritekiln/timing.js";
 
 const IMAGE_ATTEMPTS = 3;
 
@@ -36,7 +35,7 @@ function artOf(release, memory, downloads) {
     groups: release.groupNames,
     factions: factionsOf(release.groupNames),
     preload: (match) => preload(release, memory, match),
-    draw: (context, name, x, y, size) => drawSprite(release, context, name, x, y, size),
+    draw: (context, name, x, y) => drawSprite(release, context, name, x, y),
     drawUnit: (context, name, x, y, pose = {}) => drawUnit(release, context, name, x, y, pose),
     size(name) {
       const frame = release.sprite(name)?.frame;
@@ -45,8 +44,7 @@ function artOf(release, memory, downloads) {
       return { w: source.w / scale, h: source.h / scale, anchor };
     },
     frame: (name) => release.sprite(name)?.frame,
-    frameAt: (frames, time, { durations, fps, loop } = {}) =>
-      frames[indexOf(stepAt(time, durations, fps), frames.length, loop)],
+    frameAt: (frames, time, timing) => frames[indexOf(frames.length, { time }, timing)],
     unit: (name) => release.unit(name),
     list: (name) => release.list(keyOf(name)),
     async image(name) {

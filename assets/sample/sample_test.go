@@ -78,6 +78,8 @@ func TestPictures(t *testing.T) {
 		}
 		pixels += img.Bounds().Dx() * img.Bounds().Dy()
 		switch category, _, _ := strings.Cut(name, "/"); {
+		case strings.HasSuffix(name, ".9.png"):
+			// TestTheSampleHoldsATimedUnitAndAPanel, in app/cli, reads its guides.
 		case category == "blend":
 			checkHeights(t, name, img)
 		case category == "animations" && path.Base(name) != "still.png":

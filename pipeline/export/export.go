@@ -47,6 +47,13 @@ type Atlas struct {
 	Settings project.ExportSettings
 }
 
+// timing returns a sequence's timing, with the settings' rate where it has none.
+func (a Atlas) timing(sequence string) format.Timing {
+	timing := a.Timing[sequence]
+	timing.FPS = cmp.Or(timing.FPS, a.Settings.FPS)
+	return timing
+}
+
 // exporter writes an atlas for one engine, and lists its files for the index.
 type exporter struct {
 	wanted func(project.ExportSettings) bool
@@ -79,6 +86,8 @@ type frame struct {
 	SpriteSourceSize format.Rect `json:"spriteSourceSize"`
 	SourceSize       format.Size `json:"sourceSize"`
 	Anchor           *anchor     `json:"anchor,omitempty"`
+	// Scale is for the game to apply, where the engine does not. Neither engine reads it.
+	Scale float64 `json:"scale,omitempty"`
 }
 
 type anchor struct {
@@ -91,6 +100,7 @@ func frameOf(f format.Frame) frame {
 		Frame:            f.Rect,
 		SpriteSourceSize: format.Rect{W: f.W, H: f.H},
 		SourceSize:       format.Size{W: f.W, H: f.H},
+		Scale:            f.Scale,
 	}
 	if f.Source != nil {
 		out.Trimmed, out.SourceSize = true, *f.Source

@@ -12,6 +12,7 @@ import (
 
 	"spritekiln/pipeline/digest"
 	"spritekiln/pipeline/format"
+	"spritekiln/pipeline/project"
 )
 
 const stem = "atlases/units-50% #1+é?"
@@ -37,6 +38,10 @@ func twoSheets() []Sheet {
 	return sheets
 }
 
+func atlasOf(sheets []Sheet) Atlas {
+	return Atlas{Group: "units/elves", Sheets: sheets, Sequences: sequences, Settings: project.ExportSettings{Pixi: true, FPS: 12}}
+}
+
 func decode[T any](t *testing.T, file File) T {
 	t.Helper()
 	if hash, _ := format.HashIn(file.Path); hash != digest.Of(file.Data).Short() {
@@ -60,7 +65,7 @@ func wantFetch(t *testing.T, folder, link, want string) {
 
 func TestPixiWritesPageZeroLastAndOnlyItNamesOthers(t *testing.T) {
 	sheets := twoSheets()
-	files := Pixi(sheets, sequences)
+	files := Pixi(atlasOf(sheets))
 	if len(files) != 2 {
 		t.Fatalf("%d files", len(files))
 	}
@@ -76,7 +81,7 @@ func TestPixiWritesPageZeroLastAndOnlyItNamesOthers(t *testing.T) {
 	wantFetch(t, "atlases/", second.Meta.Original, sheets[1].Original)
 
 	sheets[1].Image = stem + "-1.aaaaaaaaaa.avif"
-	if Pixi(sheets, sequences)[1].Path == files[1].Path {
+	if Pixi(atlasOf(sheets))[1].Path == files[1].Path {
 		t.Error("page 0 kept its name when page 1's image changed")
 	}
 }
@@ -85,7 +90,7 @@ func TestASplitSequenceIsNamedAndIsNoPixiAnimation(t *testing.T) {
 	if got := Split(twoSheets(), sequences); !slices.Equal(got, []string{"run"}) {
 		t.Errorf("Split = %v", got)
 	}
-	files := Pixi(twoSheets(), sequences)
+	files := Pixi(atlasOf(twoSheets()))
 	for i, name := range []string{"jump", "walk"} {
 		got := decode[pixiPage](t, files[i]).Animations
 		if !reflect.DeepEqual(got, map[string][]string{name: sequences[name]}) {
@@ -99,7 +104,7 @@ func TestASplitSequenceIsNamedAndIsNoPixiAnimation(t *testing.T) {
 
 func TestPhaserAnimationsSpanSheets(t *testing.T) {
 	sheets := twoSheets()
-	atlas, anims := Phaser(stem, sheets, sequences, 12)
+	atlas, anims := Phaser(stem, atlasOf(sheets))
 	for i, texture := range decode[phaserAtlas](t, atlas).Textures {
 		wantFetch(t, "", texture.Image, sheets[i].Image)
 	}
@@ -107,7 +112,7 @@ func TestPhaserAnimationsSpanSheets(t *testing.T) {
 	key := path.Base(stem)
 	want := phaserAnim{
 		Key: "run", Type: "frame", FrameRate: 12, Repeat: -1,
-		Frames: []phaserFrame{{key, "run_1"}, {key, "run_2"}},
+		Frames: []phaserFrame{{key, "run_1", 0}, {key, "run_2", 0}},
 	}
 	if len(list) != 3 || !reflect.DeepEqual(list[1], want) {
 		t.Errorf("anims = %+v", list)

@@ -13,7 +13,7 @@ import (
 var phaserExporter = exporter{
 	wanted: func(s project.ExportSettings) bool { return s.Phaser },
 	write: func(a Atlas, listed *format.Exports) ([]File, problem.List) {
-		atlas, anims := Phaser("atlases/"+format.GroupStem(a.Group), a.Sheets, a.Sequences, a.Settings.FPS)
+		atlas, anims := Phaser("atlases/"+format.GroupStem(a.Group), a)
 		listed.Phaser, listed.PhaserAnims = atlas.Path, anims.Path
 		return []File{atlas, anims}, nil
 	},
@@ -26,12 +26,18 @@ type phaserAtlas struct {
 }
 
 type phaserTexture struct {
-	Image     string      `json:"image"`
-	Original  string      `json:"original"`
-	NormalMap string      `json:"normalMap,omitempty"`
-	Size      format.Size `json:"size"`
-	Scale     int         `json:"scale"`
-	Frames    []frame     `json:"frames"`
+	Image     string         `json:"image"`
+	Original  string         `json:"original"`
+	NormalMap string         `json:"normalMap,omitempty"`
+	Size      format.Size    `json:"size"`
+	Scale     int            `json:"scale"`
+	Frames    []phaserSprite `json:"frames"`
+}
+
+type phaserSprite struct {
+	frame
+	// Middle is the part of a nine-slice that is inside its borders.
+	Middle *format.Rect `json:"scale9Borders,omitempty"`
 }
 
 type phaserAnims struct {
@@ -49,30 +55,48 @@ type phaserAnim struct {
 type phaserFrame struct {
 	Texture string `json:"key"`
 	Frame   string `json:"frame"`
+	// Duration, in milliseconds, replaces the time that the frame rate gives.
+	Duration int `json:"duration,omitempty"`
 }
 
 const repeatForever = -1
 
 // Phaser returns a Phaser 3 multiatlas, whose image paths run from the
-// release's root, and its looping animations. These expect the atlas under the
+// release's root, and its animations. These expect the atlas under the
 // last part of stem as its key: "units-dwarves" for "atlases/units-dwarves".
-func Phaser(stem string, sheets []Sheet, sequences map[string][]string, fps float64) (atlas, anims File) {
-	textures := make([]phaserTexture, len(sheets))
-	for i, sheet := range sheets {
-		textures[i] = phaserTextureOf(sheet)
+func Phaser(stem string, a Atlas) (atlas, anims File) {
+	// Phaser gives the nth normal map to the nth texture, so those that have one go first.
+	var lit, unlit []phaserTexture
+	for _, sheet := range a.Sheets {
+		if sheet.Normals != "" {
+			lit = append(lit, phaserTextureOf(sheet))
+		} else {
+			unlit = append(unlit, phaserTextureOf(sheet))
+		}
 	}
 	list := []phaserAnim{}
-	for _, name := range slices.Sorted(maps.Keys(sequences)) {
-		if len(pagesOf(sheets, sequences[name])) == 0 {
-			continue
+	for _, name := range slices.Sorted(maps.Keys(a.Sequences)) {
+		if len(pagesOf(a.Sheets, a.Sequences[name])) > 0 {
+			list = append(list, phaserAnimOf(name, path.Base(stem), a.Sequences[name], a.timing(name)))
 		}
-		anim := phaserAnim{Key: name, Type: "frame", FrameRate: fps, Repeat: repeatForever}
-		for _, sprite := range sequences[name] {
-			anim.Frames = append(anim.Frames, phaserFrame{Texture: path.Base(stem), Frame: sprite})
-		}
-		list = append(list, anim)
 	}
-	return fileOf(stem+".phaser", phaserAtlas{Textures: textures}), fileOf(stem+".phaser-anims", phaserAnims{Anims: list})
+	atlas = fileOf(stem+".phaser", phaserAtlas{Textures: slices.Concat(lit, unlit)})
+	return atlas, fileOf(stem+".phaser-anims", phaserAnims{Anims: list})
+}
+
+func phaserAnimOf(name, texture string, sprites []string, timing format.Timing) phaserAnim {
+	anim := phaserAnim{Key: name, Type: "frame", FrameRate: timing.FPS}
+	if timing.Loop == nil || *timing.Loop {
+		anim.Repeat = repeatForever
+	}
+	for i, sprite := range sprites {
+		shown := phaserFrame{Texture: texture, Frame: sprite}
+		if i < len(timing.Durations) {
+			shown.Duration = timing.Durations[i]
+		}
+		anim.Frames = append(anim.Frames, shown)
+	}
+	return anim
 }
 
 func phaserTextureOf(sheet Sheet) phaserTexture {
@@ -81,9 +105,13 @@ func phaserTextureOf(sheet Sheet) phaserTexture {
 		Size: sheet.Coordinates.Size, Scale: 1,
 	}
 	for _, name := range slices.Sorted(maps.Keys(sheet.Coordinates.Frames)) {
-		f := frameOf(sheet.Coordinates.Frames[name])
-		f.Filename = name
-		texture.Frames = append(texture.Frames, f)
+		f := sheet.Coordinates.Frames[name]
+		sprite := phaserSprite{frame: frameOf(f)}
+		sprite.Filename = name
+		if b := f.Borders; b != nil {
+			sprite.Middle = &format.Rect{X: b.Left, Y: b.Top, W: f.W - b.Left - b.Right, H: f.H - b.Top - b.Bottom}
+		}
+		texture.Frames = append(texture.Frames, sprite)
 	}
 	return texture
 }

@@ -1,15 +1,30 @@
 package export
 
 import (
+	"cmp"
 	"path"
+	"strconv"
 
 	"spritekiln/pipeline/format"
 )
 
 type pixiPage struct {
-	Frames     map[string]frame    `json:"frames"`
-	Animations map[string][]string `json:"animations,omitempty"`
-	Meta       pixiMeta            `json:"meta"`
+	Frames     map[string]pixiSprite `json:"frames"`
+	Animations map[string][]string   `json:"animations,omitempty"`
+	Meta       pixiMeta              `json:"meta"`
+}
+
+type pixiSprite struct {
+	frame
+	Borders *pixiBorders `json:"borders,omitempty"`
+}
+
+// pixiBorders are in drawn pixels: PixiJS divides a frame by its page's scale, but not these.
+type pixiBorders struct {
+	Left   float64 `json:"left"`
+	Top    float64 `json:"top"`
+	Right  float64 `json:"right"`
+	Bottom float64 `json:"bottom"`
 }
 
 type pixiMeta struct {
@@ -23,12 +38,15 @@ type pixiMeta struct {
 	// Sequences, on page 0, holds every animation of the group, split or not,
 	// for AnimatedSprite.fromFrames.
 	Sequences map[string][]string `json:"sequences,omitempty"`
+	// Timing, on page 0, holds that of each sequence which has any. A PixiJS sheet has no key for it.
+	Timing map[string]format.Timing `json:"timing,omitempty"`
 }
 
 // Pixi returns a PixiJS 8 spritesheet for each sheet, in the order to write
 // them: page 0, which names the others and is the one to load, comes last.
 // The sequences that Split returns are no page's animation.
-func Pixi(sheets []Sheet, sequences map[string][]string) []File {
+func Pixi(a Atlas) []File {
+	sheets := a.Sheets
 	if len(sheets) == 0 {
 		return nil
 	}
@@ -38,10 +56,14 @@ func Pixi(sheets []Sheet, sequences map[string][]string) []File {
 	}
 	first := &pages[0]
 	first.Meta.Sequences = map[string][]string{}
-	for name, frames := range sequences {
+	first.Meta.Timing = map[string]format.Timing{}
+	for name, frames := range a.Sequences {
 		on := pagesOf(sheets, frames)
 		if len(on) > 0 {
 			first.Meta.Sequences[name] = frames
+		}
+		if _, timed := a.Timing[name]; timed && len(on) > 0 {
+			first.Meta.Timing[name] = a.timing(name)
 		}
 		if len(on) == 1 {
 			pages[on[0]].Animations[name] = frames
@@ -57,18 +79,41 @@ func Pixi(sheets []Sheet, sequences map[string][]string) []File {
 }
 
 func pixiPageOf(sheet Sheet) pixiPage {
+	scale, shared := scaleOf(sheet)
 	page := pixiPage{
-		Frames:     map[string]frame{},
+		Frames:     map[string]pixiSprite{},
 		Animations: map[string][]string{},
 		Meta: pixiMeta{
 			Image: sibling(sheet.Image), Original: sibling(sheet.Original),
-			Size: sheet.Coordinates.Size, Scale: "1", Related: []string{},
+			Size: sheet.Coordinates.Size, Scale: strconv.FormatFloat(scale, 'f', -1, 64), Related: []string{},
 		},
 	}
 	for name, f := range sheet.Coordinates.Frames {
-		page.Frames[name] = frameOf(f)
+		sprite := pixiSprite{frame: frameOf(f)}
+		if shared {
+			sprite.Scale = 0
+		}
+		if b := f.Borders; b != nil {
+			sprite.Borders = &pixiBorders{
+				Left: float64(b.Left) / scale, Top: float64(b.Top) / scale,
+				Right: float64(b.Right) / scale, Bottom: float64(b.Bottom) / scale,
+			}
+		}
+		page.Frames[name] = sprite
 	}
 	return page
+}
+
+// scaleOf returns the scale that all of a sheet's sprites have, or else 1. PixiJS has one for each page.
+func scaleOf(sheet Sheet) (scale float64, shared bool) {
+	for _, f := range sheet.Coordinates.Frames {
+		own := cmp.Or(f.Scale, 1)
+		if scale != 0 && own != scale {
+			return 1, false
+		}
+		scale = own
+	}
+	return cmp.Or(scale, 1), true
 }
 
 func sibling(p string) string { return escape(path.Base(p)) }

@@ -1,6 +1,8 @@
 package export
 
 import (
+	"slices"
+
 	"spritekiln/pipeline/format"
 	"spritekiln/pipeline/problem"
 	"spritekiln/pipeline/project"
@@ -12,7 +14,7 @@ var pixiExporter = exporter{
 }
 
 func writePixi(a Atlas, listed *format.Exports) (files []File, problems problem.List) {
-	files = Pixi(a.Sheets, a.Sequences)
+	files = Pixi(a)
 	last := len(files) - 1
 	files[last].NamesOthers = true
 	listed.Pixi = []string{files[last].Path}
@@ -26,5 +28,17 @@ func writePixi(a Atlas, listed *format.Exports) (files []File, problems problem.
 			Fix:  "Play it with AnimatedSprite.fromFrames(sheet.data.meta.sequences[name]), or raise pack.sheet_size.",
 		})
 	}
+	if slices.ContainsFunc(a.Sheets, mixesScales) {
+		problems = append(problems, problem.Problem{
+			Severity: problem.Warning, Path: a.Group,
+			Text: "Its sprites differ in scale, and PixiJS has one scale for a sheet, so it draws some at their full pixels.",
+			Fix:  "Keep each scale in a group of its own, or divide by the frame's scale in the game.",
+		})
+	}
 	return files, problems
+}
+
+func mixesScales(sheet Sheet) bool {
+	_, shared := scaleOf(sheet)
+	return !shared
 }

@@ -81,10 +81,7 @@ export class Release {
   /** @param {string} name */
   async list(name) {
     const { index, sprites } = await this.group(name);
-    const urls = Object.entries(index.exports ?? {}).map(([key, paths]) => [
-      key,
-      this.downloads.url([paths].flat()[0]),
-    ]);
+    const urls = Object.entries(index.exports ?? {}).map(([key, path]) => [key, this.downloads.url([path].flat()[0])]);
     return {
       sprites,
       sequences: index.sequences ?? {},

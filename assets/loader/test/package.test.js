@@ -9,6 +9,8 @@ import { kiln, scratch } from "./support/art.js";
 
 const SOURCE = fileURLToPath(new URL("..", import.meta.url));
 const TSC = join(SOURCE, "node_modules/.bin/tsc");
+/** Only a game that imports this downloads it. */
+const OPTIONAL = "spritekiln-panel.js";
 const run = (cwd, command, ...args) => execFileSync(command, args, { cwd, encoding: "utf8", stdio: "pipe" });
 
 test("the loader's code is under 10 KB gzipped", (t) => {
@@ -17,7 +19,7 @@ test("the loader's code is under 10 KB gzipped", (t) => {
   kiln("loader", shipped);
   const flags = ["--allowJs", "--noCheck", "--removeComments", "--target", "esnext", "--module", "preserve"];
   const names = readdirSync(shipped, { recursive: true })
-    .filter((name) => name.endsWith(".js"))
+    .filter((name) => name.endsWith(".js") && name !== OPTIONAL)
     .sort();
   assert.ok(names.includes("spritekiln.js"));
   run(shipped, TSC, ...flags, "--outDir", stripped, ...names);
@@ -39,6 +41,8 @@ test("the npm package imports by name, and its types catch mistakes", () => {
   assert.equal(JSON.parse(readFileSync(join(installed, "package.json"))).dependencies, undefined);
   const script = 'console.log(Object.keys(await import("spritekiln")).join())';
   assert.equal(run(game, process.execPath, "--input-type=module", "-e", script), "open\n");
+  const panel = script.replace("spritekiln", "spritekiln/panel");
+  assert.equal(run(game, process.execPath, "--input-type=module", "-e", panel), "drawPanel\n");
 
   const lines = [
     'import { type Art, open } from "spritekiln";',

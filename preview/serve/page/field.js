@@ -3,6 +3,7 @@
 /** @import { Art } from "./spritekiln.js" */
 /** @import { Contents, Side } from "./contents.js" */
 import { drawFitted, drawLaneUnit, itemAt, Lane, random } from "./lane.js";
+import { drawPanel } from "./spritekiln-panel.js";
 
 /** The field is laid out at this height, and scaled to the canvas. */
 const HEIGHT = 720;
@@ -179,9 +180,9 @@ export class Field {
     const context = this.#context;
     this.#drawAt((this.#width - width) / 2, HEIGHT - 4 - height, () => {
       const { a: zoom, e: x, f: y } = context.getTransform();
-      const size = { w: Math.round(width * zoom), h: Math.round(height * zoom) };
+      const [left, top, w, h] = [x, y, width * zoom, height * zoom].map(Math.round);
       context.resetTransform();
-      this.art.draw(context, name, Math.round(x), Math.round(y), size);
+      drawPanel(this.art, context, name, left, top, w, h);
     });
   }
 

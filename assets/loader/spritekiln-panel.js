@@ -1,0 +1,36 @@
+// Draws nine-slices. It is apart from the loader, so that a game without any does not download it.
+
+/** @type {typeof import("./spritekiln-panel.js").drawPanel} */
+export function drawPanel(art, context, name, x, y, width, height) {
+  /** Takes the loader's one draw, and makes it in slices. @param {CanvasImageSource} bitmap @param {number[]} place */
+  function drawImage(bitmap, ...place) {
+    const [fromX, fromY, w, h, offsetX, offsetY, drawnW, drawnH] = place;
+    const { borders: { left = 0, top = 0, right = 0, bottom = 0 } = {}, scale = 1 } = art.frame(name) ?? {};
+    const size = art.size(name) ?? { w, h };
+    const stretchX = width / size.w;
+    const stretchY = height / size.h;
+    const columns = slicesOf(fromX, w, left, right, x + offsetX * stretchX, drawnW * stretchX, scale);
+    const rows = slicesOf(fromY, h, top, bottom, y + offsetY * stretchY, drawnH * stretchY, scale);
+    for (const column of columns) {
+      for (const row of rows) {
+        context.drawImage(bitmap, column.from, row.from, column.length, row.length, column.to, row.to, column.size, row.size);
+      }
+    }
+  }
+  return art.draw({ drawImage }, name, 0, 0);
+}
+
+/**
+ * The slices along one axis: `from` and `length` on the bitmap, `to` and `size` as drawn.
+ * The borders, `first` and `last`, shrink where there is no room for both.
+ * @param {number} from @param {number} length @param {number} first @param {number} last
+ * @param {number} to @param {number} size @param {number} scale
+ */
+function slicesOf(from, length, first, last, to, size, scale) {
+  const fit = Math.min(1 / scale, size / (first + last));
+  return [
+    { from, length: first, to, size: first * fit },
+    { from: from + first, length: length - first - last, to: to + first * fit, size: size - (first + last) * fit },
+    { from: from + length - last, length: last, to: to + size - last * fit, size: last * fit },
+  ].filter((slice) => slice.length > 0 && slice.size > 0);
+}
