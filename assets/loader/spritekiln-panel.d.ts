@@ -1,4 +1,12 @@
 import type { Art, Context } from "./spritekiln.js";
 
 /** Like `art.draw`, but stretches the picture to a size. A nine-slice's borders keep their thickness. */
-export function drawPanel(art: Art, context: Context, name: string, x: number, y: number, width: number, height: number): boolean;
+export function drawPanel(
+  art: Art,
+  context: Context,
+  name: string,
+  x: number,
+  y: number,
+  width: number,
+  height: number,
+): boolean;

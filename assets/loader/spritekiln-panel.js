@@ -13,7 +13,17 @@ export function drawPanel(art, context, name, x, y, width, height) {
     const rows = slicesOf(fromY, h, top, bottom, y + offsetY * stretchY, drawnH * stretchY, scale);
     for (const column of columns) {
       for (const row of rows) {
-        context.drawImage(bitmap, column.from, row.from, column.length, row.length, column.to, row.to, column.size, row.size);
+        context.drawImage(
+          bitmap,
+          column.from,
+          row.from,
+          column.length,
+          row.length,
+          column.to,
+          row.to,
+          column.size,
+          row.size,
+        );
       }
     }
   }

@@ -40,8 +40,8 @@ function artOf(release, memory, downloads) {
     size(name) {
       const frame = release.sprite(name)?.frame;
       if (!frame) return;
-      const { source = frame, scale = 1, anchor } = frame;
-      return { w: source.w / scale, h: source.h / scale, anchor };
+      const { source = frame, scale = 1 } = frame;
+      return { w: source.w / scale, h: source.h / scale, anchor: frame.anchor };
     },
     frame: (name) => release.sprite(name)?.frame,
     frameAt: (frames, time, timing) => frames[indexOf(frames.length, { time }, timing)],

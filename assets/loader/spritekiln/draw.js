@@ -14,16 +14,16 @@ export function drawSprite(release, context, name, x, y) {
 }
 
 /** The index of the frame that a pose shows. @param {number} frames @param {Pose} pose @param {Timing} timing */
-export function indexOf(frames, { frame, time }, { fps = 10, durations, loop } = {}) {
-  const index = Math.floor(frame ?? (durations ? indexAt(time ?? 0, durations) : (time ?? 0) * fps));
+export function indexOf(frames, { frame, time = 0 }, { fps = 10, durations, loop } = {}) {
+  const index = Math.floor(frame ?? (durations ? indexAt(time * 1000, durations) : time * fps));
   return loop === false ? Math.min(Math.max(index, 0), frames - 1) : ((index % frames) + frames) % frames;
 }
 
-/** Counts on through each repeat. @param {number} time @param {number[]} durations */
+/** Counts on through each repeat. @param {number} time in milliseconds @param {number[]} durations */
 function indexAt(time, durations) {
   const total = durations.reduce((sum, time) => sum + time, 0);
-  const count = Math.floor((time * 1000) / total);
-  let left = time * 1000 - count * total;
+  const count = Math.floor(time / total);
+  let left = time - count * total;
   let index = 0;
   while (left >= durations[index]) left -= durations[index++];
   return count * durations.length + index;

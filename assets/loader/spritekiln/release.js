@@ -11,9 +11,9 @@ function groupOf(name, places) {
   while (place && !places.has(place)) place = place.replace(/[^/]*\/?$/, "");
   const group = places.get(place);
   if (group) return group;
-  const [category, ...rest] = keyOf(name).split("/");
-  if (!rest.length) return "common";
-  return `${category}/${rest.length > 1 ? rest[0] : "common"}`;
+  const [category, folder, file] = keyOf(name).split("/");
+  if (!folder) return "common";
+  return `${category}/${file ? folder : "common"}`;
 }
 
 /** @param {Picture} picture @param {Drawing} drawing @returns {Sprite} */

@@ -146,7 +146,12 @@ gameTest("Phaser takes borders, timing and normal maps from its export", release
       new Phaser.Game({ type: Phaser.WEBGL, width: 64, height: 64, audio: { noAudio: true }, scene });
     });
     scene.game.loop.stop();
-    const { leftWidth, topHeight, rightWidth, bottomHeight } = scene.add.nineslice(0, 0, "icons-plain", "icons/plain/panel");
+    const { leftWidth, topHeight, rightWidth, bottomHeight } = scene.add.nineslice(
+      0,
+      0,
+      "icons-plain",
+      "icons/plain/panel",
+    );
     const played = ["icons/plain/spin", "icons/plain/pop"].map((name) => {
       const { anims } = scene.add.sprite(0, 0).play(name);
       return [50, 500, 100, 200].map((ms) => {
