@@ -1,6 +1,6 @@
 /** @import { Art } from "./spritekiln/types.js" */
 import { Downloads, Fault, MANIFEST } from "./spritekiln/download.js";
-import { drawSprite, drawUnit } from "./spritekiln/draw.js";
+import { drawSprite, drawUnit, indexOf } from "./spritekiln/draw.js";
 import { factionsOf } from "./spritekiln/factions.js";
 import { Memory } from "./spritekiln/memory.js";
 import { ceilingOf } from "./spritekiln/plan.js";
@@ -39,9 +39,12 @@ function artOf(release, memory, downloads) {
     drawUnit: (context, name, x, y, pose = {}) => drawUnit(release, context, name, x, y, pose),
     size(name) {
       const frame = release.sprite(name)?.frame;
-      return frame && { w: frame.w, h: frame.h, ...frame.source, anchor: frame.anchor };
+      if (!frame) return;
+      const { source = frame, scale = 1 } = frame;
+      return { w: source.w / scale, h: source.h / scale, anchor: frame.anchor };
     },
     frame: (name) => release.sprite(name)?.frame,
+    frameAt: (frames, time, timing) => frames[indexOf(frames.length, { time }, timing)],
     unit: (name) => release.unit(name),
     list: (name) => release.list(keyOf(name)),
     async image(name) {
