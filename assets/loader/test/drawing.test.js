@@ -30,7 +30,10 @@ const coin = (zoom) =>
     const [x, y, w, h] = [4, 6, 10, 8].map((length) => length * zoom);
     return { x, y, w, h, colour: [250, 200, 0, 255] };
   });
-const normals = picture(40, 40, () => [128, 128, 255, 255]);
+const lit = {
+  "icons/plain/wall.png": picture(40, 40, (x, y) => [x, y, 9, 255]),
+  "icons/plain/wall_normal.png": picture(40, 40, () => [128, 128, 255, 255]),
+};
 
 const files = {
   "animations/elf/scout/walk.gif": gif(DURATIONS, true),
@@ -39,8 +42,6 @@ const files = {
   "icons/plain/pop.gif": gif(DURATIONS, false),
   "icons/plain/panel.png": panel(12, 14),
   "icons/plain/bare.png": sprite(1),
-  "icons/plain/wall.png": picture(40, 40, (x, y) => [x, y, 9, 255]),
-  "icons/plain/wall_normal.png": normals,
   "icons/fine/panel@2x.png": panel(12, 14, 2),
   "icons/fine/coin@2x.png": coin(2),
   "artwork/coin@2x.png": coin(2),
@@ -48,7 +49,12 @@ const files = {
 const settings = `[export]\npixi = true\nphaser = true\n${LOSSLESS}
 [[rules]]\npath = "**/panel.png"\nborders = [2, 3, 4, 5]
 [[rules]]\npath = "**/panel@2x.png"\nborders = [4, 6, 8, 10]\n`;
-const release = lazily(() => new Project(files, settings).build());
+const release = lazily(() => {
+  const project = new Project(files, settings).build().write(lit).build();
+  const twinned = project.index("icons/plain").atlases.findIndex((atlas) => atlas.normals);
+  assert.ok(twinned > 0, "the test needs a sheet with no normal maps before one that has them");
+  return project;
+});
 
 gameTest("units and sequences follow their durations, and may play once", release, async ({ inPage }) => {
   const shown = await inPage(async (times) => {
@@ -159,9 +165,9 @@ gameTest("Phaser takes borders, timing and normal maps from its export", release
         return anims.currentFrame.index - 1;
       });
     });
-    const [lit, bare] = ["wall", "bare"].map((name) => scene.add.image(0, 0, "icons-plain", `icons/plain/${name}`));
-    const map = lit.texture.dataSource[lit.frame.sourceIndex]?.image;
-    const { data } = map ? game.copy(map, lit.frame.cutX + 1, lit.frame.cutY + 1) : { data: [] };
+    const [wall, bare] = ["wall", "bare"].map((name) => scene.add.image(0, 0, "icons-plain", `icons/plain/${name}`));
+    const map = wall.texture.dataSource[wall.frame.sourceIndex]?.image;
+    const { data } = map ? game.copy(map, wall.frame.cutX + 1, wall.frame.cutY + 1) : { data: [] };
     return {
       borders: [leftWidth, topHeight, rightWidth, bottomHeight],
       played: played.flat(),
