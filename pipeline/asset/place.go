@@ -1,6 +1,12 @@
 package asset
 
-import "spritekiln/pipeline/format"
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"spritekiln/pipeline/format"
+)
 
 // GroupOf returns the group that holds a source. For any other path it is the group
 // that the path alone gives.
@@ -24,7 +30,12 @@ func (c Catalog) GroupOf(path string) string {
 // HasMoved reports whether some source is in another group than its path gives.
 func (c Catalog) HasMoved() bool {
 	for name, g := range c {
+		// Every build asks, and most paths start with their group's very name.
+		folder, twoDeep := name+"/", strings.Count(name, "/") == 1
 		for path := range g.Sources {
+			if twoDeep && strings.HasPrefix(path, folder) {
+				continue
+			}
 			if format.GroupOf(path) != name {
 				return true
 			}
@@ -36,11 +47,7 @@ func (c Catalog) HasMoved() bool {
 // Moving returns the catalog with some sources in other groups, which are given by path.
 // A source takes its own picture along. A sprite is on no sheet until its new group is packed.
 func (c Catalog) Moving(groups map[string]string) Catalog {
-	paths := make([]string, 0, len(groups))
-	for path := range groups {
-		paths = append(paths, path)
-	}
-	next := c.Without(paths)
+	next := c.Without(slices.Collect(maps.Keys(groups)))
 	cloned := map[string]bool{}
 	for path, name := range groups {
 		if !cloned[name] {
