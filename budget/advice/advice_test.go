@@ -3,6 +3,7 @@ package advice_test
 import (
 	"fmt"
 	"image"
+	"image/color"
 	"slices"
 	"strings"
 	"testing"
@@ -177,5 +178,23 @@ func TestDevicesFromTheSettings(t *testing.T) {
 	devices := advice.Devices(settings)
 	if want := []budget.Device{{Name: "TV", Ceiling: 120_500_000}, {Name: "Tablet", Ceiling: 450_000_000}}; err != nil || !slices.Equal(devices[len(budget.Devices()):], want) {
 		t.Errorf("got %v, %v", devices, err)
+	}
+}
+
+func TestAdviceNeverScalesPixelArt(t *testing.T) {
+	s := projecttest.New(t)
+	for _, unit := range []string{"a/one", "b/other"} {
+		s.Write("animations/"+unit+"/unit.json", `{"animations": {"idle": {"columns": 2, "rows": 1}}}`)
+		s.Save("animations/"+unit+"/idle.png", projecttest.Bake(2, 1, 400, 400, func(_ int, at image.Point) color.NRGBA {
+			return color.NRGBA{R: uint8(at.X % 3 * 100), G: uint8(at.Y % 2 * 200), A: 255}
+		}))
+	}
+	small := budget.Device{Name: "test", Ceiling: 2_000_000}
+	if offered := advice.For(s.Pack(), duel, small); len(offered) > 0 {
+		t.Errorf("got %s", sketch(offered))
+	}
+	s.Set(project.SetRule("animations", "lossless", false))
+	if len(advice.For(s.Pack(), duel, small)) == 0 {
+		t.Error("once it is let go there is still no advice")
 	}
 }

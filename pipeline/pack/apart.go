@@ -27,7 +27,7 @@ func (m *member) gainsFromLossy() bool { return !m.exact && m.saves > 0 }
 // ones, since that would make them exact too and cost bytes.
 //
 // A sprite stays on its earlier sheet's side where it can. Those on exact sheets leave
-// only once they are worth a sheet by themselves, so a newcomer never makes them lossy.
+// only once they are worth a sheet by themselves, whatever else arrives.
 func (g *group) lossyApart(all sprites, previous []layout.Sheet) map[string]bool {
 	members, byName := g.membersOf(all)
 	for _, sheet := range previous {

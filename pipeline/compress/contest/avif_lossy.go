@@ -27,6 +27,10 @@ func encodeLossyAVIF(img *image.NRGBA, o Options, threads int) ([]byte, error) {
 	// Alpha gets a quarter of the way to lossless: an error in it shows in all
 	// three channels, as a ragged outline, and it is cheap to store.
 	alphaQuality := quality + (100-quality)/4
+	if !codec.NativeAVIF || o.Effort == "fast" {
+		// These do not code alpha as graphics, so its edges ring unless it is finer still.
+		alphaQuality = quality + (100-quality)*2/3
+	}
 	if !o.Data {
 		img = flattened(img)
 	}

@@ -3,6 +3,7 @@ package contest
 import (
 	"encoding/binary"
 	"image"
+	"slices"
 
 	"spritekiln/budget/size"
 	"spritekiln/pipeline/internal/raster"
@@ -18,7 +19,7 @@ const (
 	leastTiles      = 16
 )
 
-// sample is a small part of a picture, spread evenly over its detail. Encoding it shows
+// sample is a small part of a picture, from its plainest tiles to its busiest. Encoding it shows
 // cheaply that an encoder has no chance.
 type sample struct {
 	img *image.NRGBA
@@ -30,15 +31,17 @@ type sample struct {
 
 // sampleOf returns nil for a picture with so little detail that a sample would save nothing.
 func sampleOf(img *image.NRGBA) *sample {
-	var tiles []image.Rectangle
-	var details []int
+	type tile struct {
+		area   image.Rectangle
+		detail int
+	}
+	var tiles []tile
 	total := 0
 	for y := 0; y < img.Rect.Max.Y; y += tileSide {
 		for x := 0; x < img.Rect.Max.X; x += tileSide {
-			tile := image.Rect(x, y, x+tileSide, y+tileSide)
-			if detail := detailIn(img, tile); detail > 0 {
-				tiles = append(tiles, tile)
-				details = append(details, detail)
+			area := image.Rect(x, y, x+tileSide, y+tileSide)
+			if detail := detailIn(img, area); detail > 0 {
+				tiles = append(tiles, tile{area, detail})
 				total += detail
 			}
 		}
@@ -46,17 +49,17 @@ func sampleOf(img *image.NRGBA) *sample {
 	if len(tiles) < 4*leastTiles {
 		return nil
 	}
+	// The middle tile of each equal run stands for it, so an odd busy one cannot mislead.
+	slices.SortStableFunc(tiles, func(a, b tile) int { return a.detail - b.detail })
 	rows := max(len(tiles)/tilesPerSampled, leastTiles) / tilesAcross
 	from := make([]image.Rectangle, rows*tilesAcross)
 	to := make([]image.Point, len(from))
 	sampled := 0
 	for i := range from {
-		// One tile from each equal run, at an offset that no grid of frames is in step with.
-		run := len(tiles) / len(from)
-		pick := i*len(tiles)/len(from) + (i*i*7+i*3)%run
-		from[i] = tiles[pick]
+		middle := tiles[(2*i+1)*len(tiles)/(2*len(from))]
+		from[i] = middle.area
 		to[i] = image.Pt(i%tilesAcross, i/tilesAcross).Mul(tileSide)
-		sampled += details[pick]
+		sampled += middle.detail
 	}
 	return &sample{
 		img:     raster.Gather(img, from, to, image.Pt(tilesAcross, rows).Mul(tileSide)),
@@ -68,7 +71,8 @@ func sampleOf(img *image.NRGBA) *sample {
 // leastBytes returns a size that an encoder's file of the whole picture is very unlikely
 // to be under: half of what the sample suggests, if every repeat were free.
 func (s *sample) leastBytes(e encoder, o Options) size.FileBytes {
-	return size.FileBytes(float64(e.candidate(s.img, o, 1).Bytes) * s.scale * s.novelty / 2)
+	const headers = 500
+	return size.FileBytes(float64(max(e.candidate(s.img, o, 1).Bytes-headers, 0)) * s.scale * s.novelty / 2)
 }
 
 // detailIn counts the pixels that differ from both the one to their left and the one above.

@@ -33,6 +33,16 @@ func Painting(w, h int) *image.NRGBA {
 	})
 }
 
+// Panel is dark and finely textured. A lossy encoder wipes its grain at a good PSNR.
+func Panel(w, h int) *image.NRGBA {
+	grain := rand.New(rand.NewPCG(4, 4))
+	blotches := Noise(w/2+1, h/2+1)
+	return Draw(w, h, func(x, y int) color.NRGBA {
+		g := blotches.NRGBAAt(x/2, y/2).R / 32
+		return color.NRGBA{20 + g + uint8(grain.IntN(5)), 18 + g + uint8(grain.IntN(5)), 24 + g + uint8(grain.IntN(5)), 255}
+	})
+}
+
 // Sprite is a painted disc with a wide soft edge. The paint goes on under alpha 0.
 func Sprite(w, h int) *image.NRGBA {
 	paint := Painting(w, h)
