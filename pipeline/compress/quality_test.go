@@ -97,9 +97,9 @@ func TestThinLinesInADataImageKeepTheirStrength(t *testing.T) {
 func TestTheFloorHoldsForEachImageSpriteAndFrame(t *testing.T) {
 	s := projecttest.New(t)
 	panel, paint := arttest.Panel(48, 48), arttest.Painting(240, 240)
-	s.Save("artwork/panel.png", panel)
-	s.Save("icons/panel.png", panel)
-	s.Save("icons/painting.png", paint)
+	s.Save("artwork/panel.png", arttest.Panel(96, 96))
+	s.Save("icons/panel.png", arttest.Panel(96, 96))
+	s.Save("icons/painting.png", arttest.Painting(96, 96))
 	s.Write(projecttest.Miner+"unit.json", `{"animations": {"idle": {"columns": 5, "rows": 5}}}`)
 	s.Save(projecttest.Miner+"idle.png", projecttest.Bake(5, 5, 48, 48, func(frame int, at image.Point) color.NRGBA {
 		if frame == 7 {
