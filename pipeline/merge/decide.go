@@ -72,7 +72,7 @@ func (h Here) decideRemoval(live Live) (verdict, Reason) {
 	switch {
 	case live.Version == "":
 		return same, ""
-	case h.Removal.Of.Is(live.Version), h.basedOn(live), h.descendsFrom(live), h.followsLock(live):
+	case h.removalNames(live), h.basedOn(live), h.descendsFrom(live), h.followsLock(live):
 		return publish, ""
 	}
 	return ask, RemovedHere

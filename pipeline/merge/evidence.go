@@ -135,6 +135,13 @@ func (h Here) lockSaw(live Live) bool {
 	return h.Locked == live.Revision() && h.LockedTurn == live.Turn
 }
 
+// removalNames reports whether a removal is of the live version, and not of an earlier
+// arrival that someone has put back since.
+func (h Here) removalNames(live Live) bool {
+	putBack := live.Again > 0 || live.Replaced.Is("")
+	return h.Removal.Of.Is(live.Version) && (!putBack || h.lockSaw(live))
+}
+
 // mayBeOldBranch reports whether a file that differs from its base may have got
 // so by a checkout, and not by anyone's wish to change what is live.
 func (h Here) mayBeOldBranch(live Live) bool {

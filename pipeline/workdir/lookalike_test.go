@@ -25,6 +25,15 @@ func TestArtThatWasNeverHereIsRemovedByName(t *testing.T) {
 	c.wantLive(staging, contents{horn: gone, drum: red})
 }
 
+func TestAnOldRemovalDoesNotTakeWhatWasPutBack(t *testing.T) {
+	a, _ := pair(t, contents{horn: red, drum: red})
+	a.remove(horn)
+	ci := a.folder("CI")
+	ci.take(a, lockFile)
+	a.release(production, contents{horn: red})
+	ci.wantQuestions(production, questions{horn: merge.RemovedHere})
+}
+
 func TestAPromotedRemovalHoldsOnATargetThatNeverHadTheFile(t *testing.T) {
 	a, b := pair(t, contents{horn: red, drum: red})
 	a.remove(horn)

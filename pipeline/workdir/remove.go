@@ -74,13 +74,16 @@ func Remove(ctx context.Context, dir string, names []string) (paths []string, er
 			return problem.Refusal("", "Nothing was removed, because the next build would put back what is still in this folder: "+problem.FirstFew(here)+".",
 				"Delete that art, move it out or ignore it with a rule, and then remove it.")
 		}
+		if err != nil {
+			return err
+		}
 		id := strings.ToLower(rand.Text()[:8])
 		for path, version := range f.lastHad(ctx, paths) {
 			for _, removals := range marks {
 				removals[path] = asset.Removal{ID: id, Of: asset.RevisionOf(version, 0)}
 			}
 		}
-		return err
+		return f.writeHeld(f.heldNow(marks[0]))
 	})
 	return paths, err
 }

@@ -165,6 +165,11 @@ func (w *world) revertInGit(a *artist) {
 		case gone:
 			w.note(a, "  no longer has %s", path)
 			a.files[path] = file{f.revision, true}
+			// To revert a file's return is to remove it again, if the lock still has the mark.
+			if slices.ContainsFunc(w.removals[path], func(removal *revision) bool { return f.line[removal] }) {
+				a.files[path] = file{revision: revise(gone, f.revision)}
+				w.dropped[a.files[path].revision] = true
+			}
 		default:
 			w.change(a, path, content)
 		}
