@@ -34,6 +34,16 @@ func TestAnOldRemovalDoesNotTakeWhatWasPutBack(t *testing.T) {
 	ci.wantQuestions(production, questions{horn: merge.RemovedHere})
 }
 
+func TestAFileThatGitDeletedAndSomeonePutBackIsNoUntouchedCopy(t *testing.T) {
+	a := committed(t, contents{horn: red, drum: red})
+	a.remove(horn)
+	a.publish(staging)
+	a.commit()
+	b := a.clone("B")
+	b.release(staging, contents{horn: red})
+	b.wantLive(staging, contents{horn: red})
+}
+
 func TestAPromotedRemovalHoldsOnATargetThatNeverHadTheFile(t *testing.T) {
 	a, b := pair(t, contents{horn: red, drum: red})
 	a.remove(horn)

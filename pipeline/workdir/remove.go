@@ -26,7 +26,7 @@ import (
 
 // removals returns those that stand. A file that is back cancels its removal, unless
 // it may be only an untouched copy of what someone else removed.
-func (f *Folder) removals(openRepo func() *git.Repo) map[string]asset.Removal {
+func (f *Folder) removals(ctx context.Context, openRepo func() *git.Repo) map[string]asset.Removal {
 	all := copyOf(f.lock.Removals)
 	maps.Copy(all, f.own)
 	repo := sync.OnceValue(openRepo)
@@ -36,7 +36,7 @@ func (f *Folder) removals(openRepo func() *git.Repo) map[string]asset.Removal {
 			return false
 		}
 		_, own := f.own[path]
-		return own || !removal.Of.Is(file.Version) || repo() != nil && repo().Files[path]
+		return own || !removal.Of.Is(file.Version) || repo() != nil && repo().LooksAfter(ctx, path)
 	})
 	return all
 }

@@ -43,7 +43,7 @@ func (f *Folder) Sync(ctx context.Context, live *target.Live) (*Sync, error) {
 		return nil, err
 	}
 	repo := git.Open(ctx, f.Project.Dir)
-	s := &Sync{folder: f, live: live, base: b, removals: f.removals(func() *git.Repo { return repo })}
+	s := &Sync{folder: f, live: live, base: b, removals: f.removals(ctx, func() *git.Repo { return repo })}
 	s.Input = merge.Input{Live: live.Sources(), Seen: b.Seen}
 	for path, sent := range b.Sending {
 		if s.Input.Live[path].Version == sent.Live {
@@ -233,7 +233,7 @@ func (f *Folder) Estimate(address target.Address) (merge.Plan, error) {
 	if err != nil {
 		return merge.Plan{}, err
 	}
-	in := merge.Input{Here: f.here(b, f.removals(func() *git.Repo { return nil }), b.Origin), Live: map[string]merge.Live{}, Seen: true}
+	in := merge.Input{Here: f.here(b, f.removals(context.Background(), func() *git.Repo { return nil }), b.Origin), Live: map[string]merge.Live{}, Seen: true}
 	for path, here := range in.Here {
 		line, inLock := f.lock.Catalog.Source(path)
 		switch {

@@ -24,6 +24,8 @@ type Repo struct {
 	Files map[string]bool
 
 	dir, prefix string
+	// committed holds every path in the history, once that has been read.
+	committed map[string]bool
 }
 
 // Change is one commit's new content for a path.
@@ -79,6 +81,23 @@ func (r *Repo) command(ctx context.Context, args ...string) *exec.Cmd {
 func (r *Repo) fields(ctx context.Context, args ...string) ([]string, error) {
 	out, err := r.command(ctx, args...).Output()
 	return strings.FieldsFunc(string(out), func(c rune) bool { return c == 0 }), err
+}
+
+// LooksAfter reports whether a file is in the index, or is back at a path that an
+// earlier commit had, and is not ignored.
+func (r *Repo) LooksAfter(ctx context.Context, path string) bool {
+	indexed, listed := r.Files[path]
+	if indexed || !listed {
+		return indexed
+	}
+	if r.committed == nil {
+		r.committed = map[string]bool{}
+		changes, _ := r.History(ctx) // What git cannot tell is no evidence.
+		for _, c := range changes {
+			r.committed[c.Path] = true
+		}
+	}
+	return r.committed[path]
 }
 
 // Head returns the blob of each file in the current commit.
