@@ -110,7 +110,7 @@ func (h Here) mends(live Live) bool {
 // is. Another arrival of the same version does not count.
 func (h Here) descendsFrom(live Live) bool {
 	after := slices.Index(h.History, live.Replaced)
-	if live.Uncounted || h.Git == nil && live.Replaced != "" {
+	if live.Uncounted || h.Git == nil && live.Replaced != "" || live.Version == "" && after < 0 {
 		after = findLast(h.History, live.Replaced)
 		if after < 0 {
 			return false

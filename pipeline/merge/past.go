@@ -16,6 +16,12 @@ func (p Plan) Past(versions map[string]digest.Content) map[string]asset.Past {
 		past.Removals = []string{p.in.Here[path].Removal.ID}
 		next[path] = Live{Past: past}
 	}
+	// A second removal of one file is carried out too, or it would undo a rollback of the first.
+	for path, here := range p.in.Here {
+		if live := p.in.Live[path]; here.Removal != nil && versions[path] == "" && live.Version == "" && live.everHad() {
+			next[path] = Live{Past: asset.Past{Removals: []string{here.Removal.ID}}}
+		}
+	}
 	return remember(p.in.Live, next)
 }
 

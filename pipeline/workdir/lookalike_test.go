@@ -44,6 +44,29 @@ func TestAFileThatGitDeletedAndSomeonePutBackIsNoUntouchedCopy(t *testing.T) {
 	b.wantLive(staging, contents{horn: red})
 }
 
+func TestASecondRemovalDoesNotUndoARollbackOfTheFirst(t *testing.T) {
+	a, b := pair(t, contents{horn: red, drum: red})
+	for _, f := range []*folder{a, b} {
+		f.remove(horn)
+		f.publish(staging)
+	}
+	a.rollBackTo(staging, 1)
+	b.publish(staging)
+	b.wantLive(staging, contents{horn: red})
+}
+
+func TestADeletionInGitIsNotATeammatesRemoval(t *testing.T) {
+	a := committed(t, contents{horn: red, drum: red})
+	b := a.clone("B")
+	b.delete(horn)
+	b.commit()
+	a.release(staging, contents{horn: blue})
+	a.remove(horn)
+	a.publish(staging)
+	b.paint(horn, red)
+	b.wantQuestions(staging, questions{horn: merge.RemovedThere})
+}
+
 func TestAPromotedRemovalHoldsOnATargetThatNeverHadTheFile(t *testing.T) {
 	a, b := pair(t, contents{horn: red, drum: red})
 	a.remove(horn)

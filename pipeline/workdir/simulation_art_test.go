@@ -143,7 +143,10 @@ func (w *world) fetch(a *artist) {
 		w.wrong("a fetch gave other art", path, "it gave %d", got)
 	}
 	got := prefer(live, held.revision)
-	if wanted.content != contentOf(live) {
+	switch saved := a.saved[path]; {
+	case saved.deleted && wanted.content == contentOf(live):
+		got = prefer(live, revise(gone, held.revision))
+	case wanted.content != contentOf(live):
 		got = revise(wanted.content, wanted, live, held.revision)
 	}
 	a.touched = true
