@@ -174,6 +174,8 @@ func status(s workspace.State) (string, look.Tone) {
 		return size.Plural(len(s.Outlook.Behind), "file") + " behind the live release", look.Warn
 	case s.Empty():
 		return "No art yet", look.Muted
+	case s.Outlook.Estimated:
+		return "Nothing has changed here", look.Muted
 	}
 	return "Everything is published", look.Good
 }

@@ -147,7 +147,9 @@ func TestABucketIsSetTestedAndPublishedTo(t *testing.T) {
 		a.see("The keys are not set.")
 		a.publish("Not published")
 		a.tap("Enter keys…")
-		a.see("Secret access key")
+		a.fillForm(endpoint, "", "art", "game", "id", secret)
+		a.tap("Save")
+		a.see("No problems")
 	}
 }
 

@@ -147,6 +147,12 @@ func (w *Workspace) SaveTarget(e TargetEdit) (step *Step, place keys.Place, err 
 	w.update(func(s *State) {
 		w.retarget(s, p, e.Name)
 		w.forgetHistory(s)
+		if place != "" {
+			s.dismiss(slices.DeleteFunc(slices.Clone(s.Reported), func(p problem.Problem) bool { return p.Action != problem.SetKeys }))
+		}
+		if !s.Publishing() {
+			s.dismissPublication()
+		}
 		w.restart(s)
 	})
 	return step, place, nil

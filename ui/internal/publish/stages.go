@@ -138,6 +138,8 @@ func outlook(s workspace.State) (headline, line string, tone look.Tone) {
 		return fmt.Sprintf("Rolled back to release %d", s.History.RolledBack()), "That holds until you change the art, or restore a later release.", look.Warn
 	case s.Empty():
 		return "Nothing to publish yet", "Drop art on a zone in the Library.", look.Ink
+	case s.Outlook.Estimated:
+		return "Nothing has changed here", "The target has not said yet what is live.", look.Ink
 	case len(s.Outlook.Behind) > 0:
 		return "Nothing new to publish", "Some of your files are behind the live release.", look.Ink
 	}
