@@ -175,11 +175,15 @@ func TestFetchBringsWhatIsBehindAndCanBeUndone(t *testing.T) {
 		t.Fatal(err)
 	}
 	me.wantArt(map[string]int{archer: 0, poster: 11})
+	me.settle()
 	me.undo(step)
 	me.wantArt(map[string]int{archer: 0, poster: 1})
 	if o := me.outlook(); !slices.Equal(o.Behind, []string{poster}) || o.Pending() > 0 {
 		t.Errorf("after undo: %+v", o)
 	}
+	// An edit of the file that came back was not made from theirs.
+	me.paint(poster, 2)
+	me.asked(workspace.Request{})
 }
 
 func TestUndoingAFetchThatWasPublishedIsAChange(t *testing.T) {

@@ -27,6 +27,8 @@ type Fetched struct {
 	// base is what the path had in common with the target before, and after what the fetch left.
 	base  *merge.Base
 	after merge.Base
+	// version is that of the fetched file.
+	version digest.Content
 	// held is the path's list before the fetch.
 	held []digest.Content
 }
@@ -57,6 +59,7 @@ func (s *Sync) Replace(files map[string][]byte, isLive func(path string) bool) (
 				break
 			}
 			f.after = *common
+			f.version = version
 			done = append(done, f)
 		}
 		next.set(key, common)
@@ -107,6 +110,10 @@ func Unfetch(p *project.Project, address target.Address, done []Fetched) error {
 	if err != nil {
 		return err
 	}
+	unfetched, err := readUnfetched(p)
+	if err != nil {
+		return err
+	}
 	trash, err := OpenTrash(p.Dir)
 	if err != nil {
 		return err
@@ -121,10 +128,11 @@ func Unfetch(p *project.Project, address target.Address, done []Fetched) error {
 		if now := b.of(f.Path); err == nil && now != nil && *now == f.after {
 			b.set(f.Path, f.base)
 			had[f.Path] = f.held
+			unfetched.add(f.Path, f.version)
 		}
 		errs = append(errs, err)
 	}
-	return errors.Join(append(errs, b.write(p), writeState(p, heldFile, had))...)
+	return errors.Join(append(errs, b.write(p), writeState(p, heldFile, had), writeState(p, unfetchedFile, unfetched))...)
 }
 
 // Has reports whether the file at a path is a version of its source, or stands for it.

@@ -36,8 +36,8 @@ type Folder struct {
 	files []source.File
 	lock  lock.Contents
 	// own holds the removals that were made in this folder.
-	own  map[string]asset.Removal
-	held held
+	own             map[string]asset.Removal
+	held, unfetched held
 	// lockFile is the lock as it was found, or nil.
 	lockFile fs.FileInfo
 }
@@ -69,6 +69,9 @@ func Open(p *project.Project, store *cache.Store, earlier *Folder) (f *Folder, s
 	f.own, err = readRemovals(p)
 	if err == nil {
 		f.held, err = readHeld(p)
+	}
+	if err == nil {
+		f.unfetched, err = readUnfetched(p)
 	}
 	if err != nil {
 		return nil, false, err

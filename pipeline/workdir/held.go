@@ -9,7 +9,12 @@ import (
 	"spritekiln/pipeline/project"
 )
 
-const heldFile = project.BaseDir + "/held.json"
+const (
+	heldFile = project.BaseDir + "/held.json"
+	// unfetchedFile lists, like heldFile, the versions whose fetch was undone. The cache may
+	// have seen them, but no later file was made from them.
+	unfetchedFile = project.BaseDir + "/unfetched.json"
+)
 
 // held lists the versions that a folder has had at each path, oldest first, cut to the
 // digits of a revision. It is the history of the files that git does not look after.
@@ -18,6 +23,11 @@ type held map[string][]digest.Content
 func readHeld(p *project.Project) (held, error) {
 	h := held{}
 	return h, readState(p, heldFile, &h)
+}
+
+func readUnfetched(p *project.Project) (held, error) {
+	h := held{}
+	return h, readState(p, unfetchedFile, &h)
 }
 
 func (h held) add(path string, versions ...digest.Content) {
@@ -46,7 +56,10 @@ func (f *Folder) heldNow(removals map[string]asset.Removal) held {
 
 // previewed returns the versions that only the cache has seen since the list was written.
 func (f *Folder) previewed(path, disk string) []digest.Content {
-	seen, listed := f.Store.Earlier(disk), f.held[path]
+	seen := slices.DeleteFunc(f.Store.Earlier(disk), func(version digest.Content) bool {
+		return slices.ContainsFunc(f.unfetched[path], asset.RevisionOf(version, 0).Is)
+	})
+	listed := f.held[path]
 	if len(listed) == 0 {
 		return seen
 	}
