@@ -26,7 +26,7 @@ import (
 
 // removals returns those that stand. A file that is back cancels its removal, unless
 // it may be only an untouched copy of what someone else removed.
-func (f *Folder) removals(openRepo func() *git.Repo) map[string]asset.Removal {
+func (f *Folder) removals(ctx context.Context, openRepo func() *git.Repo) map[string]asset.Removal {
 	all := copyOf(f.lock.Removals)
 	maps.Copy(all, f.own)
 	repo := sync.OnceValue(openRepo)
@@ -36,7 +36,7 @@ func (f *Folder) removals(openRepo func() *git.Repo) map[string]asset.Removal {
 			return false
 		}
 		_, own := f.own[path]
-		return own || !removal.Of.Is(file.Version) || repo() != nil && repo().Files[path]
+		return own || !removal.Of.Is(file.Version) || repo() != nil && repo().LooksAfter(ctx, path)
 	})
 	return all
 }
@@ -74,13 +74,16 @@ func Remove(ctx context.Context, dir string, names []string) (paths []string, er
 			return problem.Refusal("", "Nothing was removed, because the next build would put back what is still in this folder: "+problem.FirstFew(here)+".",
 				"Delete that art, move it out or ignore it with a rule, and then remove it.")
 		}
+		if err != nil {
+			return err
+		}
 		id := strings.ToLower(rand.Text()[:8])
 		for path, version := range f.lastHad(ctx, paths) {
 			for _, removals := range marks {
 				removals[path] = asset.Removal{ID: id, Of: asset.RevisionOf(version, 0)}
 			}
 		}
-		return err
+		return f.writeHeld(f.heldNow(marks[0]))
 	})
 	return paths, err
 }
