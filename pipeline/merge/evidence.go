@@ -110,7 +110,7 @@ func (h Here) mends(live Live) bool {
 // is. Another arrival of the same version does not count.
 func (h Here) descendsFrom(live Live) bool {
 	after := slices.Index(h.History, live.Replaced)
-	if live.Uncounted || h.Git == nil && live.Replaced != "" {
+	if live.Uncounted || h.Git == nil && live.Replaced != "" || live.Version == "" && after < 0 {
 		after = findLast(h.History, live.Replaced)
 		if after < 0 {
 			return false
@@ -133,6 +133,13 @@ func (h Here) followsLock(live Live) bool {
 
 func (h Here) lockSaw(live Live) bool {
 	return h.Locked == live.Revision() && h.LockedTurn == live.Turn
+}
+
+// removalNames reports whether a removal is of the live version, and not of an earlier
+// arrival that someone has put back since.
+func (h Here) removalNames(live Live) bool {
+	putBack := live.Again > 0 || live.Replaced.Is("")
+	return h.Removal.Of.Is(live.Version) && (!putBack || h.lockSaw(live))
 }
 
 // mayBeOldBranch reports whether a file that differs from its base may have got
