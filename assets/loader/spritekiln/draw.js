@@ -1,4 +1,4 @@
-/** @import { Baked, Context, Pose, Release, Sheet, Tier } from "./types.js" */
+/** @import { Context, Pose, Release, Sheet, Tier, Timing } from "./types.js" */
 import { tierOf } from "./plan.js";
 import { keyOf } from "./release.js";
 
@@ -8,9 +8,25 @@ export function drawSprite(release, context, name, x, y) {
   const bitmap = sprite && release.memory.use(sprite.picture);
   if (!bitmap) return false;
   const { frame } = sprite;
-  const { w, h, offset } = frame;
-  context.drawImage(bitmap, frame.x, frame.y, w, h, x + (offset?.x ?? 0), y + (offset?.y ?? 0), w, h);
+  const { w, h, offset = { x: 0, y: 0 }, scale = 1 } = frame;
+  context.drawImage(bitmap, frame.x, frame.y, w, h, x + offset.x / scale, y + offset.y / scale, w / scale, h / scale);
   return true;
+}
+
+/** The index of the frame that a pose shows. @param {number} frames @param {Pose} pose @param {Timing} timing */
+export function indexOf(frames, { frame, time = 0 }, { fps = 10, durations, loop } = {}) {
+  const index = Math.floor(frame ?? (durations ? indexAt(time * 1000, durations) : time * fps));
+  return loop === false ? Math.min(Math.max(index, 0), frames - 1) : ((index % frames) + frames) % frames;
+}
+
+/** Counts on through each repeat. @param {number} time in milliseconds @param {number[]} durations */
+function indexAt(time, durations) {
+  const total = durations.reduce((sum, time) => sum + time, 0);
+  const count = Math.floor(time / total);
+  let left = time - count * total;
+  let index = 0;
+  while (left >= durations[index]) left -= durations[index++];
+  return count * durations.length + index;
 }
 
 /**
@@ -20,30 +36,25 @@ export function drawSprite(release, context, name, x, y) {
 export function drawUnit(release, context, name, x, y, pose) {
   const unit = release.unit(name);
   if (!unit) return false;
-  const { memory } = release;
   const { still } = unit;
   const animation = keyOf(pose.animation ?? "idle");
-  const { sheets = [], fps = 0 } = animationOf(unit, animation) ?? {};
+  const found = Object.entries(unit.animations).find(([name]) => keyOf(name) === animation);
+  const { sheets = [], fps, loop } = found?.[1] ?? {};
   const [sheet] = matching(matching(sheets, "direction", pose), "angle", pose);
   if (!sheet) release.reportUnknown([name, animation, pose.direction, pose.angle].join(" ").trim());
-  if (still) memory.touch(still);
+  if (still) release.memory.touch(still);
 
   const tier = sheet && tierOf(sheet, release.scale);
-  if (tier && memory.use(tier)) {
-    drawFrame(context, sheet, tier, x, y, pose.frame ?? (pose.time ?? 0) * fps);
+  if (tier && release.memory.use(tier)) {
+    drawFrame(context, sheet, tier, x, y, indexOf(sheet.frames, pose, { fps, durations: sheet.durations, loop }));
     return "frame";
   }
-  const bitmap = still && memory.use(still);
+  const bitmap = still && release.memory.use(still);
   if (!bitmap) return false;
   const { w, h } = still.source;
   const { source } = sheet ?? still;
   context.drawImage(bitmap, x + (source.w - w) / 2, y + (source.h - h) / 2, w, h);
   return "still";
-}
-
-/** @param {Baked} unit @param {string} key */
-function animationOf({ animations }, key) {
-  return Object.entries(animations).find(([name]) => keyOf(name) === key)?.[1];
 }
 
 /**
@@ -58,10 +69,9 @@ function matching(sheets, key, pose) {
 
 /**
  * @param {Context} context @param {Sheet} sheet @param {Tier} tier @param {number} x @param {number} y
- * @param {number} frame
+ * @param {number} index
  */
-function drawFrame(context, { frames, columns, source }, { bitmap, cells, frame: size }, x, y, frame) {
-  const index = ((Math.floor(frame) % frames) + frames) % frames;
+function drawFrame(context, { columns, source }, { bitmap, cells, frame: size }, x, y, index) {
   const cell = cells?.[index] ?? [(index % columns) * size.w, Math.floor(index / columns) * size.h, size.w, size.h];
   const [left, top, w, h, offsetX = 0, offsetY = 0] = cell;
   if (!bitmap || !w) return;
