@@ -243,6 +243,18 @@ func TestAPromotionIsOfTheReleaseThatWasShown(t *testing.T) {
 	s.wantLive(poster, 0)
 }
 
+func TestAPublishStraightAfterAChangeOfTargetIsStillShown(t *testing.T) {
+	s := open(t, poster)
+	s.settle()
+	if err := project.Edit(s.Dir(), project.Set("target.to", t.TempDir())); err != nil {
+		t.Fatal(err)
+	}
+	p := s.publish()
+	if state := s.settle(); state.Publication != p || !state.History.IsLive(1) {
+		t.Errorf("got %+v and %+v", state.Publication, state.History)
+	}
+}
+
 func TestTheDefaultTargetStaysSoWhenItIsNamedOrRenamed(t *testing.T) {
 	s := open(t, poster)
 	s.publish()
