@@ -40,6 +40,8 @@ func breach(file, imported string) string {
 	}
 	ours, ok := strings.CutPrefix(imported, "spritekiln/")
 	switch {
+	case ours == "pipeline/lock" && (within(file, "ui") || within(file, "preview")) && !strings.HasSuffix(file, "_test.go"):
+		return "the window shows the model, and not the lock's format"
 	case layerOf(file) < 0:
 		return "its folder is not one of the layers"
 	case ok && layerOf(ours) < layerOf(file) && !strings.HasSuffix(file, "_test.go"):
@@ -57,6 +59,7 @@ func TestBreach(t *testing.T) {
 		{"budget/plan.go", "spritekiln/pipeline/lock", false},
 		{"ui/picker/picker.go", "github.com/sqweek/dialog", true},
 		{"ui/start.go", "github.com/sqweek/dialog", false},
+		{"ui/start.go", "spritekiln/pipeline/lock", false},
 		{"preview/scene.go", "fyne.io/fyne/v2", false},
 		{"app/cmd/kiln/main.go", "spritekiln/ui", false},
 		{"util/strings.go", "strings", false},
