@@ -5,11 +5,13 @@ import (
 	"image"
 	"maps"
 	"slices"
+	"strings"
 
 	"spritekiln/pipeline/asset"
 	"spritekiln/pipeline/digest"
 	"spritekiln/pipeline/format"
 	"spritekiln/pipeline/pack/internal/layout"
+	"spritekiln/pipeline/problem"
 	"spritekiln/pipeline/source"
 )
 
@@ -18,18 +20,23 @@ import (
 
 // pairNormals gives each sprite the normal map that is named beside it, frame for frame.
 func (g *group) pairNormals(ctx context.Context, all sprites) error {
-	byStem := map[string]*sprite{}
-	var normalMaps []*sprite
+	var firsts, normalMaps []*sprite
 	for _, s := range all {
-		if s.name != s.source.First().Name {
-			continue
+		if s.name == s.source.First().Name {
+			firsts = append(firsts, s)
 		}
-		byStem[format.Fold(format.Stem(s.path))] = s
-		if s.source.First().Normals {
+		if s.name == s.source.First().Name && s.source.First().Normals {
 			normalMaps = append(normalMaps, s)
 		}
 	}
-	slices.SortFunc(normalMaps, func(a, b *sprite) int { return format.ByNumber(a.name, b.name) })
+	if len(normalMaps) == 0 {
+		return nil
+	}
+	byStem := make(map[string]*sprite, len(firsts))
+	for _, s := range firsts {
+		byStem[format.Fold(format.Stem(s.path))] = s
+	}
+	slices.SortFunc(normalMaps, func(a, b *sprite) int { return strings.Compare(a.name, b.name) })
 	carrier := &carrier{group: g}
 	for _, normals := range normalMaps {
 		lit := byStem[format.Fold(format.LitBy(format.Stem(normals.path)))]
@@ -37,8 +44,11 @@ func (g *group) pairNormals(ctx context.Context, all sprites) error {
 			continue
 		}
 		if !slices.EqualFunc(lit.source.Assets, normals.source.Assets, sameSize) {
-			g.warn(normals.path, "It is packed as a sprite of its own, since its size or frames differ from those of "+lit.path+".",
-				"Export the normal map at its sprite's size.")
+			g.report(problem.Problem{
+				Severity: problem.Note, Path: normals.path,
+				Text: "It is packed as a sprite of its own, since its size or frames differ from those of " + lit.path + ".",
+				Fix:  "For a place on a twin sheet, export it at its sprite's size.",
+			})
 			continue
 		}
 		if err := carrier.pair(ctx, all, lit.source, normals.source); err != nil {
@@ -72,7 +82,8 @@ func (c *carrier) pair(ctx context.Context, all sprites, lit, normals asset.Sour
 		own.Sprite = new(*own.Sprite)
 		own.Box, own.Pixels = sprite.Box, pixels
 		normals.Assets[i].Sprite = own.Sprite
-		sprite.normals, own.isTwin = own, true
+		sprite.normals = own
+		own.isTwin = true
 	}
 	return nil
 }
