@@ -209,7 +209,10 @@ func TestANinePatchLosesItsGuidesAndAScaleIsRead(t *testing.T) {
 	p.Save("icons/ui/walk.9.png", panel)
 	atlases := p.Atlases("icons/ui")
 	p.CheckCrops(atlases, map[string]*image.NRGBA{"icons/ui/panel@2x.9": panel, "icons/ui/walk.9": panel})
-	got := atlases[0].Frames["icons/ui/panel@2x.9"]
+	if len(atlases) != 2 {
+		t.Fatalf("got %d sheets, want one for each scale", len(atlases))
+	}
+	got := atlases[1].Frames["icons/ui/panel@2x.9"]
 	if got.Borders == nil || *got.Borders != (format.Borders{Left: 3, Top: 5, Right: 11, Bottom: 6}) || got.Scale != 2 || got.Offset != nil {
 		t.Errorf("got %+v", got)
 	}

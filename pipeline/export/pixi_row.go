@@ -32,7 +32,7 @@ func writePixi(a Atlas, listed *format.Exports) (files []File, problems problem.
 		problems = append(problems, problem.Problem{
 			Severity: problem.Warning, Path: a.Group,
 			Text: "Its sprites differ in scale, and PixiJS has one scale for a sheet, so it draws some at their full pixels.",
-			Fix:  "Keep each scale in a group of its own, or divide by the frame's scale in the game.",
+			Fix:  "Publish from a folder that has this group's art, which packs each scale apart.",
 		})
 	}
 	return files, problems
