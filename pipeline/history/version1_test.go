@@ -155,6 +155,10 @@ func TestAMachineWithOnlyALockOfVersion1LosesNothing(t *testing.T) {
 	dan := s.Artist(nil).PullLock(s.cat)
 	dan.Write(project.SettingsFile, s.ann.Read(project.SettingsFile))
 	dan.MustBuild()
+	if planned := dan.Publish(teamtest.DryRun()).Problems; !strings.Contains(planned.Error(), "under the new defaults") {
+		t.Errorf("the plan does not say that published art is encoded again: %v", planned)
+	}
+	dan.Delete(project.CacheDir)
 	// Version 1 did not record how it encoded, so its pictures compete once more.
 	for _, encoded := range []int{6, 0} {
 		if p := dan.Publish(options{}); p.Summary.Encoded != encoded || p.Changes.Len() > 0 {

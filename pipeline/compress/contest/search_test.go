@@ -4,6 +4,7 @@ import (
 	"image"
 	"image/color"
 	"maps"
+	"math"
 	"math/rand/v2"
 	"reflect"
 	"slices"
@@ -132,16 +133,22 @@ func TestWebPsQualityFollowsAVIFs(t *testing.T) {
 }
 
 func TestHardEdgesKeepTheirAlphaAtEveryEffort(t *testing.T) {
-	paint, shapes := arttest.Painting(128, 128), arttest.PixelArt(32, 32)
-	img := arttest.Draw(128, 128, func(x, y int) color.NRGBA {
+	paint := arttest.Painting(160, 160)
+	// Curved strands with antialiased edges, like hair.
+	img := arttest.Draw(160, 160, func(x, y int) color.NRGBA {
 		c := paint.NRGBAAt(x, y)
-		c.A = shapes.NRGBAAt((x+y/3)/7, y/5).A
+		c.A = uint8(min(max(700*math.Sin(math.Hypot(float64(x), 1.7*float64(y-60))/5+math.Sin(float64(y)/9)), 0), 255))
 		return c
 	})
 	for _, effort := range []string{"fast", "normal", "best"} {
 		job := jobOf(img, false)
 		job.Options.Effort = effort
-		if trial, err := Try(t.Context(), job); err != nil || trial.Alpha.Max > 40 {
+		limit := 32.0
+		// These ring three times as much on real art, so they need the headroom here.
+		if effort == "fast" || !CurrentEncoder().Native {
+			limit = 18
+		}
+		if trial, err := Try(t.Context(), job); err != nil || trial.Alpha.Max > limit {
 			t.Errorf("at %s alpha is off by %v: %v", effort, trial.Alpha.Max, err)
 		}
 	}
