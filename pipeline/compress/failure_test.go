@@ -15,6 +15,7 @@ func TestAnEncoderThatFailsIsNamedAndTheOthersCompete(t *testing.T) {
 	p := projecttest.New(t)
 	p.Write(project.SettingsFile, projecttest.SmallSheets)
 	p.Save(large, image.NewGray(image.Rect(0, 0, 6000, 6000)))
+	p.Set(project.SetRule(large, "lossless", false))
 	r, _ := p.Build("artwork/common")
 	projecttest.WantProblem(t, r.Problems, problem.Warning, large, "too large for AVIF")
 	if best := p.Picture(r, large).Full().Best(); best.Format != "webp" {

@@ -29,7 +29,7 @@ func encodeLossyAVIF(img *image.NRGBA, o Options, threads int) ([]byte, error) {
 	alphaQuality := quality + (100-quality)/4
 	if !codec.NativeAVIF || o.Effort == "fast" {
 		// These do not code alpha as graphics, so its edges ring unless it is finer still.
-		alphaQuality = quality + (100-quality)*2/3
+		alphaQuality = quality + (100-quality)*4/5
 	}
 	if !o.Data {
 		img = flattened(img)

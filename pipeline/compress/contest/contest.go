@@ -12,7 +12,7 @@ import (
 )
 
 // revision changes whenever the same picture and Options give another Result.
-const revision = 8
+const revision = 9
 
 // Options are all that decides a file besides the pixels and the Encoder.
 // Their JSON form is a cache key.
