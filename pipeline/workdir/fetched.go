@@ -69,7 +69,23 @@ func (s *Sync) Replace(files map[string][]byte, isLive func(path string) bool) (
 		}
 		s.held.add(key, live.Version, version)
 	}
-	return done, errors.Join(err, next.write(s.folder.Project), s.folder.writeHeld(s.held))
+	return done, errors.Join(err, next.write(s.folder.Project), s.folder.writeHeld(s.held), s.folder.unmark(done))
+}
+
+// unmark cancels the removals of fetched files. A lock that was committed with such a
+// mark would have a teammate's publish take the file out.
+func (f *Folder) unmark(done []Fetched) error {
+	next, own := f.lock, copyOf(f.own)
+	next.Removals = copyOf(f.lock.Removals)
+	next.Shared = copyOf(f.lock.Shared)
+	for _, file := range done {
+		delete(next.Removals, file.Path)
+		delete(own, file.Path)
+	}
+	if len(next.Removals) == len(f.lock.Removals) && len(own) == len(f.own) {
+		return nil
+	}
+	return f.writeLock(next, own)
 }
 
 func (s *Sync) replace(trash *Trash, key string, data []byte) (Fetched, error) {

@@ -3,6 +3,7 @@ package workdir_test
 import (
 	"testing"
 
+	"spritekiln/pipeline/history"
 	"spritekiln/pipeline/merge"
 )
 
@@ -65,6 +66,35 @@ func TestADeletionInGitIsNotATeammatesRemoval(t *testing.T) {
 	a.publish(staging)
 	b.paint(horn, red)
 	b.wantQuestions(staging, questions{horn: merge.RemovedThere})
+}
+
+func (f *folder) fetch(path string, number int) {
+	f.t.Helper()
+	_, err := history.Fetch(f.t.Context(), f.dir, history.FetchOptions{Remote: f.remote(staging), Names: []string{path}, Number: number})
+	f.check(err)
+}
+
+func TestAFetchCancelsARemoval(t *testing.T) {
+	a, b := pair(t, contents{horn: red, drum: red})
+	a.remove(horn)
+	a.fetch(horn, 0)
+	b.take(a, lockFile)
+	b.publish(staging)
+	b.wantLive(staging, contents{horn: red})
+}
+
+func TestHistoryDoesNotUndoAFetchedEarlierVersion(t *testing.T) {
+	a := committed(t, contents{horn: red})
+	b := a.clone("B")
+	b.release(staging, contents{horn: green})
+	a.save(horn, blue)
+	a.publishWith(staging, keep(merge.Mine))
+	c := a.clone("C")
+	c.save(horn, green)
+	c.save(horn, blue)
+	a.fetch(horn, 2)
+	a.publish(staging)
+	c.wantQuestions(staging, questions{horn: merge.NoBase})
 }
 
 func TestAPromotedRemovalHoldsOnATargetThatNeverHadTheFile(t *testing.T) {

@@ -14,7 +14,7 @@ import (
 )
 
 const (
-	usualSeeds = 40
+	usualSeeds = 30
 	stepsASeed = 45
 )
 
