@@ -20,7 +20,7 @@ func (w *window) showFolders() {
 	for _, row := range [][2]string{
 		{"units, buildings", "Sprites, in a folder for each faction. Each folder is packed into its own sheets."},
 		{"terrain, portraits, icons", "Sprites, in a folder for each group. Numbered ones, such as walk_1 to walk_12, play as an animation."},
-		{"animations", "Baked sheets in faction/unit, such as walk_ne.png, beside a unit.json that gives each animation's grid."},
+		{"animations", "A unit's animations in faction/unit: an animated file, a sheet such as walk_ne.png, or numbered frames."},
 		{"blend", "Pictures whose alpha is data, such as height. Never trimmed or resized."},
 		{"artwork, any other", "Pictures, sounds, models and fonts that are published one by one."},
 	} {

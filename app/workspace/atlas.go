@@ -28,6 +28,8 @@ const maxAtlasFile = 64 * size.MB
 type atlas struct {
 	// pages are its pictures, and sprites what was cut from them.
 	pages, sprites []incoming
+	// faults says why it could not be cut.
+	faults problem.List
 }
 
 // cut is a sprite that was cut from an atlas, and has no file yet.
@@ -49,7 +51,7 @@ func mayBeAtlas(name string) bool {
 func atlasStem(name string) string { return format.Stem(strings.TrimSuffix(name, ".txt")) }
 
 // cutAtlases gives each atlas file its sprites, and takes its pages off the list.
-func (e *examiner) cutAtlases(ctx context.Context, files []incoming) ([]incoming, error) {
+func cutAtlases(ctx context.Context, files []incoming) ([]incoming, error) {
 	pages := map[string]bool{}
 	for i, f := range files {
 		if err := ctx.Err(); err != nil {
@@ -63,8 +65,7 @@ func (e *examiner) cutAtlases(ctx context.Context, files []incoming) ([]incoming
 			fault := problem.From(err)[0]
 			fault.Severity = problem.Warning
 			fault.Path = f.to
-			e.Skipped = append(e.Skipped, fault)
-			pages[f.from] = true
+			a = &atlas{faults: problem.List{fault}}
 		}
 		if a == nil {
 			continue

@@ -123,7 +123,7 @@ func (w *Workspace) Examine(ctx context.Context, paths []string) (*Drop, error) 
 		}
 	}
 	for _, files := range []*[]incoming{&e.laidOut, &e.loose} {
-		kept, err := e.cutAtlases(ctx, e.withoutExported(*files))
+		kept, err := cutAtlases(ctx, e.withoutExported(*files))
 		if err != nil {
 			return nil, err
 		}

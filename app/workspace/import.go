@@ -114,6 +114,10 @@ func (w *Workspace) Plan(d *Drop, folder string) (*Import, error) {
 	plan := &Import{skipped: slices.Clone(d.Skipped)}
 	claimed := map[string]incoming{}
 	for _, f := range d.placed(folder) {
+		if f.atlas != nil && !settings.Treatment(f.to).Publish {
+			plan.skipped = append(plan.skipped, f.atlas.faults...)
+			continue
+		}
 		if !usualType(f.to) && !settings.Treatment(f.to).Publish {
 			plan.skipped = append(plan.skipped, unwantedType(f.to))
 			continue

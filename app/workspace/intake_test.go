@@ -129,6 +129,10 @@ func TestAnAtlasThatTheGameLoadsStaysWhole(t *testing.T) {
 	s.settle()
 	s.drop("maps", workspace.Skip, writeAtlas(t, t.TempDir(), "tiles", 2))
 	from := t.TempDir()
+	uncuttable, _ := sourcetest.Atlas("gone.png", 2)
+	if r := s.drop("maps", workspace.Skip, write(t, from, "odd.json", uncuttable)); len(r.Copied) != 1 {
+		t.Errorf("got %+v", r)
+	}
 	write(t, from, "boy/boy.png", picture(0))
 	write(t, from, "boy/boy.atlas", []byte("boy.png\nsize: 12, 12\nhead\nbounds: 0, 0, 12, 12\n"))
 	write(t, from, "boy/boy.skel", nil)
@@ -161,5 +165,18 @@ func TestOnlyASheetThatNothingCutsIsAskedAbout(t *testing.T) {
 	}
 	if !slices.Equal(asked, []string{"walk_20.png", "walk_45.png"}) {
 		t.Errorf("asked about %v", asked)
+	}
+}
+
+func TestASheetIsKeptWholeInAFolderOfSheets(t *testing.T) {
+	s := open(t, "icons/a.png", "icons/b.png")
+	must(s.Edit(project.SetRule("icons", "grid", project.Grid{Columns: 2, Rows: 1, Frames: 2})))
+	settings := s.settle().Project.Settings
+	sheet := must(s.Sheet("icons/a.png"))
+	sheet.Uncut(settings)
+	must(s.Edit(sheet.Changes()...))
+	s.settle()
+	if a, b := s.item("icons/a.png").Source.Assets, s.item("icons/b.png").Source.Assets; len(a) != 1 || len(b) != 2 {
+		t.Errorf("they give %d and %d sprites", len(a), len(b))
 	}
 }

@@ -16,11 +16,10 @@ import (
 func (d *Drop) placed(folder string) (files []incoming) {
 	add := func(f incoming, place func(incoming) string) {
 		parts := []incoming{f}
-		if f.atlas != nil {
+		if f.atlas != nil && f.atlas.faults == nil {
 			parts = f.atlas.sprites
 			if d.settings.Treatment(place(f)).Publish {
-				parts = append(parts[:0:0], f)
-				parts = append(parts, f.atlas.pages...)
+				parts = append([]incoming{f}, f.atlas.pages...)
 			}
 		}
 		for _, part := range parts {

@@ -10,7 +10,6 @@ import (
 
 	"spritekiln/app/workspace"
 	"spritekiln/budget/size"
-	"spritekiln/pipeline/format"
 	"spritekiln/pipeline/project"
 	"spritekiln/ui/internal/ask"
 	"spritekiln/ui/internal/kit"
@@ -79,11 +78,10 @@ func (v *View) AskGrid(file string) {
 		}
 		return func() {
 			others := []*widget.Button{ask.Cancel()}
-			f := v.host.Workspace().State().Project.Settings.Classify(file, "")
-			if f.Grid.Frames > 0 && !project.InAnimations(file) {
+			settings := v.host.Workspace().State().Project.Settings
+			if settings.Treatment(file).Grid.Frames > 1 && !project.InAnimations(file) {
 				others = append(others, kit.Button("Keep it whole", nil, func() {
-					sheet.Grid = format.Grid{}
-					sheet.FPS = 0
+					sheet.Uncut(settings)
 					v.saveGrid(sheet)
 				}))
 			}
@@ -94,7 +92,7 @@ func (v *View) AskGrid(file string) {
 
 func (v *View) saveGrid(s *workspace.Sheet) {
 	done := fmt.Sprintf("%s is cut into %s.", path.Base(s.Path), size.Plural(s.Grid.Frames, "frame"))
-	if s.Grid.Frames == 0 {
+	if s.Grid.Frames <= 1 {
 		done = path.Base(s.Path) + " is one picture."
 	}
 	v.host.Edit(done, s.Changes()...)

@@ -193,7 +193,7 @@ func heading(c workspace.Category) fyne.CanvasObject {
 	case anyPacked || c.Packed && !anyLoose:
 		treatment = "Packed into sheets, one set for each " + groupNoun(c)
 	case c.Name == project.Animations:
-		treatment = "Baked sheets: a folder for each unit, with its unit.json"
+		treatment = "Each unit's animated files, sheets or numbered frames"
 	case c.Name == project.Blend:
 		treatment = "Alpha is data, such as height, and is kept exact"
 	}
