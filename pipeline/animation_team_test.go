@@ -55,3 +55,17 @@ func TestAFileOfManySpritesIsCarriedAndRemovedAsOne(t *testing.T) {
 		t.Errorf("got %+v", index)
 	}
 }
+
+func TestAnExportedFrameReplacesItsPublishedWorkingFile(t *testing.T) {
+	const knight = "units/elves/knight.aseprite"
+	s := teamtest.InFolder(t)
+	frames := poses(3)
+	ann := s.Artist(nil)
+	ann.Set(project.Set("sources.working_files", true))
+	ann.Write(knight, aseprite(frames[:2]))
+	ann.Publish(options{})
+	ann.Save("units/elves/knight_1.png", frames[2])
+	ann.Refused(options{}, knight)
+	teamtest.WantList(t, ann.Publish(teamtest.AllowRemovals()).Changes.Removed, knight)
+	ann.CheckCrops(ann.Atlases("units/elves"), map[string]*image.NRGBA{"units/elves/knight_1": frames[2]})
+}

@@ -95,10 +95,13 @@ func (g *group) takeName(path string, rivals ...string) bool {
 		return true
 	}
 	g.held = append(g.held, held...)
+	fault := "Skipped: it would take the place of the published %s."
+	if project.Identity(path) == project.Identity(held[0]) {
+		fault = "Skipped: it has the same name as the published %s, apart from capitals or extension."
+	}
 	g.report(problem.Problem{
-		Severity: problem.Warning, Path: path,
-		Text: fmt.Sprintf("Skipped: it has the same name as the published %s, apart from capitals or extension.", held[0]),
-		Fix:  "Rename it, or let that file go.", Action: problem.AllowRemovals,
+		Severity: problem.Warning, Path: path, Text: fmt.Sprintf(fault, held[0]),
+		Fix: "Rename it, or let that file go.", Action: problem.AllowRemovals,
 	})
 	return false
 }

@@ -1,6 +1,7 @@
 package pack
 
 import (
+	"cmp"
 	"fmt"
 	"image"
 	"maps"
@@ -56,19 +57,30 @@ func (g *group) sprites() sprites {
 		}
 	}
 	// A file of its own has first claim to a name, so that an export wins over its working file.
-	for _, s := range g.measured {
-		if len(s.source.Assets) == 1 && g.claim(all, bySource[s.path]) {
-			all[s.name] = s
-		}
-	}
-	for _, path := range slices.Sorted(maps.Keys(bySource)) {
-		if frames := bySource[path]; len(frames) > 1 && g.claim(all, frames) {
-			for _, s := range frames {
+	rank := func(path string) int { return min(len(bySource[path]), 2) }
+	paths := slices.SortedFunc(maps.Keys(bySource), func(a, b string) int { return cmp.Or(rank(a)-rank(b), cmp.Compare(a, b)) })
+	for _, path := range paths {
+		if g.claim(all, bySource[path]) {
+			for _, s := range bySource[path] {
 				all[s.name] = s
 			}
+			continue
+		}
+		g.skip(bySource[path])
+		// What it last published is now carried, and has names to keep or give up.
+		if _, carried := g.made.Sources[path]; carried {
+			return g.sprites()
 		}
 	}
 	return all
+}
+
+// skip leaves out the sprites of one file.
+func (g *group) skip(own []*sprite) {
+	for _, s := range own {
+		g.letGo(s)
+	}
+	g.measured = slices.DeleteFunc(g.measured, func(s *sprite) bool { return s.path == own[0].path })
 }
 
 // claim reports whether a file's sprites can have their names. A carried source that has
