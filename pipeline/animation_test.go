@@ -271,3 +271,12 @@ func TestANormalMapHasItsSpritesTrimAndPlaceOnATwinSheet(t *testing.T) {
 	p.Save("units/elves/a.png", frames[2])
 	check()
 }
+
+func TestATagCalledStillIsAnAnimation(t *testing.T) {
+	p := withWorkingFiles(t)
+	frames := poses(4)
+	p.Write("animations/elves/knight.aseprite", aseprite(frames, asetest.Tag{Name: "walk", To: 1}, asetest.Tag{Name: "still", From: 2, To: 3}))
+	checkSheet(t, p, walkOf(t, p).Sheets[0], frames[:2])
+	_, index := p.Build("animations/elves")
+	checkSheet(t, p, index.Units["elves/knight"].Animations["still"].Sheets[0], frames[2:])
+}

@@ -43,7 +43,12 @@ func (g *group) putStill(ctx context.Context, u *unit, own []*source.File) error
 		return nil
 	}
 	delete(g.made.Pictures, cut)
-	return g.putCutStill(ctx, path.Join(u.folder, "still.png"), u.sheets[idle])
+	// An animation may be called "still" too.
+	name := path.Join(u.folder, "still")
+	for u.all[name+".png"] != nil {
+		name += "_"
+	}
+	return g.putCutStill(ctx, name+".png", u.sheets[idle])
 }
 
 func (g *group) putOwnStill(ctx context.Context, f *source.File) error {
