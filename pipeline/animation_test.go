@@ -280,3 +280,25 @@ func TestATagCalledStillIsAnAnimation(t *testing.T) {
 	_, index := p.Build("animations/elves")
 	checkSheet(t, p, index.Units["elves/knight"].Animations["still"].Sheets[0], frames[2:])
 }
+
+func TestATagAndItsFileNameTheAnimationTogether(t *testing.T) {
+	const folder = "animations/elves/knight/"
+	p := withWorkingFiles(t)
+	for file, tags := range map[string][2]string{
+		"walk": {"left", "right"}, "idle": {"left", "right"}, "moves": {"attack_1", "attack_2"}, "die": {"Loop", "rise_45"},
+	} {
+		p.Write(folder+file+".aseprite", aseprite(poses(2), asetest.Tag{Name: tags[0]}, asetest.Tag{Name: tags[1], From: 1, To: 1}))
+	}
+	_, index := p.Build("animations/elves")
+	var got []string
+	for name, animation := range index.Units["elves/knight"].Animations {
+		for _, sheet := range animation.Sheets {
+			got = append(got, name+"/"+sheet.Direction+"/"+sheet.Angle)
+		}
+	}
+	slices.Sort(got)
+	want := []string{"attack_1//", "attack_2//", "die//", "idle/left/", "idle/right/", "rise//45", "walk/left/", "walk/right/"}
+	if !slices.Equal(got, want) {
+		t.Errorf("got %v", got)
+	}
+}

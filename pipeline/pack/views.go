@@ -110,7 +110,7 @@ func (g *group) sheetsOf(ctx context.Context, u *unit, f *source.File) (sheets [
 	for _, m := range r.Parts {
 		picture := f.Path
 		if m.Clip != "" {
-			view = project.ViewOf(u.folder+"/"+m.Clip, u.folder)
+			view = project.ClipView(f.Path, m.Clip, u.folder)
 		}
 		if m.Clip != "" || path.Dir(f.Path) != asset.UnitFolder(f.Path) {
 			picture = project.SheetKey(u.folder, view)

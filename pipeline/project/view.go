@@ -20,6 +20,15 @@ func isDirection(word string) bool { return slices.Contains(directions, format.L
 
 func isAngle(word string) bool { return word != "" && strings.Trim(word, "-.0123456789") == "" }
 
+// isViewAngle leaves out the numbers 1 to 9, which tell attack_1 from attack_2.
+func isViewAngle(word string) bool {
+	digits := strings.TrimLeft(word, "0")
+	return isAngle(word) && len(digits) != 1
+}
+
+// defaultTags are the names that Aseprite gives to tags by itself.
+var defaultTags = []string{"tag", "loop"}
+
 // animatedTypes are never taken for one frame of a numbered run.
 var animatedTypes = []string{".aseprite", ".ase", ".gif", ".apng"}
 
@@ -58,10 +67,24 @@ func ViewOf(name, unitFolder string) asset.Baked {
 			words = slices.Delete(words, i, i+1)
 		}
 	}
-	take(isAngle, &view.Angle)
+	take(isViewAngle, &view.Angle)
 	take(isDirection, &view.Direction)
 	view.Animation = cmp.Or(strings.Join(words, "_"), "idle")
 	return view
+}
+
+// ClipView reads the view of a file's tag. In a unit's folder, the file names the
+// animation where the tag does not: walk.aseprite may have the tags left and right.
+func ClipView(file, clip, unitFolder string) asset.Baked {
+	namesAnimation := func(word string) bool { return !isDirection(word) && !isViewAngle(word) }
+	inFolder := strings.HasPrefix(file, unitFolder+"/")
+	switch {
+	case inFolder && slices.Contains(defaultTags, format.Lower(clip)):
+		return ViewOf(format.Stem(file), unitFolder)
+	case inFolder && !slices.ContainsFunc(strings.Split(clip, "_"), namesAnimation):
+		return ViewOf(format.Stem(file)+"_"+clip, unitFolder)
+	}
+	return ViewOf(unitFolder+"/"+clip, unitFolder)
 }
 
 // wordsOf splits a name at its underscores, less the unit's own name at its start.
