@@ -69,3 +69,18 @@ func TestAnExportedFrameReplacesItsPublishedWorkingFile(t *testing.T) {
 	teamtest.WantList(t, ann.Publish(teamtest.AllowRemovals()).Changes.Removed, knight)
 	ann.CheckCrops(ann.Atlases("units/elves"), map[string]*image.NRGBA{"units/elves/knight_1": frames[2]})
 }
+
+func TestAFramesNormalMapIsChangedWithoutItsFrameAtHand(t *testing.T) {
+	const walk = "animations/elves/knight/walk_"
+	s := teamtest.InFolder(t)
+	ann, bob := s.Artist(nil), s.Artist(nil)
+	for i, frame := range poses(2) {
+		ann.Save(fmt.Sprint(walk, i+1, ".png"), frame)
+		ann.Save(fmt.Sprint(walk, i+1, "_n.png"), bumps(0))
+	}
+	ann.Publish(options{})
+	bob.PullLock(ann).Save(walk+"2_n.png", bumps(20))
+	bob.Publish(options{})
+	normals := s.Index("animations/elves").Units["elves/knight"].Animations["walk_normal"]
+	checkSheet(t, bob.Project, normals.Sheets[0], []*image.NRGBA{bumps(0), bumps(20)})
+}

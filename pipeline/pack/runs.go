@@ -56,12 +56,16 @@ func (g *group) frameRuns(u *unit) (alone []*source.File, runs []*frameRun) {
 	for _, f := range ofKind(u.files, asset.KindBaked) {
 		local[format.Stem(f.Path)] = true
 	}
+	known := maps.Clone(local)
+	for path := range g.made.Sources {
+		known[format.Stem(path)] = true
+	}
 	for _, f := range ofKind(u.files, asset.KindBaked) {
 		if _, listed := project.BakedSheet(u.Unit, f.Path); listed || !f.IsFrame() {
 			alone = append(alone, f)
 			continue
 		}
-		view := frameView(f.Path, local)
+		view := frameView(f.Path, known)
 		add(project.SheetKey(u.folder, view), view, f.Path, f)
 	}
 	for key, owner := range g.made.Owners() {
