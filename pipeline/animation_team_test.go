@@ -7,7 +7,9 @@ import (
 
 	"spritekiln/pipeline/internal/aseprite/asetest"
 	"spritekiln/pipeline/internal/teamtest"
+	"spritekiln/pipeline/problem"
 	"spritekiln/pipeline/project"
+	"spritekiln/pipeline/project/projecttest"
 )
 
 func framePath(number int) string {
@@ -83,4 +85,24 @@ func TestAFramesNormalMapIsChangedWithoutItsFrameAtHand(t *testing.T) {
 	bob.Publish(options{})
 	normals := s.Index("animations/elves").Units["elves/knight"].Animations["walk_normal"]
 	checkSheet(t, bob.Project, normals.Sheets[0], []*image.NRGBA{bumps(0), bumps(20)})
+}
+
+func TestFramesThatAreNumberedAnotherWayAreNotPlayedTwice(t *testing.T) {
+	s := teamtest.InFolder(t)
+	frames := poses(3)
+	ann := s.Artist(nil)
+	var old []string
+	for i, frame := range frames {
+		old = append(old, fmt.Sprintf("animations/elves/knight/walk_%d.png", i+1))
+		ann.Save(old[i], frame)
+	}
+	ann.Publish(options{})
+	for i, frame := range frames {
+		ann.Save(framePath(i+1), frame)
+	}
+	projecttest.WantProblem(t, ann.Pack().Problems, problem.Error, old[0], "both frame 1")
+	ann.Delete(old...)
+	ann.Refused(options{}, old[0])
+	teamtest.WantList(t, ann.Publish(teamtest.AllowRemovals()).Changes.Removed, old...)
+	checkSheet(t, ann.Project, s.Index("animations/elves").Units["elves/knight"].Animations["walk"].Sheets[0], frames)
 }

@@ -79,13 +79,54 @@ func (g *group) frameRuns(u *unit) (alone []*source.File, runs []*frameRun) {
 		}
 	}
 	for _, key := range slices.Sorted(maps.Keys(byKey)) {
-		if run := byKey[key]; g.isAnimation(run) {
+		switch run := byKey[key]; {
+		case !g.isAnimation(run):
+			for _, path := range run.paths() {
+				alone = append(alone, run.frames[path])
+			}
+		case g.claimNumbers(run):
 			runs = append(runs, run)
-		} else {
-			alone = slices.AppendSeq(alone, maps.Values(run.frames))
+		default:
+			for path, f := range run.frames {
+				if f != nil {
+					g.meter.Step(path, 1)
+				}
+			}
 		}
 	}
 	return alone, runs
+}
+
+// claimNumbers reports whether each frame of a run can have its number to itself. A
+// carried frame that has been saved again under another name must be let go first.
+func (g *group) claimNumbers(run *frameRun) bool {
+	paths := run.paths()
+	local := map[int]string{}
+	for _, path := range paths {
+		if run.frames[path] == nil {
+			continue
+		}
+		if other, taken := local[frameNumber(path)]; taken {
+			fault := fmt.Sprintf("It and %s are both frame %d of %q.", other, frameNumber(path), run.view.Animation)
+			g.report(problem.Refusal(path, fault, "Rename or delete one of them."))
+			return false
+		}
+		local[frameNumber(path)] = path
+	}
+	rivals := slices.DeleteFunc(paths, func(path string) bool { return run.frames[path] != nil || local[frameNumber(path)] == "" })
+	if len(rivals) > 0 && !g.takeName(local[frameNumber(rivals[0])], rivals...) {
+		return false
+	}
+	for _, path := range rivals {
+		delete(run.frames, path)
+	}
+	return true
+}
+
+func frameNumber(path string) int {
+	_, digits := format.SequenceOf(format.Stem(path))
+	number, _ := strconv.Atoi(digits) // Too many digits give the largest number.
+	return number
 }
 
 // frameView reads a frame's name. Beside walk_1, walk_1_n is its normal map and does not face north.
@@ -108,15 +149,10 @@ func (g *group) isAnimation(run *frameRun) bool {
 	if slices.ContainsFunc(paths, func(path string) bool { return g.made.Sources[path].First().Frame > 0 }) {
 		return true
 	}
-	numbers := make([]int, len(paths))
-	for i, path := range paths {
-		_, digits := format.SequenceOf(format.Stem(path))
-		numbers[i], _ = strconv.Atoi(digits) // Too many digits give the largest number.
+	if len(paths) == 1 {
+		return frameNumber(paths[0]) <= 1 && strings.Count(paths[0], "/") > 3
 	}
-	if len(numbers) == 1 {
-		return numbers[0] <= 1 && strings.Count(paths[0], "/") > 3
-	}
-	return numbers[1]-numbers[0] <= maxFrameStep
+	return frameNumber(paths[1])-frameNumber(paths[0]) <= maxFrameStep
 }
 
 // joinRun returns the run's sheet, or nothing if it stays as it was carried.
