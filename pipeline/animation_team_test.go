@@ -7,6 +7,7 @@ import (
 
 	"spritekiln/pipeline/internal/aseprite/asetest"
 	"spritekiln/pipeline/internal/teamtest"
+	"spritekiln/pipeline/merge"
 	"spritekiln/pipeline/problem"
 	"spritekiln/pipeline/project"
 	"spritekiln/pipeline/project/projecttest"
@@ -82,7 +83,7 @@ func TestAFramesNormalMapIsChangedWithoutItsFrameAtHand(t *testing.T) {
 	}
 	ann.Publish(options{})
 	bob.PullLock(ann).Save(walk+"2_n.png", bumps(20))
-	bob.Publish(options{})
+	bob.Publish(teamtest.Keep(merge.Mine))
 	normals := s.Index("animations/elves").Units["elves/knight"].Animations["walk_normal"]
 	checkSheet(t, bob.Project, normals.Sheets[0], []*image.NRGBA{bumps(0), bumps(20)})
 }
