@@ -107,3 +107,18 @@ func TestFramesThatAreNumberedAnotherWayAreNotPlayedTwice(t *testing.T) {
 	teamtest.WantList(t, ann.Publish(teamtest.AllowRemovals()).Changes.Removed, old...)
 	checkSheet(t, ann.Project, s.Index("animations/elves").Units["elves/knight"].Animations["walk"].Sheets[0], frames)
 }
+
+func TestANormalMapThatCannotFollowItsSpriteIsNamed(t *testing.T) {
+	const sprite, normals = "units/elves/a.png", "units/elves/a_n.png"
+	s := teamtest.InFolder(t)
+	frames := poses(2)
+	ann, bob := s.Artist(nil), s.Artist(nil)
+	for _, a := range []teamtest.Artist{ann, bob} {
+		a.Set(project.Set("pack.single_sprites", false))
+	}
+	ann.Save(sprite, frames[0])
+	ann.Save(normals, bumps(0))
+	ann.Publish(options{})
+	bob.PullLock(ann).Save(sprite, frames[1])
+	projecttest.WantProblem(t, bob.Publish(teamtest.Keep(merge.Mine)).Problems, problem.Warning, normals, "twin sheet")
+}

@@ -63,6 +63,7 @@ func sameSize(a, b asset.Asset) bool { return a.Sprite.Size == b.Sprite.Size }
 // pair leaves a frame alone if it is blank, or if its normals would need pixels that are not to be had.
 func (c *carrier) pair(ctx context.Context, all sprites, lit, normals asset.Source) error {
 	normals.Assets = slices.Clone(normals.Assets)
+	lacking := ""
 	for i, a := range normals.Assets {
 		sprite, own := all[lit.Assets[i].Name], all[a.Name]
 		own.source = normals
@@ -74,6 +75,7 @@ func (c *carrier) pair(ctx context.Context, all sprites, lit, normals asset.Sour
 			return err
 		}
 		if pixels == "" {
+			lacking = own.path
 			continue
 		}
 		if own.Box != sprite.Box {
@@ -84,6 +86,10 @@ func (c *carrier) pair(ctx context.Context, all sprites, lit, normals asset.Sour
 		normals.Assets[i].Sprite = own.Sprite
 		sprite.normals = own
 		own.isTwin = true
+	}
+	if lacking != "" {
+		c.warn(lacking, "It has no place on a twin sheet: its sprite's trim has changed, and only the part within the old trim is published.",
+			"Build where this file is.")
 	}
 	return nil
 }
