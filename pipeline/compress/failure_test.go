@@ -4,6 +4,7 @@ import (
 	"image"
 	"testing"
 
+	"spritekiln/pipeline/compress/contest"
 	"spritekiln/pipeline/problem"
 	"spritekiln/pipeline/project"
 	"spritekiln/pipeline/project/projecttest"
@@ -17,7 +18,10 @@ func TestAnEncoderThatFailsIsNamedAndTheOthersCompete(t *testing.T) {
 	p.Save(large, image.NewGray(image.Rect(0, 0, 6000, 6000)))
 	p.Set(project.SetRule(large, "lossless", false))
 	r, _ := p.Build("artwork/common")
-	projecttest.WantProblem(t, r.Problems, problem.Warning, large, "too large for AVIF")
+	// The built-in encoder has only lossy AVIF, which is not tried where it cannot win.
+	if contest.CurrentEncoder().Native {
+		projecttest.WantProblem(t, r.Problems, problem.Warning, large, "too large for AVIF")
+	}
 	if best := p.Picture(r, large).Full().Best(); best.Format != "webp" {
 		t.Errorf("the winner is %+v", best)
 	}

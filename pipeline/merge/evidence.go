@@ -54,6 +54,9 @@ type Git struct {
 	AfterLock bool
 	// Shallow means that the start of the history is missing.
 	Shallow bool
+	// MissedRemoval means that the target has removed the file, and that no lock in the history
+	// had that removal. A deletion in the history is then someone else's.
+	MissedRemoval bool
 }
 
 // Live is one path as a target has it. The version is empty if no such source is live.
@@ -109,6 +112,9 @@ func (h Here) mends(live Live) bool {
 // descendsFrom reports whether the history holds the very change that made live what it
 // is. Another arrival of the same version does not count.
 func (h Here) descendsFrom(live Live) bool {
+	if h.Git != nil && h.Git.MissedRemoval {
+		return false
+	}
 	after := slices.Index(h.History, live.Replaced)
 	if live.Uncounted || h.Git == nil && live.Replaced != "" || live.Version == "" && after < 0 {
 		after = findLast(h.History, live.Replaced)
@@ -140,6 +146,18 @@ func (h Here) lockSaw(live Live) bool {
 func (h Here) removalNames(live Live) bool {
 	putBack := live.Again > 0 || live.Replaced.Is("")
 	return h.Removal.Of.Is(live.Version) && (!putBack || h.lockSaw(live))
+}
+
+// mayBeSpent reports whether a removal has been overtaken, so that what is live is the
+// version that it names only because someone has gone back to that.
+func (h Here) mayBeSpent(live Live) bool {
+	if !h.Removal.Of.Is(live.Version) {
+		return false
+	}
+	named := findLast(h.History, h.Removal.Of)
+	repainted := named >= 0 && slices.ContainsFunc(h.History[named+1:], func(r asset.Revision) bool { return !r.Is("") })
+	returned := h.Locked.Is(live.Version) && live.Turn > h.LockedTurn
+	return repainted || returned && (h.Version != "" || !h.basedOn(live))
 }
 
 // mayBeOldBranch reports whether a file that differs from its base may have got

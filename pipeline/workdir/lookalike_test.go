@@ -5,6 +5,7 @@ import (
 
 	"spritekiln/pipeline/history"
 	"spritekiln/pipeline/merge"
+	"spritekiln/pipeline/workdir"
 )
 
 // In these tests a file or a lock's line has the right version for the wrong reason.
@@ -170,4 +171,39 @@ func TestAnEditOfWhatWasPromotedNeedsNoQuestion(t *testing.T) {
 	a.delete(".spritekiln")
 	a.release(production, contents{horn: green})
 	a.wantLive(production, contents{horn: green})
+}
+
+func TestADeletionInGitIsNotATeammatesRemovalOfTheSameVersion(t *testing.T) {
+	a := committed(t, contents{horn: red, drum: red})
+	b := a.clone("B")
+	b.delete(horn)
+	b.commit()
+	b.paint(horn, red)
+	b.commit()
+	a.remove(horn)
+	a.publish(staging)
+	b.clone("CI").try(staging, workdir.Consent{})
+	a.wantLive(staging, contents{horn: gone})
+}
+
+func TestARemovalThatWasRepaintedDoesNotTakeARollback(t *testing.T) {
+	a := committed(t, contents{horn: red, drum: red})
+	b := a.clone("B")
+	a.release(staging, contents{horn: blue})
+	a.commit()
+	b.remove(horn)
+	b.git("checkout", "--", ".")
+	b.pull(a)
+	a.rollBackTo(staging, 1)
+	b.delete(horn)
+	b.wantQuestions(staging, questions{horn: merge.RemovedHere})
+}
+
+func TestAStaleRemovalDoesNotTakeARevert(t *testing.T) {
+	a, b := pair(t, contents{horn: red, drum: red})
+	a.remove(horn)
+	b.release(staging, contents{horn: blue})
+	b.release(staging, contents{horn: red})
+	b.take(a, lockFile)
+	b.wantQuestions(staging, questions{horn: merge.RemovedHere})
 }

@@ -125,7 +125,7 @@ func (s standing) mayReplace() bool {
 // mayKeep reports whether a publish may leave the live revision unasked, and exit 0.
 func (s standing) mayKeep() bool {
 	switch {
-	case s.had[s.here.made], s.mayKeepAsGitShowsIt():
+	case s.had[s.here.made], s.mayKeepAsGitShowsIt(), s.removedByAnother():
 		return true
 	case s.live != nil && (s.live.follows(s.here) || s.live.line[s.here.made]):
 		return true
@@ -135,6 +135,21 @@ func (s standing) mayKeep() bool {
 	}
 	// Rule 2: the same as the base.
 	return s.common != nil && s.common.content == s.here.content
+}
+
+// removedByAnother reports whether someone else's removal that covers this one was carried out.
+func (s standing) removedByAnother() bool {
+	ours := s.here.made
+	for other := range s.had {
+		same := ours.content == gone && other.content == gone && (other.line[ours] || len(other.line) == len(ours.line))
+		for step := range ours.line {
+			same = same && (step == ours || other.line[step])
+		}
+		if same {
+			return true
+		}
+	}
+	return false
 }
 
 func (s standing) mayKeepAsGitShowsIt() bool {

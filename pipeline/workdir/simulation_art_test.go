@@ -56,7 +56,7 @@ func (w *world) deleteArt(a *artist) {
 		w.note(a, "deletes %s", path)
 		a.delete(path)
 		a.touched = true
-		a.files[path] = file{a.files[path].revision, true}
+		a.files[path] = file{revision: a.files[path].revision, deleted: true}
 	}
 }
 
@@ -75,7 +75,7 @@ func (w *world) removeArt(a *artist) {
 	}
 	a.delete(path)
 	a.touched = true
-	a.files[path] = file{was, true}
+	a.files[path] = file{revision: was, deleted: true}
 	// Art that the lock has never heard of cannot be marked, and is only deleted.
 	_, err := workdir.Remove(w.t.Context(), a.dir, []string{path})
 	w.note(a, "deletes and removes %s: %v", path, err)

@@ -49,7 +49,7 @@ func (w *world) commit(a *artist) {
 		if was.revision != nil && !w.committed[now.revision] && now.onDisk() == was.onDisk() && now.made != was.made && now.line[was.revision] {
 			now.inGitAs = was.revision
 		}
-		head[path] = now
+		head[path] = now.after(was)
 		a.hold(path, a.files[path])
 		w.committed[a.files[path].revision] = !a.files[path].deleted || w.committed[a.files[path].revision]
 	}
@@ -59,6 +59,15 @@ func (w *world) commit(a *artist) {
 			w.removals[path] = append(w.removals[path], f.revision)
 		}
 	}
+}
+
+// after returns the file as it is in a commit with some parents.
+func (f file) after(parents ...file) file {
+	f.ancestors = map[*revision]bool{f.revision: true}
+	for _, parent := range parents {
+		maps.Copy(f.ancestors, parent.ancestors)
+	}
+	return f
 }
 
 func (w *world) push(a *artist) {
@@ -85,7 +94,7 @@ func (w *world) pullBranch(a *artist, branch string) {
 	}
 	head := commit{}
 	for _, path := range w.tracked() {
-		head[path] = merged(a.files[path], theirs[path], a.content(path))
+		head[path] = merged(a.files[path], theirs[path], a.content(path)).after(a.head()[path], theirs[path])
 		if head[path].onDisk() != a.files[path].onDisk() {
 			w.note(a, "  now has %s as %d", path, head[path].onDisk())
 		}
@@ -101,7 +110,7 @@ func merged(ours, theirs file, content int) file {
 	if ours.onDisk() != content || theirs.onDisk() == content && theirsIsLater {
 		kept, dropped = theirs, ours
 	}
-	return file{prefer(kept.revision, dropped.revision), kept.deleted}
+	return file{revision: prefer(kept.revision, dropped.revision), deleted: kept.deleted}
 }
 
 // settleConflicts takes one side of each file in conflict, whole.
@@ -164,7 +173,7 @@ func (w *world) revertInGit(a *artist) {
 		case f.onDisk():
 		case gone:
 			w.note(a, "  no longer has %s", path)
-			a.files[path] = file{f.revision, true}
+			a.files[path] = file{revision: f.revision, deleted: true}
 			// To revert a file's return is to remove it again, if the lock still has the mark.
 			if slices.ContainsFunc(w.removals[path], func(removal *revision) bool { return f.line[removal] }) {
 				a.files[path] = file{revision: revise(gone, f.revision)}

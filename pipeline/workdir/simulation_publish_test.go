@@ -84,7 +84,7 @@ func (w *world) standing(a *artist, to, path string) standing {
 		s.here = a.files[path].revision
 	}
 	committed := a.head()[path].revision
-	s.inGit = committed != nil && committed.line[s.live] && w.committed[s.live]
+	s.inGit = committed != nil && committed.line[s.live] && w.committed[s.live] && a.head()[path].ancestors[s.live]
 	return s
 }
 

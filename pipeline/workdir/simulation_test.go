@@ -91,6 +91,8 @@ type world struct {
 type file struct {
 	*revision
 	deleted bool
+	// ancestors holds, for a file in a commit, its revisions in that commit and all before it.
+	ancestors map[*revision]bool
 }
 
 func (f file) onDisk() int {

@@ -9,6 +9,7 @@ import (
 	"spritekiln/pipeline/asset"
 	"spritekiln/pipeline/digest"
 	"spritekiln/pipeline/internal/git"
+	"spritekiln/pipeline/lock"
 	"spritekiln/pipeline/merge"
 	"spritekiln/pipeline/project"
 	"spritekiln/pipeline/source"
@@ -124,6 +125,9 @@ func (s *Sync) addGit(ctx context.Context, repo *git.Repo) {
 	}
 	for path, found := range evidence {
 		here := s.Input.Here[path]
+		if live := s.Input.Live[path]; live.Version == "" && len(live.Removals) > 0 {
+			found.MissedRemoval = !slices.ContainsFunc(live.Removals, func(id string) bool { return repo.EverHeld(ctx, lock.File, id) })
+		}
 		here.Git = &found.Git
 		here.History = found.history
 		s.Input.Here[path] = here

@@ -140,6 +140,14 @@ func (r *Repo) log(ctx context.Context, revisions ...string) (changes []Change, 
 	return changes, err
 }
 
+// EverHeld reports whether a file held some text in a commit that led to the current one.
+// What git cannot tell is no evidence.
+func (r *Repo) EverHeld(ctx context.Context, path, text string) bool {
+	args := []string{"log", "-1", "--no-textconv", "--no-ext-diff", "--full-history", "--format=%H", "-S" + text, "HEAD", "--", path}
+	commit, _ := r.command(ctx, args...).Output()
+	return len(commit) > 0
+}
+
 // Read calls each with the content of every one of some blobs that the repository has.
 func (r *Repo) Read(ctx context.Context, blobs []string, each func(i int, data []byte)) error {
 	cmd := r.command(ctx, "cat-file", "--batch=%(objectsize)")
