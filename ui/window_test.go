@@ -130,7 +130,7 @@ func TestAClashAsks(t *testing.T) {
 	a.see("Added 2 files to units/elves.")
 	a.wantPicture(archer, 2)
 	a.wantPicture(scout, 1)
-	a.wantPicture("units/elves/scout (2).png", 3)
+	a.wantPicture("units/elves/scout (copy 2).png", 3)
 }
 
 func TestBrowseSearchAddAndRemove(t *testing.T) {

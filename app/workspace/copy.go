@@ -132,13 +132,13 @@ func (t *tree) copyHidden(from incoming, to string) (string, error) {
 	return partial, nil
 }
 
-// freeName numbers a taken name in brackets: a bare number would make the file
+// freeName marks a taken name as a copy: a number alone would make the file
 // a frame of an animation. It asks the disk too, since a rename overwrites in
 // silence, and a file may have been saved since its folder was listed.
 func (t *tree) freeName(p string) string {
 	free := p
 	for n := 2; t.namesake(free) != "" || t.exists(free); n++ {
-		free = fmt.Sprintf("%s (%d)%s", format.Stem(p), n, path.Ext(p))
+		free = fmt.Sprintf("%s (copy %d)%s", format.Stem(p), n, path.Ext(p))
 	}
 	return free
 }

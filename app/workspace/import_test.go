@@ -18,7 +18,7 @@ func TestAClashIsSettledAsChosenAndUndone(t *testing.T) {
 	for choice, want := range map[workspace.Choice]map[string]int{
 		workspace.Skip:     {old: 0, "units/elves/scout.png": 8},
 		workspace.Replace:  {old: 7, "units/elves/scout.png": 8},
-		workspace.KeepBoth: {old: 0, "units/elves/Archer (2).png": 7, "units/elves/scout.png": 8},
+		workspace.KeepBoth: {old: 0, "units/elves/Archer (copy 2).png": 7, "units/elves/scout.png": 8},
 	} {
 		s, from := open(t, old), t.TempDir()
 		dropped := write(t, from, "Archer.png", picture(7))

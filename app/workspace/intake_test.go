@@ -102,7 +102,7 @@ func TestAWorkingFileIsTurnedOnAlone(t *testing.T) {
 func TestAnAtlasIsCutBackIntoItsSprites(t *testing.T) {
 	s := open(t, "units/elves/walk_2.png", "units/elves/other.png")
 	s.drop("units/elves", workspace.KeepBoth, writeAtlas(t, t.TempDir(), "hero", 300))
-	for n, name := range []string{"walk_1.png", "walk_2 (2).png", "walk_3.png"} {
+	for n, name := range []string{"walk_1.png", "walk_2 (copy 2).png", "walk_3.png"} {
 		got := must(source.Decode(must(os.ReadFile(s.Path("units/elves/"+name))), false))
 		if anchor := s.treatment("units/elves/" + name).Anchor; !bytes.Equal(got.Pix, sourcetest.Frame(n).Pix) || anchor == nil || *anchor != [2]float64{0.5, 1} {
 			t.Errorf("%s is the wrong picture, or has the anchor %v", name, anchor)
