@@ -44,7 +44,7 @@ func TestEverySpriteCutsBackOutOfItsSheet(t *testing.T) {
 	s, sprites := army(t)
 	maps.Copy(sprites, map[string]*image.NRGBA{
 		"units/elves/dot": projecttest.Blot(1, 1, 1, 0), "units/elves/blank": projecttest.Blot(1, 0, 0, 5),
-		"units/elves/deep/down/twin": projecttest.Blot(0, 20, 25, 9), "units/elves/#1 50% é?": projecttest.Blot(50, 9, 9, 1),
+		"units/elves/deep/down/twin": projecttest.Blot(0, 20, 25, 9), "units/elves/#1 50% é&": projecttest.Blot(50, 9, 9, 1),
 	})
 	for name, img := range sprites {
 		s.Save(name+".png", img)
@@ -70,7 +70,7 @@ func TestEverySpriteCutsBackOutOfItsSheet(t *testing.T) {
 func TestTheFolderAloneDecidesTheAtlas(t *testing.T) {
 	s := projecttest.New(t)
 	want := map[string]string{
-		"units/elves/a.png": "atlases/units-elves-0.png", "Units/Elves/more/b.PNG": "atlases/units-elves-0.png",
+		"Units/Elves/a.png": "atlases/units-elves-0.png", "Units/Elves/more/b.PNG": "atlases/units-elves-0.png",
 		"buildings/elves/a.png": "atlases/buildings-elves-0.png", "icons/a.png": "atlases/icons-common-0.png",
 		"artwork/elves/a.png": "", "title.png": "",
 	}

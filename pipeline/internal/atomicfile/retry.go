@@ -28,6 +28,15 @@ func Remove(path string) error {
 	return Retry(func() error { return os.Remove(path) })
 }
 
+// Read is os.ReadFile for a file that another run may be replacing.
+func Read(path string) (data []byte, err error) {
+	err = Retry(func() (err error) {
+		data, err = os.ReadFile(path)
+		return err
+	})
+	return data, err
+}
+
 // Retry repeats a file operation for up to two seconds while Windows refuses it
 // because a reader, such as a virus scanner or a web server, holds the file.
 func Retry(operation func() error) error {

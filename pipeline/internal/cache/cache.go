@@ -100,7 +100,7 @@ func (s *Store) Get(f digest.File) ([]byte, error) {
 		if info, err := os.Stat(disk); err != nil || info.Size() != int64(f.Bytes) {
 			continue
 		}
-		if data, err := os.ReadFile(disk); err == nil && digest.Of(data) == f.Hash {
+		if data, err := atomicfile.Read(disk); err == nil && digest.Of(data) == f.Hash {
 			return data, nil
 		}
 		s.doubt(disk)
@@ -132,7 +132,7 @@ func (s *Store) candidates(hash digest.Content) iter.Seq[string] {
 // was a sound one.
 func (s *Store) Load(key digest.Recipe, record any) bool {
 	s.use(key)
-	data, err := os.ReadFile(s.path(recordsDir, string(key)))
+	data, err := atomicfile.Read(s.path(recordsDir, string(key)))
 	sum, body, _ := bytes.Cut(data, []byte("\n"))
 	return err == nil && string(sum) == checksum(key, body) && gob.NewDecoder(bytes.NewReader(body)).Decode(record) == nil
 }
