@@ -302,3 +302,19 @@ func TestATagAndItsFileNameTheAnimationTogether(t *testing.T) {
 		t.Errorf("got %v", got)
 	}
 }
+
+func TestNormalMapsInAFolderOfFramesAreAnAnimationOfTheirOwn(t *testing.T) {
+	frames := poses(2)
+	normals := []*image.NRGBA{bumps(0), bumps(20)}
+	for pattern, mark := range map[string]string{"walk/ne/%04d": "_n", "walk/render_%d": "_normal"} {
+		p := projecttest.New(t)
+		for i := range frames {
+			stem := "animations/elves/knight/" + fmt.Sprintf(pattern, i+1)
+			p.Save(stem+".png", frames[i])
+			p.Save(stem+mark+".png", normals[i])
+		}
+		checkSheet(t, p, walkOf(t, p).Sheets[0], frames)
+		_, index := p.Build("animations/elves")
+		checkSheet(t, p, index.Units["elves/knight"].Animations["walk_normal"].Sheets[0], normals)
+	}
+}

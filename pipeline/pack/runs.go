@@ -132,15 +132,19 @@ func frameNumber(path string) int {
 // frameView reads a frame's name. Beside walk_1, walk_1_n is its normal map and does not face north.
 func frameView(path string, stems map[string]bool) asset.Baked {
 	stem := format.Stem(path)
-	name, digits := format.SequenceOf(stem)
-	if plain, marked := strings.CutSuffix(stem, "_n"); marked && stems[plain] {
-		name = strings.TrimSuffix(name, "_n") + "_normal"
+	mark := ""
+	if plain := format.LitBy(stem); stems[plain] {
+		stem = plain
+		mark = "_normal"
 	}
+	name, digits := format.SequenceOf(stem)
 	// A file that is named by its number alone has taken its folder's name.
 	if strings.HasSuffix(stem, "/"+digits) {
 		name += "/"
 	}
-	return project.ViewOf(name, asset.UnitFolder(path))
+	view := project.ViewOf(name, asset.UnitFolder(path))
+	view.Animation += mark
+	return view
 }
 
 // isAnimation tells frames from sheets that are numbered by their camera angle.
