@@ -93,7 +93,7 @@ func (h *projectHost) observe() {
 	if !h.state.Publishing() {
 		h.window.publishEnded()
 	}
-	if h.state.Undo != before.Undo {
+	if h.state.Undo != before.Undo || h.state.Redo != before.Redo {
 		h.window.menus.refresh()
 	}
 }
@@ -157,15 +157,6 @@ func (h *projectHost) dropped(at fyne.Position, paths []string) {
 	h.library().Take(paths, folder, category)
 }
 
-func (h *projectHost) undo(step *workspace.Step) {
-	h.Go(func(context.Context) (func(), error) {
-		if err := h.ws.Undo(step); err != nil {
-			return nil, err
-		}
-		return func() { h.Say("Undid " + step.Name + ".") }, nil
-	})
-}
-
 // Show implements view.Host.
 func (h *projectHost) Show(name view.Name, path string) {
 	v := h.view(name)
@@ -218,7 +209,7 @@ func (h *projectHost) Go(work func(context.Context) (func(), error)) {
 // Edit implements view.Host.
 func (h *projectHost) Edit(done string, changes ...project.Change) {
 	h.Go(func(context.Context) (func(), error) {
-		step, err := h.ws.Edit(changes...)
+		step, err := h.ws.Edit(done, changes...)
 		if err != nil {
 			return nil, err
 		}
@@ -231,7 +222,7 @@ func (h *projectHost) Done(text string, step *workspace.Step) {
 	if step == nil {
 		h.Say(text)
 	} else {
-		h.frame.toast.show(text, "Undo", func() { h.undo(step) })
+		h.frame.toast.show(text, "Undo", func() { undoing.take(h, step) })
 	}
 }
 

@@ -17,10 +17,10 @@ const zoomStep = 1.5
 
 // menus is the menu bar, whose items also carry the keyboard shortcuts.
 type menus struct {
-	w            *window
-	bar          *fyne.MainMenu
-	undo, recent *fyne.MenuItem
-	modes        map[look.Mode]*fyne.MenuItem
+	w                  *window
+	bar                *fyne.MainMenu
+	undo, redo, recent *fyne.MenuItem
+	modes              map[look.Mode]*fyne.MenuItem
 	// forProject holds the items that need a project to be open.
 	forProject []*fyne.MenuItem
 }
@@ -110,12 +110,10 @@ func (m *menus) editing(label string, shortcut fyne.Shortcut, otherwise func(*pr
 
 func (m *menus) edit() *fyne.Menu {
 	clipboard := m.w.app.Clipboard()
-	m.undo = m.editing("Undo", &fyne.ShortcutUndo{}, func(h *projectHost) {
-		if step := h.ws.State().Undo; step != nil {
-			h.undo(step)
-		}
-	})
-	return fyne.NewMenu("Edit", m.undo, fyne.NewMenuItemSeparator(),
+	m.undo = m.editing("Undo", &fyne.ShortcutUndo{}, undoing.takeNext)
+	m.redo = m.editing("Redo", &fyne.ShortcutRedo{}, redoing.takeNext)
+	m.w.Canvas().AddShortcut(command(fyne.KeyZ, fyne.KeyModifierShift), func(fyne.Shortcut) { m.redo.Action() })
+	return fyne.NewMenu("Edit", m.undo, m.redo, fyne.NewMenuItemSeparator(),
 		m.editing("Cut", &fyne.ShortcutCut{Clipboard: clipboard}, nil),
 		m.editing("Copy", &fyne.ShortcutCopy{Clipboard: clipboard}, nil),
 		m.editing("Paste", &fyne.ShortcutPaste{Clipboard: clipboard}, nil),
@@ -198,10 +196,8 @@ func (m *menus) refresh() {
 	for _, item := range m.forProject {
 		item.Disabled = h == nil
 	}
-	m.undo.Label = "Undo"
-	if h != nil && h.state.Undo != nil {
-		m.undo.Label += " " + h.state.Undo.Name
-	}
+	m.undo.Label = undoing.label(h)
+	m.redo.Label = redoing.label(h)
 	m.recent.ChildMenu = fyne.NewMenu("", m.recentItems()...)
 	m.recent.Disabled = len(m.recent.ChildMenu.Items) == 0
 	if m.recent.Disabled {

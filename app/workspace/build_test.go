@@ -173,7 +173,7 @@ func TestAFileDeletedByHandStaysInTheLibrary(t *testing.T) {
 func TestEverythingIsPendingForANewTarget(t *testing.T) {
 	s := open(t, archer)
 	s.publish()
-	must(s.Edit(project.Set("target.to", t.TempDir())))
+	must(s.Edit("Changed.", project.Set("target.to", t.TempDir())))
 	if got := s.settle().Outlook.Added; !slices.Equal(got, []string{archer}) {
 		t.Errorf("pending: %v", got)
 	}

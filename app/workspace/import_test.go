@@ -127,11 +127,11 @@ func TestAnEditOfTheSettingsIsUndoneUnlessThatWouldLoseAnother(t *testing.T) {
 	const typed = "# Ask before you change this.\neffort = \"fast\"\n"
 	s := open(t)
 	file := write(t, s.Dir(), project.SettingsFile, []byte(typed))
-	s.undo(must(s.Edit(project.Set("effort", "best"))))
+	s.undo(must(s.Edit("Changed.", project.Set("effort", "best"))))
 	if got := string(must(os.ReadFile(file))); got != typed {
 		t.Errorf("after undo: %q", got)
 	}
-	step := must(s.Edit(project.Set("effort", "best")))
+	step := must(s.Edit("Changed.", project.Set("effort", "best")))
 	write(t, s.Dir(), project.SettingsFile, []byte("# Mine.\n"))
 	if err := s.Undo(step); err == nil || !strings.Contains(string(must(os.ReadFile(file))), "Mine") {
 		t.Errorf("a later edit was undone; error: %v", err)
@@ -161,7 +161,7 @@ func TestARenamedFolderWithSubfoldersIsBuiltAgain(t *testing.T) {
 func TestADropCopiesCompanionsAndWhatARulePublishes(t *testing.T) {
 	s := open(t)
 	from := t.TempDir()
-	must(s.Edit(project.SetRule("maps", "publish", true)))
+	must(s.Edit("Changed.", project.SetRule("maps", "publish", true)))
 	s.settle()
 	for _, name := range []string{"a.fnt", "b.level", "credentials.json", "c (conflicted copy).png"} {
 		write(t, from, "new/"+name, picture(0))

@@ -125,7 +125,7 @@ func TestALibGDXNinePatchKeepsItsBorders(t *testing.T) {
 
 func TestAnAtlasThatTheGameLoadsStaysWhole(t *testing.T) {
 	s := open(t)
-	must(s.Edit(project.SetRule("maps", "publish", true)))
+	must(s.Edit("Changed.", project.SetRule("maps", "publish", true)))
 	s.settle()
 	s.drop("maps", workspace.Skip, writeAtlas(t, t.TempDir(), "tiles", 2))
 	from := t.TempDir()
@@ -170,11 +170,11 @@ func TestOnlyASheetThatNothingCutsIsAskedAbout(t *testing.T) {
 
 func TestASheetIsKeptWholeInAFolderOfSheets(t *testing.T) {
 	s := open(t, "icons/a.png", "icons/b.png")
-	must(s.Edit(project.SetRule("icons", "grid", project.Grid{Columns: 2, Rows: 1, Frames: 2})))
+	must(s.Edit("Changed.", project.SetRule("icons", "grid", project.Grid{Columns: 2, Rows: 1, Frames: 2})))
 	settings := s.settle().Project.Settings
 	sheet := must(s.Sheet("icons/a.png"))
 	sheet.Uncut(settings)
-	must(s.Edit(sheet.Changes()...))
+	must(s.Edit("Changed.", sheet.Changes()...))
 	s.settle()
 	if a, b := s.item("icons/a.png").Source.Assets, s.item("icons/b.png").Source.Assets; len(a) != 1 || len(b) != 2 {
 		t.Errorf("they give %d and %d sprites", len(a), len(b))

@@ -19,29 +19,40 @@ func (w *Workspace) Remove(ctx context.Context, items []Item) (*Step, error) {
 }
 
 func (w *Workspace) remove(ctx context.Context, t *tree, items []Item) error {
-	locked, err := lock.Read(w.dir)
-	if err != nil {
-		return err
-	}
-	var marked, absent []string
+	var paths, absent []string
 	for _, item := range items {
-		if _, ok := locked.Catalog.Source(item.Path); ok {
-			marked = append(marked, item.Path)
-		}
+		paths = append(paths, item.Path)
 		if item.Disk == "" {
 			absent = append(absent, item.Path)
 		} else if err := t.discard(t.relative(item.Disk)); err != nil {
 			return err
 		}
 	}
+	return w.markRemoved(ctx, t, paths, absent)
+}
+
+// markRemoved marks those of the paths that are in the lock. absent are the ones that
+// this folder never held.
+func (w *Workspace) markRemoved(ctx context.Context, t *tree, paths, absent []string) error {
+	locked, err := lock.Read(w.dir)
+	if err != nil {
+		return err
+	}
+	marked := slices.DeleteFunc(slices.Clone(paths), func(path string) bool {
+		_, ok := locked.Catalog.Source(path)
+		return !ok
+	})
 	if len(marked) == 0 {
 		return nil
 	}
 	marked, err = workdir.Remove(ctx, w.dir, marked)
-	if err == nil {
-		t.onUndo(func() error { return w.cancelRemovals(marked, absent) })
+	if err != nil {
+		return err
 	}
-	return err
+	t.onUndo(
+		func() error { return w.cancelRemovals(marked, absent) },
+		func(t *tree) error { return w.markRemoved(w.ctx, t, marked, absent) })
+	return nil
 }
 
 // cancelRemovals takes the marks back. After a publish, a file that returns from the

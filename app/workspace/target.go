@@ -136,7 +136,7 @@ func (w *Workspace) SaveTarget(e TargetEdit) (step *Step, place keys.Place, err 
 		place, err = w.keys.Save(address, e.Keys)
 	}
 	if err == nil {
-		step, err = w.Edit(e.changes(p.Settings)...)
+		step, err = w.Edit("Saved the target.", e.changes(p.Settings)...)
 	}
 	if err == nil {
 		p, err = project.Open(w.dir)

@@ -91,7 +91,7 @@ func TestTheOutlookLeavesOutAFileThatIsSkipped(t *testing.T) {
 
 func TestABucketIsNotAskedForTheOutlook(t *testing.T) {
 	s := open(t, archer)
-	must(s.Edit(project.SetTarget("", project.Target{To: "s3://art", Endpoint: "http://127.0.0.1:1"})...))
+	must(s.Edit("Changed.", project.SetTarget("", project.Target{To: "s3://art", Endpoint: "http://127.0.0.1:1"})...))
 	if state := s.settle(); state.History != nil || !state.Outlook.Estimated || !slices.Equal(state.Outlook.Added, []string{archer}) {
 		t.Errorf("got %+v and %+v", state.History, state.Outlook)
 	}

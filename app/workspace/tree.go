@@ -27,14 +27,9 @@ type tree struct {
 	edits    []edit
 }
 
-// edit is one thing done to a path: a folder made, a file added or a file moved to
-// the trash. What the engine did comes with the function that takes it back.
-type edit struct {
-	path    string
-	folder  bool
-	trashed string
-	undo    func() error
-}
+// edit takes back one thing that was done. It works through the tree that it is
+// given, which so learns how to do that thing again.
+type edit func(*tree) error
 
 func openTree(dir string) (*tree, error) {
 	trash, err := workdir.OpenTrash(dir)
@@ -46,7 +41,18 @@ func openTree(dir string) (*tree, error) {
 
 func (t *tree) close() { t.trash.Close() }
 
-func (t *tree) onUndo(undo func() error) { t.edits = append(t.edits, edit{undo: undo}) }
+func (t *tree) note(e edit) { t.edits = append(t.edits, e) }
+
+// onUndo notes something that the engine did. again does it anew, and notes it anew.
+func (t *tree) onUndo(undo func() error, again edit) {
+	t.note(func(t *tree) error {
+		err := undo()
+		if err == nil {
+			t.note(again)
+		}
+		return err
+	})
+}
 
 func (t *tree) disk(p string) string { return filepath.Join(t.dir, filepath.FromSlash(p)) }
 
@@ -139,14 +145,32 @@ func (t *tree) makeFolder(folder string) error {
 	if err := t.root.Mkdir(folder, 0o777); err != nil {
 		return err
 	}
-	t.noteAdded(folder)
-	t.edits[len(t.edits)-1].folder = true
+	t.addName(folder)
+	t.note(func(t *tree) error {
+		t.removeIfEmpty(folder)
+		return nil
+	})
 	return nil
 }
 
+// removeIfEmpty leaves a folder that holds anything, and a file that has taken its name.
+func (t *tree) removeIfEmpty(folder string) {
+	if t.isFile(folder) || t.root.Remove(folder) != nil {
+		return
+	}
+	t.dropName(folder)
+	t.note(func(t *tree) error { return t.makeFolder(folder) })
+}
+
+// noteAdded has an undo move the file to the trash, as it may have been painted on since.
 func (t *tree) noteAdded(p string) {
 	t.addName(p)
-	t.edits = append(t.edits, edit{path: p})
+	t.note(func(t *tree) error {
+		if !t.isFile(p) {
+			return nil
+		}
+		return t.discard(p)
+	})
 }
 
 // discard moves a file to the trash.
@@ -161,32 +185,21 @@ func (t *tree) discard(p string) error {
 		return err
 	}
 	t.dropName(p)
-	t.edits = append(t.edits, edit{path: p, trashed: trashed})
+	t.note(func(t *tree) error { return t.restore(p, trashed) })
 	return nil
 }
 
-// revert takes edits back, the last first. It destroys nothing: an added file
-// may have been painted on since, so it goes to the trash.
+// revert takes edits back, the last first. It destroys nothing.
 func (t *tree) revert(edits []edit) error {
 	var errs []error
-	for _, e := range slices.Backward(edits) {
-		switch {
-		case e.folder && t.isFile(e.path): // A file has taken its name.
-		case e.folder:
-			_ = t.root.Remove(e.path) // A folder that has gained other files stays.
-		case e.undo != nil:
-			errs = append(errs, e.undo())
-		case e.trashed != "":
-			errs = append(errs, t.restore(e))
-		case t.isFile(e.path):
-			errs = append(errs, t.discard(e.path))
-		}
+	for _, takeBack := range slices.Backward(edits) {
+		errs = append(errs, takeBack(t))
 	}
 	return errors.Join(errs...)
 }
 
-func (t *tree) restore(e edit) error {
-	to, err := t.spell(e.path)
+func (t *tree) restore(p, trashed string) error {
+	to, err := t.spell(p)
 	if err != nil {
 		return err
 	}
@@ -194,8 +207,8 @@ func (t *tree) restore(e edit) error {
 		return err
 	}
 	to = t.freeName(to)
-	if err := t.root.Rename(e.trashed, to); err != nil {
-		return problem.Problem{Path: nfc(e.path), Text: "It cannot be put back: " + err.Error() + ".", Fix: "Look for it in " + project.TrashDir + "."}
+	if err := t.root.Rename(trashed, to); err != nil {
+		return problem.Problem{Path: nfc(p), Text: "It cannot be put back: " + err.Error() + ".", Fix: "Look for it in " + project.TrashDir + "."}
 	}
 	t.noteAdded(to)
 	return nil

@@ -2,15 +2,20 @@ package workspace
 
 import (
 	"slices"
+	"strings"
 
 	"spritekiln/pipeline/project"
+	"spritekiln/pipeline/workdir"
 )
 
-// Step is one change that can be taken back.
+// Step is one change that can be taken back. Taking it back is a step too, of the
+// same name, and taking that back is a redo.
 type Step struct {
-	// Name follows the word "Undo", as in "adding 3 files".
-	Name   string
-	revert func(*tree) error
+	// Name follows the words "Undo" and "Redo", as in "adding 3 files".
+	Name  string
+	edits []edit
+	// publishes is how often the folder had published when the step was made.
+	publishes int
 }
 
 // change runs do, which names what it did, and makes that a step. The step is
@@ -18,60 +23,83 @@ type Step struct {
 func (w *Workspace) change(do func(*tree) (name string, err error)) (*Step, error) {
 	w.changing.Lock()
 	defer w.changing.Unlock()
+	step, err := w.record(do)
+	if step != nil {
+		w.done = append(w.done, step)
+		w.undone = nil
+		w.showSteps()
+	}
+	return step, err
+}
+
+func (w *Workspace) record(do func(*tree) (name string, err error)) (*Step, error) {
 	t, err := openTree(w.dir)
 	if err != nil {
 		return nil, err
 	}
 	defer t.close()
+	publishes := workdir.Publishes(w.dir)
 	name, err := do(t)
-	edits := t.edits
-	if len(edits) == 0 {
+	if len(t.edits) == 0 {
 		return nil, err
 	}
-	step := &Step{name, func(t *tree) error { return t.revert(edits) }}
-	w.setSteps(append(w.steps, step))
-	return step, err
+	return &Step{name, t.edits, publishes}, err
 }
 
-func (w *Workspace) setSteps(steps []*Step) {
-	w.steps = steps
+func (w *Workspace) showSteps() {
 	w.update(func(s *State) {
-		s.Undo = nil
-		if len(steps) > 0 {
-			s.Undo = steps[len(steps)-1]
-		}
+		s.Undo = latest(w.done)
+		s.Redo = latest(w.undone)
 	})
 	w.Refresh()
 }
 
+func latest(steps []*Step) *Step {
+	if len(steps) == 0 {
+		return nil
+	}
+	return steps[len(steps)-1]
+}
+
+// Published reports whether the folder has published since a step, from the window or
+// from kiln. Taking the step back then changes what players have, so ask first.
+func (w *Workspace) Published(step *Step) bool { return workdir.Publishes(w.dir) != step.publishes }
+
 // Undo takes a step back. It does nothing the second time.
-func (w *Workspace) Undo(step *Step) error {
+func (w *Workspace) Undo(step *Step) error { return w.reverse(step, &w.done, &w.undone) }
+
+// Redo takes back the undoing that [State.Redo] names. It does nothing the second time.
+func (w *Workspace) Redo(step *Step) error { return w.reverse(step, &w.undone, &w.done) }
+
+func (w *Workspace) reverse(step *Step, from, to *[]*Step) error {
 	w.changing.Lock()
 	defer w.changing.Unlock()
-	i := slices.Index(w.steps, step)
+	i := slices.Index(*from, step)
 	if i < 0 {
 		return nil
 	}
-	t, err := openTree(w.dir)
-	if err != nil {
-		return err
+	defer w.showSteps()
+	*from = slices.Delete(*from, i, i+1)
+	opposite, err := w.record(func(t *tree) (string, error) { return step.Name, t.revert(step.edits) })
+	if opposite != nil {
+		*to = append(*to, opposite)
 	}
-	defer t.close()
-	defer func() { w.setSteps(slices.Delete(w.steps, i, i+1)) }()
-	return step.revert(t)
+	return err
 }
 
-// Edit changes the settings file, and keeps its comments.
-func (w *Workspace) Edit(changes ...project.Change) (*Step, error) {
+// Edit changes the settings and sidecars, and keeps their comments. The step is named
+// after done, the sentence that confirms it.
+func (w *Workspace) Edit(done string, changes ...project.Change) (*Step, error) {
+	first, _, _ := strings.Cut(done, ". ")
 	return w.change(func(t *tree) (string, error) {
-		return "the change of settings", t.editSettings(changes)
+		return "“" + strings.TrimSuffix(first, ".") + "”", t.editSettings(changes)
 	})
 }
 
 func (t *tree) editSettings(changes []project.Change) error {
 	undo, err := project.EditWithUndo(t.dir, changes...)
 	if undo != nil {
-		t.onUndo(undo)
+		t.onUndo(undo, func(t *tree) error { return t.editSettings(changes) })
 	}
 	return err
 }

@@ -54,8 +54,8 @@ type State struct {
 	Progress Progress
 	// Paused means that encodes wait for a publish.
 	Paused bool
-	// Undo is the latest change that can be taken back, or nil.
-	Undo *Step
+	// Undo is the latest change that can be taken back, and Redo the latest that was. Either may be nil.
+	Undo, Redo *Step
 
 	found   problem.List
 	playing bool
@@ -73,8 +73,8 @@ type Workspace struct {
 	wake    chan struct{}
 
 	// changing lets one change to the project's files run at a time.
-	changing sync.Mutex
-	steps    []*Step
+	changing     sync.Mutex
+	done, undone []*Step
 
 	mu    sync.Mutex
 	state State

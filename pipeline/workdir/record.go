@@ -106,7 +106,7 @@ func (s *Sync) recordBase(o Outcome, origin string) error {
 	if reflect.DeepEqual(next, s.base) {
 		return nil
 	}
-	return next.write(s.folder.Project)
+	return errors.Join(next.write(s.folder.Project), countPublish(s.folder.Project))
 }
 
 // baseAfter is the base of a path that is the same here and in the release.

@@ -100,7 +100,7 @@ func (v *View) setPacking(z *workspace.Zone, packed bool) {
 // edit changes the settings. The controls have moved already, so a failure puts them back.
 func (v *View) edit(done string, changes func() []project.Change) {
 	v.host.Go(func(context.Context) (func(), error) {
-		step, err := v.host.Workspace().Edit(changes()...)
+		step, err := v.host.Workspace().Edit(done, changes()...)
 		if step == nil {
 			return v.resetSwitches, err
 		}

@@ -27,7 +27,7 @@ func row(label, hint string, control fyne.CanvasObject) fyne.CanvasObject {
 // the controls back.
 func (v *View) save(done string, changes ...project.Change) {
 	v.host.Go(func(context.Context) (func(), error) {
-		step, err := v.host.Workspace().Edit(changes...)
+		step, err := v.host.Workspace().Edit(done, changes...)
 		return func() {
 			if err != nil {
 				v.refuse(err)
