@@ -12,6 +12,7 @@ import (
 	"testing"
 
 	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/driver/desktop"
 	"fyne.io/fyne/v2/storage"
 	"fyne.io/fyne/v2/test"
 
@@ -139,6 +140,9 @@ func (a *artist) fill(texts ...string) {
 }
 
 func (a *artist) press(key fyne.KeyName) {
+	if keyable, ok := a.Canvas().Focused().(desktop.Keyable); ok {
+		keyable.KeyDown(&fyne.KeyEvent{Name: key})
+	}
 	if focused := a.Canvas().Focused(); focused != nil {
 		focused.TypedKey(&fyne.KeyEvent{Name: key})
 	} else {

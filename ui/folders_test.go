@@ -7,10 +7,10 @@ import (
 	"testing"
 
 	"fyne.io/fyne/v2/test"
-	"fyne.io/fyne/v2/widget"
 
 	"spritekiln/budget/advice"
 	"spritekiln/pipeline/project"
+	"spritekiln/ui/internal/kit"
 	"spritekiln/ui/internal/view/viewtest"
 )
 
@@ -76,7 +76,7 @@ func TestAZoneIsSwitchedBetweenPackedAndLoose(t *testing.T) {
 	if strings.Contains(viewtest.Words(a.top()), "Pack them") {
 		t.Error("the proposal is still in sight")
 	}
-	test.Tap(viewtest.All[*widget.Check](a.top())[1])
+	test.Tap(viewtest.All[*kit.Check](a.top())[1])
 	a.wantPacked("gfx/hud")
 	a.tap("hud", "Loose")
 	a.wantPacked()

@@ -37,7 +37,7 @@ type frame struct {
 	meter          *kit.Bar
 	gauge          fyne.CanvasObject
 	faults         *kit.Badge
-	pause, publish *widget.Button
+	pause, publish *kit.PushButton
 }
 
 func newFrame(h *projectHost) *frame {

@@ -8,6 +8,7 @@ import (
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/driver/desktop"
 
+	"spritekiln/ui/internal/ask"
 	"spritekiln/ui/internal/look"
 	"spritekiln/ui/internal/reveal"
 	"spritekiln/ui/internal/view"
@@ -209,10 +210,12 @@ func (m *menus) refresh() {
 	m.w.SetMainMenu(m.bar)
 }
 
-// typedKey gets the keys that no control has the focus for.
+// typedKey gets the keys that the focused control, if any, has no use for.
 func (w *window) typedKey(e *fyne.KeyEvent) {
 	switch h := w.host; {
-	case e.Name == fyne.KeyEscape && w.dismissDialog(), w.inDialog(), h == nil:
+	case w.inDialog():
+		ask.Key(w, e.Name)
+	case h == nil:
 	case e.Name == fyne.KeyF5:
 		h.ws.Refresh()
 	case h.current != view.Library:

@@ -67,7 +67,6 @@ func (w *window) askNew() {
 	name := kit.NewEntry("", "")
 	fault := kit.Caption("").In(look.Bad).Elastic()
 	create := kit.Primary("Create", nil, func() { w.open(filepath.Join(parent.Text, name.Typed()), workspace.Create) })
-	name.OnSubmitted = func(string) { create.Tapped(nil) }
 	name.OnChanged = func(string) {
 		err := workspace.CheckName(name.Typed())
 		kit.EnableIf(err == nil, create)
@@ -80,6 +79,4 @@ func (w *window) askNew() {
 	change := kit.Button("Change…", nil, func() { w.choose(picker.Folder, "Keep the project in", parent.SetText) })
 	body := kit.Column(look.Gap, kit.Field("Name", name), fault, kit.Field("Keep it in", kit.Row(look.Gap, kit.Grow(parent), change)))
 	ask.Dialog(w, "New project", body, ask.Cancel(), create)
-	w.Canvas().Focus(name)
-	name.TypedShortcut(&fyne.ShortcutSelectAll{})
 }

@@ -8,8 +8,6 @@ import (
 	"strings"
 	"testing"
 
-	"fyne.io/fyne/v2/widget"
-
 	"spritekiln/pipeline"
 	"spritekiln/pipeline/problem"
 	"spritekiln/pipeline/project"
@@ -113,7 +111,7 @@ func TestAnAnswerForTheRestRemovesNothingUnseen(t *testing.T) {
 	a.save(scout, 21)
 	a.save(poster, 22)
 	a.publish("(1 of 3)")
-	viewtest.All[*widget.Check](a.top())[0].SetChecked(true)
+	viewtest.All[*kit.Check](a.top())[0].SetChecked(true)
 	a.tap("Keep mine")
 	a.see("(3 of 3)")
 	a.tap("Keep theirs")
@@ -157,7 +155,7 @@ func TestTheLibraryFetchesAnEarlierVersion(t *testing.T) {
 	a.host.Show(view.Library, poster)
 	a.tap("Versions…")
 	a.see("the very version that you have")
-	viewtest.All[*widget.Select](a.top())[0].SetSelectedIndex(1)
+	viewtest.All[*kit.Select](a.top())[0].SetSelectedIndex(1)
 	a.seePictures(2)
 	a.tap("Fetch")
 	a.see("Fetched 1 file.")
@@ -179,7 +177,7 @@ func TestNamedTargetsAreAddedChosenPromotedAndDeleted(t *testing.T) {
 	a.tap("Save")
 	a.see("Publish to production")
 	a.settle()
-	choose := func(i int) { viewtest.All[*widget.Select](a.top())[0].SetSelectedIndex(i) }
+	choose := func(i int) { viewtest.All[*kit.Select](a.top())[0].SetSelectedIndex(i) }
 	choose(1)
 	a.tap("Publish to staging")
 	a.see("Release 1 is live")

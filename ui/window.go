@@ -75,6 +75,7 @@ func newWindow(a fyne.App, sys system) *window {
 	w.SetOnDropped(w.dropped)
 	w.SetCloseIntercept(w.quit)
 	w.Canvas().SetOnTypedKey(w.typedKey)
+	a.Lifecycle().SetOnExitedForeground(func() { kit.KeepCursor(w.Canvas()) })
 	return w
 }
 
@@ -161,7 +162,7 @@ func (w *window) closeHost() {
 	if d := w.host; d != nil {
 		w.host = nil
 		w.Canvas().Unfocus()
-		for w.dismissDialog() {
+		for ask.Dismiss(w) {
 		}
 		w.closing.Go(d.close())
 	}
@@ -197,21 +198,12 @@ func (w *window) unlessPublishing(leave func()) {
 // publishEnded withdraws the question of stopping it.
 func (w *window) publishEnded() {
 	if w.stopping != nil && w.stopping == w.Canvas().Overlays().Top() {
-		w.dismissDialog()
+		ask.Dismiss(w)
 	}
 	w.stopping = nil
 }
 
 func (w *window) inDialog() bool { return w.Canvas().Overlays().Top() != nil }
-
-func (w *window) dismissDialog() (dismissed bool) {
-	top := w.Canvas().Overlays().Top()
-	if top != nil {
-		top.Hide()
-		w.Canvas().Overlays().Remove(top)
-	}
-	return top != nil
-}
 
 // dropped is told of a drop even while a dialog covers the zones.
 func (w *window) dropped(at fyne.Position, uris []fyne.URI) {

@@ -9,9 +9,9 @@ import (
 	"testing"
 
 	"fyne.io/fyne/v2"
-	"fyne.io/fyne/v2/widget"
 
 	"spritekiln/pipeline/project"
+	"spritekiln/ui/internal/kit"
 	"spritekiln/ui/internal/view"
 	"spritekiln/ui/internal/view/viewtest"
 	"spritekiln/ui/picker"
@@ -54,7 +54,7 @@ func TestStartOpensAFolderThatIsDroppedOrPicked(t *testing.T) {
 
 func TestFynesDialogStandsInForTheSystems(t *testing.T) {
 	a := launch(t, "")
-	a.pick = func(context.Context, picker.Kind, string) (string, error) { return "", errors.New("no GTK") }
+	a.pick = func(context.Context, picker.Kind, string) ([]string, error) { return nil, errors.New("no GTK") }
 	a.tap("Open a folder…")
 	a.tap("Cancel")
 }
@@ -150,7 +150,7 @@ func TestBrowseSearchAddAndRemove(t *testing.T) {
 	a.see("Undid removing")
 	a.wantPicture(scout, 1)
 	a.picked = write(t, t.TempDir(), "mage.png", picture(4))
-	a.menu("Add a File…")
+	a.menu("Add Files…")
 	a.see("Added mage.png to units/elves.")
 }
 
@@ -193,7 +193,7 @@ func TestSettingsAreSavedWithTheirCommentsOrRefused(t *testing.T) {
 	}
 	a.tap("OK", "Delete")
 	a.see("A rule treats")
-	viewtest.All[*widget.Check](a.top())[0].SetChecked(false)
+	viewtest.All[*kit.Check](a.top())[0].SetChecked(false)
 	a.until("the change", func() bool { return !a.host.state.Project.Settings.Pack.SingleSprites })
 }
 

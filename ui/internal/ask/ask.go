@@ -18,10 +18,11 @@ const (
 )
 
 // Dialog shows a title, a body and buttons over the window. Each button closes
-// it before it acts.
-func Dialog(w fyne.Window, title string, body fyne.CanvasObject, buttons ...*widget.Button) {
+// it before it acts. Enter presses the last, if that is a kit.Primary. It never presses
+// a Danger unless the artist has moved the focus there.
+func Dialog(w fyne.Window, title string, body fyne.CanvasObject, buttons ...*kit.PushButton) {
 	row := kit.Row(look.Gap, kit.Spring())
-	content := kit.Pad(look.Margin-look.Tight, kit.Sized(width, 0, kit.Column(look.Wide, kit.Heading(title).Elastic(), body, row)))
+	content := newSheet(kit.Column(look.Wide, kit.Heading(title).Elastic(), body, row), buttons)
 	pop := widget.NewModalPopUp(content, w.Canvas())
 	for _, b := range buttons {
 		act := b.OnTapped
@@ -35,6 +36,7 @@ func Dialog(w fyne.Window, title string, body fyne.CanvasObject, buttons ...*wid
 	}
 	content.Resize(content.MinSize()) // Wrapped text has no height until it has a width.
 	pop.Show()
+	focusFirst(w.Canvas(), body, buttons)
 }
 
 // Refit sizes the topmost dialog to a body that has changed.
@@ -45,40 +47,33 @@ func Refit(w fyne.Window) {
 	}
 }
 
-// OnEnter has Enter in any of some fields press a button, while that is enabled.
-func OnEnter(button *widget.Button, fields ...*widget.Entry) {
-	for _, field := range fields {
-		field.OnSubmitted = func(string) { button.Tapped(nil) }
-	}
-}
-
 // Cancel is the button that does nothing.
-func Cancel() *widget.Button { return kit.Button("Cancel", nil, nil) }
+func Cancel() *kit.PushButton { return kit.Button("Cancel", nil, nil) }
 
 // Danger is a button for what takes something away.
-func Danger(label string, tapped func()) *widget.Button {
+func Danger(label string, tapped func()) *kit.PushButton {
 	b := kit.Button(label, nil, tapped)
 	b.Importance = widget.DangerImportance
 	return b
 }
 
 // Confirm asks for a yes to something that touches the listed files.
-func Confirm(w fyne.Window, title, text string, files []string, answers ...*widget.Button) {
+func Confirm(w fyne.Window, title, text string, files []string, answers ...*kit.PushButton) {
 	body := kit.Column(look.Wide, kit.NewParagraph(text, look.Ink))
 	if len(files) > 0 {
 		body.Add(kit.Lines(files, 9))
 	}
-	Dialog(w, title, body, append([]*widget.Button{Cancel()}, answers...)...)
+	Dialog(w, title, body, append([]*kit.PushButton{Cancel()}, answers...)...)
 }
 
 // Tell shows problems that need no answer.
 func Tell(w fyne.Window, title string, problems problem.List) {
-	TellOffering(w, title, problems, func(problem.Problem) *widget.Button { return &widget.Button{} })
+	TellOffering(w, title, problems, func(problem.Problem) *kit.PushButton { return kit.Button("", nil, nil) })
 }
 
 // TellOffering is Tell with a button under each problem, unless that has no label. A
 // button closes the dialog before it acts.
-func TellOffering(w fyne.Window, title string, problems problem.List, offer func(problem.Problem) *widget.Button) {
+func TellOffering(w fyne.Window, title string, problems problem.List, offer func(problem.Problem) *kit.PushButton) {
 	ok := kit.Primary("OK", nil, nil)
 	list := kit.Paged(len(problems), func(i int) fyne.CanvasObject {
 		button := offer(problems[i])
@@ -108,7 +103,5 @@ func Name(w fyne.Window, title, text, verb string, check func(string) error, don
 			fault.SetText(err.Error())
 		}
 	}
-	OnEnter(ok, &entry.Entry)
 	Dialog(w, title, kit.Column(look.Gap, kit.NewParagraph(text, look.Muted), entry, fault), Cancel(), ok)
-	w.Canvas().Focus(entry)
 }

@@ -12,7 +12,6 @@ import (
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/test"
-	"fyne.io/fyne/v2/widget"
 
 	"spritekiln/budget/size"
 	"spritekiln/pipeline"
@@ -20,6 +19,7 @@ import (
 	"spritekiln/pipeline/progress"
 	"spritekiln/pipeline/source"
 	"spritekiln/preview"
+	"spritekiln/ui/internal/kit"
 	"spritekiln/ui/internal/view/viewtest"
 	"spritekiln/ui/internal/viewer"
 	"spritekiln/ui/internal/viewer/viewertest"
@@ -143,7 +143,7 @@ func TestReviewAndKeepLossless(t *testing.T) {
 }
 
 // click taps a button once it is enabled, and shows the build that follows.
-func click(t *testing.T, h *viewtest.Host, v *View, p viewertest.Project, button *widget.Button) *pipeline.Result {
+func click(t *testing.T, h *viewtest.Host, v *View, p viewertest.Project, button *kit.PushButton) *pipeline.Result {
 	t.Helper()
 	h.Until(t, "the button", func() bool { return !button.Disabled() })
 	h.Changes = nil

@@ -2,7 +2,6 @@ package compare
 
 import (
 	"fyne.io/fyne/v2"
-	"fyne.io/fyne/v2/widget"
 
 	"spritekiln/pipeline/asset"
 	"spritekiln/pipeline/project"
@@ -15,7 +14,7 @@ import (
 // scopeButtons changes the settings of a file or of its group, in one click.
 type scopeButtons struct {
 	host        view.Host
-	file, group *widget.Button
+	file, group *kit.PushButton
 	content     *fyne.Container
 }
 

@@ -6,7 +6,6 @@ import (
 	"strconv"
 
 	"fyne.io/fyne/v2"
-	"fyne.io/fyne/v2/widget"
 
 	"spritekiln/pipeline/compress/contest"
 	"spritekiln/pipeline/problem"
@@ -34,16 +33,16 @@ type tuner struct {
 	trial    *preview.Trial
 	encoding bool
 
-	slider       *widget.Slider
+	slider       *kit.Slider
 	figure, note *kit.Text
-	reset        *widget.Button
+	reset        *kit.PushButton
 	keep         *scopeButtons
 	content      fyne.CanvasObject
 }
 
 func newTuner(host view.Host, changed func()) *tuner {
 	t := &tuner{
-		host: host, changed: changed, slider: widget.NewSlider(1, 99),
+		host: host, changed: changed, slider: kit.NewSlider(1, 99),
 		figure: kit.Strong(""), note: kit.Caption("").Elastic(), keep: newScopeButtons(host, "Keep for"),
 	}
 	// An encoder cannot be interrupted, so cancelling would only hide that it is still busy.

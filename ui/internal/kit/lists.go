@@ -5,7 +5,6 @@ import (
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/theme"
-	"fyne.io/fyne/v2/widget"
 
 	"spritekiln/budget/size"
 	"spritekiln/pipeline/problem"
@@ -18,7 +17,7 @@ const pageLength = 40
 // Lines is a recess that lists any number of names, at most rows at a time. Any
 // tones are those of the lines, in order.
 func Lines(lines []string, rows int, tones ...look.Tone) fyne.CanvasObject {
-	list := widget.NewList(func() int { return len(lines) },
+	list := NewList(func() int { return len(lines) },
 		func() fyne.CanvasObject { return Body("").Elastic() },
 		func(i int, o fyne.CanvasObject) {
 			tone := look.Ink
@@ -27,8 +26,6 @@ func Lines(lines []string, rows int, tones ...look.Tone) fyne.CanvasObject {
 			}
 			o.(*Text).Set(lines[i], tone)
 		})
-	list.HideSeparators = true
-	list.OnSelected = list.Unselect
 	height := float32(min(rows, len(lines))) * (Body("").MinSize().Height + theme.Padding())
 	return NewPanel(look.Well, 7, Inset(look.Gap+look.Tight, look.Gap, Sized(0, height, list)))
 }
@@ -73,7 +70,7 @@ func ProblemRow(p problem.Problem, actions ...fyne.CanvasObject) fyne.CanvasObje
 }
 
 // ProblemBlock is ProblemRow for a narrow place. A button that has a label goes under the words.
-func ProblemBlock(p problem.Problem, buttons ...*widget.Button) fyne.CanvasObject {
+func ProblemBlock(p problem.Problem, buttons ...*PushButton) fyne.CanvasObject {
 	words := problemWords(p)
 	row := Row(look.Gap)
 	for _, b := range buttons {

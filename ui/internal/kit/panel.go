@@ -29,6 +29,8 @@ func NewPanel(fill look.Tone, radius float32, content fyne.CanvasObject) *Panel 
 	return p
 }
 
+func (p *Panel) held() fyne.CanvasObject { return p.content }
+
 // CreateRenderer implements fyne.Widget.
 func (p *Panel) CreateRenderer() fyne.WidgetRenderer {
 	back := &canvas.Rectangle{}

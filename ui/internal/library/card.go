@@ -7,7 +7,6 @@ import (
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
 	"fyne.io/fyne/v2/theme"
-	"fyne.io/fyne/v2/widget"
 
 	"spritekiln/app/workspace"
 	"spritekiln/budget/size"
@@ -27,7 +26,7 @@ type card struct {
 	object                fyne.CanvasObject
 	name, line            *kit.Text
 	badge                 *kit.Badge
-	pack                  *widget.Check
+	pack                  *kit.Check
 	thumbs                [cardThumbs]*kit.Thumb
 	outline               *kit.Dashes
 	header, footer, empty *fyne.Container
@@ -43,7 +42,7 @@ func newCard(v *View) *card {
 		strip.Add(c.thumbs[i])
 	}
 	c.empty = kit.Row(look.Gap, kit.Spring(), kit.Icon(look.DropIcon, look.Muted, 20), kit.Body("Drop art here").In(look.Muted), kit.Spring())
-	c.pack = widget.NewCheck("Pack", func(packed bool) { v.setPacking(c.zone, packed) })
+	c.pack = kit.NewCheck("Pack", func(packed bool) { v.setPacking(c.zone, packed) })
 	c.header = kit.Row(0, kit.Grow(kit.Inset(look.Gap, 0, c.name)), c.badge, add)
 	c.footer = kit.Row(0, kit.Grow(kit.Inset(look.Gap, 0, c.line)), kit.Sized(0, 26, c.pack))
 	body := kit.Column(2,

@@ -9,7 +9,6 @@ import (
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
 	"fyne.io/fyne/v2/theme"
-	"fyne.io/fyne/v2/widget"
 
 	"spritekiln/app/workspace"
 	"spritekiln/budget/size"
@@ -32,7 +31,7 @@ type details struct {
 	// playable is what the Sheets view knows the file's animation by, or is empty.
 	playable string
 	// The buttons are made once, since drawing their icons is slow.
-	sheet, play, frames, compare, live, fetch, disk, remove *widget.Button
+	sheet, play, frames, compare, live, fetch, disk, remove *kit.PushButton
 
 	facts, links, actions, column *fyne.Container
 	scroll                        *container.Scroll
@@ -41,7 +40,7 @@ type details struct {
 
 func newDetails(v *View) *details {
 	d := &details{view: v, thumb: kit.NewThumb(v.host, 160), facts: kit.Column(6)}
-	link := func(label string, icon fyne.Resource, name view.Name) *widget.Button {
+	link := func(label string, icon fyne.Resource, name view.Name) *kit.PushButton {
 		return kit.Button(label, icon, func() { v.host.Show(name, d.items[0].Path) })
 	}
 	d.sheet = link("Its sheet", look.SheetsIcon, view.Sheets)

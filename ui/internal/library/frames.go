@@ -12,7 +12,6 @@ import (
 	"time"
 
 	"fyne.io/fyne/v2"
-	"fyne.io/fyne/v2/widget"
 
 	"spritekiln/app/workspace"
 	"spritekiln/budget/size"
@@ -46,7 +45,7 @@ type gridForm struct {
 	whole, playing              *viewer.Viewer
 	columns, rows, frames, rate *kit.Entry
 	counter, verdict            *kit.Text
-	ok                          *widget.Button
+	ok                          *kit.PushButton
 	body                        *fyne.Container
 	dialog                      fyne.CanvasObject
 }
@@ -72,7 +71,6 @@ func newGridForm(host view.Host, sheet *workspace.Sheet, text, verb string, done
 		}
 		done()
 	})
-	ask.OnEnter(f.ok, &f.columns.Entry, &f.rows.Entry, &f.frames.Entry, &f.rate.Entry)
 	f.whole = viewer.NewSharedCamera(host, &f.backdrop).NewViewer()
 	f.playing = viewer.NewSharedCamera(host, &f.backdrop).NewViewer()
 	const side = 190
@@ -88,7 +86,7 @@ func newGridForm(host view.Host, sheet *workspace.Sheet, text, verb string, done
 }
 
 // show opens the form, with some other answers before its own.
-func (f *gridForm) show(title string, others ...*widget.Button) {
+func (f *gridForm) show(title string, others ...*kit.PushButton) {
 	f.read()
 	ask.Dialog(f.host.Window(), title, f.body, append(others, f.ok)...)
 	f.dialog = f.host.Window().Canvas().Overlays().Top()

@@ -8,7 +8,6 @@ import (
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
 	"fyne.io/fyne/v2/theme"
-	"fyne.io/fyne/v2/widget"
 
 	"spritekiln/app/workspace"
 	"spritekiln/budget/size"
@@ -27,7 +26,7 @@ type View struct {
 	group string
 
 	title, line *kit.Text
-	back, add   *widget.Button
+	back, add   *kit.PushButton
 	search      *kit.Entry
 	header      *fyne.Container
 	packing     *kit.Segments

@@ -10,7 +10,6 @@ import (
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
 	"fyne.io/fyne/v2/theme"
-	"fyne.io/fyne/v2/widget"
 
 	"spritekiln/app/workspace"
 	"spritekiln/budget/size"
@@ -26,12 +25,12 @@ import (
 type where struct {
 	library     *workspace.Library
 	drop        *workspace.Drop
-	category    *widget.Select
-	group, unit *kit.Combo
+	category    *kit.Select
+	group, unit *kit.Entry
 	fields      *fyne.Container
 	unitField   fyne.CanvasObject
 	verdict     *kit.Text
-	ok          *widget.Button
+	ok          *kit.PushButton
 }
 
 // askWhere starts from as much of the folder as is known.
@@ -44,7 +43,7 @@ func (v *View) askWhere(drop *workspace.Drop, known string) {
 			names = append(names, c.Name)
 		}
 	}
-	q.category = widget.NewSelect(names, func(string) { q.update() })
+	q.category = kit.NewSelect(names, func(string) { q.update() })
 	q.group.PlaceHolder = "Choose, or type a new one"
 	q.unit.PlaceHolder = "Choose, or type"
 	q.unitField = kit.Field("Unit", q.unit)
@@ -52,9 +51,8 @@ func (v *View) askWhere(drop *workspace.Drop, known string) {
 	q.ok = kit.Primary("Add", nil, func() { v.plan(drop, q.folder()) })
 	category, group, _ := strings.Cut(known, "/")
 	q.group.SetText(group)
-	for _, entry := range []*kit.Combo{q.group, q.unit} {
+	for _, entry := range []*kit.Entry{q.group, q.unit} {
 		entry.OnChanged = func(string) { q.update() }
-		entry.OnSubmitted = func(string) { q.ok.Tapped(nil) }
 	}
 	q.category.SetSelectedIndex(max(0, slices.Index(names, format.Lower(category))))
 	loose := drop.Loose()
@@ -63,9 +61,7 @@ func (v *View) askWhere(drop *workspace.Drop, known string) {
 		title = fmt.Sprintf("Where do these %s files belong?", size.Count(len(loose)))
 	}
 	ask.Dialog(v.host.Window(), title, kit.Column(look.Wide, kit.Lines(loose, 5), q.fields, q.verdict), ask.Cancel(), q.ok)
-	if group == "" {
-		v.host.Window().Canvas().Focus(q.group)
-	} else {
+	if group != "" && q.unitField.Visible() {
 		v.host.Window().Canvas().Focus(q.unit)
 	}
 }
@@ -119,7 +115,7 @@ func (v *View) askClashes(clashes []*workspace.Clash, settled func()) {
 		return
 	}
 	clash := clashes[0]
-	all := widget.NewCheck(fmt.Sprintf("Do the same for all %s clashes", size.Count(len(clashes))), nil)
+	all := kit.NewCheck(fmt.Sprintf("Do the same for all %s clashes", size.Count(len(clashes))), nil)
 	all.Hidden = len(clashes) == 1
 	choose := func(choice workspace.Choice) func() {
 		return func() {

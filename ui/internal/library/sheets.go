@@ -6,8 +6,6 @@ import (
 	"path"
 	"slices"
 
-	"fyne.io/fyne/v2/widget"
-
 	"spritekiln/app/workspace"
 	"spritekiln/budget/size"
 	"spritekiln/pipeline/project"
@@ -38,7 +36,7 @@ func (v *View) askGrids(sheets []*workspace.Sheet, settled func()) {
 	guess := first.Grid
 	alike := func(s *workspace.Sheet) bool { return s.Size == first.Size && s.Grid == guess }
 	others := slices.DeleteFunc(slices.Clone(rest), func(s *workspace.Sheet) bool { return !alike(s) })
-	same := widget.NewCheck("Do the same for "+size.Plural(len(others), "other sheet")+" like it", nil)
+	same := kit.NewCheck("Do the same for "+size.Plural(len(others), "other sheet")+" like it", nil)
 	same.Checked = true
 	same.Hidden = len(others) == 0
 	form := newGridForm(v.host, first, gridAdvice(first), "Add", func() {
@@ -77,7 +75,7 @@ func (v *View) AskGrid(file string) {
 			return nil, err
 		}
 		return func() {
-			others := []*widget.Button{ask.Cancel()}
+			others := []*kit.PushButton{ask.Cancel()}
 			settings := v.host.Workspace().State().Project.Settings
 			if settings.Treatment(file).Grid.Frames > 1 && !project.InAnimations(file) {
 				others = append(others, kit.Button("Keep it whole", nil, func() {

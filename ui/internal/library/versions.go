@@ -10,7 +10,6 @@ import (
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
 	"fyne.io/fyne/v2/theme"
-	"fyne.io/fyne/v2/widget"
 
 	"spritekiln/app/workspace"
 	"spritekiln/budget/size"
@@ -29,10 +28,10 @@ type versions struct {
 	releases []history.ReleaseInfo
 	loading  view.Task
 
-	choice *widget.Select
+	choice *kit.Select
 	panes  *fyne.Container
 	note   *kit.Paragraph
-	fetch  *widget.Button
+	fetch  *kit.PushButton
 }
 
 func (v *View) askVersion(items []workspace.Item) {
@@ -57,7 +56,7 @@ func (d *versions) ask() {
 	for _, item := range d.items {
 		paths = append(paths, item.Path)
 	}
-	d.choice = widget.NewSelect(labels, func(string) { d.show() })
+	d.choice = kit.NewSelect(labels, func(string) { d.show() })
 	d.panes = kit.Row(look.Wide)
 	d.note = kit.NewParagraph("", look.Muted)
 	d.fetch = kit.Primary("Fetch", theme.DownloadIcon(), func() { d.host.Fetch(d.chosen().Number, paths...) })

@@ -5,12 +5,12 @@ import (
 	"testing"
 
 	"fyne.io/fyne/v2/test"
-	"fyne.io/fyne/v2/widget"
 
 	"spritekiln/budget"
 	"spritekiln/budget/size"
 	"spritekiln/pipeline/progress"
 	"spritekiln/pipeline/project"
+	"spritekiln/ui/internal/kit"
 	"spritekiln/ui/internal/view"
 	"spritekiln/ui/internal/view/viewtest"
 	"spritekiln/ui/internal/viewer/viewertest"
@@ -47,7 +47,7 @@ func TestPickingFactionsADeviceAndSharedArt(t *testing.T) {
 	if got := v.shown.report.Match.String(); got != "elves v orcs" {
 		t.Fatalf("it opens on %s, which is not the hardest match", got)
 	}
-	menus := func() []*widget.Select { return viewtest.All[*widget.Select](v.picker) }
+	menus := func() []*kit.Select { return viewtest.All[*kit.Select](v.picker) }
 	menus()[1].SetSelected("trolls")
 	settle(t, h, v)
 	menus()[2].SetSelectedIndex(1)

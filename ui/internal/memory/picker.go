@@ -8,7 +8,6 @@ import (
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
 	"fyne.io/fyne/v2/theme"
-	"fyne.io/fyne/v2/widget"
 
 	"spritekiln/budget"
 	"spritekiln/budget/size"
@@ -77,8 +76,8 @@ func (v *View) fillPicker() {
 	}
 }
 
-func menu(options []string, selected string, changed func(string)) *widget.Select {
-	s := widget.NewSelect(options, nil)
+func menu(options []string, selected string, changed func(string)) *kit.Select {
+	s := kit.NewSelect(options, nil)
 	// A Select is as wide as its placeholder.
 	s.PlaceHolder = slices.MaxFunc(options, func(a, b string) int { return len(a) - len(b) }) + "  "
 	s.Selected = selected
@@ -103,10 +102,10 @@ func sharedLabel(a answer) string {
 func (v *View) pickShared(q question) {
 	groups := v.shown.shared
 	used := sharedInUse(v.shown)
-	checks := make([]*widget.Check, len(groups))
+	checks := make([]*kit.Check, len(groups))
 	tiles := container.NewGridWithColumns(2)
 	for i, group := range groups {
-		checks[i] = widget.NewCheck(strings.TrimSuffix(group, "/common"), nil)
+		checks[i] = kit.NewCheck(strings.TrimSuffix(group, "/common"), nil)
 		checks[i].Checked = slices.Contains(used, group)
 		tiles.Add(checks[i])
 	}

@@ -137,7 +137,7 @@ type unitRow struct {
 	thumb                                *kit.Thumb
 	name, detail, memory, download, plan *kit.Text
 	bar                                  *kit.Bar
-	goTo                                 *widget.Button
+	goTo                                 *kit.PushButton
 	inset                                *canvas.Rectangle
 	line                                 *fyne.Container
 	press                                *kit.Pressable

@@ -31,7 +31,7 @@ type View struct {
 
 	line    *kit.Text
 	search  *kit.Entry
-	copy    *widget.Button
+	copy    *kit.PushButton
 	body    *fyne.Container
 	content fyne.CanvasObject
 }

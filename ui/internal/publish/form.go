@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"fyne.io/fyne/v2"
-	"fyne.io/fyne/v2/widget"
 
 	"spritekiln/app/keys"
 	"spritekiln/app/workspace"
@@ -30,12 +29,12 @@ type form struct {
 	folder, account, endpoint  *kit.Entry
 	region, bucket, prefix     *kit.Entry
 	id, secret, public, origin *kit.Entry
-	single, usual              *widget.Check
+	single, usual              *kit.Check
 	// only holds the rows that belong to some kinds of target.
 	only       map[fyne.CanvasObject][]target.Kind
 	body       *fyne.Container
 	verdict    *kit.Paragraph
-	test, save *widget.Button
+	test, save *kit.PushButton
 	testing    view.Task
 }
 
@@ -80,23 +79,20 @@ func (v *View) askTargetDetails(edit workspace.TargetEdit) {
 	f.secret.Password = true
 	f.public = entry(was.PublicURL, "Optional: https://cdn.example.com")
 	f.origin = entry(was.GameOrigin, "Optional: https://example.com")
-	f.single = widget.NewCheck("Only one computer ever publishes here (Backblaze B2 needs this)", func(bool) { f.changed() })
+	f.single = kit.NewCheck("Only one computer ever publishes here (Backblaze B2 needs this)", func(bool) { f.changed() })
 	f.single.Checked = was.SingleWriter
-	f.usual = widget.NewCheck("Make this the default target", nil)
+	f.usual = kit.NewCheck("Make this the default target", nil)
 	// A default with no name would be lost.
 	usual := v.state.Project.Settings.TargetName("")
 	f.usual.Hidden = usual == "" || usual == edit.Was
 	f.test = kit.Button("Test connection", nil, f.testConnection)
 	f.layOut()
 	f.show()
-	if edit.New {
-		v.host.Window().Canvas().Focus(f.name)
-	}
 }
 
 func (f *form) show() {
 	f.save = kit.Primary("Save", nil, f.keep)
-	buttons := []*widget.Button{ask.Cancel(), f.save}
+	buttons := []*kit.PushButton{ask.Cancel(), f.save}
 	if name := f.edit.Was; name != "" && name != f.view.state.Project.Settings.TargetName("") {
 		buttons = slices.Insert(buttons, 0, ask.Danger("Delete", func() {
 			f.view.host.Edit("Deleted "+name+" from the settings. What was published there stays.", project.RemoveTarget(name))

@@ -7,8 +7,6 @@ import (
 	"fmt"
 	"slices"
 
-	"fyne.io/fyne/v2/widget"
-
 	"spritekiln/app/workspace"
 	"spritekiln/budget/size"
 	"spritekiln/pipeline/problem"
@@ -25,7 +23,7 @@ func (c *targetCard) askPromotion() {
 		c.planPromotion(others[0])
 		return
 	}
-	choice := widget.NewSelect(nil, nil)
+	choice := kit.NewSelect(nil, nil)
 	for _, name := range others {
 		choice.Options = append(choice.Options, targetLabel(s.Project.Settings, name))
 	}

@@ -30,7 +30,7 @@ type View struct {
 	savings  *savings
 	target   *targetCard
 	releases *releases
-	more     *widget.Button
+	more     *kit.PushButton
 	scroll   *container.Scroll
 	content  fyne.CanvasObject
 

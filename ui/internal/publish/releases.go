@@ -8,7 +8,6 @@ import (
 	"time"
 
 	"fyne.io/fyne/v2"
-	"fyne.io/fyne/v2/widget"
 
 	"spritekiln/app/workspace"
 	"spritekiln/budget/size"
@@ -26,7 +25,7 @@ const day = 24 * time.Hour
 type releases struct {
 	view  *View
 	card  fyne.CanvasObject
-	prune *widget.Button
+	prune *kit.PushButton
 	rows  *fyne.Container
 }
 
@@ -109,7 +108,6 @@ func (c *releases) askRetention() {
 	}
 	count.OnChanged = read
 	days.OnChanged = read
-	ask.OnEnter(list, &count.Entry, &days.Entry)
 	count.SetText(strconv.Itoa(usual.Releases))
 	days.SetText(strconv.Itoa(int(usual.Grace / day)))
 	ask.Dialog(c.view.host.Window(), "Clean up the target", kit.Column(look.Wide,

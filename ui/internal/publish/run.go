@@ -5,8 +5,6 @@ import (
 	"fmt"
 	"slices"
 
-	"fyne.io/fyne/v2/widget"
-
 	"spritekiln/app/workspace"
 	"spritekiln/budget/size"
 	"spritekiln/pipeline"
@@ -74,7 +72,7 @@ func (v *View) askQuestions(p *pipeline.Published, left []merge.Question, r work
 		return
 	}
 	q := left[0]
-	all := widget.NewCheck("Do the same for the rest, without looking", nil)
+	all := kit.NewCheck("Do the same for the rest, without looking", nil)
 	all.Hidden = len(left) == 1 || isRemoval(q) || isRemoval(left[1])
 	keep := func(side merge.Side) func() {
 		return func() {

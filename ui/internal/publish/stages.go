@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"fyne.io/fyne/v2"
-	"fyne.io/fyne/v2/widget"
 
 	"spritekiln/app/workspace"
 	"spritekiln/budget/size"
@@ -26,7 +25,7 @@ type stages struct {
 	view           *View
 	card           fyne.CanvasObject
 	headline, line *kit.Text
-	cancel         *widget.Button
+	cancel         *kit.PushButton
 	message        *kit.Entry
 	bars           []*kit.Bar
 	captions       []*kit.Text

@@ -7,7 +7,6 @@ import (
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/theme"
-	"fyne.io/fyne/v2/widget"
 
 	"spritekiln/app/keys"
 	"spritekiln/app/workspace"
@@ -29,9 +28,9 @@ type targetCard struct {
 	view                        *View
 	card                        fyne.CanvasObject
 	facts                       *fyne.Container
-	choice                      *widget.Select
+	choice                      *kit.Select
 	chooser                     fyne.CanvasObject
-	add, change, check, promote *widget.Button
+	add, change, check, promote *kit.PushButton
 	actions                     *fyne.Container
 	busy                        *fyne.Container
 	doing                       *kit.Text
@@ -41,7 +40,7 @@ type targetCard struct {
 
 func newTarget(v *View) *targetCard {
 	c := &targetCard{view: v, facts: kit.Column(look.Gap), doing: kit.Body("").In(look.Accent).Elastic()}
-	c.choice = widget.NewSelect(nil, func(string) { v.host.Workspace().ChooseTarget(v.state.TargetNames()[c.choice.SelectedIndex()]) })
+	c.choice = kit.NewSelect(nil, func(string) { v.host.Workspace().ChooseTarget(v.state.TargetNames()[c.choice.SelectedIndex()]) })
 	c.chooser = kit.Outlined(c.choice)
 	c.add = kit.Button("Add…", nil, func() { v.askTargetDetails(workspace.TargetEdit{New: true}) })
 	c.change = kit.Button("Change…", nil, v.EditTarget)

@@ -10,7 +10,6 @@ import (
 	"strings"
 
 	"fyne.io/fyne/v2"
-	"fyne.io/fyne/v2/widget"
 
 	"spritekiln/pipeline/problem"
 	"spritekiln/pipeline/project"
@@ -48,7 +47,7 @@ func (v *View) set(label, key string, value any, spelled string) {
 }
 
 func (v *View) toggle(label, hint, key string, get func(values) bool) fyne.CanvasObject {
-	check := widget.NewCheck("", func(on bool) { v.set(label, key, on, map[bool]string{true: "on", false: "off"}[on]) })
+	check := kit.NewCheck("", func(on bool) { v.set(label, key, on, map[bool]string{true: "on", false: "off"}[on]) })
 	v.fills = append(v.fills, func(s values) { check.Checked = get(s) })
 	return row(label, hint, check)
 }
@@ -68,13 +67,13 @@ func (v *View) choice(label, hint, key string, labels []string, options []any, g
 }
 
 func (v *View) menu(label, hint, key string, labels []string, options []any, get func(values) any) fyne.CanvasObject {
-	menu := widget.NewSelect(labels, func(chosen string) { v.set(label, key, options[slices.Index(labels, chosen)], chosen) })
+	menu := kit.NewSelect(labels, func(chosen string) { v.set(label, key, options[slices.Index(labels, chosen)], chosen) })
 	v.fills = append(v.fills, func(s values) { menu.Selected = labelOf(get(s), labels, options) })
 	return row(label, hint, kit.Sized(160, 0, menu))
 }
 
 func (v *View) slider(label, hint, key string, most float64, get func(values) int) fyne.CanvasObject {
-	slider := widget.NewSlider(1, most)
+	slider := kit.NewSlider(1, most)
 	figure := kit.Strong("").Aligned(fyne.TextAlignTrailing)
 	slider.OnChanged = func(value float64) { figure.SetText(fmt.Sprint(value)) }
 	slider.OnChangeEnded = func(value float64) { v.set(label, key, int(value), fmt.Sprint(value)) }
@@ -122,31 +121,23 @@ func (v *View) list(label, key string, get func(values) []string) fyne.CanvasObj
 	return kit.Column(look.Tight, kit.Body(label), f)
 }
 
-// field is a line of text that is saved at Enter, or when it loses the focus.
-type field struct {
-	widget.Entry
-	saved  string
-	commit func(string)
-}
-
-func (v *View) field(get func(values) string, commit func(string)) *field {
-	f := &field{commit: commit}
-	f.ExtendBaseWidget(f)
-	f.OnSubmitted = func(string) { v.host.Window().Canvas().Unfocus() }
+// field is a line of text that is saved at Enter, or when it loses the focus. Escape puts it back.
+func (v *View) field(get func(values) string, commit func(string)) *kit.Entry {
+	var saved string
+	f := kit.NewEntry("", "")
+	f.OnLeft = func() {
+		if f.Typed() != saved {
+			saved = f.Typed()
+			commit(saved)
+		}
+	}
+	f.OnSubmitted = func(string) { f.OnLeft() }
+	f.OnEscape = func() { f.SetText(saved) }
 	v.fills = append(v.fills, func(s values) {
-		if typing := v.host.Window().Canvas().Focused() == f; !typing {
-			f.saved = get(s)
-			f.SetText(f.saved)
+		if typing := f.Typed() != saved; !typing && saved != get(s) {
+			saved = get(s)
+			f.SetText(saved)
 		}
 	})
 	return f
-}
-
-// FocusLost implements fyne.Focusable.
-func (f *field) FocusLost() {
-	f.Entry.FocusLost()
-	if text := strings.TrimSpace(f.Text); text != f.saved {
-		f.saved = text
-		f.commit(text)
-	}
 }

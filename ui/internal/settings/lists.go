@@ -7,7 +7,6 @@ import (
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/theme"
-	"fyne.io/fyne/v2/widget"
 
 	"spritekiln/pipeline/project"
 	"spritekiln/ui/internal/ask"
@@ -121,7 +120,7 @@ func (v *View) askRule() {
 	}
 	folders = slices.Compact(slices.DeleteFunc(folders, func(name string) bool { return name == "" }))
 	path := kit.NewCombo("", folders)
-	what := widget.NewSelect(labels, nil)
+	what := kit.NewSelect(labels, nil)
 	figure := kit.NewEntry("", "")
 	path.PlaceHolder = "Choose a folder, or type a file or a pattern such as *_mask.png"
 	box := kit.Sized(88, 0, figure)
@@ -149,13 +148,11 @@ func (v *View) askRule() {
 		}
 		v.save("Added a rule for "+name+".", change)
 	})
-	enableWhenFilled(&path.Entry, add)
-	ask.OnEnter(add, &path.Entry, &figure.Entry)
+	enableWhenFilled(path, add)
 	ask.Dialog(v.host.Window(), "New rule", kit.Column(look.Wide, kit.Field("For", path), kit.Field("Treatment", line)), ask.Cancel(), add)
-	v.host.Window().Canvas().Focus(path)
 }
 
-func enableWhenFilled(entry *widget.Entry, button *widget.Button) {
+func enableWhenFilled(entry *kit.Entry, button *kit.PushButton) {
 	button.Disable()
 	entry.OnChanged = func(text string) { kit.EnableIf(strings.TrimSpace(text) != "", button) }
 }
@@ -186,9 +183,7 @@ func (v *View) askDevice() {
 			v.save("Added "+name.Typed()+".", project.Change{List: "devices", Entry: name.Typed(), Key: "ceiling_mb", Value: mb})
 		}
 	})
-	enableWhenFilled(&name.Entry, add)
-	ask.OnEnter(add, &name.Entry, &ceiling.Entry)
+	enableWhenFilled(name, add)
 	body := kit.Row(look.Wide, kit.Grow(kit.Field("Name", name)), kit.Sized(160, 0, kit.Field("Memory for art, MB", ceiling)))
 	ask.Dialog(v.host.Window(), "New device", body, ask.Cancel(), add)
-	v.host.Window().Canvas().Focus(name)
 }

@@ -9,7 +9,6 @@ import (
 	"slices"
 
 	"fyne.io/fyne/v2"
-	"fyne.io/fyne/v2/widget"
 
 	"spritekiln/pipeline/asset"
 	"spritekiln/pipeline/digest"
@@ -42,7 +41,7 @@ type board struct {
 
 	camera                       *viewer.SharedCamera
 	viewer                       *viewer.Viewer
-	crops                        *widget.Check
+	crops                        *kit.Check
 	name, format, status         *kit.Text
 	size, fill, download, memory *kit.Text
 	header                       *fyne.Container
@@ -58,7 +57,7 @@ func newBoard(v *View) *board {
 	b.viewer = b.camera.NewViewer()
 	b.viewer.OnTapped = b.tapped
 	b.viewer.OnHovered = b.hovered
-	b.crops = widget.NewCheck("Crops", func(bool) { b.paint() })
+	b.crops = kit.NewCheck("Crops", func(bool) { b.paint() })
 	b.crops.Checked = true
 	b.header = kit.Row(look.Margin, kit.Grow(kit.Column(0, b.name, b.format)),
 		kit.Stat(b.size, "pixels"), kit.Stat(b.fill, "filled"), kit.Stat(b.download, "download"), kit.Stat(b.memory, "memory"),

@@ -9,7 +9,6 @@ import (
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
 	"fyne.io/fyne/v2/theme"
-	"fyne.io/fyne/v2/widget"
 
 	"spritekiln/budget/size"
 	"spritekiln/pipeline/problem"
@@ -31,7 +30,7 @@ type card struct {
 	name              *kit.Text
 	rect, trim, twins *kit.Text
 	verdict           *kit.Paragraph
-	play              *widget.Button
+	play              *kit.PushButton
 	hint, details     fyne.CanvasObject
 	content           fyne.CanvasObject
 }

@@ -10,7 +10,6 @@ import (
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/theme"
-	"fyne.io/fyne/v2/widget"
 
 	"spritekiln/budget/size"
 	"spritekiln/pipeline/project"
@@ -38,8 +37,8 @@ type player struct {
 	camera           *viewer.SharedCamera
 	viewer           *viewer.Viewer
 	strip            *strip
-	toggle, variants *widget.Button
-	extents          *widget.Check
+	toggle, variants *kit.PushButton
+	extents          *kit.Check
 	title, format    *kit.Text
 	size, box, rate  *kit.Text
 	counter          *kit.Text
@@ -58,7 +57,7 @@ func newPlayer(v *View) *player {
 	p.toggle = kit.Button("Pause", theme.MediaPauseIcon(), func() { p.pause(!p.paused) })
 	p.variants = kit.Quiet("These are variants, not an animation", nil, p.callVariants)
 	p.variantsRow = kit.Row(0, p.variants)
-	p.extents = widget.NewCheck("Extents", func(bool) { p.seek(p.frame) })
+	p.extents = kit.NewCheck("Extents", func(bool) { p.seek(p.frame) })
 	p.extents.Checked = true
 	p.header = kit.Row(look.Margin, kit.Grow(kit.Column(0, p.title, p.format)),
 		kit.Stat(p.size, "frame"), kit.Stat(p.box, "extents"), kit.Stat(p.rate, "speed"),
@@ -176,7 +175,7 @@ func (p *player) choice(label string, of func(preview.Take) string, copyFrom fun
 	}
 	var control fyne.CanvasObject
 	if len(options) > maxSegments || label != "Direction" && len(options) > 3 {
-		menu := widget.NewSelect(options, nil)
+		menu := kit.NewSelect(options, nil)
 		menu.PlaceHolder, menu.Selected, menu.OnChanged = "0000", name(p.take), changed
 		control = menu
 	} else {

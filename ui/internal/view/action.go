@@ -3,8 +3,6 @@ package view
 import (
 	"cmp"
 
-	"fyne.io/fyne/v2/widget"
-
 	"spritekiln/pipeline/problem"
 	"spritekiln/ui/internal/ask"
 	"spritekiln/ui/internal/kit"
@@ -44,7 +42,7 @@ func BesideButton(p problem.Problem) problem.Problem {
 
 // ActionButton returns the button that carries out a problem's action. It is hidden if
 // the problem has none.
-func ActionButton(h ProjectHost, p problem.Problem) *widget.Button {
+func ActionButton(h ProjectHost, p problem.Problem) *kit.PushButton {
 	b := kit.Button(actionLabels[p.Action], nil, func() { h.Act(p) })
 	b.Hidden = b.Text == ""
 	return b
@@ -52,5 +50,5 @@ func ActionButton(h ProjectHost, p problem.Problem) *widget.Button {
 
 // Tell shows problems in a dialog, each with the button for its action.
 func Tell(h ProjectHost, title string, problems problem.List) {
-	ask.TellOffering(h.Window(), title, problems, func(p problem.Problem) *widget.Button { return ActionButton(h, p) })
+	ask.TellOffering(h.Window(), title, problems, func(p problem.Problem) *kit.PushButton { return ActionButton(h, p) })
 }

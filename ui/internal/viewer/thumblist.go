@@ -54,7 +54,7 @@ type ThumbList struct {
 	result         *pipeline.Result
 	items          []Item
 	selected       string
-	list           *widget.List
+	list           *kit.List
 	heading, notes *kit.Text
 	empty          *kit.Paragraph
 }
@@ -62,14 +62,11 @@ type ThumbList struct {
 // NewThumbList returns an empty list. picked is called when the user selects a row.
 func NewThumbList(host kit.ThumbSource, picked func(key string)) *ThumbList {
 	s := &ThumbList{host: host, picked: picked, heading: kit.Caption("").Elastic(), notes: kit.Caption(""), empty: kit.NewParagraph("", look.Muted).Centered()}
-	s.list = widget.NewList(func() int { return len(s.items) },
+	s.list = kit.NewList(func() int { return len(s.items) },
 		func() fyne.CanvasObject { return newRow(s) },
 		func(i int, o fyne.CanvasObject) { o.(*row).set(s.items[i]) })
-	s.list.HideSeparators = true
-	s.list.OnSelected = func(i int) {
-		s.list.Unselect(i)
-		s.pick(s.items[i].Key)
-	}
+	s.list.Current = func() int { return s.index(s.selected) }
+	s.list.OnMove = func(i int) { s.pick(s.items[i].Key) }
 	s.Content = Frame(kit.Column(0,
 		kit.Inset(look.Gap+look.Tight, look.Gap, kit.Row(look.Gap, kit.Grow(s.heading), s.notes)),
 		kit.Grow(kit.Inset(look.Tight, 0, container.NewStack(s.list, kit.Pad(look.Wide, kit.Row(0, kit.Grow(s.empty)))))),
@@ -125,12 +122,7 @@ func (s *ThumbList) Mark(key string) {
 }
 
 // Step picks the row that an arrow key leads to.
-func (s *ThumbList) Step(key fyne.KeyName) {
-	step := map[fyne.KeyName]int{fyne.KeyUp: -1, fyne.KeyDown: 1}[key]
-	if to := s.index(s.selected) + step; step != 0 && to >= 0 && to < len(s.items) {
-		s.pick(s.items[to].Key)
-	}
-}
+func (s *ThumbList) Step(key fyne.KeyName) { s.list.Step(key) }
 
 func (s *ThumbList) pick(key string) {
 	s.Mark(key)
@@ -144,13 +136,16 @@ type row struct {
 	thumb                *kit.Thumb
 	title, caption, note *kit.Text
 	line                 *fyne.Container
-	press                *kit.Pressable
+	press                *kit.Cell
 }
 
 func newRow(s *ThumbList) *row {
 	r := &row{thumbList: s, thumb: kit.NewThumb(s.host, 36), title: kit.Body("").Elastic(), caption: kit.Caption("").Elastic(), note: kit.Caption("")}
 	r.line = kit.Row(look.Gap+2, kit.NewPanel(look.Well, 5, kit.Pad(2, r.thumb)), kit.Grow(kit.Column(0, r.title, r.caption)), r.note)
-	r.press = kit.NewPressable(kit.Inset(look.Gap, 2, r.line), func() { s.pick(r.key) })
+	r.press = kit.NewCell(kit.Inset(look.Gap, 2, r.line), func() {
+		kit.Focus(s.list)
+		s.pick(r.key)
+	})
 	r.ExtendBaseWidget(r)
 	return r
 }
