@@ -11,6 +11,8 @@ type Scene struct {
 	Picture *image.NRGBA
 	// Cut, if there is one, shows that sprite or frame of Picture and not all of it.
 	Cut *Cut
+	// Canvas, if there is one, has Picture at a place of its own, with room around it.
+	Canvas *Canvas
 	// Original is what Picture was encoded from, at the same size. A Difference
 	// and a Wipe need it.
 	Original *image.NRGBA
@@ -48,6 +50,8 @@ func (s Scene) Size() image.Point {
 	switch {
 	case s.Picture == nil:
 		return image.Point{}
+	case s.Canvas != nil:
+		return s.Canvas.Size
 	case s.Cut != nil:
 		return s.Cut.Size
 	}
@@ -59,6 +63,10 @@ func (s Scene) Size() image.Point {
 func (s Scene) Render(v Viewport) *image.RGBA {
 	dst := image.NewRGBA(image.Rectangle{Max: v.Screen})
 	if s.Picture == nil {
+		return dst
+	}
+	if s.Canvas != nil {
+		s.paintCanvas(dst, v)
 		return dst
 	}
 	if s.Cut != nil {

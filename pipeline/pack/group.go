@@ -56,6 +56,9 @@ func (g *group) pack(ctx context.Context) (err error) {
 	if !g.Settings.Pack.SingleSprites {
 		g.dropSingles()
 	}
+	if g.Trial {
+		return err
+	}
 	return errors.Join(err, g.cache.close(err == nil))
 }
 

@@ -46,7 +46,9 @@ type Options struct {
 	MayDrop func(path string) bool
 	// Earlier is a run with the same options. The groups whose files have not
 	// changed are taken from it.
-	Earlier  *Sheets
+	Earlier *Sheets
+	// Trial leaves the groups' records as they are, so that the next build does not follow its layout.
+	Trial    bool
 	Progress progress.Func
 }
 

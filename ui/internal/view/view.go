@@ -24,6 +24,8 @@ const (
 	Publish  Name = "Publish"
 	Problems Name = "Problems"
 	Settings Name = "Settings"
+	// Editor has no line in the sidebar. Host.EditArt leads to it.
+	Editor Name = "Editor"
 )
 
 // View is one page of the window. It is made when it is first opened, and
@@ -63,6 +65,8 @@ type Host interface {
 	Window() fyne.Window
 	// Show opens another view and, given a project path, reveals it there.
 	Show(name Name, path string)
+	// EditArt opens the sprite editor on some files, sprites, sheets, animations or folders.
+	EditArt(paths ...string)
 	// Edit changes the settings file in the background, confirms with the
 	// sentence done and an Undo, and starts a build. It reports its own failure.
 	Edit(done string, changes ...project.Change)

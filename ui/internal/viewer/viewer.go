@@ -26,6 +26,8 @@ type Viewer struct {
 	// OnTapped and OnHovered get the pixel under the pointer, which may be
 	// outside the picture.
 	OnTapped, OnHovered func(pixel image.Point)
+	// OnDrawn is called as a new drawing goes on the screen, for what lies over it to follow.
+	OnDrawn func()
 
 	camera *SharedCamera
 	scene  preview.Scene
@@ -126,6 +128,9 @@ func (s *Viewer) draw() {
 				s.picture.Image = img
 				s.picture.Resize(fyne.NewSize(float32(img.Rect.Dx())/scale, float32(img.Rect.Dy())/scale))
 				s.picture.Refresh()
+			}
+			if s.OnDrawn != nil {
+				s.OnDrawn()
 			}
 			if s.dirty {
 				s.draw()

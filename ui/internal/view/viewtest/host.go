@@ -22,6 +22,8 @@ type Host struct {
 	// Shown and Path are the arguments of the last Show.
 	Shown view.Name
 	Path  string
+	// Edited is the arguments of the last EditArt.
+	Edited []string
 
 	window fyne.Window
 	thumbs *preview.Thumbnails
@@ -53,6 +55,9 @@ func (h *Host) Window() fyne.Window { return h.window }
 
 // Show implements view.Host.
 func (h *Host) Show(name view.Name, path string) { h.Shown, h.Path = name, path }
+
+// EditArt implements view.Host.
+func (h *Host) EditArt(paths ...string) { h.Edited = paths }
 
 // Edit implements view.Host.
 func (h *Host) Edit(done string, changes ...project.Change) {
