@@ -65,7 +65,7 @@ type artist struct {
 	t   *testing.T
 	dir string
 	ui  viewtest.Loop
-	// picked is what the system's dialog answers, and browsed what the browser was given.
+	// picked is what the system's dialog answers, a path to a line, and browsed what the browser was given.
 	picked, browsed string
 }
 
@@ -75,7 +75,9 @@ func launchIn(t *testing.T, app fyne.App, dir string) *artist {
 	a := &artist{t: t, dir: dir}
 	a.window = newWindow(app, system{
 		do: a.ui.Do, projects: t.TempDir(),
-		pick:   func(context.Context, picker.Kind, string) (string, error) { return a.picked, nil },
+		pick: func(context.Context, picker.Kind, string) ([]string, error) {
+			return strings.Split(a.picked, "\n"), nil
+		},
 		browse: func(u *url.URL) error { a.browsed = u.String(); return nil },
 	})
 	t.Cleanup(func() {

@@ -244,18 +244,20 @@ func (h *projectHost) ShowOnDisk(path string) {
 	}()
 }
 
-// PickFile implements view.ProjectHost.
-func (h *projectHost) PickFile(title string, chosen func(string)) { h.pick(picker.File, title, chosen) }
+// PickFiles implements view.ProjectHost.
+func (h *projectHost) PickFiles(title string, chosen func([]string)) {
+	h.pick(picker.Files, title, chosen)
+}
 
 // PickFolder implements view.ProjectHost.
 func (h *projectHost) PickFolder(title string, chosen func(string)) {
-	h.pick(picker.Folder, title, chosen)
+	h.pick(picker.Folder, title, func(paths []string) { chosen(paths[0]) })
 }
 
-func (h *projectHost) pick(kind picker.Kind, title string, chosen func(string)) {
-	h.window.choose(kind, title, func(path string) {
+func (h *projectHost) pick(kind picker.Kind, title string, chosen func([]string)) {
+	h.window.choose(kind, title, func(paths []string) {
 		if h.ctx.Err() == nil {
-			chosen(path)
+			chosen(paths)
 		}
 	})
 }

@@ -73,9 +73,9 @@ func (m *menus) file() *fyne.Menu {
 		m.recent,
 		m.item("Open the Sample", nil, w.openSample),
 		fyne.NewMenuItemSeparator(),
-		m.projectItem("Add a File…", command(fyne.KeyI), func(h *projectHost) {
+		m.projectItem("Add Files…", command(fyne.KeyI), func(h *projectHost) {
 			h.Show(view.Library, "")
-			h.library().AddFile()
+			h.library().AddFiles()
 		}),
 		m.projectItem("Add a Folder…", command(fyne.KeyI, fyne.KeyModifierShift), func(h *projectHost) {
 			h.Show(view.Library, "")

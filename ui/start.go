@@ -12,7 +12,6 @@ import (
 	"spritekiln/ui/internal/ask"
 	"spritekiln/ui/internal/kit"
 	"spritekiln/ui/internal/look"
-	"spritekiln/ui/picker"
 )
 
 func logo(side float32) fyne.CanvasObject {
@@ -57,7 +56,7 @@ func choice(icon fyne.Resource, title, line string, tapped func()) fyne.CanvasOb
 }
 
 func (w *window) askOpen() {
-	w.choose(picker.Folder, "Open a folder of art", func(dir string) { w.open(dir, nil) })
+	w.chooseFolder("Open a folder of art", func(dir string) { w.open(dir, nil) })
 }
 
 func (w *window) openSample() { w.open(filepath.Join(w.projects, "Sample"), workspace.CreateSample) }
@@ -77,7 +76,7 @@ func (w *window) askNew() {
 		}
 	}
 	name.SetText("My game")
-	change := kit.Button("Change…", nil, func() { w.choose(picker.Folder, "Keep the project in", parent.SetText) })
+	change := kit.Button("Change…", nil, func() { w.chooseFolder("Keep the project in", parent.SetText) })
 	body := kit.Column(look.Gap, kit.Field("Name", name), fault, kit.Field("Keep it in", kit.Row(look.Gap, kit.Grow(parent), change)))
 	ask.Dialog(w, "New project", body, ask.Cancel(), create)
 	w.Canvas().Focus(name)

@@ -40,7 +40,7 @@ const (
 type system struct {
 	// do runs a function on the UI goroutine.
 	do     func(func())
-	pick   func(context.Context, picker.Kind, string) (string, error)
+	pick   func(context.Context, picker.Kind, string) ([]string, error)
 	browse func(*url.URL) error
 	// projects is the folder that is offered for new projects.
 	projects string
@@ -237,35 +237,39 @@ func (w *window) dropped(at fyne.Position, uris []fyne.URI) {
 	}
 }
 
-// choose shows the system's dialog, or Fyne's where that fails.
-func (w *window) choose(kind picker.Kind, title string, chosen func(string)) {
+func (w *window) chooseFolder(title string, chosen func(string)) {
+	w.choose(picker.Folder, title, func(paths []string) { chosen(paths[0]) })
+}
+
+// choose shows the system's dialog or, where that fails, Fyne's, which takes one file at a time.
+func (w *window) choose(kind picker.Kind, title string, chosen func(paths []string)) {
 	if w.picking {
 		return
 	}
 	w.picking = true
 	go func() {
-		path, err := w.pick(context.Background(), kind, title)
+		paths, err := w.pick(context.Background(), kind, title)
 		w.do(func() {
 			w.picking = false
 			if err != nil {
 				w.chooseInWindow(kind, chosen)
-			} else if path != "" {
-				chosen(path)
+			} else if len(paths) > 0 {
+				chosen(paths)
 			}
 		})
 	}()
 }
 
-func (w *window) chooseInWindow(kind picker.Kind, chosen func(string)) {
+func (w *window) chooseInWindow(kind picker.Kind, chosen func([]string)) {
 	answer := func(uri fyne.URI, err error) {
 		if err != nil {
 			ask.Tell(w, "That cannot be opened", problem.From(err))
 		} else if uri != nil {
-			chosen(filepath.FromSlash(uri.Path()))
+			chosen([]string{filepath.FromSlash(uri.Path())})
 		}
 	}
 	d := dialog.NewFolderOpen(func(folder fyne.ListableURI, err error) { answer(folder, err) }, w.Window)
-	if kind == picker.File {
+	if kind == picker.Files {
 		d = dialog.NewFileOpen(func(file fyne.URIReadCloser, err error) {
 			if file == nil {
 				answer(nil, err)

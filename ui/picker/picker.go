@@ -1,9 +1,10 @@
-// Package picker shows the system's own dialog for choosing a file or a folder.
+// Package picker shows the system's own dialog for choosing files or a folder.
 package picker
 
 import (
 	"errors"
 	"fmt"
+	"strings"
 
 	"github.com/sqweek/dialog"
 )
@@ -13,9 +14,12 @@ type Kind string
 
 // The kinds.
 const (
-	File   Kind = "file"
+	Files  Kind = "files"
 	Folder Kind = "folder"
 )
+
+// separator is in no path.
+const separator = "\x00"
 
 // childFlag starts the program as a dialog and nothing else.
 const childFlag = "--show-picker"
@@ -26,21 +30,20 @@ func Answer(args []string) (asked bool, err error) {
 	if len(args) != 3 || args[0] != childFlag {
 		return false, nil
 	}
-	path, err := show(Kind(args[1]), args[2])
+	paths, err := show(Kind(args[1]), args[2])
 	if err == nil {
-		_, err = fmt.Print(path)
+		_, err = fmt.Print(strings.Join(paths, separator))
 	}
 	return true, err
 }
 
-func show(kind Kind, title string) (path string, err error) {
-	if kind == Folder {
-		path, err = dialog.Directory().Title(title).Browse()
-	} else {
-		path, err = dialog.File().Title(title).Load()
+func show(kind Kind, title string) ([]string, error) {
+	if kind == Files {
+		return showFiles(title)
 	}
+	path, err := dialog.Directory().Title(title).Browse()
 	if errors.Is(err, dialog.ErrCancelled) {
-		return "", nil
+		return nil, nil
 	}
-	return path, err
+	return []string{path}, err
 }

@@ -97,21 +97,27 @@ func outcome(r workspace.Receipt) string {
 	return text
 }
 
-// AddFile asks for a file to add to the open zone, or to one of the artist's choice.
-func (v *View) AddFile() { v.pick(v.host.PickFile, v.folder()) }
+// AddFiles asks for files to add to the open zone, or to one of the artist's choice.
+func (v *View) AddFiles() { v.pickFiles(v.folder()) }
 
-// AddFolder is AddFile for a folder.
-func (v *View) AddFolder() { v.pick(v.host.PickFolder, v.folder()) }
+// AddFolder is AddFiles for a folder.
+func (v *View) AddFolder() { v.pickFolder(v.folder()) }
 
-func (v *View) pick(picker func(string, func(string)), folder string) {
-	picker(strings.TrimSuffix("Add to "+folder, " to "), func(chosen string) { v.Take([]string{chosen}, folder, "") })
+func (v *View) pickFiles(folder string) {
+	v.host.PickFiles(addTitle(folder), func(chosen []string) { v.Take(chosen, folder, "") })
 }
 
-// offerAdd is a menu because the system's dialog chooses a file or a folder, not either.
+func (v *View) pickFolder(folder string) {
+	v.host.PickFolder(addTitle(folder), func(chosen string) { v.Take([]string{chosen}, folder, "") })
+}
+
+func addTitle(folder string) string { return strings.TrimSuffix("Add to "+folder, " to ") }
+
+// offerAdd is a menu because the system's dialog chooses files or a folder, not either.
 func (v *View) offerAdd(button fyne.CanvasObject, folder string) {
 	menu := fyne.NewMenu("",
-		fyne.NewMenuItem("A file…", func() { v.pick(v.host.PickFile, folder) }),
-		fyne.NewMenuItem("A folder…", func() { v.pick(v.host.PickFolder, folder) }))
+		fyne.NewMenuItem("Files…", func() { v.pickFiles(folder) }),
+		fyne.NewMenuItem("A folder…", func() { v.pickFolder(folder) }))
 	widget.ShowPopUpMenuAtRelativePosition(menu, v.host.Window().Canvas(), fyne.NewPos(0, button.Size().Height), button)
 }
 

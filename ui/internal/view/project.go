@@ -22,8 +22,8 @@ type ProjectHost interface {
 	// Fetch brings files from a release, or given 0 from the live one, and offers to undo
 	// that. Without paths it brings every file that is behind.
 	Fetch(release int, paths ...string)
-	// PickFile and PickFolder call chosen unless the user cancels.
-	PickFile(title string, chosen func(path string))
+	// PickFiles and PickFolder call chosen unless the user cancels.
+	PickFiles(title string, chosen func(paths []string))
 	PickFolder(title string, chosen func(path string))
 	// ShowOnDisk opens the file manager at an absolute path.
 	ShowOnDisk(path string)
