@@ -110,9 +110,9 @@ func (o *PublishOptions) try(ctx context.Context, t *target.Target, folder *work
 		return nil, err
 	}
 	outcome := sync.Outcome(r.Catalog)
-	p := &Published{Result: r, Was: live, Plan: sync.Plan, Changes: live.ChangesTo(outcome.Versions)}
+	p := &Published{Result: r, Was: live, Plan: sync.Plan, Changes: live.ChangesTo(outcome.Versions, sync.Plan.Renamed...)}
 	p.Receipt.Number = live.Record.Number
-	p.Removals, p.Problems = sync.Losses(r.Sheets.Held)
+	p.Removals, p.Problems = sync.Losses(r.Sheets.Held, outcome)
 	p.Problems = slices.Concat(p.Problems, r.Problems, compress.Renewal(live.Catalog, r.Catalog))
 	switch {
 	case p.Problems.Failed(), o.Strict && p.Problems.Count(problem.Warning) > 0:

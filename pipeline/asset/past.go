@@ -80,6 +80,8 @@ type Removal struct {
 	ID string `json:"id"`
 	// Of is the version that was removed.
 	Of Revision `json:"of"`
+	// To is the source's new path, if it was renamed. The one leaves only as the other enters.
+	To string `json:"to,omitempty"`
 }
 
 // Shared says which revision of a source a project last had in common with each

@@ -7,6 +7,7 @@ import (
 	"maps"
 	"slices"
 
+	"spritekiln/pipeline/asset"
 	"spritekiln/pipeline/digest"
 )
 
@@ -36,6 +37,8 @@ type Plan struct {
 	Current map[string]bool
 
 	in Input
+	// moved holds the paths that a file has been renamed to, while its old name is live.
+	moved map[string]bool
 }
 
 // Question is a path that neither side may decide alone.
@@ -45,11 +48,17 @@ type Question struct {
 	// Here and Live are the two versions. An empty one is a removal.
 	Here digest.Content `json:"here,omitempty"`
 	Live digest.Content `json:"live,omitempty"`
+	// To is the new path of a file that was renamed here.
+	To string `json:"to,omitempty"`
 }
 
 // Run merges. It changes none of its input.
 func Run(in Input) Plan {
-	p := Plan{Current: make(map[string]bool, len(in.Here)), in: in}
+	p := Plan{Current: make(map[string]bool, len(in.Here)), in: in, moved: map[string]bool{}}
+	renames := in.renames()
+	for _, r := range renames {
+		p.moved[r.To] = true
+	}
 	for _, path := range slices.Sorted(maps.Keys(in.Here)) {
 		if in.Here[path].Removal == nil {
 			p.addFile(path)
@@ -57,18 +66,49 @@ func Run(in Input) Plan {
 			p.addRemoval(path)
 		}
 	}
-	p.findRenames(func(path string) digest.Content { return in.Live[path].Version },
-		func(path string) digest.Content { return in.Here[path].Version })
+	p.findRenames(renames, func(path string) (was, is digest.Content) { return in.Live[path].Version, in.Here[path].Version })
+	p.Moved = ByFolder(p.Renamed, p.staying)
 	return p
+}
+
+// renames returns those that were made here, and that the target has yet to carry out.
+func (in Input) renames() (renames []Rename) {
+	for path, here := range in.Here {
+		if r := here.Removal; r != nil && r.To != "" && in.Live[path].Version != "" && !slices.Contains(in.Live[path].Removals, r.ID) {
+			renames = append(renames, Rename{From: path, To: r.To})
+		}
+	}
+	slices.SortFunc(renames, byFrom)
+	return renames
+}
+
+// awaits reports whether a removal is half of a rename whose new name neither side has
+// known. That is so in a folder that has pulled a lock and not the art.
+func (in Input) awaits(r *asset.Removal) bool {
+	_, known := in.Here[r.To]
+	return r.To != "" && !known && !in.Live[r.To].everHad()
+}
+
+// staying yields the paths that the release would have.
+func (p Plan) staying(yield func(string) bool) {
+	for path, live := range p.in.Live {
+		_, removed := slices.BinarySearch(p.Removed, path)
+		if live.Version != "" && !removed && !yield(path) {
+			return
+		}
+	}
+	slices.Values(p.Added)(yield)
 }
 
 func (p *Plan) addFile(path string) {
 	here, live := p.in.Here[path], p.in.Live[path]
 	verdict, reason := here.decide(live, p.in.Seen)
+	// To give a file a name that was once removed is to want that name back.
+	reclaimed := p.moved[path] && live.Version == ""
 	switch keep := p.in.Answers.about(path, live).Keep; {
 	case verdict == same:
 		p.Current[path] = here.Version == live.Version
-	case verdict == publish, keep == Mine:
+	case verdict == publish, keep == Mine, reclaimed:
 		p.Current[path] = true
 		p.note(path, live.Version, here.Version)
 	case verdict == behind:
@@ -77,7 +117,7 @@ func (p *Plan) addFile(path string) {
 		p.Behind = append(p.Behind, path)
 		p.Yielded = append(p.Yielded, path)
 	default:
-		p.Questions = append(p.Questions, Question{path, reason, here.Version, live.Version})
+		p.Questions = append(p.Questions, Question{Path: path, Reason: reason, Here: here.Version, Live: live.Version})
 	}
 }
 
@@ -90,12 +130,12 @@ func (p *Plan) addRemoval(path string) {
 	declined := verdict == ask && keep == Theirs
 	copyWanted := verdict != ask && keep == Mine && hasCopy
 	switch {
-	case carriedOut, declined, copyWanted:
+	case carriedOut, declined, copyWanted, p.in.awaits(here.Removal):
 		if hasCopy {
 			p.addFile(path)
 		}
 	case verdict == ask && keep != Mine:
-		p.Questions = append(p.Questions, Question{path, reason, "", live.Version})
+		p.Questions = append(p.Questions, Question{Path: path, Reason: reason, Live: live.Version, To: here.Removal.To})
 	default:
 		p.note(path, live.Version, "")
 		if hasCopy {

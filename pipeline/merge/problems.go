@@ -17,7 +17,12 @@ var explanations = map[Reason]string{
 }
 
 // Text says why the question is asked.
-func (q Question) Text() string { return explanations[q.Reason] }
+func (q Question) Text() string {
+	if q.To != "" {
+		return "You renamed it to " + q.To + ", and someone else has changed it since. To keep theirs leaves both names in the release."
+	}
+	return explanations[q.Reason]
+}
 
 // Problems returns an error for each question, and notes on what is behind.
 func (p Plan) Problems() (problems problem.List) {

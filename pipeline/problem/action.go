@@ -11,6 +11,7 @@ const (
 	AllowRemovals   Action = "allow-removals"    // let live art go
 	Fetch           Action = "fetch"             // bring the live version into the project
 	Remove          Action = "remove"            // take art out of the release
+	Move            Action = "move"              // complete a rename of Path to To that was made on disk
 	Reencode        Action = "reencode"          // encode even what is published
 	RollBack        Action = "roll-back"         // make an earlier release live
 	ShowHistory     Action = "show-history"      // list the releases

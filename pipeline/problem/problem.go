@@ -36,6 +36,8 @@ type Problem struct {
 	// Fix says what a person can do, and names no command, flag or button.
 	Fix    string `json:"fix,omitempty"`
 	Action Action `json:"action,omitempty"`
+	// To is the path that an action moves Path to.
+	To string `json:"to,omitempty"`
 }
 
 // Place returns "path" or "path:line".

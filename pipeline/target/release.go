@@ -96,12 +96,12 @@ func VersionsOf(c asset.Catalog, settings digest.Content) map[string]digest.Cont
 
 // ChangesTo returns what some versions would change in the release. Settings that
 // are recorded for the first time are nobody's change.
-func (r Release) ChangesTo(versions map[string]digest.Content) merge.Changes {
+func (r Release) ChangesTo(versions map[string]digest.Content, known ...merge.Rename) merge.Changes {
 	before := r.Versions()
 	if before[project.SettingsFile] == "" || versions[project.SettingsFile] == "" {
 		before[project.SettingsFile] = versions[project.SettingsFile]
 	}
-	return merge.Diff(before, versions)
+	return merge.Diff(before, versions, known...)
 }
 
 // Sources returns the release as a merge sees it.

@@ -24,6 +24,7 @@ type Build struct {
 // ForBuild selects every file, less the untouched copies of what was removed.
 func (f *Folder) ForBuild(ctx context.Context, allowRemovals bool) *Build {
 	b := &Build{folder: f, removals: f.removals(ctx, func() *git.Repo { return git.Open(ctx, f.Project.Dir) })}
+	maps.DeleteFunc(b.removals, func(_ string, removal asset.Removal) bool { return f.awaits(removal) })
 	var removed []string
 	for path, removal := range b.removals {
 		// A removal that the lock has lost does not take out what a teammate has put there since.

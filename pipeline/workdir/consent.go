@@ -66,8 +66,14 @@ func (s *Sync) mayDrop(path string) bool { return s.Input.Answers.MayRemove(path
 
 // Losses returns what needs a yes before it leaves the release, given the sources
 // that packing held, with a refusal that names every one.
-func (s *Sync) Losses(held []string) (losses []Loss, problems problem.List) {
-	paths := slices.Sorted(slices.Values(slices.Concat(held, s.unconfirmed())))
+func (s *Sync) Losses(held []string, o Outcome) (losses []Loss, problems problem.List) {
+	// A rename is no leave to lose a file that is skipped under its new name.
+	for _, r := range s.Plan.Renamed {
+		if o.Versions[r.To] == "" && s.removals[r.From].To != "" && !s.mayDrop(r.From) {
+			held = append(slices.Clip(held), r.From)
+		}
+	}
+	paths := slices.Compact(slices.Sorted(slices.Values(slices.Concat(held, s.unconfirmed()))))
 	for _, path := range paths {
 		losses = append(losses, Loss{path, s.Input.Live[path].Version, !slices.Contains(held, path)})
 	}

@@ -77,16 +77,66 @@ func Remove(ctx context.Context, dir string, names []string) (paths []string, er
 		if err != nil {
 			return err
 		}
-		id := strings.ToLower(rand.Text()[:8])
-		for path, version := range f.lastHad(ctx, paths) {
-			for _, removals := range marks {
-				removals[path] = asset.Removal{ID: id, Of: asset.RevisionOf(version, 0)}
-			}
+		to := map[string]string{}
+		for _, path := range paths {
+			to[path] = ""
 		}
-		return f.writeHeld(f.heldNow(marks[0]))
+		return f.mark(ctx, to, marks)
 	})
 	return paths, err
 }
+
+// MarkMoved records that some files have new paths, which are given by their old ones. The
+// next publish to each target takes an old name out as it puts the new one in. An empty
+// new path means that the file was deleted. The same call the other way round undoes it.
+func MarkMoved(ctx context.Context, dir string, to map[string]string) error {
+	return editRemovals(ctx, dir, func(f *Folder, marks ...map[string]asset.Removal) error { return f.mark(ctx, to, marks) })
+}
+
+// mark makes a removal for each old path that the lock has, and cancels any of a new one.
+func (f *Folder) mark(ctx context.Context, to map[string]string, marks []map[string]asset.Removal) error {
+	locked := f.lock.Catalog.Versions()
+	paths := slices.DeleteFunc(slices.Collect(maps.Keys(to)), func(path string) bool { return locked[path] == "" })
+	versions := f.lastHad(ctx, paths)
+	id := strings.ToLower(rand.Text()[:8])
+	for _, removals := range marks {
+		for path, earlier := range removals {
+			if next, movedAgain := to[earlier.To]; movedAgain {
+				earlier.To = next
+				removals[path] = earlier
+			}
+		}
+		for path, version := range versions {
+			removals[path] = asset.Removal{ID: id, Of: asset.RevisionOf(version, 0), To: to[path]}
+		}
+		for _, path := range to {
+			delete(removals, path)
+		}
+	}
+	return f.writeHeld(f.heldNow(marks[0]))
+}
+
+// awaits reports whether a removal is half of a rename whose new name the folder knows nothing of.
+func (f *Folder) awaits(r asset.Removal) bool {
+	if _, here := f.file(r.To); here || r.To == "" {
+		return false
+	}
+	_, locked := f.lock.Catalog.Source(r.To)
+	return !locked && f.lock.Removals[r.To].ID == ""
+}
+
+// Kept returns the sources in a project's lock that are not marked as removed, by path.
+func Kept(p *project.Project) (map[string]asset.Source, error) {
+	f, _, err := Open(p, cache.Open(p.Path(project.CacheDir)), nil)
+	if err != nil {
+		return nil, err
+	}
+	kept := maps.Collect(f.lock.Catalog.Sources())
+	maps.DeleteFunc(kept, func(path string, _ asset.Source) bool { return f.marked(path) })
+	return kept, nil
+}
+
+func (f *Folder) marked(path string) bool { return f.own[path].ID != "" || f.lock.Removals[path].ID != "" }
 
 // lastHad returns the version that the folder last had at each of some paths. The lock's
 // line stands in only for art that it never had, since that may name a teammate's repaint.
@@ -96,6 +146,9 @@ func (f *Folder) lastHad(ctx context.Context, paths []string) map[string]digest.
 		versions[path] = ""
 	}
 	var evidence map[string]tracked
+	if len(paths) == 0 {
+		return versions
+	}
 	if repo := git.Open(ctx, f.Project.Dir); repo != nil {
 		evidence, _ = f.gitEvidence(ctx, repo, versions, func(string) bool { return true }) // The folder's own list remains.
 	}
