@@ -42,9 +42,26 @@ type frame struct {
 
 func newFrame(h *projectHost) *frame {
 	f := &frame{host: h, page: container.NewStack(), toast: newToast(h.Do), tabs: map[view.Name]*tab{}}
-	body := kit.Column(0, kit.Sized(0, barHeight, f.newBar()), kit.Rule(), kit.Grow(container.NewStack(f.page, f.toast.layer)))
-	f.content = kit.Panes(0, kit.Sized(railWidth, 0, f.newRail()), kit.Rule(), kit.Grow(body))
+	bar := kit.Column(0, kit.Sized(0, barHeight, f.newBar()), kit.Rule())
+	rail := kit.Panes(0, kit.Sized(railWidth, 0, f.newRail()), kit.Rule())
+	body := kit.Column(0, kit.Grow(f.page), kit.Rule(), f.toast.strip)
+	f.content = container.New(frameLayout{body, rail, bar}, body, rail, bar)
 	return f
+}
+
+// frameLayout lets the page come first among the frame's objects, and so first for Tab.
+type frameLayout struct{ body, rail, bar fyne.CanvasObject }
+
+func (l frameLayout) MinSize([]fyne.CanvasObject) fyne.Size {
+	body, rail, bar := l.body.MinSize(), l.rail.MinSize(), l.bar.MinSize()
+	return fyne.NewSize(rail.Width+max(bar.Width, body.Width), max(rail.Height, bar.Height+body.Height))
+}
+
+func (l frameLayout) Layout(_ []fyne.CanvasObject, size fyne.Size) {
+	x, y := l.rail.MinSize().Width, l.bar.MinSize().Height
+	kit.Place(l.rail, 0, 0, x, size.Height)
+	kit.Place(l.bar, x, 0, size.Width-x, y)
+	kit.Place(l.body, x, y, size.Width-x, size.Height-y)
 }
 
 func (f *frame) newRail() fyne.CanvasObject {
@@ -81,13 +98,13 @@ func (f *frame) open(name view.Name) {
 func (f *frame) newBar() fyne.CanvasObject {
 	h := f.host
 	f.dot = kit.Dot(look.Muted)
-	f.status = kit.Body("")
+	f.status = kit.Body("").Elastic()
 	f.meter = kit.NewBar(0, look.Accent)
 	f.faults = kit.NewBadge("", look.Muted)
-	f.gauge = kit.Sized(120, 0, f.meter)
+	f.gauge = kit.Sized(80, 0, f.meter)
 	f.pause = kit.Quiet("Pause", nil, func() { h.ws.Pause(!h.state.Paused) })
 	f.publish = kit.Primary("Publish", theme.UploadIcon(), h.publish)
-	f.bar = kit.Row(look.Gap+look.Tight, f.dot, f.status, f.gauge, f.pause, kit.Spring(),
+	f.bar = kit.Row(look.Gap+look.Tight, f.dot, kit.Grow(f.status), f.gauge, f.pause,
 		kit.NewPressable(kit.Pad(look.Tight, f.faults), func() { h.Show(view.Problems, "") }),
 		kit.Button("Play in browser", theme.MediaPlayIcon(), h.play), container.NewStack(kit.Sized(120, 0, kit.Spring()), f.publish))
 	return kit.Inset(look.Margin, 0, f.bar)

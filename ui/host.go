@@ -151,7 +151,7 @@ func (h *projectHost) library() *library.View { return h.view(view.Library).(*li
 
 func (h *projectHost) dropped(at fyne.Position, paths []string) {
 	var folder, category string
-	if h.current == view.Library && !h.window.inDialog() {
+	if h.current == view.Library {
 		folder, category = h.library().Target(at)
 	}
 	h.library().Take(paths, folder, category)
@@ -261,6 +261,9 @@ func (h *projectHost) pick(kind picker.Kind, title string, chosen func([]string)
 		}
 	})
 }
+
+// OpenProject implements view.ProjectHost.
+func (h *projectHost) OpenProject(dir string) { h.window.open(dir, nil) }
 
 // Workspace implements view.ProjectHost.
 func (h *projectHost) Workspace() *workspace.Workspace { return h.ws }

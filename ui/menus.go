@@ -9,6 +9,7 @@ import (
 	"fyne.io/fyne/v2/driver/desktop"
 
 	"spritekiln/ui/internal/ask"
+	"spritekiln/ui/internal/kit"
 	"spritekiln/ui/internal/look"
 	"spritekiln/ui/internal/reveal"
 	"spritekiln/ui/internal/view"
@@ -169,7 +170,7 @@ func (m *menus) view() *fyne.Menu {
 }
 
 func (m *menus) help() *fyne.Menu {
-	return fyne.NewMenu("Help", m.item("Where Art Goes", nil, m.w.showFolders), m.item("About", nil, m.w.showAbout))
+	return fyne.NewMenu("Help", m.item("Where Art Goes", nil, m.w.showFolders), m.item("Keyboard Shortcuts", nil, m.w.showShortcuts), m.item("About", nil, m.w.showAbout))
 }
 
 func (m *menus) recentItems() (items []*fyne.MenuItem) {
@@ -215,12 +216,16 @@ func (w *window) typedKey(e *fyne.KeyEvent) {
 	switch h := w.host; {
 	case w.inDialog():
 		ask.Key(w, e.Name)
+	case e.Name == fyne.KeyF1:
+		w.showShortcuts()
 	case h == nil:
 	case e.Name == fyne.KeyF5:
 		h.ws.Refresh()
 	case h.current != view.Library:
 		if v, ok := h.views[h.current].(view.Keyed); ok {
 			v.Key(e.Name)
+		} else {
+			kit.ScrollByKey(h.frame.page, e.Name)
 		}
 	case e.Name == fyne.KeyEscape:
 		h.library().Back()

@@ -10,40 +10,42 @@ import (
 	"spritekiln/ui/internal/look"
 )
 
-// toastLife is long enough to read a line and reach for Undo.
-const toastLife = 9 * time.Second
+const (
+	// toastLife is long enough to read a line and reach for Undo.
+	toastLife = 12 * time.Second
+	// toastHeight has room for two lines.
+	toastHeight = 40
+)
 
-// toast is a passing message at the foot of the page.
+// toast is a passing message. It has a strip of its own under the page, so it neither
+// covers a control nor moves one.
 type toast struct {
 	do    func(func())
-	layer *fyne.Container
+	strip *kit.Panel
 	slot  *fyne.Container
 	// shown counts messages, so that an old timer does not hide a new one.
 	shown int
 }
 
 func newToast(do func(func())) *toast {
-	t := &toast{do: do, slot: kit.Row(0)}
-	t.layer = kit.Pad(look.Margin, kit.Column(0, kit.Spring(), t.slot))
+	t := &toast{do: do, slot: kit.Row(look.Gap)}
+	height := kit.Sized(1, toastHeight, kit.Spring())
+	t.strip = kit.NewPanel(look.Page, 0, kit.Inset(look.Margin-1, 0, kit.Row(0, height, kit.Grow(t.slot))))
+	t.strip.Faint = true
+	t.hide()
 	return t
 }
 
 // show puts up a message, with a button if act is not nil.
 func (t *toast) show(text, action string, act func()) {
-	width := min(kit.Body(text).MinSize().Width+2, 620)
-	row := kit.Row(look.Gap, kit.Sized(width, 0, kit.NewParagraph(text, look.Ink)))
+	parts := []fyne.CanvasObject{kit.Grow(kit.NewParagraph(text, look.Ink))}
 	if act != nil {
-		row.Add(kit.NewPressable(kit.Inset(look.Gap, 6, kit.Strong(action).In(look.Accent)), func() {
+		parts = append(parts, kit.NewPressable(kit.Inset(look.Gap, 6, kit.Strong(action).In(look.Accent)), func() {
 			t.hide()
 			act()
 		}))
 	}
-	row.Add(kit.Quiet("", theme.CancelIcon(), t.hide))
-	card := kit.NewPanel(theme.ColorNameMenuBackground, look.Radius, kit.Inset(look.Gap, 6, kit.Row(0, kit.Sized(look.Gap, 0, kit.Spring()), row)))
-	card.Stroke = look.Accent
-	kit.Fill(t.slot, kit.Spring(), card, kit.Spring())
-	t.layer.Refresh()
-	t.shown++
+	t.fill(look.Accent, append(parts, kit.Quiet("", theme.CancelIcon(), t.hide))...)
 	mine := t.shown
 	time.AfterFunc(toastLife, func() {
 		t.do(func() {
@@ -54,4 +56,11 @@ func (t *toast) show(text, action string, act func()) {
 	})
 }
 
-func (t *toast) hide() { kit.Fill(t.slot) }
+func (t *toast) hide() { t.fill(look.Page, kit.Caption("F1 lists the keys")) }
+
+func (t *toast) fill(tone look.Tone, parts ...fyne.CanvasObject) {
+	t.shown++
+	t.slot.Objects = parts
+	t.strip.Fill = tone
+	t.strip.Refresh()
+}

@@ -31,9 +31,10 @@ const (
 )
 
 const (
-	maxRecent   = 6
-	leastWidth  = 1200
-	leastHeight = 620
+	maxRecent = 6
+	// With the menu bar, the least window is 1024 × 700.
+	leastWidth  = 1024
+	leastHeight = 668
 )
 
 // system is what a test stands in for.
@@ -205,17 +206,21 @@ func (w *window) publishEnded() {
 
 func (w *window) inDialog() bool { return w.Canvas().Overlays().Top() != nil }
 
-// dropped is told of a drop even while a dialog covers the zones.
+// dropped is told of a drop even while a dialog, its own or the system's, waits for an answer.
 func (w *window) dropped(at fyne.Position, uris []fyne.URI) {
 	var paths []string
 	for _, uri := range uris {
 		paths = append(paths, filepath.FromSlash(uri.Path()))
 	}
 	switch {
-	case len(paths) == 0:
+	case len(paths) == 0, w.opening:
+	case w.inDialog(), w.picking:
+		if w.host != nil {
+			w.host.Say("Nothing was added. Answer or close the dialog, and then drop again.")
+		}
 	case w.host != nil:
 		w.host.dropped(at, paths)
-	case !w.inDialog():
+	default:
 		go func() {
 			dir, err := workspace.FolderOf(paths)
 			w.do(func() {

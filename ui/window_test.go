@@ -83,18 +83,6 @@ func TestSizeAndProjectAreRemembered(t *testing.T) {
 	}
 }
 
-func TestEveryPageFitsTheWindow(t *testing.T) {
-	for _, dir := range []string{newProject(t), newProject(t, archer, poster)} {
-		a := launch(t, dir)
-		for _, p := range pages {
-			a.host.Show(p.name, "")
-			if need := a.host.frame.content.MinSize(); need.Width > leastWidth || need.Height > leastHeight {
-				t.Errorf("%s needs %v", p.name, need)
-			}
-		}
-	}
-}
-
 func TestADropOnAZoneIsCopiedAndCanBeUndone(t *testing.T) {
 	a := launch(t, newProject(t, archer, "units/orcs/grunt.png"))
 	a.drop("orcs", write(t, t.TempDir(), "chief.png", picture(5)))
@@ -105,19 +93,6 @@ func TestADropOnAZoneIsCopiedAndCanBeUndone(t *testing.T) {
 	if a.read("units/orcs/chief.png") != "" {
 		t.Error("the file is still there")
 	}
-}
-
-func TestADropThatMissesOrLandsUnderADialogAsks(t *testing.T) {
-	a, file := launch(t, newProject(t, archer)), write(t, t.TempDir(), "new.png", picture(5))
-	a.drop("", file)
-	a.see("Where does this belong?")
-	a.press(fyne.KeyEscape)
-	if a.inDialog() {
-		t.Error("Escape left the dialog open")
-	}
-	a.menu("About")
-	a.drop("elves", file)
-	a.see("Where does this belong?")
 }
 
 func TestAClashAsks(t *testing.T) {

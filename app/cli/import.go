@@ -22,6 +22,7 @@ type importFlags struct {
 	zone, grid, clash string
 	frames            int
 	fps               float64
+	merge             bool
 }
 
 var clashChoices = map[string]workspace.Choice{"skip": workspace.Skip, "replace": workspace.Replace, "keep-both": workspace.KeepBoth}
@@ -46,6 +47,7 @@ A folder that is called units, say, or holds such folders, needs no zone.`,
 	cmd.Flags().IntVar(&f.frames, "frames", 0, "use only the first `N` cells of --grid")
 	cmd.Flags().Float64Var(&f.fps, "fps", 0, "play at this `RATE`")
 	cmd.Flags().StringVar(&f.clash, "on-clash", "", "if a name is taken: skip, replace or keep-both (default: stop)")
+	cmd.Flags().BoolVar(&f.merge, "merge", false, "bring in the art of a folder that is another project")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		dir := "."
 		if len(args) > 1 && isProject(args[0]) || !isProject(dir) {
@@ -91,7 +93,7 @@ func (a *app) importFiles(ctx context.Context, dir string, paths []string, f imp
 		return err
 	}
 	defer w.Close()
-	plan, err := planImport(ctx, w, paths, strings.Trim(filepath.ToSlash(f.zone), "/"))
+	plan, err := planImport(ctx, w, paths, f)
 	if err != nil {
 		return err
 	}
@@ -113,7 +115,8 @@ func (a *app) importFiles(ctx context.Context, dir string, paths []string, f imp
 	return a.reportImport(plan, receipt, err)
 }
 
-func planImport(ctx context.Context, w *workspace.Workspace, paths []string, zone string) (*workspace.Import, error) {
+func planImport(ctx context.Context, w *workspace.Workspace, paths []string, f importFlags) (*workspace.Import, error) {
+	zone := strings.Trim(filepath.ToSlash(f.zone), "/")
 	for i, p := range paths {
 		abs, err := filepath.Abs(p)
 		if err != nil {
@@ -122,10 +125,14 @@ func planImport(ctx context.Context, w *workspace.Workspace, paths []string, zon
 		paths[i] = abs
 	}
 	drop, err := w.Examine(ctx, paths)
-	switch {
-	case err != nil:
+	if err != nil {
 		return nil, err
-	case drop.Fits(zone):
+	}
+	if f.merge {
+		drop.Merge()
+	}
+	switch {
+	case drop.Fits(zone), len(drop.Projects) > 0:
 		return w.Plan(drop, zone)
 	case zone == "":
 		return nil, usagef("say where the files belong, as in --zone units/elves")

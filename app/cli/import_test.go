@@ -86,3 +86,26 @@ func TestImportCopiesNothingUntilItIsSure(t *testing.T) {
 		t.Errorf("got %+v, with %v in the trash", got, trashed)
 	}
 }
+
+func TestImportMergesAnotherProjectOnlyWhenTold(t *testing.T) {
+	dir, outer := t.TempDir(), t.TempDir()
+	other := filepath.Join(outer, "other")
+	putFile(t, other, project.SettingsFile, nil)
+	putFile(t, other, "units/orcs/grunt.png", haze(t, 8, 8))
+	putFile(t, other, "dist/built.png", haze(t, 8, 8))
+	for _, dropped := range []string{other, outer, filepath.Join(other, project.SettingsFile)} {
+		got := kilnImport(t, dir, dropped, "--zone", "artwork")
+		if got.OK || len(got.Copied) > 0 || len(got.Problems) != 1 || !strings.Contains(got.Problems[0].Fix, "--merge") {
+			t.Errorf("%s gave %+v", dropped, got)
+		}
+	}
+	if got := kilnImport(t, dir, other, "--merge"); !slices.Equal(got.Copied, []string{"units/orcs/grunt.png"}) {
+		t.Errorf("got %+v", got)
+	}
+	if got := kilnImport(t, dir, outer, "--merge", "--zone", "artwork"); len(got.Copied) != 1 {
+		t.Errorf("from within another folder, it gave %+v", got)
+	}
+	if got := kilnImport(t, dir, dir, "--merge", "--zone", "artwork"); got.OK || len(got.Copied) > 0 {
+		t.Errorf("into itself, it gave %+v", got)
+	}
+}

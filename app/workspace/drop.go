@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"maps"
 	"os"
 	"path"
 	"path/filepath"
@@ -25,6 +26,8 @@ const maxDropped = 100_000
 type Drop struct {
 	// Skipped says why each file that is not junk will be left out.
 	Skipped problem.List
+	// Projects holds the folders in it that are projects of their own.
+	Projects []string
 
 	// laidOut files know their place in the project. Loose ones know only
 	// their place under a zone.
@@ -80,19 +83,30 @@ func (d *Drop) Fits(folder string) bool {
 	})
 }
 
-// Destination returns where the first loose file would go, given a folder.
-func (d *Drop) Destination(folder string) string {
-	if files := d.placed(folder); len(files) > 0 {
-		return path.Dir(files[0].to)
+// Destination is a folder of the project that a drop adds files to.
+type Destination struct {
+	Folder string
+	Files  int
+}
+
+// Destinations returns where all the files would go, given a folder for the loose ones.
+func (d *Drop) Destinations(folder string) (all []Destination) {
+	counts := map[string]int{}
+	for _, f := range d.placed(folder) {
+		counts[path.Dir(f.to)]++
 	}
-	return folder
+	for _, dir := range slices.Sorted(maps.Keys(counts)) {
+		all = append(all, Destination{dir, counts[dir]})
+	}
+	return all
 }
 
 // Examine reads the names of dropped files and folders.
 func (w *Workspace) Examine(ctx context.Context, paths []string) (*Drop, error) {
+	paths = wholeProjects(paths)
 	state := w.State()
 	settings := state.Project.Settings
-	e := &examiner{categories: usualCategories(settings), entered: map[string]bool{}}
+	e := &examiner{own: project.Resolve(w.dir), categories: usualCategories(settings), entered: map[string]bool{}}
 	e.settings = settings
 	e.units = unitsOf(state.Library)
 	e.described = map[string]bool{}
@@ -152,6 +166,8 @@ func (e *examiner) withoutExported(files []incoming) []incoming {
 
 type examiner struct {
 	Drop
+	// own is the resolved folder of the project that is open.
+	own        string
 	categories []string
 	// anyType means that a rule may publish any file, depending on where it lands.
 	anyType bool
@@ -234,6 +250,14 @@ func (e *examiner) folder(ctx context.Context, from, to string, into *[]incoming
 		return nil
 	}
 	e.entered[resolved] = true
+	if resolved == e.own {
+		e.skip(filepath.Base(from), problem.Note, "it is the project that is open", "Drop art from another folder.")
+		return nil
+	}
+	isProject := IsProject(from)
+	if isProject {
+		e.Projects = append(e.Projects, from)
+	}
 	entries, err := os.ReadDir(from)
 	if err != nil {
 		e.skip(to, problem.Warning, "the folder cannot be read", problem.From(err)[0].Fix)
@@ -242,7 +266,7 @@ func (e *examiner) folder(ctx context.Context, from, to string, into *[]incoming
 	slices.SortStableFunc(entries, func(a, b os.DirEntry) int { return linksLast(a) - linksLast(b) })
 	for _, child := range entries {
 		name := child.Name()
-		if to == "" && (project.Reserved(name) || strings.HasPrefix(name, "spritekiln.")) {
+		if (to == "" || isProject) && (project.Reserved(name) || strings.HasPrefix(name, "spritekiln.")) {
 			continue
 		}
 		if project.MayBeLink(child.Type()) && !project.Junk(name) && !e.inDrop(filepath.Join(from, name)) {

@@ -101,6 +101,9 @@ func (r Receipt) Groups() []string {
 
 // Plan gives the drop's loose files a folder, and finds the clashes.
 func (w *Workspace) Plan(d *Drop, folder string) (*Import, error) {
+	if len(d.Projects) > 0 {
+		return nil, d.unmerged()
+	}
 	if len(d.loose) > 0 && (!format.SafePath(folder) || !d.Fits(folder)) {
 		return nil, problem.Problem{Path: folder, Text: "That is not a folder in the project.", Fix: "Choose another."}
 	}

@@ -75,8 +75,8 @@ func TestALooseFileFindsItsUnitOrAsks(t *testing.T) {
 		write(t, from, name, picture(0))
 		drop := must(s.Examine(t.Context(), must(filepath.Glob(from+"/*"))))
 		const zone = "animations/elves"
-		if fits := drop.Fits(zone); fits != (unit != "") || fits && drop.Destination(zone) != zone+"/"+unit {
-			t.Errorf("%s goes to %s, want the unit %q", name, drop.Destination(zone), unit)
+		if fits := drop.Fits(zone); fits != (unit != "") || fits && drop.Destinations(zone)[0].Folder != zone+"/"+unit {
+			t.Errorf("%s goes to %v, want the unit %q", name, drop.Destinations(zone), unit)
 		}
 	}
 }

@@ -4,7 +4,6 @@ package ask
 
 import (
 	"fyne.io/fyne/v2"
-	"fyne.io/fyne/v2/container"
 	"fyne.io/fyne/v2/widget"
 
 	"spritekiln/pipeline/problem"
@@ -12,17 +11,12 @@ import (
 	"spritekiln/ui/internal/look"
 )
 
-const (
-	width     = 520
-	maxHeight = 400
-)
-
 // Dialog shows a title, a body and buttons over the window. Each button closes
 // it before it acts. Enter presses the last, if that is a kit.Primary. It never presses
 // a Danger unless the artist has moved the focus there.
 func Dialog(w fyne.Window, title string, body fyne.CanvasObject, buttons ...*kit.PushButton) {
 	row := kit.Row(look.Gap, kit.Spring())
-	content := newSheet(kit.Column(look.Wide, kit.Heading(title).Elastic(), body, row), buttons)
+	content := newSheet(w.Canvas(), title, body, row, buttons)
 	pop := widget.NewModalPopUp(content, w.Canvas())
 	for _, b := range buttons {
 		act := b.OnTapped
@@ -84,9 +78,7 @@ func TellOffering(w fyne.Window, title string, problems problem.List, offer func
 		}
 		return kit.ProblemBlock(problems[i], button)
 	})
-	list.Resize(fyne.NewSize(width-look.Wide, 1))
-	scroll := container.NewVScroll(kit.Row(0, kit.Grow(list), kit.Sized(look.Wide, 1, kit.Spring())))
-	Dialog(w, title, kit.Sized(0, min(maxHeight, list.MinSize().Height+look.Tight), scroll), ok)
+	Dialog(w, title, list, ok)
 }
 
 // Name asks for one name, and accepts only one that check finds no fault with.

@@ -4,37 +4,10 @@ import (
 	"slices"
 
 	"fyne.io/fyne/v2"
-	"fyne.io/fyne/v2/container"
 	"fyne.io/fyne/v2/widget"
 
 	"spritekiln/ui/internal/kit"
-	"spritekiln/ui/internal/look"
 )
-
-// sheet is the layout of a dialog's content. It keeps the buttons, for Key to find.
-type sheet struct {
-	stack
-	buttons []*kit.PushButton
-}
-
-// stack lets a layout embed another, whose field would otherwise hide the method.
-type stack = fyne.Layout
-
-func newSheet(content fyne.CanvasObject, buttons []*kit.PushButton) *fyne.Container {
-	padded := kit.Pad(look.Margin-look.Tight, kit.Sized(width, 0, content))
-	return container.New(&sheet{padded.Layout, buttons}, padded.Objects...)
-}
-
-func buttonsOf(overlay fyne.CanvasObject) []*kit.PushButton {
-	if pop, ok := overlay.(*widget.PopUp); ok {
-		if content, ok := pop.Content.(*fyne.Container); ok {
-			if s, ok := content.Layout.(*sheet); ok {
-				return s.buttons
-			}
-		}
-	}
-	return nil
-}
 
 // usual returns the button that Enter presses, or nil.
 func usual(buttons []*kit.PushButton) *kit.PushButton {
@@ -57,12 +30,9 @@ func focusFirst(c fyne.Canvas, body fyne.CanvasObject, buttons []*kit.PushButton
 	}
 }
 
-func firstField(o fyne.CanvasObject) *kit.Entry {
-	if field, ok := o.(*kit.Entry); ok && field.Visible() {
-		return field
-	}
-	for _, part := range kit.Parts(o) {
-		if field := firstField(part); field != nil {
+func firstField(body fyne.CanvasObject) *kit.Entry {
+	for _, stop := range kit.Stops(body) {
+		if field, ok := stop.(*kit.Entry); ok {
 			return field
 		}
 	}
@@ -81,6 +51,8 @@ func Key(w fyne.Window, key fyne.KeyName) {
 		usual(buttons).OnTapped()
 	case step != 0 && at >= 0:
 		w.Canvas().Focus(buttons[max(0, min(len(buttons)-1, at+step))])
+	default:
+		kit.ScrollByKey(w.Canvas().Overlays().Top(), key)
 	}
 }
 

@@ -58,7 +58,7 @@ func New(host view.Host) view.View {
 	v.search.OnSubmitted = func(string) { v.thumbList.Step(fyne.KeyDown) }
 	const gap = look.Gap + look.Tight
 	v.side = kit.Column(gap, kit.Row(0, v.tabs), kit.Grow(v.thumbList.Content), v.grid.original.content)
-	body := kit.Panes(gap, kit.Sized(viewer.ListWidth, 0, v.side), kit.Grow(v.grid.content))
+	body := viewer.Beside(v.side, v.grid.content)
 	empty := kit.Empty(look.CompareIcon, "Nothing to compare yet",
 		"Each picture is compressed four ways, and the smallest wins. Add some art to see what that does to it.", viewer.ToLibrary(host))
 	v.page = viewer.NewPage(view.Compare, empty, body, kit.Sized(220, 0, v.search), v.Controls())

@@ -55,7 +55,8 @@ type compareGrid struct {
 	original, wipe                 *pane
 	wiper                          *wiper
 	tuner                          *tuner
-	grid, content                  fyne.CanvasObject
+	grid                           fyne.CanvasObject
+	content                        *fyne.Container
 }
 
 func newCompareGrid(host view.Host, keep fyne.CanvasObject) *compareGrid {
@@ -87,7 +88,7 @@ func newCompareGrid(host view.Host, keep fyne.CanvasObject) *compareGrid {
 	b.grid = kit.Column(gap,
 		kit.Grow(kit.Panes(gap, kit.Grow(b.panes[0].content), kit.Grow(b.panes[1].content))),
 		kit.Grow(kit.Panes(gap, kit.Grow(b.panes[2].content), kit.Grow(b.panes[3].content))))
-	b.tools = kit.Row(look.Gap, b.mode, b.channel, kit.Spring(), b.ground, b.amplify)
+	b.tools = kit.Flow(look.Gap, b.mode, b.channel, kit.Spring(), b.ground, b.amplify)
 	b.tuner = newTuner(host, b.showTrial)
 	b.content = kit.Column(gap, b.tools, b.tuner.content, kit.Grow(container.NewStack(b.grid, b.wipe.content)))
 	b.rest()
@@ -170,6 +171,7 @@ func (b *compareGrid) paint() {
 	kit.ShowIf(channel == preview.Difference, b.amplify)
 	kit.ShowIf(b.encodes.Source != nil, b.wiper, b.rivals)
 	kit.Arrange(b.tools)
+	kit.Arrange(b.content)
 	var labels []string
 	for i, p := range b.panes {
 		p.describe(b.encodes, i, b.path, i == b.tried)
@@ -183,7 +185,9 @@ func (b *compareGrid) paint() {
 			b.paint()
 		})
 		rivals.Select(labels[b.wiped])
+		refocus := kit.HoldFocus(b.host.Window().Canvas(), b.rivals)
 		kit.Fill(b.rivals, rivals)
+		refocus()
 		b.wiper.right.Set(labels[b.wiped], look.Ink)
 	}
 	b.wipe.describe(b.encodes, b.wiped, b.path, b.wiped == b.tried)

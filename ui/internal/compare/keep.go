@@ -36,10 +36,7 @@ func (b *scopeButtons) bind(scopes []preview.Scope, outcome string, changesOf fu
 			name = "Everything in " + s.Name
 		}
 		if changes := changesOf(s); len(changes) > 0 {
-			button.OnTapped = func() {
-				b.host.Window().Canvas().Unfocus() // The window's own keys go on down the list.
-				b.host.Edit(name+" "+outcome, changes...)
-			}
+			button.OnTapped = func() { b.host.Edit(name+" "+outcome, changes...) }
 		}
 	}
 	kit.EnableIf(b.file.OnTapped != nil, b.file)

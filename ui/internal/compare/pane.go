@@ -36,7 +36,7 @@ type pane struct {
 
 func newPane(camera *viewer.SharedCamera, over ...fyne.CanvasObject) *pane {
 	p := &pane{
-		viewer: camera.NewViewer(), name: kit.Strong(""), bytes: kit.Strong(""), saving: kit.Caption(""), badge: kit.NewBadge("", look.Good),
+		viewer: camera.NewViewer(), name: kit.Strong(""), bytes: kit.Strong(""), saving: kit.Caption("").Aligned(fyne.TextAlignTrailing).Elastic(), badge: kit.NewBadge("", look.Good),
 		colour: kit.Caption("").Elastic(), alpha: kit.Caption("").Elastic(), psnr: kit.Caption(""),
 		scoreLabel: kit.Caption("Score"), score: kit.Strong("").Elastic(), reason: kit.NewParagraph("", look.Warn),
 	}
@@ -44,7 +44,7 @@ func newPane(camera *viewer.SharedCamera, over ...fyne.CanvasObject) *pane {
 	p.remark = kit.Caption("").In(look.Ink)
 	p.flag = tag(p.remark)
 	p.flag.Hide()
-	p.header = kit.Row(look.Gap, p.name, p.badge, kit.Spring(), p.saving, p.bytes)
+	p.header = kit.Row(look.Gap, p.name, p.badge, kit.Grow(p.saving), p.bytes)
 	p.picture = container.NewStack(append(append([]fyne.CanvasObject{p.viewer}, over...),
 		kit.Column(0, kit.Pad(look.Gap, kit.Row(0, p.flag)), kit.Spring(), p.barred))...)
 	p.barred.Hide()
@@ -59,8 +59,7 @@ func tag(text *kit.Text) fyne.CanvasObject {
 // withFigures finishes a candidate's pane. A choice, if any, takes the place of its name.
 func (p *pane) withFigures(choice fyne.CanvasObject) *pane {
 	if choice != nil {
-		// Beside the choice, the badge would seem to belong to its last option.
-		p.header.Objects = []fyne.CanvasObject{choice, kit.Spring(), p.badge, p.saving, p.bytes}
+		p.header = kit.Flow(look.Gap, choice, kit.Grow(kit.Sized(200, 0, kit.Row(look.Gap, kit.Grow(p.saving), p.badge, p.bytes))))
 	}
 	line := func(label *kit.Text, figures ...fyne.CanvasObject) fyne.CanvasObject {
 		return kit.Row(0, append([]fyne.CanvasObject{kit.Sized(78, 0, label)}, figures...)...)
@@ -73,7 +72,7 @@ func (p *pane) withFigures(choice fyne.CanvasObject) *pane {
 
 // withFooter finishes the original's pane.
 func (p *pane) withFooter(footer fyne.CanvasObject) *pane {
-	return p.framed(kit.Sized(0, 150, p.picture), kit.Inset(look.Gap+2, look.Tight+2, footer))
+	return p.framed(kit.Sized(0, 120, p.picture), kit.Inset(look.Gap+2, look.Tight+2, footer))
 }
 
 func (p *pane) framed(picture, footer fyne.CanvasObject) *pane {

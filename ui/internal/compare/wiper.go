@@ -24,13 +24,14 @@ type wiper struct {
 	at    float32
 	moved func()
 	right *kit.Text
-	grip  *grip
+	grip  *kit.Keyed
 }
 
 func newWiper(moved func()) *wiper {
 	w := &wiper{at: 0.5, moved: moved, right: kit.Caption("")}
-	w.grip = &grip{wiper: w}
-	w.grip.ExtendBaseWidget(w.grip)
+	g := &grip{wiper: w}
+	g.ExtendBaseWidget(g)
+	w.grip = kit.NewKeyed(g, w.key)
 	w.ExtendBaseWidget(w)
 	return w
 }
@@ -47,17 +48,27 @@ func (w *wiper) place() {
 	kit.Place(w.grip, w.at*w.Size().Width-gripWidth/2, 0, gripWidth, w.Size().Height)
 }
 
+func (w *wiper) key(key fyne.KeyName) bool {
+	step := map[fyne.KeyName]float32{fyne.KeyLeft: -gripWidth, fyne.KeyRight: gripWidth}[key]
+	if step != 0 {
+		w.moveTo(w.at*w.Size().Width + step)
+	}
+	return step != 0
+}
+
+func (w *wiper) moveTo(x float32) {
+	w.at = min(max(x, gripWidth/2), w.Size().Width-gripWidth/2) / w.Size().Width
+	w.place()
+	w.moved()
+}
+
 type grip struct {
 	widget.BaseWidget
 	wiper *wiper
 }
 
 func (g *grip) Dragged(e *fyne.DragEvent) {
-	w := g.wiper
-	left := fyne.CurrentApp().Driver().AbsolutePositionForObject(w).X
-	w.at = min(max(e.AbsolutePosition.X-left, gripWidth/2), w.Size().Width-gripWidth/2) / w.Size().Width
-	w.place()
-	w.moved()
+	g.wiper.moveTo(e.AbsolutePosition.X - fyne.CurrentApp().Driver().AbsolutePositionForObject(g.wiper).X)
 }
 
 func (*grip) DragEnd() {}

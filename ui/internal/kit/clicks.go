@@ -42,6 +42,8 @@ type doubleClickable struct {
 	clicks  Clicks
 }
 
+func (d *doubleClickable) held() fyne.CanvasObject { return d.content }
+
 func (d *doubleClickable) Tapped(*fyne.PointEvent) {
 	if d.clicks.Double(d) {
 		d.act()

@@ -170,3 +170,44 @@ func Parts(o fyne.CanvasObject) []fyne.CanvasObject {
 	}
 	return nil
 }
+
+// ScrollByKey moves the first area under root that has more than it shows.
+func ScrollByKey(root fyne.CanvasObject, key fyne.KeyName) (scrolled bool) {
+	s, ok := root.(*container.Scroll)
+	if !ok || !s.Visible() || s.Content.Size().Height <= s.Size().Height {
+		return slices.ContainsFunc(Parts(root), func(part fyne.CanvasObject) bool { return ScrollByKey(part, key) })
+	}
+	by := scrollStep(key, s.Size().Height)
+	s.Scrolled(&fyne.ScrollEvent{Scrolled: fyne.NewDelta(0, -by)})
+	return by != 0
+}
+
+// scrollStep returns how far down a key scrolls an area of some height.
+func scrollStep(key fyne.KeyName, height float32) float32 {
+	const line, all = 40, 1e8
+	return map[fyne.KeyName]float32{
+		fyne.KeyUp: -line, fyne.KeyDown: line, fyne.KeyPageUp: line - height, fyne.KeyPageDown: height - line, fyne.KeyHome: -all, fyne.KeyEnd: all,
+	}[key]
+}
+
+// HoldFocus is called before the controls under root are replaced. What it returns is
+// called after, and gives the focus to the one that took the focused one's place.
+func HoldFocus(c fyne.Canvas, root fyne.CanvasObject) (restore func()) {
+	at := slices.Index(Stops(root), c.Focused())
+	return func() {
+		if stops := Stops(root); at >= 0 && len(stops) > 0 {
+			c.Focus(stops[min(at, len(stops)-1)])
+		}
+	}
+}
+
+// Stops returns the controls under root that can take the focus, in order.
+func Stops(root fyne.CanvasObject) (stops []fyne.Focusable) {
+	if stop, ok := root.(fyne.Focusable); ok && root.Visible() {
+		stops = append(stops, stop)
+	}
+	for _, part := range Parts(root) {
+		stops = append(stops, Stops(part)...)
+	}
+	return stops
+}

@@ -78,20 +78,9 @@ func (l *List) Step(key fyne.KeyName) bool {
 }
 
 func (l *List) scroll(key fyne.KeyName) bool {
-	const line = 24
-	page := l.Size().Height - line
-	by := map[fyne.KeyName]float32{fyne.KeyUp: -line, fyne.KeyDown: line, fyne.KeyPageUp: -page, fyne.KeyPageDown: page}[key]
-	switch {
-	case by != 0:
-		l.ScrollToOffset(l.GetScrollOffset() + by)
-	case key == fyne.KeyHome:
-		l.ScrollToTop()
-	case key == fyne.KeyEnd:
-		l.ScrollToBottom()
-	default:
-		return false
-	}
-	return true
+	by := scrollStep(key, l.Size().Height)
+	l.ScrollToOffset(l.GetScrollOffset() + by)
+	return by != 0
 }
 
 // FocusGained implements fyne.Focusable.

@@ -150,6 +150,12 @@ func (p *Paragraph) Strong() *Paragraph {
 	return p
 }
 
+// Small makes the text as small as a Caption, and returns p.
+func (p *Paragraph) Small() *Paragraph {
+	p.segment.Style.SizeName = theme.SizeNameCaptionText
+	return p
+}
+
 // String returns the text.
 func (p *Paragraph) String() string { return p.segment.Text }
 

@@ -24,14 +24,19 @@ func (v *View) Take(paths []string, folder, category string) {
 		if err != nil {
 			return nil, err
 		}
-		return func() {
-			if drop.Fits(folder) {
-				v.plan(drop, folder)
-			} else {
-				v.askWhere(drop, path.Join(category, folder))
-			}
-		}, nil
+		return func() { v.place(drop, folder, category) }, nil
 	})
+}
+
+func (v *View) place(drop *workspace.Drop, folder, category string) {
+	switch {
+	case len(drop.Projects) > 0:
+		v.askProject(drop, func() { v.place(drop, folder, category) })
+	case drop.Fits(folder):
+		v.plan(drop, folder)
+	default:
+		v.askWhere(drop, path.Join(category, folder))
+	}
 }
 
 func (v *View) plan(drop *workspace.Drop, folder string) {

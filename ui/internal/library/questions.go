@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"path"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -30,13 +31,18 @@ type where struct {
 	fields      *fyne.Container
 	unitField   fyne.CanvasObject
 	verdict     *kit.Text
-	ok          *kit.PushButton
+	// places lists the destinations, where there are several.
+	places *fyne.Container
+	window fyne.Window
+	ok     *kit.PushButton
 }
 
 // askWhere starts from as much of the folder as is known.
 func (v *View) askWhere(drop *workspace.Drop, known string) {
 	v.Observe(v.host.Workspace().State())
 	q := &where{library: v.library, drop: drop, group: kit.NewCombo("", nil), unit: kit.NewCombo("", nil), verdict: kit.Body("").Elastic()}
+	q.places = container.NewStack()
+	q.window = v.host.Window()
 	var names []string
 	for _, c := range v.library.Categories {
 		if c.Name != "" {
@@ -60,7 +66,7 @@ func (v *View) askWhere(drop *workspace.Drop, known string) {
 	if len(loose) > 1 {
 		title = fmt.Sprintf("Where do these %s files belong?", size.Count(len(loose)))
 	}
-	ask.Dialog(v.host.Window(), title, kit.Column(look.Wide, kit.Lines(loose, 5), q.fields, q.verdict), ask.Cancel(), q.ok)
+	ask.Dialog(v.host.Window(), title, kit.Column(look.Wide, kit.Lines(loose, 5), q.fields, kit.Column(look.Gap, q.verdict, q.places)), ask.Cancel(), q.ok)
 	if group != "" && q.unitField.Visible() {
 		v.host.Window().Canvas().Focus(q.unit)
 	}
@@ -97,15 +103,46 @@ func (q *where) update() {
 		err = cmp.Or(err, workspace.CheckName(name))
 	}
 	fits := q.drop.Fits(q.folder())
-	switch {
+	q.places.Hide()
+	switch places := q.drop.Destinations(q.folder()); {
 	case err != nil:
 		q.verdict.Set(err.Error(), look.Bad)
 	case !fits:
 		q.verdict.Set("An animation needs a faction and a unit.", look.Muted)
+	case len(places) == 1:
+		q.verdict.Set("Copies to "+places[0].Folder, look.Muted)
 	default:
-		q.verdict.Set("Copies to "+q.drop.Destination(q.folder()), look.Muted)
+		q.verdict.Set("Copies to "+size.Plural(len(places), "folder"), look.Muted)
+		kit.Fill(q.places, listPlaces(places))
+		q.places.Show()
 	}
 	kit.EnableIf(err == nil && fits, q.ok)
+	ask.Refit(q.window)
+}
+
+func listPlaces(places []workspace.Destination) fyne.CanvasObject {
+	var lines []string
+	for _, place := range places {
+		lines = append(lines, place.Folder+" · "+size.Plural(place.Files, "file"))
+	}
+	return kit.Lines(lines, 5)
+}
+
+// askProject asks what to do with a drop that is, or holds, another project.
+func (v *View) askProject(drop *workspace.Drop, merged func()) {
+	merge := kit.Button("Bring its art in", nil, func() {
+		drop.Merge()
+		merged()
+	})
+	text := fmt.Sprintf("Bringing the art in copies %s into this project, and none of the settings.", size.Plural(drop.Files(), "file"))
+	if len(drop.Projects) > 1 {
+		merge.Text = "Bring their art in"
+		ask.Confirm(v.host.Window(), "These are other projects", text, drop.Projects, merge)
+		return
+	}
+	dir := drop.Projects[0]
+	ask.Confirm(v.host.Window(), filepath.Base(dir)+" is another project", "Opening it closes this one, and changes neither. "+text, nil,
+		merge, kit.Primary("Open it", nil, func() { v.host.OpenProject(dir) }))
 }
 
 // askClashes asks about one clash after another, and then calls settled.

@@ -19,7 +19,7 @@ import (
 )
 
 func row(label, hint string, control fyne.CanvasObject) fyne.CanvasObject {
-	return kit.Row(look.Gap, kit.Grow(kit.Column(0, kit.Body(label).Elastic(), kit.Caption(hint).Elastic())), control)
+	return kit.Row(look.Gap, kit.Grow(kit.Column(0, kit.Body(label).Elastic(), kit.NewParagraph(hint, look.Muted).Small())), control)
 }
 
 // save makes the changes or, if the file would refuse them, says why and puts
@@ -81,7 +81,7 @@ func (v *View) slider(label, hint, key string, most float64, get func(values) in
 		slider.Value = float64(get(s))
 		slider.OnChanged(slider.Value)
 	})
-	return row(label, hint, kit.Row(0, kit.Sized(180, 0, kit.WithTrack(slider)), kit.Sized(28, 0, figure)))
+	return row(label, hint, kit.Row(0, kit.Sized(150, 0, kit.WithTrack(slider)), kit.Sized(28, 0, figure)))
 }
 
 func (v *View) number(label, hint, key string, get func(values) float64) fyne.CanvasObject {

@@ -59,11 +59,17 @@ func newBoard(v *View) *board {
 	b.viewer.OnHovered = b.hovered
 	b.crops = kit.NewCheck("Crops", func(bool) { b.paint() })
 	b.crops.Checked = true
-	b.header = kit.Row(look.Margin, kit.Grow(kit.Column(0, b.name, b.format)),
-		kit.Stat(b.size, "pixels"), kit.Stat(b.fill, "filled"), kit.Stat(b.download, "download"), kit.Stat(b.memory, "memory"),
-		kit.Button("Compare", look.CompareIcon, b.compare))
+	b.header = headed(b.name, b.format, kit.Button("Compare", look.CompareIcon, b.compare),
+		kit.Stat(b.size, "pixels"), kit.Stat(b.fill, "filled"), kit.Stat(b.download, "download"), kit.Stat(b.memory, "memory"))
 	b.content = framed(b.header, b.viewer, kit.Row(look.Gap, v.backdrop.Control(), b.crops, kit.Grow(b.status), b.camera.Controls()))
 	return b
+}
+
+// headed sets a picture's name beside its figures and a button or, in a small window, above them.
+func headed(name, format *kit.Text, button fyne.CanvasObject, figures ...fyne.CanvasObject) *fyne.Container {
+	const leastName = 200
+	rest := kit.Row(look.Margin, append(figures, button)...)
+	return kit.Flow(look.Margin, kit.Grow(kit.Sized(leastName, 0, kit.Column(0, name, format))), rest)
 }
 
 // framed puts a picture between a header and some rows of controls.
@@ -111,7 +117,7 @@ func (b *board) show(key, sprite string) {
 	b.fill.SetText(fmt.Sprintf("%.0f%%", s.Fill()*100))
 	b.download.SetText(s.Best().Bytes.String())
 	b.memory.SetText(s.Memory().String())
-	b.header.Refresh()
+	b.content.Refresh()
 	if s.Best().File != b.file {
 		b.load()
 	}

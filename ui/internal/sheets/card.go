@@ -45,7 +45,7 @@ func newCard(v *View) *card {
 	c.play = kit.Quiet("Play", theme.MediaPlayIcon(), func() { v.play(c.sprite.Key) })
 	file := kit.Quiet("", theme.FolderOpenIcon(), func() { v.host.Show(view.Library, c.sprite.Path) })
 	well := func(label string, s *viewer.Viewer) fyne.CanvasObject {
-		return kit.Grow(kit.Column(2, kit.Caption(label), kit.Sized(0, 148, s)))
+		return kit.Grow(kit.Column(2, kit.Caption(label), kit.Sized(0, 124, s)))
 	}
 	fact := func(label string, value *kit.Text) fyne.CanvasObject {
 		return kit.Row(0, kit.Sized(64, 0, kit.Caption(label)), kit.Grow(value))

@@ -51,7 +51,7 @@ func newPlayer(v *View) *player {
 	p := &player{
 		view: v, camera: viewer.NewSharedCamera(v.host, &v.backdrop), title: kit.Heading("").Elastic(), format: kit.Caption("").Elastic(),
 		size: kit.Strong(""), box: kit.Strong(""), rate: kit.Strong(""), counter: kit.Body("").Aligned(fyne.TextAlignCenter),
-		choices: kit.Row(look.Wide),
+		choices: kit.Flow(look.Wide),
 	}
 	p.viewer, p.strip = p.camera.NewViewer(), newStrip(p.scrub)
 	p.toggle = kit.Button("Pause", theme.MediaPauseIcon(), func() { p.pause(!p.paused) })
@@ -59,11 +59,10 @@ func newPlayer(v *View) *player {
 	p.variantsRow = kit.Row(0, p.variants)
 	p.extents = kit.NewCheck("Extents", func(bool) { p.seek(p.frame) })
 	p.extents.Checked = true
-	p.header = kit.Row(look.Margin, kit.Grow(kit.Column(0, p.title, p.format)),
-		kit.Stat(p.size, "frame"), kit.Stat(p.box, "extents"), kit.Stat(p.rate, "speed"),
-		kit.Button("Compare", look.CompareIcon, func() { v.host.Show(view.Compare, p.take.Path) }))
+	p.header = headed(p.title, p.format, kit.Button("Compare", look.CompareIcon, func() { v.host.Show(view.Compare, p.take.Path) }),
+		kit.Stat(p.size, "frame"), kit.Stat(p.box, "extents"), kit.Stat(p.rate, "speed"))
 	p.content = framed(p.header, p.viewer,
-		kit.Row(look.Gap, kit.Sized(84, 0, p.toggle), kit.Grow(p.strip), kit.Sized(64, 0, p.counter)),
+		kit.Row(look.Gap, kit.Sized(84, 0, p.toggle), kit.Grow(kit.NewKeyed(p.strip, p.key)), kit.Sized(64, 0, p.counter)),
 		p.choices, p.variantsRow,
 		kit.Row(look.Gap, v.backdrop.Control(), p.extents, kit.Spring(), p.camera.Controls()))
 	return p
@@ -110,12 +109,14 @@ func (p *player) show(want preview.Take) {
 	p.box.SetText(viewer.Dimensions(t.Extents.Dx(), t.Extents.Dy()))
 	p.rate.SetText(speed(t))
 	kit.ShowIf(p.animation.MayBeVariants(), p.variantsRow)
+	refocus := kit.HoldFocus(p.view.host.Window().Canvas(), p.choices)
 	p.choices.Objects = slices.Concat(
 		p.choice("Direction", func(t preview.Take) string { return strings.ToUpper(t.Direction) }, func(t *preview.Take, from preview.Take) { t.Direction = from.Direction }),
 		p.choice("Angle", func(t preview.Take) string { return t.Angle }, func(t *preview.Take, from preview.Take) { t.Angle = from.Angle }),
 		p.choice("Size", func(t preview.Take) string { return fmt.Sprintf("%.3g%%", t.Scale*100) }, func(t *preview.Take, from preview.Take) { t.Scale = from.Scale }))
 	kit.ShowIf(len(p.choices.Objects) > 0, p.choices)
 	p.content.Refresh()
+	refocus()
 
 	result, pictures, side := p.view.catalog.result, p.view.pictures, int(stripSide*p.view.host.Scale())
 	view.Run(p.view.host, &p.loading, func(ctx context.Context) (preview.Reel, error) {
@@ -241,7 +242,7 @@ func (p *player) tick(began time.Time) {
 	})
 }
 
-func (p *player) key(key fyne.KeyName) {
+func (p *player) key(key fyne.KeyName) (used bool) {
 	switch key {
 	case fyne.KeySpace:
 		p.pause(!p.paused)
@@ -249,7 +250,10 @@ func (p *player) key(key fyne.KeyName) {
 		p.scrub(p.frame - 1)
 	case fyne.KeyRight:
 		p.scrub(p.frame + 1)
+	default:
+		return false
 	}
+	return true
 }
 
 func (p *player) rest() {

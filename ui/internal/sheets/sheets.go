@@ -66,12 +66,11 @@ func New(host view.Host) view.View {
 	v.search = kit.Search("Find a sprite", func(string) { v.searched() })
 	v.search.OnSubmitted = func(string) { v.thumbList.Step(fyne.KeyDown) }
 	v.side = kit.Column(look.Gap+look.Tight, kit.Grow(v.thumbList.Content), v.card.content)
-	body := kit.Column(look.Gap+look.Tight, v.check.notice, kit.Grow(kit.Panes(look.Gap+look.Tight,
-		kit.Sized(viewer.ListWidth, 0, v.side), kit.Grow(container.NewStack(v.board.content, v.player.content)))))
+	body := kit.Column(look.Gap+look.Tight, v.check.notice, kit.Grow(viewer.Beside(v.side, container.NewStack(v.board.content, v.player.content))))
 	empty := kit.Empty(look.SheetsIcon, "No sheets yet",
 		"Drop sprites on a units, buildings, terrain, portraits or icons zone. They are packed by themselves, and show here.",
 		viewer.ToLibrary(host))
-	v.page = viewer.NewPage(view.Sheets, empty, body, v.tabs, kit.Sized(220, 0, v.search),
+	v.page = viewer.NewPage(view.Sheets, empty, body, v.tabs, kit.Sized(180, 0, v.search),
 		kit.Button("Check every crop", theme.ConfirmIcon(), v.check.start))
 	v.player.content.Hide()
 	return v

@@ -25,6 +25,8 @@ type ProjectHost interface {
 	// PickFiles and PickFolder call chosen unless the user cancels.
 	PickFiles(title string, chosen func(paths []string))
 	PickFolder(title string, chosen func(path string))
+	// OpenProject shows another project in the place of this one.
+	OpenProject(dir string)
 	// ShowOnDisk opens the file manager at an absolute path.
 	ShowOnDisk(path string)
 }

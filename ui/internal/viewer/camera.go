@@ -1,6 +1,7 @@
 package viewer
 
 import (
+	"cmp"
 	"fmt"
 	"image"
 
@@ -137,20 +138,23 @@ const (
 type Backdrop struct {
 	choice   string
 	cameras  []*SharedCamera
-	controls []*kit.Segments
+	controls []*kit.Select
 }
 
 // Control returns a switch for it.
 func (b *Backdrop) Control() fyne.CanvasObject {
-	control := kit.NewSegments([]string{checker, black, white}, func(choice string) {
+	control := kit.NewSelect([]string{checker, black, white}, func(choice string) {
 		b.choice = choice
 		for _, other := range b.controls {
-			other.Select(choice)
+			other.Selected = choice
+			other.Refresh()
 		}
 		for _, r := range b.cameras {
 			r.follow()
 		}
 	})
+	control.PlaceHolder = checker // It gives the list its width.
+	control.Selected = cmp.Or(b.choice, checker)
 	b.controls = append(b.controls, control)
-	return control
+	return kit.Outlined(control)
 }

@@ -72,3 +72,27 @@ func Winner(tier asset.Tier) string {
 
 // Dimensions writes a picture's size.
 func Dimensions(w, h int) string { return fmt.Sprintf("%d × %d", w, h) }
+
+// Beside sets a list's column at the left of a picture. It is narrower in a small window.
+func Beside(side, picture fyne.CanvasObject) fyne.CanvasObject {
+	return container.New(beside{}, side, picture)
+}
+
+const (
+	leastSide = 280
+	mostSide  = 324
+	sideGap   = look.Gap + look.Tight
+)
+
+type beside struct{}
+
+func (beside) MinSize(objects []fyne.CanvasObject) fyne.Size {
+	side, picture := objects[0].MinSize(), objects[1].MinSize()
+	return fyne.NewSize(leastSide+sideGap+picture.Width, max(side.Height, picture.Height))
+}
+
+func (beside) Layout(objects []fyne.CanvasObject, size fyne.Size) {
+	side := min(mostSide, max(leastSide, float32(int(size.Width/3))))
+	kit.Place(objects[0], 0, 0, side, size.Height)
+	kit.Place(objects[1], side+sideGap, 0, size.Width-side-sideGap, size.Height)
+}

@@ -14,9 +14,6 @@ import (
 	"spritekiln/ui/internal/look"
 )
 
-// ListWidth is the width of the column that a list stands in.
-const ListWidth = 324
-
 // Item is a row of a ThumbList.
 type Item struct {
 	// Key is unique, and is what a search looks in.

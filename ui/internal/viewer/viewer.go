@@ -40,6 +40,7 @@ type Viewer struct {
 	ring    *canvas.Rectangle
 	message *kit.Paragraph
 	notice  *fyne.Container
+	focus   kit.Ring
 }
 
 type request struct {
@@ -172,8 +173,11 @@ func (s *Viewer) Dragged(e *fyne.DragEvent) {
 // DragEnd implements fyne.Draggable.
 func (*Viewer) DragEnd() {}
 
-// Tapped implements fyne.Tappable.
-func (s *Viewer) Tapped(e *fyne.PointEvent) { s.tell(s.OnTapped, e.Position) }
+// Tapped implements fyne.Tappable. It leaves the arrows to the page, for its list.
+func (s *Viewer) Tapped(e *fyne.PointEvent) {
+	kit.Unfocus(s)
+	s.tell(s.OnTapped, e.Position)
+}
 
 // MouseIn implements desktop.Hoverable.
 func (s *Viewer) MouseIn(e *desktop.MouseEvent) { s.MouseMoved(e) }
@@ -200,14 +204,14 @@ func (s *Viewer) tell(listener func(image.Point), at fyne.Position) {
 // CreateRenderer implements fyne.Widget.
 func (s *Viewer) CreateRenderer() fyne.WidgetRenderer {
 	back := &canvas.Rectangle{}
-	return kit.Draw(s, func(size fyne.Size) {
+	return s.focus.Around(kit.Draw(s, func(size fyne.Size) {
 		back.FillColor = look.Color(look.Well)
 		s.ring.StrokeColor = look.Color(look.Accent)
 		back.Resize(size)
 		s.notice.Resize(size)
 		s.follow()
 		s.camera.showZoom()
-	}, func() fyne.Size { return fyne.NewSquareSize(48) }, back, s.picture, s.ring, s.notice)
+	}, func() fyne.Size { return fyne.NewSquareSize(48) }, back, s.picture, s.ring, s.notice))
 }
 
 // NewViewer adds a viewer to the camera. The first that shows a picture is the one

@@ -9,6 +9,7 @@ import (
 	"fyne.io/fyne/v2/container"
 
 	"spritekiln/preview"
+	"spritekiln/ui/internal/kit"
 	"spritekiln/ui/internal/look"
 	"spritekiln/ui/internal/view/viewtest"
 	"spritekiln/ui/internal/viewer"
@@ -68,9 +69,10 @@ func TestTheGroundFollowsItsSwitchAndTheTheme(t *testing.T) {
 	fyne.CurrentApp().Settings().SetTheme(look.Theme(look.Light))
 	h.Window().Content().Refresh()
 	await(color.NRGBA{255, 255, 255, 255})
-	viewtest.Tap(t, h.Window().Content(), "Black")
+	ground := viewtest.All[*kit.Select](h.Window().Content())[0]
+	ground.SetSelected("Black")
 	await(color.NRGBA{A: 255})
-	viewtest.Tap(t, h.Window().Content(), "White")
+	ground.SetSelected("White")
 	await(color.NRGBA{255, 255, 255, 255})
 }
 
