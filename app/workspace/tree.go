@@ -210,6 +210,12 @@ func (t *tree) restore(p, trashed string) error {
 	if err := t.root.Rename(trashed, to); err != nil {
 		return problem.Problem{Path: nfc(p), Text: "It cannot be put back: " + err.Error() + ".", Fix: "Look for it in " + project.TrashDir + "."}
 	}
-	t.noteAdded(to)
+	t.addName(to)
+	t.note(func(t *tree) error {
+		if !t.exists(to) {
+			return nil
+		}
+		return t.discard(to)
+	})
 	return nil
 }

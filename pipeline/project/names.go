@@ -10,6 +10,7 @@ import (
 	"unicode/utf8"
 
 	"spritekiln/pipeline/format"
+	"spritekiln/pipeline/problem"
 )
 
 // UnitFile is the name of the file that describes a unit's baked sheets.
@@ -85,4 +86,21 @@ func NameFault(p string) (fault string) {
 		fault = fmt.Sprintf("the names of its first two folders are longer than %d bytes together", maxGroupBytes)
 	}
 	return fault
+}
+
+// CheckName says what is wrong with a new name for a file or a folder, if anything.
+func CheckName(name string) error {
+	switch {
+	case strings.TrimSpace(name) == "":
+		return problem.Problem{Text: "Type a name."}
+	case !format.SafePath(name) || strings.ContainsAny(name, `/*?"<>|`):
+		return problem.Problem{Text: `A name cannot hold any of / \ : * ? " < > |`}
+	case Junk(name) || strings.HasSuffix(name, "."):
+		return problem.Problem{Text: "That is the name of something hidden or temporary."}
+	case strings.TrimSpace(name) != name:
+		return problem.Problem{Text: "A name cannot start or end with a space."}
+	case NameFault(name) != "":
+		return problem.Problem{Text: "It could not be published: " + NameFault(name) + "."}
+	}
+	return nil
 }

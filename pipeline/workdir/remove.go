@@ -88,9 +88,16 @@ func Remove(ctx context.Context, dir string, names []string) (paths []string, er
 
 // MarkMoved records that some files have new paths, which are given by their old ones. The
 // next publish to each target takes an old name out as it puts the new one in. An empty
-// new path means that the file was deleted. The same call the other way round undoes it.
-func MarkMoved(ctx context.Context, dir string, to map[string]string) error {
-	return editRemovals(ctx, dir, func(f *Folder, marks ...map[string]asset.Removal) error { return f.mark(ctx, to, marks) })
+// new path means that the file was deleted. The marks of the paths in back are cancelled.
+func MarkMoved(ctx context.Context, dir string, to map[string]string, back []string) error {
+	return editRemovals(ctx, dir, func(f *Folder, marks ...map[string]asset.Removal) error {
+		for _, path := range back {
+			for _, removals := range marks {
+				delete(removals, path)
+			}
+		}
+		return f.mark(ctx, to, marks)
+	})
 }
 
 // mark makes a removal for each old path that the lock has, and cancels any of a new one.
@@ -125,19 +132,6 @@ func (f *Folder) awaits(r asset.Removal) bool {
 	return !locked && f.lock.Removals[r.To].ID == ""
 }
 
-// Kept returns the sources in a project's lock that are not marked as removed, by path.
-func Kept(p *project.Project) (map[string]asset.Source, error) {
-	f, _, err := Open(p, cache.Open(p.Path(project.CacheDir)), nil)
-	if err != nil {
-		return nil, err
-	}
-	kept := maps.Collect(f.lock.Catalog.Sources())
-	maps.DeleteFunc(kept, func(path string, _ asset.Source) bool { return f.marked(path) })
-	return kept, nil
-}
-
-func (f *Folder) marked(path string) bool { return f.own[path].ID != "" || f.lock.Removals[path].ID != "" }
-
 // lastHad returns the version that the folder last had at each of some paths. The lock's
 // line stands in only for art that it never had, since that may name a teammate's repaint.
 func (f *Folder) lastHad(ctx context.Context, paths []string) map[string]digest.Content {
@@ -171,23 +165,6 @@ func lastFile(history []asset.Revision) digest.Content {
 		}
 	}
 	return ""
-}
-
-// CancelRemovals takes back the marks on some paths, and changes nothing else in the
-// lock. It returns those that a build or a publish has taken out of it already.
-func CancelRemovals(ctx context.Context, dir string, paths []string) (gone []string, err error) {
-	err = editRemovals(ctx, dir, func(f *Folder, marks ...map[string]asset.Removal) error {
-		for _, path := range paths {
-			for _, removals := range marks {
-				delete(removals, path)
-			}
-			if _, ok := f.lock.Catalog.Source(path); !ok {
-				gone = append(gone, path)
-			}
-		}
-		return nil
-	})
-	return gone, err
 }
 
 // editRemovals lets edit change the lock's removals and the folder's own, and writes both.

@@ -4,6 +4,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"time"
 
 	"spritekiln/budget/size"
@@ -42,6 +43,8 @@ type knownFile struct {
 	File  digest.File
 	// Before holds its earlier contents, oldest first.
 	Before []digest.Content
+	// New means that the path was first seen in this run, or as another with its content vanished.
+	New bool
 
 	checked bool
 }
@@ -126,10 +129,11 @@ func (s *Store) recall(disk string, at stamp) (digest.File, bool) {
 func (s *Store) remember(disk string, at stamp, f digest.File) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	k := &knownFile{Path: disk, Stamp: at, File: f}
+	k := &knownFile{Path: disk, Stamp: at, File: f, New: true}
 	if old := s.known[disk]; old != nil {
 		k.checked = old.checked && old.File == f
 		k.Before = old.Before
+		k.New = old.New && old.File == f
 		if old.File != f {
 			k.Before = append(old.Before[max(0, len(old.Before)+1-versionsKept):], old.File.Hash)
 		}
@@ -157,7 +161,41 @@ func (s *Store) doubt(disk string) {
 	}
 }
 
-// Flush saves what this run learnt about files, and forgets those that are gone.
+// Moved returns the content of the files that may have been renamed, by their places on disk:
+// those that are gone, and those with the same content that were never seen beside them.
+func (s *Store) Moved() (gone, arrived map[string]digest.Content) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.moved()
+}
+
+func (s *Store) moved() (gone, arrived map[string]digest.Content) {
+	gone, arrived = map[string]digest.Content{}, map[string]digest.Content{}
+	fresh := map[digest.Content][]string{}
+	for _, k := range s.known {
+		if k.New && k.checked {
+			fresh[k.File.Hash] = append(fresh[k.File.Hash], k.Path)
+		}
+	}
+	for _, k := range s.known {
+		if k.checked || fresh[k.File.Hash] == nil || stillThere(k.Path, fresh[k.File.Hash]) {
+			continue
+		}
+		gone[k.Path] = k.File.Hash
+		for _, disk := range fresh[k.File.Hash] {
+			arrived[disk] = k.File.Hash
+		}
+	}
+	return gone, arrived
+}
+
+// stillThere is false also where the disk answers for the path with a file that has other capitals.
+func stillThere(disk string, fresh []string) bool {
+	_, err := stampOf(disk)
+	return err == nil && !slices.ContainsFunc(fresh, func(other string) bool { return strings.EqualFold(other, disk) })
+}
+
+// Flush saves what this run learnt about files, and forgets those that are gone without a trace.
 func (s *Store) Flush() error {
 	s.mu.Lock()
 	if !s.changed {
@@ -165,13 +203,15 @@ func (s *Store) Flush() error {
 		return nil
 	}
 	files := make([]knownFile, 0, len(s.known))
+	gone, arrived := s.moved()
 	for _, k := range s.known {
 		files = append(files, *k)
+		files[len(files)-1].New = arrived[k.Path] != ""
 	}
 	s.changed = false
 	s.mu.Unlock()
 	files = slices.DeleteFunc(files, func(k knownFile) bool {
-		if k.checked {
+		if k.checked || gone[k.Path] != "" {
 			return false
 		}
 		_, err := stampOf(k.Path)
