@@ -29,6 +29,8 @@ type card struct {
 	pack                  *kit.Check
 	thumbs                [cardThumbs]*kit.Thumb
 	outline               *kit.Dashes
+	cell *kit.Cell
+	marks *marks
 	header, footer, empty *fyne.Container
 }
 
@@ -49,9 +51,10 @@ func newCard(v *View) *card {
 		c.header,
 		kit.Grow(kit.Inset(look.Gap, 0, container.NewStack(strip, c.empty))),
 		kit.Sized(0, 26, c.footer))
-	press := kit.NewPressable(kit.Pad(6, body), func() { v.open(c.zone.Group) })
-	press.Radius = look.Radius
-	c.object = container.NewStack(kit.NewPanel(look.Surface, look.Radius, press), c.outline)
+	c.cell = kit.NewCell(newGrip(v, kit.Pad(6, body), func() { v.zones.tapped(c.zone) }, func() { v.zones.held(c.zone) }), nil)
+	c.cell.Radius = look.Radius
+	c.marks = newMarks(look.Radius)
+	c.object = container.NewStack(kit.NewPanel(look.Surface, look.Radius, c.cell), c.outline, c.marks)
 	return c
 }
 

@@ -31,9 +31,9 @@ type details struct {
 	// playable is what the Sheets view knows the file's animation by, or is empty.
 	playable string
 	// The buttons are made once, since drawing their icons is slow.
-	sheet, play, frames, compare, live, fetch, disk, remove *kit.PushButton
+	edit, sheet, play, frames, compare, live, fetch, disk *kit.PushButton
 
-	facts, links, actions, column *fyne.Container
+	facts, first, links, last, actions, column *fyne.Container
 	scroll                        *container.Scroll
 	content                       fyne.CanvasObject
 }
@@ -49,12 +49,16 @@ func newDetails(v *View) *details {
 	d.compare = link("Compare", look.CompareIcon, view.Compare)
 	d.live = link("Is it live?", look.CloudIcon, view.Publish)
 	d.fetch = kit.Button("Versions…", theme.HistoryIcon(), func() { v.askVersion(d.items) })
-	d.disk = kit.Button(reveal.Label(), theme.FolderOpenIcon(), d.showOnDisk)
-	d.remove = kit.Button("Remove", theme.DeleteIcon(), func() { v.remove(d.items) })
+	d.disk = kit.Button(reveal.Label(), theme.FolderOpenIcon(), func() { v.host.ShowOnDisk(v.host.Workspace().Path(v.folder())) })
+	d.edit = kit.Primary("Edit…", theme.DocumentCreateIcon(), v.Open)
+	more := kit.Button("More", theme.MoreHorizontalIcon(), nil)
+	more.OnTapped = func() { v.showMenu(fyne.CurrentApp().Driver().AbsolutePositionForObject(more)) }
+	d.first = container.NewGridWithColumns(2, d.edit, kit.Button("Rename…", nil, v.Rename))
+	d.last = container.NewGridWithColumns(2, kit.Button("Remove", theme.DeleteIcon(), v.RemoveSelected), more)
 	d.links = container.NewGridWithColumns(2, d.sheet, d.play, d.frames, d.compare, d.live, d.fetch)
-	d.actions = kit.Column(6, d.links, d.disk, d.remove)
+	d.actions = kit.Column(theme.Padding(), d.first, d.links, d.last, d.disk)
 	d.scroll = container.NewVScroll(d.facts)
-	picture := kit.NewPanel(look.Well, 7, kit.Pad(look.Gap, container.NewCenter(d.thumb)))
+	picture := kit.OnDoubleClick(kit.NewPanel(look.Well, 7, kit.Pad(look.Gap, container.NewCenter(d.thumb))), v.Open)
 	d.column = kit.Column(look.Gap+look.Tight, picture, kit.Grow(d.scroll), d.actions)
 	d.content = kit.Sized(272, 0, kit.Card(kit.Grow(d.column)))
 	return d
@@ -67,7 +71,7 @@ func (d *details) set(items []workspace.Item) {
 	switch len(items) {
 	case 0:
 		d.thumb.ShowIcon(theme.FileImageIcon())
-		kit.Fill(d.facts, kit.NewParagraph("Click a file to see it here. Hold Shift to select several.", look.Muted).Centered())
+		kit.Fill(d.facts, kit.NewParagraph("Click a file to see it here, or double-click to edit it. Hold Shift to select several, and drag them to move them.", look.Muted).Centered())
 	case 1:
 		only = items[0]
 		showItem(d.thumb, only)
@@ -86,9 +90,8 @@ func (d *details) set(items []workspace.Item) {
 	kit.ShowIf(only.Disk != "" && project.IsImage(only.Path) && takesGrid(art), d.frames)
 	kit.ShowIf(art.HasPixels(), d.compare)
 	kit.ShowIf(art.Kind != "", d.live)
-	kit.ShowIf(len(items) == 0 || only.Disk != "", d.disk)
-	kit.ShowIf(len(items) > 0, d.fetch, d.remove)
-	kit.ShowIf(len(items) > 0, d.links)
+	kit.ShowIf(len(items) == 0, d.disk)
+	kit.ShowIf(len(items) > 0, d.first, d.links, d.last)
 	kit.Arrange(d.column)
 	kit.Arrange(d.actions)
 	kit.Arrange(d.links)
@@ -108,15 +111,6 @@ func playable(art preview.Art) string {
 // takesGrid reports whether a picture has no frames but those that a grid may give it.
 func takesGrid(art preview.Art) bool {
 	return art.Kind != asset.KindMedia && art.Kind != asset.KindStill && art.Asset.Millis == nil
-}
-
-func (d *details) showOnDisk() {
-	host := d.view.host
-	if len(d.items) > 0 {
-		host.ShowOnDisk(d.items[0].Disk)
-	} else {
-		host.ShowOnDisk(host.Workspace().Path(d.view.folder()))
-	}
 }
 
 func (d *details) describe(item workspace.Item, art preview.Art, s workspace.State) []fyne.CanvasObject {

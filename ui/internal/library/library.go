@@ -24,6 +24,10 @@ type View struct {
 	outlook *workspace.Outlook
 	// group is the open zone's, or empty while all zones are shown.
 	group string
+	// cut is what a paste would move, and cutKeys holds its paths and groups.
+	cut     subject
+	cutKeys map[string]bool
+	drag    *drag
 
 	title, line *kit.Text
 	back, add   *kit.PushButton
@@ -31,14 +35,17 @@ type View struct {
 	header      *fyne.Container
 	packing     *kit.Segments
 	proposal    *proposal
+	renames     *renames
 	zones       *zoneGrid
 	browser     *browser
-	content     *fyne.Container
+	page, content     *fyne.Container
 }
 
 // New returns the view.
 func New(host view.ProjectHost) *View {
 	v := &View{host: host, title: kit.Title("").Elastic(), line: kit.Body("").In(look.Muted).Elastic()}
+	v.drag = newDrag(v)
+	v.renames = newRenames(v)
 	v.zones = newZoneGrid(v)
 	v.browser = newBrowser(v)
 	v.back = kit.Button("Library", theme.NavigateBackIcon(), func() { v.Back() })
@@ -50,7 +57,9 @@ func New(host view.ProjectHost) *View {
 	v.packing = kit.NewSegments([]string{packedSide, looseSide}, func(side string) { v.setPacking(v.library.Zone(v.group), side == packedSide) })
 	v.proposal = newProposal(v)
 	v.header = kit.Row(look.Gap+look.Tight, v.back, kit.Grow(kit.Column(0, v.title, v.line)), v.packing, kit.Sized(240, 0, v.search), v.add)
-	v.content = kit.Column(0, kit.Inset(look.Margin, look.Wide, v.header), v.proposal.content, kit.Grow(container.NewStack(v.zones.scroll, v.browser.content)))
+	v.page = kit.Column(0, kit.Inset(look.Margin, look.Wide, v.header), v.renames.content, v.proposal.content,
+		kit.Grow(container.NewStack(v.zones.keyed, v.browser.content)))
+	v.content = container.NewStack(v.page, v.drag.layer)
 	return v
 }
 
@@ -63,12 +72,13 @@ func (v *View) SearchField() fyne.Focusable { return v.search }
 // Observe implements view.Observer.
 func (v *View) Observe(s workspace.State) {
 	if s.Outlook != v.outlook && s.Library == v.library {
-		v.browser.details.set(v.browser.selection())
+		v.browser.details.set(v.browser.selected())
 	}
 	v.outlook = s.Outlook
 	if s.Library != v.library {
 		v.library = s.Library
 		v.zones.set(s)
+		v.renames.set(s.Renames())
 		v.show()
 	}
 }
@@ -83,22 +93,28 @@ func (v *View) Reveal(path string) {
 	v.browser.reveal(path)
 }
 
-// Back goes from a zone or a search to all zones.
-func (v *View) Back() { v.open("") }
+// Leave implements view.View.
+func (v *View) Leave() { v.drag.stop() }
 
-// RemoveSelected removes the files that are selected in the browser.
-func (v *View) RemoveSelected() {
-	if v.browser.content.Visible() {
-		v.remove(v.browser.selection())
+// Back goes from a zone or a search to all zones. There it drops the selection, and what was cut.
+func (v *View) Back() {
+	focused := v.host.Window().Canvas().Focused() == v.browser.grid
+	if !v.browsing() {
+		v.zones.choose()
+		v.cut, v.cutKeys = subject{}, nil
+	}
+	v.open("")
+	v.zones.placeCards()
+	if focused {
+		kit.Focus(v.zones.keyed)
 	}
 }
 
-// SelectAll selects every file in the browser.
-func (v *View) SelectAll() { v.browser.selectAll() }
+func (v *View) browsing() bool { return v.browser.content.Visible() }
 
 func (v *View) open(group string) {
 	v.group = group
-	v.browser.chosen = map[string]bool{}
+	v.browser.choose()
 	v.search.SetText("")
 	v.show()
 	v.browser.grid.ScrollToTop()
@@ -117,7 +133,7 @@ func (v *View) show() {
 	query := v.search.Typed()
 	browsing := zone != nil || query != ""
 	kit.ShowIf(browsing, v.browser.content, v.back)
-	kit.ShowIf(!browsing, v.zones.scroll)
+	kit.ShowIf(!browsing, v.zones.keyed)
 	kit.ShowIf(zone != nil && zone.CanPack(), v.packing)
 	v.proposal.show(!browsing)
 	v.title.SetText("Library")
@@ -136,7 +152,7 @@ func (v *View) show() {
 		v.line.SetText(size.Plural(v.library.Files, "file") + " · drop pictures or folders on a zone to add them")
 	}
 	v.header.Refresh()
-	v.content.Layout.Layout(v.content.Objects, v.content.Size())
+	kit.Arrange(v.page)
 }
 
 func summary(z *workspace.Zone) string {
@@ -156,14 +172,17 @@ func summary(z *workspace.Zone) string {
 // Target returns the folder of the zone at a position in the window, or "" for
 // a miss. A category's spare tile gives the category alone, to start the question from.
 func (v *View) Target(at fyne.Position) (folder, category string) {
-	if v.zones.scroll.Visible() {
-		if local, inside := within(v.zones.scroll, at); inside {
-			return v.zones.target(local.Add(v.zones.scroll.Offset))
-		}
-	} else if _, inside := within(v.content, at); inside {
+	if _, inside := within(v.content, at); inside && v.browsing() {
 		return v.folder(), ""
 	}
-	return "", ""
+	switch place := v.zones.placeAt(at); {
+	case v.browsing():
+		return "", ""
+	case place.zone != nil:
+		return place.zone.Folder, ""
+	default:
+		return "", place.category
+	}
 }
 
 // within takes the origin for a miss: that is what Wayland reports for any drop.

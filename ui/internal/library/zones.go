@@ -25,9 +25,15 @@ const (
 // has a widget, and a drop is matched by the same geometry that places them.
 type zoneGrid struct {
 	view   *View
+	keyed  *kit.Keyed
 	scroll *container.Scroll
 	board  *fyne.Container
 	slots  []slot
+	// zones are those of the slots, and the selection's keys their groups.
+	zones []*workspace.Zone
+	selection
+	// lit is where a drag would drop. A category is lit by its spare tile.
+	lit    dropPlace
 	height float32
 	cards  []*card
 	// faults counts each group's warnings and errors; fresh marks the groups
@@ -42,6 +48,7 @@ type slot struct {
 	category workspace.Category
 	zone     *workspace.Zone
 	object   fyne.CanvasObject
+	marks    *marks
 	heading  bool
 	at       fyne.Position
 	size     fyne.Size
@@ -52,11 +59,13 @@ func newZoneGrid(v *View) *zoneGrid {
 	w.board = container.New(w)
 	w.scroll = container.NewVScroll(w.board)
 	w.scroll.OnScrolled = func(fyne.Position) { w.placeCards() }
+	w.keyed = kit.NewKeyed(w.scroll, w.step)
 	return w
 }
 
 func (w *zoneGrid) set(s workspace.State) {
-	w.slots = nil
+	w.slots, w.keys = nil, nil
+	w.zones = s.Library.Zones()
 	w.faults = map[string]problem.List{}
 	for _, p := range s.Problems {
 		if group := s.Library.GroupOf(p.Path); p.Path != "" && p.Severity != problem.Note {
@@ -67,9 +76,11 @@ func (w *zoneGrid) set(s workspace.State) {
 		w.slots = append(w.slots, slot{category: c, heading: true, object: heading(c)})
 		for _, z := range c.Zones {
 			w.slots = append(w.slots, slot{category: c, zone: z})
+			w.keys = append(w.keys, z.Group)
 		}
 		if c.Name != "" {
-			w.slots = append(w.slots, slot{category: c, object: spareTile(c, func() { w.view.AddGroup(c) })})
+			marks := newMarks(look.Radius)
+			w.slots = append(w.slots, slot{category: c, marks: marks, object: container.NewStack(spareTile(c, func() { w.view.AddGroup(c) }), marks)})
 		}
 	}
 	w.Layout(nil, w.scroll.Size())
@@ -138,7 +149,11 @@ func (w *zoneGrid) placeCards() {
 				c, spare = w.take(spare)
 			}
 			c.set(s.zone, w.faults[s.zone.Group], slices.Contains(w.fresh, s.zone.Group))
+			c.cell.SetSelected(w.chosen[s.zone.Group])
+			c.marks.set(w.outlines(s.zone), w.view.isCut(s.zone.Group))
 			s.object = c.object
+		} else if s.marks != nil {
+			s.marks.set(w.lit.category == s.category.Name, false)
 		}
 		kit.Place(s.object, s.at.X, s.at.Y, s.size.Width, s.size.Height)
 		objects = append(objects, s.object)
@@ -154,17 +169,20 @@ func (w *zoneGrid) take(spare []*card) (taken *card, rest []*card) {
 	return w.cards[len(w.cards)-1], nil
 }
 
-func (w *zoneGrid) target(p fyne.Position) (folder, category string) {
+// placeAt returns what is at a position in the window.
+func (w *zoneGrid) placeAt(at fyne.Position) dropPlace {
+	p, inside := within(w.scroll, at)
+	p = p.Add(w.scroll.Offset)
 	for _, s := range w.slots {
-		if p.X < s.at.X || p.Y < s.at.Y || p.X >= s.at.X+s.size.Width || p.Y >= s.at.Y+s.size.Height {
+		if !inside || p.X < s.at.X || p.Y < s.at.Y || p.X >= s.at.X+s.size.Width || p.Y >= s.at.Y+s.size.Height {
 			continue
 		}
 		if s.zone != nil {
-			return s.zone.Folder, ""
+			return dropPlace{zone: s.zone}
 		}
-		return "", s.category.Name
+		return dropPlace{category: s.category.Name}
 	}
-	return "", ""
+	return dropPlace{}
 }
 
 // mark outlines the zones of some groups, and scrolls to one if none is in sight.
