@@ -86,6 +86,9 @@ type frame struct {
 	SpriteSourceSize format.Rect `json:"spriteSourceSize"`
 	SourceSize       format.Size `json:"sourceSize"`
 	Anchor           *anchor     `json:"anchor,omitempty"`
+	// Points and Boxes are in the pixels of SourceSize. Both engines hand them on as a frame's own data.
+	Points map[string]format.Spot `json:"points,omitempty"`
+	Boxes  map[string]format.Box  `json:"boxes,omitempty"`
 	// Scale is for the game to apply, where the engine does not. Neither engine reads it.
 	Scale float64 `json:"scale,omitempty"`
 }
@@ -100,6 +103,8 @@ func frameOf(f format.Frame) frame {
 		Frame:            f.Rect,
 		SpriteSourceSize: format.Rect{W: f.W, H: f.H},
 		SourceSize:       format.Size{W: f.W, H: f.H},
+		Points:           f.Points,
+		Boxes:            f.Boxes,
 		Scale:            f.Scale,
 	}
 	if f.Source != nil {

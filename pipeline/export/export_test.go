@@ -119,13 +119,19 @@ func TestPhaserAnimationsSpanSheets(t *testing.T) {
 	}
 }
 
-func TestFramesCarryTrimAndAnchor(t *testing.T) {
+func TestFramesCarryTrimAndMarks(t *testing.T) {
 	rect := format.Rect{X: 2, Y: 4, W: 10, H: 12}
 	const place = `{"frame":{"x":2,"y":4,"w":10,"h":12},"rotated":false,`
 	for want, f := range map[string]format.Frame{
 		`"trimmed":false,"spriteSourceSize":{"x":0,"y":0,"w":10,"h":12},"sourceSize":{"w":10,"h":12}}`: {Rect: rect},
-		`"trimmed":true,"spriteSourceSize":{"x":3,"y":5,"w":10,"h":12},"sourceSize":{"w":20,"h":30},"anchor":{"x":0.5,"y":1}}`: {
-			Rect: rect, Offset: &format.Point{X: 3, Y: 5}, Source: &format.Size{W: 20, H: 30}, Anchor: &[2]float64{0.5, 1},
+		`"trimmed":true,"spriteSourceSize":{"x":3,"y":5,"w":10,"h":12},"sourceSize":{"w":20,"h":30},"anchor":{"x":0.5,"y":1},` +
+			`"points":{"muzzle":{"x":18,"y":7.5}},"boxes":{"hit":{"x":3,"y":5,"w":10,"h":25}}}`: {
+			Rect: rect, Offset: &format.Point{X: 3, Y: 5}, Source: &format.Size{W: 20, H: 30},
+			Drawing: format.Drawing{Marks: format.Marks{
+				Anchor: &[2]float64{0.5, 1},
+				Points: map[string]format.Spot{"muzzle": {X: 18, Y: 7.5}},
+				Boxes:  map[string]format.Box{"hit": {X: 3, Y: 5, W: 10, H: 25}},
+			}},
 		},
 	} {
 		if got := string(fileOf("frame", frameOf(f)).Data); got != place+want {

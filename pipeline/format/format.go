@@ -64,13 +64,12 @@ type Frame struct {
 	Rect
 	Offset *Point `json:"offset,omitempty"`
 	Source *Size  `json:"source,omitempty"`
-	// Anchor is the sprite's pivot as fractions of its untrimmed size.
-	Anchor *[2]float64 `json:"anchor,omitempty"`
 	Drawing
 }
 
 // Drawing is what a sprite and a loose image share about how they are drawn.
 type Drawing struct {
+	Marks
 	Borders *Borders `json:"borders,omitempty"`
 	// Scale is the pixels to one drawn pixel, such as 2 for an @2x file. Absent means 1.
 	Scale float64 `json:"scale,omitempty"`
@@ -200,6 +199,8 @@ type Still struct {
 	Image
 	// Source is the size to draw it at.
 	Source Size `json:"source"`
+	// Anchor is as in Marks.
+	Anchor *[2]float64 `json:"anchor,omitempty"`
 }
 
 // Grid is how a baked sheet divides into frames, which run row by row.
@@ -235,6 +236,10 @@ type BakedSheet struct {
 	Source Size `json:"source"`
 	// Durations is as in Timing, for this sheet.
 	Durations []int `json:"durations,omitempty"`
+	// Marks are in the pixels of Source. A frame that is in FrameMarks, by its number
+	// from 0, has those in their place.
+	Marks
+	FrameMarks map[int]Marks `json:"marks,omitempty"`
 	// Tiers holds the published copies, largest first.
 	Tiers []Tier `json:"tiers"`
 }

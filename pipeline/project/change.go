@@ -12,8 +12,10 @@ import (
 	"spritekiln/pipeline/format"
 )
 
-// Change is one edit to the settings.
+// Change is one edit to the settings, or to a sidecar.
 type Change struct {
+	// File is set when the change is to that file's sidecar.
+	File string `json:"file,omitempty"`
 	// List is "rules" or "devices" when Entry names one of them by its path or name.
 	List  string `json:"list,omitempty"`
 	Entry string `json:"entry,omitempty"`
@@ -92,7 +94,7 @@ func (c Change) removeOne(d *document) error {
 	}
 	indexes := append(indexesOf(s.Rules, c.only), indexesOf(s.Devices, c.only)...)
 	if c.twins >= len(indexes) {
-		return errChanged
+		return changedElsewhere(SettingsFile)
 	}
 	d.remove(join(c.List, strconv.Itoa(indexes[c.twins])))
 	return nil
@@ -104,6 +106,8 @@ func (c Change) String() string {
 	value, _ := render(c.Value) // Edit reports a value that has no TOML form.
 	place := ""
 	switch {
+	case c.File != "":
+		place, key = SidecarPath(c.File)+": ", c.Key
 	case c.List != "":
 		place = fmt.Sprintf("[[%s]] %s = %q, ", c.List, c.nameKey(), c.Entry)
 	case table != "":

@@ -13,18 +13,29 @@ import (
 	"spritekiln/pipeline/problem"
 )
 
-// settingsChecker collects what is wrong with a settings file.
+// settingsChecker collects what is wrong with the settings, or with a sidecar.
 type settingsChecker struct {
+	file string
+	data []byte
+	// lines is nil until there is a mistake.
 	lines    map[string]int
 	problems problem.List
 }
 
+func (c *settingsChecker) mistakes() problem.List {
+	problems := c.problems.Sorted()
+	return problems[:min(len(problems), maxMistakes)]
+}
+
 func (c *settingsChecker) report(key, fault, fix string) {
+	if c.lines == nil {
+		c.lines = keyLines(c.data)
+	}
 	for c.lines[key] == 0 && strings.Contains(key, ".") {
 		key = key[:strings.LastIndex(key, ".")]
 	}
 	c.problems = append(c.problems, problem.Problem{
-		Severity: problem.Error, Path: SettingsFile, Line: c.lines[key], Text: fault, Fix: fix,
+		Severity: problem.Error, Path: c.file, Line: c.lines[key], Text: fault, Fix: fix,
 	})
 }
 
@@ -72,15 +83,19 @@ func (c *settingsChecker) table(name string, table map[string]any, shape reflect
 		field, known := fields[key]
 		switch full := join(name, key); {
 		case !known:
-			c.report(full, fmt.Sprintf("There is no setting called %.60q here.", key), suggestSetting(key, fields))
+			c.report(full, fmt.Sprintf("There is no setting called %.60q here.", key), c.suggest(key, fields))
 		case field.Kind() == reflect.Struct:
 			inner, ok := value.(map[string]any)
 			if !ok {
 				c.report(full, key+" is not one setting.", "Expected a table headed ["+key+"].")
 			}
 			c.table(full, inner, field)
-		case field.Kind() == reflect.Map:
+		case field == reflect.TypeFor[map[string]Target]():
 			c.namedTables(full, value, field.Elem())
+		case field == reflect.TypeFor[map[string]Marks]():
+			c.frames(full, value)
+		case field.Kind() == reflect.Map:
+			c.places(full, value, field.Elem())
 		case field.Kind() == reflect.Slice && field.Elem().Kind() == reflect.Struct:
 			c.tables(full, value, field.Elem())
 		case escaped(value):
@@ -129,6 +144,9 @@ func (c *settingsChecker) namedTables(name string, value any, shape reflect.Type
 func fieldsOf(shape reflect.Type) map[string]reflect.Type {
 	fields := map[string]reflect.Type{}
 	for field := range shape.Fields() {
+		if !field.IsExported() {
+			continue
+		}
 		t := field.Type
 		if t.Kind() == reflect.Pointer {
 			t = t.Elem()
@@ -170,6 +188,9 @@ func describe(t reflect.Type) string {
 	case reflect.Float64:
 		return "a number, without quotes"
 	case reflect.Array:
+		if t.Len() == 4 {
+			return "four whole numbers, such as [8, 8, 8, 12]"
+		}
 		return "two numbers, such as [0.5, 1]"
 	case reflect.Slice:
 		return "a list in [brackets], each item " + describe(t.Elem())
@@ -178,14 +199,18 @@ func describe(t reflect.Type) string {
 	}
 }
 
-// suggestSetting says what an unknown key was probably meant to be.
-func suggestSetting(key string, fields map[string]reflect.Type) string {
+// suggest says what an unknown key was probably meant to be.
+func (c *settingsChecker) suggest(key string, fields map[string]reflect.Type) string {
 	names := slices.Sorted(maps.Keys(fields))
 	if near := text.Nearest(key, names); near != "" {
 		return fmt.Sprintf("Did you mean %s?", near)
 	}
 	if lower := strings.ToLower(key); strings.Contains(lower, "secret") || strings.Contains(lower, "key") {
 		return keysElsewhere
+	}
+	if c.file != SettingsFile {
+		names = slices.DeleteFunc(names, func(name string) bool { return notInSidecars[name] != "" })
+		return "Expected one of: " + strings.Join(names, ", ") + ". " + ofAnotherProgram
 	}
 	top := fieldsOf(reflect.TypeFor[Settings]())
 	if top[key] != nil {

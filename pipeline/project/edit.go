@@ -2,11 +2,11 @@ package project
 
 import (
 	"bytes"
-	"cmp"
 	"errors"
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"sync"
 
 	"github.com/pelletier/go-toml/v2"
@@ -21,110 +21,152 @@ import (
 // editing keeps two edits in one process from losing one another.
 var editing sync.Mutex
 
-// Edit changes the spritekiln.toml in dir and keeps its comments, layout, line
-// endings and encoding. It starts from the template if there is no file. Unless
-// the result is valid, nothing is written.
+// Edit changes the spritekiln.toml in dir and sidecars, and keeps their comments, layout,
+// line endings and encoding. The settings start from the template if there is no file.
+// Unless every result is valid, nothing is written.
 func Edit(dir string, changes ...Change) error {
 	_, err := EditWithUndo(dir, changes...)
 	return err
 }
 
-// EditWithUndo is Edit, and returns the function that puts the file back as it was.
+// EditWithUndo is Edit, and returns the function that puts the files back as they were.
 // That is nil if nothing was written.
 func EditWithUndo(dir string, changes ...Change) (undo func() error, err error) {
 	editing.Lock()
 	defer editing.Unlock()
-	before, err := readOrTemplate(dir)
-	if err != nil {
+	toSettings, byFile := sortChanges(changes)
+	rewrites, err := rewriteSidecars(dir, byFile)
+	if err == nil && len(toSettings) > 0 {
+		var settings rewrite
+		settings, err = rewriteSettings(dir, toSettings)
+		rewrites = append(rewrites, settings)
+	}
+	rewrites = slices.DeleteFunc(rewrites, func(r rewrite) bool { return bytes.Equal(r.before, r.after) })
+	if err != nil || len(rewrites) == 0 {
 		return nil, err
 	}
-	after, _, err := edit(before, changes)
-	if err != nil || bytes.Equal(before, after) {
-		return nil, err
-	}
-	// An edit of a long file takes long enough for a save or a pull to land.
-	if now, err := readOrTemplate(dir); err != nil || !bytes.Equal(now, before) {
-		return nil, cmp.Or(err, error(errChanged))
-	}
-	file := Resolve(filepath.Join(dir, SettingsFile))
-	if _, err := os.Stat(file); errors.Is(err, fs.ErrNotExist) {
-		before = nil
-	}
-	if err := replaceFile(file, after); err != nil {
-		return nil, err
-	}
-	return func() error { return revert(file, after, before) }, nil
-}
-
-// revert puts the settings back, unless that would lose a later change. Given nil for
-// before, it deletes the file.
-func revert(file string, after, before []byte) error {
-	editing.Lock()
-	defer editing.Unlock()
-	switch now, _ := os.ReadFile(file); {
-	case !bytes.Equal(now, after):
-		return problem.Problem{
-			Severity: problem.Warning, Path: SettingsFile, Text: "It was left as it is, because it has changed again since.",
-			Fix: "Check that it says what you want.",
+	for i, r := range rewrites {
+		if err := r.apply(); err != nil {
+			return nil, errors.Join(err, revert(rewrites[:i]))
 		}
-	case before == nil:
-		return os.Remove(file)
 	}
-	return replaceFile(file, before)
+	return func() error {
+		editing.Lock()
+		defer editing.Unlock()
+		return revert(rewrites)
+	}, nil
 }
 
-var errChanged = problem.Refusal(SettingsFile, "It has just been changed elsewhere, and was left as it is.", "Look at it again, and repeat the change.")
+// sortChanges parts those to the settings from those to each file's sidecar.
+func sortChanges(changes []Change) (toSettings []Change, byFile map[string][]Change) {
+	byFile = map[string][]Change{}
+	for _, c := range changes {
+		if c.File == "" {
+			toSettings = append(toSettings, c)
+		} else {
+			byFile[c.File] = append(byFile[c.File], c)
+		}
+	}
+	return toSettings, byFile
+}
 
-func readOrTemplate(dir string) ([]byte, error) {
-	data, err := readSettings(dir, maxTextFile)
+// rewrite is a file's bytes before an edit and after it. They are nil where there is no file.
+type rewrite struct {
+	name, disk    string
+	before, after []byte
+}
+
+func rewriteSettings(dir string, changes []Change) (rewrite, error) {
+	r := rewrite{name: SettingsFile, disk: Resolve(filepath.Join(dir, SettingsFile))}
+	start, err := readSettings(dir, maxTextFile)
+	r.before = start
 	if errors.Is(err, fs.ErrNotExist) {
-		return settingsTemplate, nil
+		start, err = settingsTemplate, nil
 	}
-	return data, err
+	if err == nil {
+		r.after, _, err = edit(start, changes)
+	}
+	if bytes.Equal(start, r.after) {
+		r.after = r.before
+	}
+	return r, err
 }
 
-// replaceFile keeps a file's permissions, and refuses one that is read-only,
+// holds reports whether the file has these bytes now.
+func (r rewrite) holds(data []byte) bool {
+	now, _ := os.ReadFile(r.disk) // A file that cannot be read holds none.
+	return bytes.Equal(now, data)
+}
+
+// apply checks the file again, since a long edit takes long enough for a save or a pull to land.
+func (r rewrite) apply() error {
+	if !r.holds(r.before) {
+		return changedElsewhere(r.name)
+	}
+	return r.write(r.after)
+}
+
+// revert puts files back, apart from any where that would lose a later change.
+func revert(rewrites []rewrite) error {
+	var errs []error
+	for _, r := range rewrites {
+		if r.holds(r.after) {
+			errs = append(errs, r.write(r.before))
+			continue
+		}
+		errs = append(errs, problem.Problem{
+			Severity: problem.Warning, Path: r.name, Text: "It was left as it is, because it has changed again since.",
+			Fix: "Check that it says what you want.",
+		})
+	}
+	return errors.Join(errs...)
+}
+
+func changedElsewhere(file string) error {
+	return problem.Refusal(file, "It has just been changed elsewhere, and was left as it is.", "Look at it again, and repeat the change.")
+}
+
+// write keeps a file's permissions, and refuses one that is read-only,
 // which is how Perforce and others mark a file that is not checked out.
-func replaceFile(file string, data []byte) error {
-	info, err := os.Stat(file)
-	if err != nil {
-		return atomicfile.Write(file, data)
+func (r rewrite) write(data []byte) error {
+	info, err := os.Stat(r.disk)
+	switch {
+	case err != nil:
+		return atomicfile.Write(r.disk, data)
+	case info.Mode().Perm()&0o222 == 0:
+		return problem.Refusal(r.name, "It is read-only.", "Check it out, or make it writable.")
+	case data == nil:
+		return os.Remove(r.disk)
 	}
-	if info.Mode().Perm()&0o222 == 0 {
-		return problem.Refusal(SettingsFile, "It is read-only.", "Check it out, or make it writable.")
-	}
-	if err := atomicfile.Write(file, data); err != nil {
+	if err := atomicfile.Write(r.disk, data); err != nil {
 		return err
 	}
-	_ = os.Chmod(file, info.Mode().Perm()) // Some disks keep no permissions.
+	_ = os.Chmod(r.disk, info.Mode().Perm()) // Some disks keep no permissions.
 	return nil
 }
 
 // With returns the settings as Edit would leave them, and touches no file.
 func (s Settings) With(changes ...Change) (Settings, error) {
+	toSettings, byFile := sortChanges(changes)
+	sidecars := map[string]Sidecar{}
+	for file, changes := range byFile {
+		var err error
+		_, sidecars[file], err = editSidecar(file, []byte(s.Sidecar(file).Text), changes)
+		if err != nil {
+			return Settings{}, err
+		}
+	}
 	data, err := toml.Marshal(s)
 	if err != nil {
 		return Settings{}, err
 	}
-	_, changed, err := edit(data, changes)
-	return changed, err
+	_, changed, err := edit(data, toSettings)
+	changed.sidecars = s.sidecars
+	return changed.WithSidecars(sidecars), err
 }
 
 func edit(data []byte, changes []Change) ([]byte, Settings, error) {
-	plain, err := text.Decode(SettingsFile, data)
-	if err != nil {
-		return nil, Settings{}, err
-	}
-	if err := toml.Unmarshal(plain, new(map[string]any)); err != nil {
-		return nil, Settings{}, syntaxProblem(plain, err)
-	}
-	d := newDocument(string(plain))
-	for _, c := range changes {
-		if err := c.apply(d); err != nil {
-			return nil, Settings{}, err
-		}
-	}
-	edited, err := encodingOf(data).NewEncoder().Bytes([]byte(d.text))
+	edited, err := editText(SettingsFile, data, changes, Change.apply)
 	if err != nil {
 		return nil, Settings{}, err
 	}
@@ -134,6 +176,24 @@ func edit(data []byte, changes []Change) ([]byte, Settings, error) {
 	}
 	before, _ := ParseSettings(data) // The edit may be what mends them.
 	return edited, settings, checkDefaultKept(before, settings)
+}
+
+// editText returns a TOML file's bytes with some changes made, in the encoding that it had.
+func editText(file string, data []byte, changes []Change, apply func(Change, *document) error) ([]byte, error) {
+	plain, err := text.Decode(file, data)
+	if err != nil {
+		return nil, err
+	}
+	if err := toml.Unmarshal(plain, new(map[string]any)); err != nil {
+		return nil, syntaxProblem(file, plain, err)
+	}
+	d := newDocument(string(plain))
+	for _, c := range changes {
+		if err := apply(c, d); err != nil {
+			return nil, err
+		}
+	}
+	return encodingOf(data).NewEncoder().Bytes([]byte(d.text))
 }
 
 func encodingOf(data []byte) encoding.Encoding {

@@ -14,9 +14,9 @@ import (
 func (d *document) set(name, value string) {
 	tableName, key := split(name)
 	table := d.find(tableName)
-	dotted := d.children(tableName)
-	outerName, _ := split(tableName)
-	outer := d.find(outerName)
+	// These are the keys that make the table by naming it before a dot.
+	dotted := slices.DeleteFunc(d.below(tableName), func(s span) bool { return s.kind == unstable.Table || len(s.owner) > len(tableName) })
+	outer := d.around(tableName)
 	switch {
 	case d.find(name).found():
 		d.replace(name, value)
@@ -32,10 +32,21 @@ func (d *document) set(name, value string) {
 	case len(dotted) > 0:
 		d.addBeside(dotted[len(dotted)-1], name, value)
 	case outer.kind == unstable.InlineTable:
-		d.addNested(outer, strings.TrimPrefix(name, outerName+".")+" = "+value)
+		d.addNested(outer, strings.TrimPrefix(name, outer.name+".")+" = "+value)
 	default:
 		d.addTable(len(d.text), "["+tableName+"]", key+" = "+value)
 	}
+}
+
+// around returns the nearest table that holds a name and is written out, if there is one.
+func (d *document) around(name string) span {
+	for name != "" {
+		name, _ = split(name)
+		if outer := d.find(name); outer.found() {
+			return outer
+		}
+	}
+	return span{}
 }
 
 // addBeside adds a dotted key to the table that its sibling is written in.

@@ -37,33 +37,32 @@ func ParseSettings(data []byte) (Settings, error) {
 	}
 	var tree map[string]any
 	if err := toml.Unmarshal(data, &tree); err != nil {
-		return Settings{}, syntaxProblem(data, err)
+		return Settings{}, syntaxProblem(SettingsFile, data, err)
 	}
 	if version, ok := tree["version"].(int64); ok && version > settingsVersion {
 		return Settings{}, format.TooNew(SettingsFile, int(version), settingsVersion)
 	}
-	c := &settingsChecker{lines: keyLines(data)}
+	c := &settingsChecker{file: SettingsFile, data: data}
 	c.table("", tree, reflect.TypeFor[Settings]())
 	settings := Defaults()
 	if len(c.problems) == 0 {
 		if err := toml.Unmarshal(data, &settings); err != nil {
-			return Settings{}, syntaxProblem(data, err)
+			return Settings{}, syntaxProblem(SettingsFile, data, err)
 		}
 		c.values(&settings)
 	}
 	if len(c.problems) > 0 {
-		problems := c.problems.Sorted()
-		return Settings{}, problems[:min(len(problems), maxMistakes)]
+		return Settings{}, c.mistakes()
 	}
 	return settings, nil
 }
 
-func syntaxProblem(data []byte, err error) problem.Problem {
-	if p, left := text.LeftByGit(SettingsFile, data, keepOneSide); left {
+func syntaxProblem(file string, data []byte, err error) problem.Problem {
+	if p, left := text.LeftByGit(file, data, keepOneSide); left {
 		return p
 	}
 	p := problem.Problem{
-		Severity: problem.Error, Path: SettingsFile,
+		Severity: problem.Error, Path: file,
 		Text: "It is not valid TOML: " + strings.TrimPrefix(err.Error(), "toml: ") + ".",
 		Fix:  `Write each setting once, as name = value. A value looks like "text" in straight quotes, 0.5, true or [1, 2].`,
 	}

@@ -78,7 +78,7 @@ func (s Settings) Placer() Placer {
 
 // place moves a file that has been classified by its path alone.
 func (p Placer) place(f File) File {
-	if len(p.rules) == 0 {
+	if len(p.rules) == 0 && p.ownPacking(f.Path) == nil {
 		return f
 	}
 	at := p.Of(f.Path)
@@ -94,6 +94,15 @@ func (p Placer) place(f File) File {
 
 // Of returns the place of the file at a project path.
 func (p Placer) Of(file string) Place {
+	at := p.byRules(file)
+	override(&at.Packed, p.ownPacking(file))
+	return at
+}
+
+// ownPacking returns what a file's sidecar says of packing it.
+func (p Placer) ownPacking(file string) *bool { return p.settings.Sidecar(file).Pack }
+
+func (p Placer) byRules(file string) Place {
 	folders := strings.Split(file, "/")
 	folders = folders[:len(folders)-1]
 	at := inFolder(folders, min(len(folders), 2))

@@ -28,6 +28,8 @@ type File struct {
 	Disk  string
 	Kind  asset.Kind
 	Group string
+	// SidecarDisk is the absolute path of its sidecar, if it has one.
+	SidecarDisk string
 	Treatment
 }
 
@@ -37,7 +39,9 @@ type Sources struct {
 	Files []File
 	// Folders holds every folder of art, empty ones too, spelled as on disk
 	// and relative to the project.
-	Folders  []string
+	Folders []string
+	// Sidecars holds each by the path of the file that it is for, which need not be here.
+	Sidecars map[string]SidecarFile
 	Problems problem.List
 }
 
@@ -50,10 +54,11 @@ func (s Sources) Find(p string) (File, bool) {
 	return s.Files[i], true
 }
 
-// Scan lists the project's art by name alone, and reads none of it.
+// Scan lists the project's art by name alone, and reads only its sidecars.
 func (p *Project) Scan(ctx context.Context) (Sources, error) {
+	settings := p.Settings.WithoutSidecars()
 	s := &scanner{
-		project: p, rules: p.Settings.ruleSet(), placer: p.Settings.Placer(),
+		project: p, rules: settings.ruleSet(), placer: settings.Placer(),
 		root: Resolve(p.Dir), targets: p.targetFolders(), leftOut: map[string][]string{},
 	}
 	// Such a target is refused when it is used, and must not hide the art until then.
@@ -66,6 +71,9 @@ func (p *Project) Scan(ctx context.Context) (Sources, error) {
 	}
 	slices.SortFunc(s.Files, func(a, b File) int { return strings.Compare(a.Path, b.Path) })
 	s.dropCollisions()
+	if err := s.readSidecars(ctx); err != nil {
+		return Sources{}, err
+	}
 	s.reportLeftOut()
 	s.reportWorkingFiles()
 	return s.Sources, nil
@@ -83,6 +91,8 @@ type scanner struct {
 	leftOut map[string][]string
 	// working holds the working files that are not published.
 	working []string
+	// sidecars holds the files that are named as sidecars.
+	sidecars []entry
 }
 
 // entry is a file or folder that the scan has come to.
@@ -145,6 +155,8 @@ func (s *scanner) folder(ctx context.Context, dir entry, trail []string) error {
 			if err := s.folder(ctx, e, trail); err != nil {
 				return err
 			}
+		case IsFile(e.mode) && IsSidecar(e.rel):
+			s.sidecars = append(s.sidecars, e)
 		case IsFile(e.mode):
 			s.file(e, exported)
 		}

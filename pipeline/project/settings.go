@@ -39,6 +39,9 @@ type Settings struct {
 	Targets map[string]Target `toml:"targets,omitempty"`
 	Rules   []Rule            `toml:"rules"`
 	Devices []Device          `toml:"devices"`
+
+	// sidecars holds those of single files, by folded path.
+	sidecars map[string]Sidecar
 }
 
 // SourceSettings is the [sources] table.
@@ -114,6 +117,24 @@ type Rule struct {
 	Sequence     *bool    `toml:"sequence"`
 	// Borders are left, top, right and bottom.
 	Borders *[4]int `toml:"borders"`
+	// Scale publishes a picture smaller, to be drawn at the same size.
+	Scale *float64 `toml:"scale"`
+	// Tiles is a unit's footprint.
+	Tiles *float64 `toml:"tiles"`
+
+	// Points and Boxes are as in Marks. Only a sidecar has Frames, which are numbered from 1.
+	Points map[string][2]float64 `toml:"points,omitempty"`
+	Boxes  map[string][4]float64 `toml:"boxes,omitempty"`
+	Frames map[string]Marks      `toml:"frames,omitempty"`
+}
+
+// Marks are the places on a picture, or on one frame, that a game can ask for.
+type Marks struct {
+	// Anchor is in fractions of the untrimmed size.
+	Anchor *[2]float64 `toml:"anchor"`
+	// Points are x and y, and Boxes x, y, width and height, in the artist's untrimmed pixels.
+	Points map[string][2]float64 `toml:"points"`
+	Boxes  map[string][4]float64 `toml:"boxes"`
 }
 
 // Grid cuts a picture into frames, which run row by row. What a rule leaves out is

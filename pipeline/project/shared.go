@@ -1,6 +1,7 @@
 package project
 
 import (
+	"reflect"
 	"slices"
 
 	"github.com/pelletier/go-toml/v2"
@@ -25,7 +26,7 @@ func (s Settings) Shared() Shared {
 	shared := Shared{Effort: s.Effort, Pack: s.Pack, Compress: s.Compress, Animations: s.Animations, Export: s.Export}
 	for _, r := range s.Rules {
 		r.Ignore, r.FollowLinks, r.WorkingFiles = nil, nil, nil
-		if r != (Rule{Path: r.Path}) || r.maps() {
+		if !reflect.DeepEqual(r, Rule{Path: r.Path}) || r.maps() {
 			shared.Rules = append(shared.Rules, r)
 		}
 	}

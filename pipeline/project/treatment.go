@@ -2,9 +2,11 @@ package project
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 	"strings"
 
+	"spritekiln/pipeline/asset"
 	"spritekiln/pipeline/format"
 )
 
@@ -12,7 +14,7 @@ import (
 // up, damage is noticed only with the original beside it.
 const DefaultMinScore = 70
 
-// Treatment is what the conventions and the rules say about one file.
+// Treatment is what the conventions, the rules and its sidecar say about one file.
 type Treatment struct {
 	// Data means that alpha is not opacity: never trimmed, bled or resized.
 	Data bool
@@ -42,6 +44,13 @@ type Treatment struct {
 	// Variants means that numbered pictures are no animation.
 	Variants bool
 	Borders  *[4]int
+	// Scale is 0, like 1, for full size. Tiles is 0 to leave the footprint to a unit.json.
+	Scale, Tiles float64
+
+	// Points and Boxes are as in Marks. Frames holds what is laid over them, by a frame's number.
+	Points map[string][2]float64
+	Boxes  map[string][4]float64
+	Frames map[string]Marks
 }
 
 // Packed reports whether the images in a top folder are packed into atlases.
@@ -55,6 +64,7 @@ func (s Settings) Treatment(path string) Treatment { return s.ruleSet().treatmen
 // ruleSet is the rules with their paths read once, for use on many files.
 type ruleSet struct {
 	rules        []parsedRule
+	sidecars     map[string]Sidecar
 	workingFiles bool
 }
 
@@ -68,7 +78,7 @@ func (s Settings) ruleSet() ruleSet {
 	for i := range s.Rules {
 		rules[i] = parsedRule{&s.Rules[i], newPattern(s.Rules[i].Path)}
 	}
-	return ruleSet{rules, s.Sources.WorkingFiles}
+	return ruleSet{rules, s.sidecars, s.Sources.WorkingFiles}
 }
 
 func (set ruleSet) treatment(path string) Treatment {
@@ -85,33 +95,66 @@ func (set ruleSet) treatment(path string) Treatment {
 		if !r.covers(path) {
 			continue
 		}
-		override(&t.Data, r.Data)
-		override(&t.Trim, r.Trim)
-		override(&t.Ignore, r.Ignore)
-		override(&t.FollowLinks, r.FollowLinks)
-		override(&t.Quality, r.Quality)
-		override(&t.MinScore, r.MinScore)
-		override(&t.MinPSNR, r.MinPSNR)
-		if r.Lossless != nil {
-			t.Lossless, t.Lossy = *r.Lossless, !*r.Lossless
-		}
+		t.follow(r.Rule)
 		if r.publishes(path) {
 			t.Publish = true
 		}
-		override(&t.WorkingFiles, r.WorkingFiles)
-		override(&t.FPS, r.FPS)
-		if r.Sequence != nil {
-			t.Variants = !*r.Sequence
-		}
-		override(&t.Grid, (*format.Grid)(r.Grid))
-		t.Anchor = cmp.Or(r.Anchor, t.Anchor)
-		t.ShrinkTo = cmp.Or(r.ShrinkTo, t.ShrinkTo)
-		t.Loop = cmp.Or(r.Loop, t.Loop)
-		t.Borders = cmp.Or(r.Borders, t.Borders)
+	}
+	if len(set.sidecars) > 0 {
+		t.followSidecars(set.sidecars, path)
 	}
 	// Engines stretch a nine-slice wrongly if it is trimmed.
 	t.Trim = t.Trim && !t.Data && t.Borders == nil
 	return t
+}
+
+// followSidecars follows that of the file's unit.json, and then its own.
+func (t *Treatment) followSidecars(sidecars map[string]Sidecar, path string) {
+	if InAnimations(path) {
+		t.follow(new(sidecars[asset.UnitFolder(path)+"/"+UnitFile].Rule))
+	}
+	t.follow(new(sidecars[path].Rule))
+}
+
+func (t *Treatment) follow(r *Rule) {
+	override(&t.Data, r.Data)
+	override(&t.Trim, r.Trim)
+	override(&t.Ignore, r.Ignore)
+	override(&t.FollowLinks, r.FollowLinks)
+	override(&t.Quality, r.Quality)
+	override(&t.MinScore, r.MinScore)
+	override(&t.MinPSNR, r.MinPSNR)
+	if r.Lossless != nil {
+		t.Lossless, t.Lossy = *r.Lossless, !*r.Lossless
+	}
+	override(&t.WorkingFiles, r.WorkingFiles)
+	override(&t.FPS, r.FPS)
+	if r.Sequence != nil {
+		t.Variants = !*r.Sequence
+	}
+	override(&t.Grid, (*format.Grid)(r.Grid))
+	override(&t.Scale, r.Scale)
+	override(&t.Tiles, r.Tiles)
+	t.Anchor = cmp.Or(r.Anchor, t.Anchor)
+	t.ShrinkTo = cmp.Or(r.ShrinkTo, t.ShrinkTo)
+	t.Loop = cmp.Or(r.Loop, t.Loop)
+	t.Borders = cmp.Or(r.Borders, t.Borders)
+	t.Points = overlay(t.Points, r.Points)
+	t.Boxes = overlay(t.Boxes, r.Boxes)
+	t.Frames = overlay(t.Frames, r.Frames)
+}
+
+// overlay returns what two maps hold, and changes neither. The upper one wins.
+func overlay[V any](lower, upper map[string]V) map[string]V {
+	if len(upper) == 0 {
+		return lower
+	}
+	if len(lower) == 0 {
+		return upper
+	}
+	both := maps.Clone(lower)
+	maps.Copy(both, upper)
+	return both
 }
 
 // ignores tries a bare name at any depth. ignore = false does not, or a rule for

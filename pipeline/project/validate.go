@@ -92,9 +92,22 @@ func (c *settingsChecker) rule(key string, r *Rule) {
 	if r.Publish != nil && !*r.Publish {
 		c.report(key+"publish", "publish cannot be false.", "Write ignore = true to leave files out.")
 	}
-	if a := r.Anchor; a != nil {
-		c.expect(min(a[0], a[1]) >= -1 && max(a[0], a[1]) <= 2, key+"anchor", []any{a[0], a[1]},
-			"fractions of the sprite's size from -1 to 2, such as [0.5, 1] for the middle of its foot")
+	if r.Frames != nil {
+		c.report(key+"frames", "A rule cannot have frames.", "Put them in the sidecar of the file that has those frames.")
+	}
+	// Each brace doubles the patterns that a match must try.
+	c.expect(strings.Count(r.Path, "{") <= 4 || !doublestar.ValidatePattern(r.Path), key+"path", written, "at most four {alternatives}")
+	c.treatment(key, r)
+}
+
+// treatment checks the keys that a rule and a sidecar share.
+func (c *settingsChecker) treatment(key string, r *Rule) {
+	c.marks(key, Marks{r.Anchor, r.Points, r.Boxes})
+	if r.Scale != nil {
+		c.expect(*r.Scale > 0 && *r.Scale <= 1, key+"scale", *r.Scale, "a number above 0 and up to 1, such as 0.5 for half size")
+	}
+	if r.Tiles != nil {
+		c.expect(*r.Tiles > 0, key+"tiles", *r.Tiles, "a number above 0")
 	}
 	if r.Quality != nil {
 		c.between(key+"quality", float64(*r.Quality), 1, 99)
@@ -120,8 +133,6 @@ func (c *settingsChecker) rule(key string, r *Rule) {
 		c.expect(slices.Min(b) >= 0 && slices.Max(b) <= maxShrink, key+"borders", []any{b[0], b[1], b[2], b[3]},
 			"pixels from the left, top, right and bottom, such as [8, 8, 8, 12]")
 	}
-	// Each brace doubles the patterns that a match must try.
-	c.expect(strings.Count(r.Path, "{") <= 4 || !doublestar.ValidatePattern(r.Path), key+"path", written, "at most four {alternatives}")
 }
 
 // grid fills in what a rule leaves out.
