@@ -77,7 +77,7 @@ func (d *drawings) of(file project.File, sprite Sprite) (*image.NRGBA, digest.Co
 			return nil, "", err
 		}
 		file.Data = sprite.Data
-		sprites, err := source.DecodeSprites(file, data)
+		sprites, err := source.DecodeScaled(file, data, sprite.Scale)
 		if err != nil {
 			return nil, "", err
 		}

@@ -29,6 +29,8 @@ type Sprite struct {
 	Source digest.Content
 	// Data means that its alpha is not opacity.
 	Data bool
+	// Scale is as in its asset.
+	Scale float64
 }
 
 // Sheets returns the packed sheets, by group and then by number.
@@ -50,7 +52,8 @@ func sheetsOf(g asset.Group) []Sheet {
 		for name, at := range p.Sprites {
 			if s := sprites[name]; s != nil {
 				cut := Cut{File: sheet.Best().File, From: at.Rectangle(), At: s.Box.Rectangle().Min, Size: s.Size.Point()}
-				sheet.Sprites = append(sheet.Sprites, Sprite{SpriteKey(g, paths[name], name), paths[name], name, cut, g.Sources[paths[name]].Version, s.Data})
+				from := g.Sources[paths[name]]
+				sheet.Sprites = append(sheet.Sprites, Sprite{SpriteKey(g, paths[name], name), paths[name], name, cut, from.Version, s.Data, from.First().Scale})
 			}
 		}
 		slices.SortFunc(sheet.Sprites, func(a, b Sprite) int {

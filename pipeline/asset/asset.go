@@ -66,6 +66,8 @@ type Asset struct {
 
 	// Normals means that it is a normal map, by its name and by its pixels.
 	Normals bool `json:"normals,omitempty"`
+	// Scale is that at which a sprite or a loose image is published, or 0 for its file's own size.
+	Scale float64 `json:"scale,omitempty"`
 	// Picture is the key of its picture, where that is not the path of its source.
 	Picture string `json:"picture,omitempty"`
 	// Frame counts from 1, for a source that is one frame of a baked sheet.
@@ -86,6 +88,16 @@ type Playback struct {
 
 // PictureKey returns the key of the asset's picture, given the path of its source.
 func (a Asset) PictureKey(path string) string { return cmp.Or(a.Picture, path) }
+
+// Density returns the asset's published pixels to one drawn pixel, given the path of its
+// source. It is 0 if neither the name nor a scale says any.
+func (a Asset) Density(path string) float64 {
+	named := format.ScaleOf(format.Stem(path))
+	if a.Scale == 0 {
+		return named
+	}
+	return cmp.Or(named, 1) * a.Scale
+}
 
 // Sprite is an image that is packed. Where it is packed is for its sheet to say,
 // so a sprite that only moves does not change.

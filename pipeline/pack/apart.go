@@ -29,7 +29,7 @@ const (
 	lossySide layout.Side = 1 << iota
 	// A twin is as large as its sheet, so only sprites with normal maps are on that.
 	twinnedSide
-	// scaleSide is the step for each tenth of a scale, since PixiJS has one scale for a sheet.
+	// scaleSide is the step for each thousandth of a scale, since PixiJS has one scale for a sheet.
 	scaleSide
 )
 
@@ -37,7 +37,7 @@ func (g *group) sidesOf(all sprites, previous []layout.Sheet) map[string]layout.
 	sides := map[string]layout.Side{}
 	lossy := g.lossyApart(all, previous)
 	for name, s := range all {
-		sides[name] = scaleSide * layout.Side(10*format.ScaleOf(format.Stem(s.path)))
+		sides[name] = scaleSide * layout.Side(1000*s.source.First().Density(s.path))
 		if lossy[name] {
 			sides[name] |= lossySide
 		}

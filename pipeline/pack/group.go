@@ -114,13 +114,16 @@ func ofKind(files []*source.File, kinds ...asset.Kind) []*source.File {
 // it, if the file had to be decoded.
 func (g *group) measure(ctx context.Context, f *source.File, key source.MeasureKey) (r source.Reading, packed []*image.NRGBA, err error) {
 	defer g.meter.Step(f.Path, 1)
-	reserve := func(bytes size.DecodedBytes) (func(), error) { return g.reserve(ctx, bytes) }
 	r, err = g.cache.reading(key, func() (source.Reading, error) {
-		r, packed, err = f.Measure(g.store, key, reserve)
+		r, packed, err = f.Measure(g.store, key, g.reserver(ctx))
 		return r, err
 	})
 	g.report(r.Problems.At(f.Path)...)
 	return r, packed, err
+}
+
+func (g *group) reserver(ctx context.Context) source.Reserve {
+	return func(bytes size.DecodedBytes) (func(), error) { return g.reserve(ctx, bytes) }
 }
 
 func (g *group) putSource(path string, s asset.Source) {

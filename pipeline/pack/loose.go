@@ -38,6 +38,9 @@ func (g *group) packImages(ctx context.Context, files []*source.File) error {
 		}
 		return g.collect(err)
 	})
+	if err == nil {
+		err = g.scaleNormals(ctx, files, found)
+	}
 	g.measured = slices.Concat(found...)
 	return err
 }
@@ -45,9 +48,13 @@ func (g *group) packImages(ctx context.Context, files []*source.File) error {
 // putImage records a file that is a picture of its own.
 func (g *group) putImage(f *source.File, r source.Reading) {
 	m := r.Parts[0]
+	pixels := recipeOf(f.Version, f.Data)
+	if r.Scale != 0 {
+		pixels = recipeOf(f.Version, f.Data, r.Scale)
+	}
 	g.putSource(f.Path, f.AsImages(r, false))
 	g.putPicture(f.Path, asset.Picture{
-		Kind: f.Kind, Data: f.Data, Pixels: recipeOf(f.Version, f.Data),
+		Kind: f.Kind, Data: f.Data, Pixels: pixels,
 		Tiers: []asset.Tier{{Scale: 1, Size: m.Size, Original: m.Original}},
 	})
 }

@@ -8,6 +8,7 @@ import (
 	"spritekiln/pipeline/asset"
 	"spritekiln/pipeline/internal/raster"
 	"spritekiln/pipeline/problem"
+	"spritekiln/pipeline/source"
 )
 
 // findPixelArt gives a block to the sheets of each of the unit's animations that has
@@ -32,28 +33,24 @@ func (g *group) findPixelArt(u *unit) {
 
 // checkShrink tells why a unit that was given a size of its own stays larger than that.
 func (g *group) checkShrink(u *unit) {
-	factor := u.factor(g.Settings)
-	larger := func(b *baked) bool { return b.about.Frame.Scaled(b.allowed(factor)) != b.about.Frame.Scaled(factor) }
 	asked := u.Shrink || u.ShrinkTo != nil || g.Settings.Treatment(u.ruled).ShrinkTo != nil
-	if i := slices.IndexFunc(u.sheets, larger); asked && i >= 0 {
+	larger := func(b *baked) bool {
+		factor := u.factorOf(b, g.Settings)
+		return (asked || b.ownScale(g.Settings) < 1) && b.about.Frame.Scaled(b.allowed(factor)) != b.about.Frame.Scaled(factor)
+	}
+	if i := slices.IndexFunc(u.sheets, larger); i >= 0 {
 		g.report(problem.Problem{
 			Severity: problem.Note, Path: path.Dir(u.path),
 			Text: fmt.Sprintf("It is shrunk less than asked: %q is pixel art, which that would blur.", u.sheets[i].about.Animation),
-			Fix:  "To scale it anyway, give it a rule with lossless = false.",
+			Fix:  "To scale it anyway, let it be lossy.",
 		})
 	}
 }
 
-// allowed returns the scale that the sheet gets when it is asked for one. Pixel art is
-// only divided by a whole number that loses nothing, and never made smaller than asked.
+// allowed returns the scale that the sheet gets when it is asked for one.
 func (b *baked) allowed(scale float64) float64 {
 	if b.block == 0 {
 		return scale
 	}
-	const rounding = 1e-9
-	step := min(b.block, int(1/scale+rounding))
-	for b.block%step != 0 {
-		step--
-	}
-	return 1 / float64(step)
+	return source.WholeStep(b.block, scale)
 }

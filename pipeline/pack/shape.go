@@ -1,6 +1,7 @@
 package pack
 
 import (
+	"cmp"
 	"image"
 	"maps"
 	"math"
@@ -23,14 +24,13 @@ func (s *Sheets) Predict(c asset.Catalog, settings project.Settings) asset.Catal
 		predicted[name] = asset.Group{Sources: g.Sources, Pictures: maps.Clone(g.Pictures)}
 	}
 	for _, u := range s.units {
-		factor := u.factor(settings)
 		for _, b := range u.sheets {
 			pictures := predicted[b.Group].Pictures
 			p, ok := pictures[b.Path]
 			if !ok {
 				continue
 			}
-			tiers := b.shapes(settings.Animations, factor)
+			tiers := b.shapes(settings.Animations, u.factorOf(b, settings))
 			for i := range tiers {
 				tiers[i].Original, tiers[i].Winner = p.Full().Original, p.Full().Winner
 			}
@@ -41,7 +41,14 @@ func (s *Sheets) Predict(c asset.Catalog, settings project.Settings) asset.Catal
 	return predicted
 }
 
-// factor returns the one scale of all the unit's sheets, which is at most 1.
+// factorOf returns the scale of one of the unit's sheets: the unit's, or its own if that is less.
+func (u *unit) factorOf(b *baked, s project.Settings) float64 { return min(u.factor(s), b.ownScale(s)) }
+
+func (b *baked) ownScale(s project.Settings) float64 {
+	return cmp.Or(s.Treatment(b.sources[0].path).Scale, 1)
+}
+
+// factor returns the scale to which the whole unit is shrunk, which is at most 1.
 func (u *unit) factor(s project.Settings) float64 {
 	target, longest := 0, 1
 	if tiles := math.Ceil(u.Tiles); (s.Animations.Shrink || u.Shrink) && tiles <= float64(len(footprintFrames)) {

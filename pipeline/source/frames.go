@@ -108,15 +108,18 @@ func frameSize(s format.Size, grid format.Grid) (format.Size, error) {
 
 // addImages measures the sprites of a file, or its one loose image. The frames of an
 // animation are sprites wherever the file is. whole gives the file's own original.
-func (m *measurer) addImages(read codec.Source, whole func() (asset.Variant, error)) (err error) {
-	var stills []still
-	stills, m.Derived, err = stillsOf(read, m.MeasureKey)
+func (m *measurer) addImages(read codec.Source, whole func() (asset.Variant, error)) error {
+	drawn, derived, err := stillsOf(read, m.MeasureKey)
 	if err != nil {
 		return err
 	}
+	stills, scale, note := scaled(drawn, m.MeasureKey)
+	m.Scale = scale
+	m.Derived = derived || scale != 0
+	m.Problems = append(m.Problems, note...)
 	// A frame that is played again is measured once.
 	seen := map[*image.NRGBA]int{}
-	for _, s := range stills {
+	for n, s := range stills {
 		var part Measurement
 		var packed *image.NRGBA
 		if i, ok := seen[s.Image]; ok {
@@ -129,7 +132,7 @@ func (m *measurer) addImages(read codec.Source, whole func() (asset.Variant, err
 			return err
 		}
 		seen[s.Image] = len(m.Parts)
-		m.Parts = append(m.Parts, s.describe(part))
+		m.Parts = append(m.Parts, drawn[n].describe(part))
 		m.packed = append(m.packed, packed)
 	}
 	return nil
@@ -172,23 +175,35 @@ func (s still) describe(m Measurement) Measurement {
 		m.Playback = asset.Playback{Millis: []int{s.Millis}, Once: s.once}
 	}
 	if s.Pivot != nil {
-		m.Anchor = &[2]float64{float64(s.Pivot.X) / float64(m.Size.W), float64(s.Pivot.Y) / float64(m.Size.H)}
+		size := s.Image.Rect.Size()
+		m.Anchor = &[2]float64{float64(s.Pivot.X) / float64(size.X), float64(s.Pivot.Y) / float64(size.Y)}
 	}
 	return m
 }
 
-// DecodeSprites returns the pixels of each sprite or image that a file gives, by its name.
+// DecodeSprites returns the pixels of each sprite or image that a file gives, by its name,
+// as they were drawn.
 func DecodeSprites(f project.File, data []byte) (map[string]*image.NRGBA, error) {
+	return DecodeScaled(f, data, 0)
+}
+
+// DecodeScaled is DecodeSprites at the scale that the file's assets have.
+func DecodeScaled(f project.File, data []byte, scale float64) (map[string]*image.NRGBA, error) {
 	read, err := codec.ReadSource(data, f.Data)
 	if err != nil {
 		return nil, err
 	}
-	stills, _, err := stillsOf(read, File{File: f}.MeasureKey())
+	key := File{File: f}.AtScale(scale).MeasureKey()
+	stills, _, err := stillsOf(read, key)
+	if err != nil {
+		return nil, err
+	}
+	stills, _, _ = scaled(stills, key)
 	images := make(map[string]*image.NRGBA, len(stills))
 	for _, s := range stills {
 		images[nameOf(f.Path, s.clip, s.number)] = s.Image
 	}
-	return images, err
+	return images, nil
 }
 
 // nameOf names a part of the file at path: "archer" alone, "archer_3" for a frame, and

@@ -28,6 +28,9 @@ type MeasureKey struct {
 	Part format.Rect
 	// Grid is zero for a picture that is not cut into frames.
 	Grid format.Grid
+	// Scale is 0 for images that keep their size, and MayBlur lets pixel art have any.
+	Scale   float64
+	MayBlur bool
 	// Threshold is the least alpha that counts towards a baked sheet's extents.
 	Threshold uint8
 }
@@ -38,6 +41,8 @@ type Reading struct {
 	Parts []Measurement
 	// Derived means that no part is a copy of the whole file.
 	Derived bool
+	// Scale is that of the parts, or 0 if they are as they were drawn.
+	Scale float64
 	// Problems have no Path, since files that are alike share a reading.
 	Problems problem.List
 }
@@ -73,10 +78,22 @@ type Reserve func(size.DecodedBytes) (release func(), err error)
 
 // MeasureKey returns the key of a file under its own treatment.
 func (f File) MeasureKey() MeasureKey {
-	return MeasureKey{
+	key := MeasureKey{
 		Version: f.Version, Kind: f.Kind, Data: f.Data, Trim: f.Trim, Grid: f.Grid,
 		NinePatch: namedNinePatch(f.Path), Normals: NamedNormals(f.Path),
 	}
+	if f.Scale > 0 && f.Scale < 1 && (f.Kind == asset.KindSprite || f.Kind == asset.KindImage) {
+		key.Scale = f.Scale
+		key.MayBlur = f.Lossy
+	}
+	return key
+}
+
+// AtScale returns the file as it is read to get just the scale that an asset has.
+func (f File) AtScale(scale float64) File {
+	f.Scale = scale
+	f.Lossy = true
+	return f
 }
 
 // NamedNormals reports whether a file is named as a normal map. Only its pixels can tell
