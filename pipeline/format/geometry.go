@@ -40,6 +40,15 @@ func (g Grid) Cell(n int, frame Size) image.Rectangle {
 // Divides reports whether the grid cuts a picture into whole frames.
 func (g Grid) Divides(s Size) bool { return s.W%g.Columns == 0 && s.H%g.Rows == 0 }
 
+// Scaled returns borders for a picture at a scale. Nil stays nil, and a scale of 0 changes nothing.
+func (b *Borders) Scaled(scale float64) *Borders {
+	if b == nil || scale == 0 {
+		return b
+	}
+	side := func(n int) int { return int(math.Round(float64(n) * scale)) }
+	return &Borders{Left: side(b.Left), Top: side(b.Top), Right: side(b.Right), Bottom: side(b.Bottom)}
+}
+
 // BordersOf reads left, top, right and bottom. Nil stays nil.
 func BordersOf(sides *[4]int) *Borders {
 	if sides == nil {

@@ -29,7 +29,7 @@ func scaled(stills []still, key MeasureKey) (_ []still, scale float64, note prob
 		return stills, 0, nil
 	}
 	if key.Data {
-		return stills, 0, problem.List{{Severity: problem.Note, Text: "It is not scaled: its alpha is data, which that would blur."}}
+		return stills, 0, problem.List{{Severity: problem.Note, Text: "It is not scaled: its alpha is data, which that would blur.", Fix: "Export it smaller."}}
 	}
 	block := blockOf(stills)
 	scale = key.Scale
