@@ -29,7 +29,10 @@ type Source struct {
 	// Bytes is the size of an image as the artist saved it. A lock of version 1 lacks it.
 	Bytes size.FileBytes `json:"bytes,omitempty"`
 	// Derived means that nothing published is a copy of the whole file.
-	Derived bool    `json:"derived,omitempty"`
+	Derived bool `json:"derived,omitempty"`
+	// Sidecar is what its sidecar says, as TOML. It is nil if the source has never had one,
+	// and empty once that has been deleted.
+	Sidecar *string `json:"sidecar,omitempty"`
 	Assets  []Asset `json:"assets,omitempty"`
 }
 
@@ -72,8 +75,11 @@ type Asset struct {
 	Picture string `json:"picture,omitempty"`
 	// Frame counts from 1, for a source that is one frame of a baked sheet.
 	Frame int `json:"frame,omitempty"`
+	// FileFrames holds the numbers in its file, from 1, of the frames that it shows. It is
+	// nil for a file of one picture, and for a baked sheet that a grid cuts.
+	FileFrames []int `json:"fileFrames,omitempty"`
 
-	// The rest is what the file itself says. A rule wins over it.
+	// The rest is what the file itself says. A rule or a sidecar wins over it.
 	Playback
 	Anchor  *[2]float64     `json:"anchor,omitempty"`
 	Borders *format.Borders `json:"borders,omitempty"`

@@ -29,3 +29,23 @@ func SidecarOf(path string) (file string, ok bool) {
 
 // SidecarVersion identifies what a sidecar says.
 func SidecarVersion(text string) digest.Content { return digest.Of([]byte(text)) }
+
+// SidecarText returns what the source's sidecar says, which is nothing if it has none.
+func (s Source) SidecarText() string {
+	if s.Sidecar == nil {
+		return ""
+	}
+	return *s.Sidecar
+}
+
+// FileFrame returns the number that a sidecar gives to the asset's frame, which counts
+// from 0. It is 0 if the file has no frames of its own.
+func (a Asset) FileFrame(frame int) int {
+	switch {
+	case frame < len(a.FileFrames):
+		return a.FileFrames[frame]
+	case a.Baked != nil && a.Frame == 0:
+		return frame + 1
+	}
+	return 0
+}

@@ -8,7 +8,7 @@ import (
 
 // addAtlas adds the coordinates of the group's sheets, and their exports. drawn
 // holds how each sprite is drawn, wherever it is.
-func (g *group) addAtlas(drawn map[string]format.Frame) {
+func (g *group) addAtlas(drawn map[string]format.Drawing) {
 	atlas := export.Atlas{Group: g.index.Group, Sequences: g.index.Sequences, Timing: g.index.Timing, Settings: g.settings.Export}
 	sprites := g.Sprites()
 	for _, key := range g.Sheets() {
@@ -17,7 +17,7 @@ func (g *group) addAtlas(drawn map[string]format.Frame) {
 		c := coordinatesOf(key, p)
 		for name, at := range p.Sprites {
 			frame := sprites[name].Frame(at)
-			frame.Anchor, frame.Drawing = drawn[name].Anchor, drawn[name].Drawing
+			frame.Drawing = drawn[name]
 			c.Frames[name] = frame
 		}
 		coordinates := g.addJSON(format.Stem(key), c, waveCoordinates)

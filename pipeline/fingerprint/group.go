@@ -30,19 +30,19 @@ func buildGroup(name string, art asset.Group, settings project.Settings) *group 
 	for path, f := range art.Files() {
 		g.files = append(g.files, File{Path: path, File: f, Wave: waveMedia})
 	}
-	drawn := map[string]format.Frame{}
+	drawn := map[string]format.Drawing{}
 	for path, a := range art.Assets() {
 		published, file := a.File()
 		switch a.Kind {
 		case asset.KindSprite:
-			drawing, anchor := settings.Treatment(path).Drawing(path, a)
-			drawn[a.Name] = format.Frame{Drawing: drawing, Anchor: anchor}
+			drawing := settings.Treatment(path).Drawing(path, a)
+			drawn[a.Name] = drawing
 			if file != nil {
 				g.index.Sprites[a.Name] = format.Single{File: published, Size: a.Sprite.Size, Data: a.Sprite.Data, Drawing: drawing}
 			}
 		case asset.KindImage:
 			p := art.Pictures[path]
-			drawing, _ := settings.Treatment(path).Drawing(path, a)
+			drawing := settings.Treatment(path).Drawing(path, a)
 			g.index.Images[a.Name] = format.LooseImage{Image: imageOf(path, p.Full(), p.Data), Drawing: drawing}
 		case asset.KindMedia:
 			g.index.Media[a.Name] = published

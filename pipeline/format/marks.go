@@ -25,11 +25,14 @@ type Box struct {
 	H float64 `json:"h"`
 }
 
-// Scaled returns the marks of a picture whose width and height are multiplied by x and y.
-func (m Marks) Scaled(x, y float64) Marks {
-	round := func(n float64) float64 { return math.Round(n*1000) / 1000 }
-	m.Points = Convert(m.Points, func(p Spot) Spot { return Spot{round(p.X * x), round(p.Y * y)} })
-	m.Boxes = Convert(m.Boxes, func(b Box) Box { return Box{round(b.X * x), round(b.Y * y), round(b.W * x), round(b.H * y)} })
+// Scaled returns the marks for a picture at a scale. A scale of 0 changes nothing.
+func (m Marks) Scaled(scale float64) Marks {
+	if scale == 0 {
+		return m
+	}
+	at := func(n float64) float64 { return math.Round(n*scale*1000) / 1000 }
+	m.Points = Convert(m.Points, func(p Spot) Spot { return Spot{at(p.X), at(p.Y)} })
+	m.Boxes = Convert(m.Boxes, func(b Box) Box { return Box{at(b.X), at(b.Y), at(b.W), at(b.H)} })
 	return m
 }
 

@@ -53,6 +53,7 @@ func (g *group) pack(ctx context.Context) (err error) {
 		}
 	}
 	g.made.DropUnused()
+	g.recordSidecars()
 	if !g.Settings.Pack.SingleSprites {
 		g.dropSingles()
 	}
@@ -60,6 +61,16 @@ func (g *group) pack(ctx context.Context) (err error) {
 		return err
 	}
 	return errors.Join(err, g.cache.close(err == nil))
+}
+
+// recordSidecars puts each source's sidecar in the catalog, where a machine without the art finds it.
+func (g *group) recordSidecars() {
+	for path, s := range g.made.Sources {
+		if text := g.Settings.Sidecar(path).Text; text != "" || g.carried.Sources[path].Sidecar != nil {
+			s.Sidecar = &text
+			g.made.Sources[path] = s
+		}
+	}
 }
 
 // admit returns the files that can be read, and can have their names. A carried

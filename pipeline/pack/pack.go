@@ -61,6 +61,7 @@ type Sheets struct {
 	Held     []string
 	Problems problem.List
 
+	settings       project.Settings
 	units          []*unit
 	outcomes       map[string]*outcome
 	built, carried asset.Catalog
@@ -94,7 +95,7 @@ func packGroups(ctx context.Context, store *cache.Store, files []source.File, o 
 	if err != nil {
 		return nil, err
 	}
-	s := &Sheets{Catalog: asset.Catalog{}, outcomes: map[string]*outcome{}, built: o.Built, carried: o.Carried}
+	s := &Sheets{Catalog: asset.Catalog{}, settings: o.Settings, outcomes: map[string]*outcome{}, built: o.Built, carried: o.Carried}
 	for _, g := range groups {
 		if len(g.made.Sources) > 0 {
 			s.Catalog[g.name] = g.made

@@ -25,20 +25,35 @@ func (g *group) outcome() *outcome {
 	return &outcome{g.files, g.made, g.problems, g.units}
 }
 
-// reuse takes the group from the earlier run, if its files are the same and the
-// pictures that were drawn are still to be had.
+// reuse takes the group from the earlier run, if its files and sidecars are the same
+// and the pictures that were drawn are still to be had.
 func (g *group) reuse() bool {
 	if g.Earlier == nil {
 		return false
 	}
 	was := g.Earlier.outcomes[g.name]
-	sameFile := func(a, b *source.File) bool { return a.Disk == b.Disk && a.Content == b.Content }
-	if was == nil || !slices.EqualFunc(was.files, g.files, sameFile) || g.lostPicture(was.made) {
+	sameFile := func(a, b *source.File) bool {
+		return a.Disk == b.Disk && a.Content == b.Content && g.sameSidecar(a.Path)
+	}
+	if was == nil || !slices.EqualFunc(was.files, g.files, sameFile) || !g.sameCarriedSidecars() || g.lostPicture(was.made) {
 		return false
 	}
 	g.made, g.problems, g.units = was.made, was.problems, was.units
 	for _, f := range g.files {
 		g.meter.Step(f.Path, 1)
+	}
+	return true
+}
+
+func (g *group) sameSidecar(path string) bool {
+	return g.Settings.Sidecar(path).Text == g.Earlier.settings.Sidecar(path).Text
+}
+
+func (g *group) sameCarriedSidecars() bool {
+	for path := range g.carried.Sources {
+		if !g.sameSidecar(path) {
+			return false
+		}
 	}
 	return true
 }

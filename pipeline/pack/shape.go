@@ -51,7 +51,7 @@ func (b *baked) ownScale(s project.Settings) float64 {
 // factor returns the scale to which the whole unit is shrunk, which is at most 1.
 func (u *unit) factor(s project.Settings) float64 {
 	target, longest := 0, 1
-	if tiles := math.Ceil(u.Tiles); (s.Animations.Shrink || u.Shrink) && tiles <= float64(len(footprintFrames)) {
+	if tiles := math.Ceil(s.Tiles(u.ruled, u.Unit)); (s.Animations.Shrink || u.Shrink) && tiles <= float64(len(footprintFrames)) {
 		target = footprintFrames[int(tiles)-1]
 	}
 	for _, override := range []*int{u.ShrinkTo, s.Treatment(u.ruled).ShrinkTo} {

@@ -58,6 +58,7 @@ func (b *baked) asset(n int) asset.Asset {
 	a := asset.Asset{
 		Name: format.Stem(b.Path), Kind: asset.KindBaked, Baked: b.about,
 		Colours: b.measured.Colours, Normals: b.measured.Normals, Playback: b.measured.Playback,
+		FileFrames: b.measured.FileFrames, Anchor: b.measured.Anchor,
 	}
 	if b.Path != b.sources[n].path {
 		a.Picture = b.Path

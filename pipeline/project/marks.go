@@ -25,6 +25,16 @@ func (t Treatment) marksUnder(a asset.Asset, own Marks) format.Marks {
 	}
 }
 
+// Drawing returns how a sprite or a loose image of the source at path is drawn, in its
+// published pixels.
+func (t Treatment) Drawing(path string, a asset.Asset) format.Drawing {
+	return format.Drawing{
+		Marks:   t.Marks(a, 0).Scaled(a.Scale),
+		Borders: cmp.Or(format.BordersOf(t.Borders), a.Borders).Scaled(a.Scale),
+		Scale:   a.Density(path),
+	}
+}
+
 // BakedMarks returns the marks of each frame of one of a group's baked sheets.
 func (s Settings) BakedMarks(g asset.Group, sheet asset.Owner) []format.Marks {
 	rules := s.ruleSet()

@@ -80,10 +80,3 @@ func (t Treatment) timing(own asset.Playback) (timing format.Timing) {
 	}
 	return timing
 }
-
-// Drawing returns how an asset of the source at path is drawn, and its pivot. A rule
-// wins over the file.
-func (t Treatment) Drawing(path string, a asset.Asset) (format.Drawing, *[2]float64) {
-	drawing := format.Drawing{Borders: cmp.Or(format.BordersOf(t.Borders), a.Borders).Scaled(a.Scale), Scale: a.Density(path)}
-	return drawing, cmp.Or(t.Anchor, a.Anchor)
-}

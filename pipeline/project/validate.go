@@ -104,7 +104,7 @@ func (c *settingsChecker) rule(key string, r *Rule) {
 func (c *settingsChecker) treatment(key string, r *Rule) {
 	c.marks(key, Marks{r.Anchor, r.Points, r.Boxes})
 	if r.Scale != nil {
-		c.expect(*r.Scale > 0 && *r.Scale <= 1, key+"scale", *r.Scale, "a number above 0 and up to 1, such as 0.5 for half size")
+		c.between(key+"scale", *r.Scale, 0.05, 1)
 	}
 	if r.Tiles != nil {
 		c.expect(*r.Tiles > 0, key+"tiles", *r.Tiles, "a number above 0")

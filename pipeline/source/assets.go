@@ -32,7 +32,7 @@ func (f File) AsImages(r Reading, single bool) asset.Source {
 		a := &assets[i]
 		*a = asset.Asset{
 			Name: nameOf(f.Path, m.Clip, m.Number), Kind: f.Kind, Colours: m.Colours, Normals: m.Normals, Scale: r.Scale,
-			Playback: m.Playback, Anchor: m.Anchor, Borders: m.Borders,
+			FileFrames: m.FileFrames, Playback: m.Playback, Anchor: m.Anchor, Borders: m.Borders,
 		}
 		if m.Pixels == "" {
 			continue

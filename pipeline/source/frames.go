@@ -22,9 +22,10 @@ import (
 // still is one image of a file, and its place among the file's frames.
 type still struct {
 	codec.Frame
-	clip   string
-	number int
-	once   bool
+	clip string
+	// number is its place in the clip, and inFile its place in the file. Both count from 1.
+	number, inFile int
+	once           bool
 }
 
 // stillsOf returns the images that a file gives as sprites, or as one loose image.
@@ -50,13 +51,13 @@ func framesOf(read codec.Source) (stills []still) {
 	played := make([]bool, len(read.Frames))
 	for _, clip := range clipsOf(read) {
 		for n, i := range clip.Frames {
-			stills = append(stills, still{read.Frames[i], clip.Name, n + 1, !clip.Loop})
+			stills = append(stills, still{read.Frames[i], clip.Name, n + 1, i + 1, !clip.Loop})
 			played[i] = true
 		}
 	}
 	for i, frame := range read.Frames {
 		if !played[i] {
-			stills = append(stills, still{Frame: frame, number: i + 1})
+			stills = append(stills, still{Frame: frame, number: i + 1, inFile: i + 1})
 		}
 	}
 	return stills
@@ -88,7 +89,7 @@ func clipsOf(read codec.Source) (clips []codec.Clip) {
 func cellsOf(img *image.NRGBA, grid format.Grid) (stills []still, err error) {
 	frame, err := frameSize(format.SizeOf(img.Rect.Size()), grid)
 	for i := 0; err == nil && i < grid.Frames; i++ {
-		stills = append(stills, still{Frame: codec.Frame{Image: raster.Crop(img, grid.Cell(i, frame))}, number: i + 1})
+		stills = append(stills, still{Frame: codec.Frame{Image: raster.Crop(img, grid.Cell(i, frame))}, number: i + 1, inFile: i + 1})
 	}
 	return stills, err
 }
@@ -170,15 +171,23 @@ func (m *measurer) measure(s still) (part Measurement, packed *image.NRGBA) {
 // describe adds what the file says of a frame to its measurement.
 func (s still) describe(m Measurement) Measurement {
 	m.Clip, m.Number = s.clip, s.number
-	m.Playback, m.Anchor, m.Borders = asset.Playback{}, nil, format.BordersOf(s.Borders)
+	m.Playback, m.Anchor, m.Borders = asset.Playback{}, anchorOf(s.Frame), format.BordersOf(s.Borders)
+	if s.number > 0 {
+		m.FileFrames = []int{s.inFile}
+	}
 	if s.number > 0 && s.Millis > 0 {
 		m.Playback = asset.Playback{Millis: []int{s.Millis}, Once: s.once}
 	}
-	if s.Pivot != nil {
-		size := s.Image.Rect.Size()
-		m.Anchor = &[2]float64{float64(s.Pivot.X) / float64(size.X), float64(s.Pivot.Y) / float64(size.Y)}
-	}
 	return m
+}
+
+// anchorOf returns the pivot that is saved with a frame, as fractions of its size, or nil.
+func anchorOf(frame codec.Frame) *[2]float64 {
+	if frame.Pivot == nil {
+		return nil
+	}
+	size := frame.Image.Rect.Size()
+	return &[2]float64{float64(frame.Pivot.X) / float64(size.X), float64(frame.Pivot.Y) / float64(size.Y)}
 }
 
 // DecodeSprites returns the pixels of each sprite or image that a file gives, by its name,

@@ -53,6 +53,8 @@ type Measurement struct {
 	// place among a sprite's frames, from 1, or 0 if it is no frame.
 	Clip   string
 	Number int
+	// FileFrames is as in an asset.
+	FileFrames []int
 
 	Size format.Size
 	// Original is the image as it is published without loss.

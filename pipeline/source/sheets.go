@@ -1,6 +1,7 @@
 package source
 
 import (
+	"cmp"
 	"fmt"
 	"image"
 	"math"
@@ -45,6 +46,10 @@ func (m *measurer) addSheets(read codec.Source, whole func() (asset.Variant, err
 			return err
 		}
 		sheet.Clip, sheet.Playback = clip.Name, playback
+		for _, i := range clip.Frames {
+			sheet.FileFrames = append(sheet.FileFrames, i+1)
+			sheet.Anchor = cmp.Or(sheet.Anchor, anchorOf(read.Frames[i]))
+		}
 		m.Parts = append(m.Parts, sheet)
 	}
 	if left := len(read.Frames) - len(played); left > 0 {
