@@ -94,7 +94,7 @@ func (w *Workspace) publish(ctx context.Context, request Request) (*pipeline.Pub
 	if !ok {
 		return nil, problem.Refusal(project.SettingsFile, "There is no longer a target called "+name+".", "Choose another.")
 	}
-	w.update(func(s *State) { w.retarget(s, p, name) })
+	w.update(func(s *State) { w.retarget(s, s.reread(p), name) })
 	var timer clock
 	o := request.options()
 	o.Remote = w.remoteOf(t)

@@ -6,6 +6,7 @@ import (
 
 	"spritekiln/pipeline"
 	"spritekiln/pipeline/merge"
+	"spritekiln/pipeline/project"
 	"spritekiln/pipeline/workdir"
 )
 
@@ -55,8 +56,10 @@ func (r Request) after(p *pipeline.Published) Request {
 	r.answers = merge.Answers{}
 	live := p.Was.Versions()
 	for _, path := range slices.Concat(p.Plan.Added, p.Plan.Changed, p.Plan.Removed) {
-		if policy.Only[path] || policy.Overwrite && policy.Only == nil {
-			r.answers[path] = merge.Answer{Live: live[path], Keep: merge.Mine}
+		for _, path := range []string{path, project.SidecarPath(path)} {
+			if policy.Only[path] || policy.Overwrite && policy.Only == nil {
+				r.answers[path] = merge.Answer{Live: live[path], Keep: merge.Mine}
+			}
 		}
 	}
 	return r

@@ -51,6 +51,11 @@ func (w *Workspace) ChooseTarget(name string) {
 	})
 }
 
+// reread returns a project that has just been opened, with the sidecars that the last build found.
+func (s State) reread(p *project.Project) *project.Project {
+	return &project.Project{Dir: p.Dir, Settings: p.Settings.WithSidecarsOf(s.Project.Settings)}
+}
+
 // retarget takes on settings and the name of a target, and forgets what was known of
 // another target. A name that the settings lack stands for their default.
 func (w *Workspace) retarget(s *State, p *project.Project, name string) {
@@ -145,7 +150,7 @@ func (w *Workspace) SaveTarget(e TargetEdit) (step *Step, place keys.Place, err 
 		return step, place, err
 	}
 	w.update(func(s *State) {
-		w.retarget(s, p, e.Name)
+		w.retarget(s, s.reread(p), e.Name)
 		w.forgetHistory(s)
 		if place != "" {
 			s.dismiss(slices.DeleteFunc(slices.Clone(s.Reported), func(p problem.Problem) bool { return p.Action != problem.SetKeys }))

@@ -130,6 +130,7 @@ func Visit(ctx context.Context, dir string) (*Workspace, error) {
 }
 
 func newWorkspace(p *project.Project, sources project.Sources) *Workspace {
+	p.Settings = p.Settings.WithSidecars(sources.SaidBySidecars())
 	w := &Workspace{
 		dir: p.Dir, changed: make(chan struct{}, 1), wake: make(chan struct{}, 1),
 		cancelRound: func() {}, cancelPublish: func() {},

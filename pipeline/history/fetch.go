@@ -7,7 +7,7 @@ import (
 	"slices"
 	"sync"
 
-	"spritekiln/pipeline/merge"
+	"spritekiln/pipeline/asset"
 	"spritekiln/pipeline/problem"
 	"spritekiln/pipeline/source"
 	"spritekiln/pipeline/target"
@@ -17,7 +17,7 @@ import (
 // FetchOptions says what to fetch.
 type FetchOptions struct {
 	Remote target.Remote
-	// Names picks art as for [asset.Named]. Without any, it is every file that is behind.
+	// Names picks art as for [asset.Named], with its sidecars. Without any, it is every file that is behind.
 	Names []string
 	// Number is the release to take it from, or 0 for the live one.
 	Number int
@@ -57,20 +57,21 @@ func Fetch(ctx context.Context, dir string, o FetchOptions) (*Fetched, error) {
 	if err != nil {
 		return nil, err
 	}
-	kinds := release.Catalog.Kinds()
-	paths, err := workdir.Named(t.Project, kinds, o.Names)
+	paths, err := here.ToFetch(release, o.Names)
 	if err != nil {
 		return nil, err
 	}
-	if len(o.Names) == 0 {
-		paths = slices.DeleteFunc(merge.Run(here.Input).Behind, func(path string) bool { return kinds[path] == "" })
-	}
-	versions := release.Versions()
-	paths = slices.DeleteFunc(paths, func(path string) bool { return here.Has(path, versions[path]) })
 	files, problems, err := download(ctx, t, release, paths)
 	if err != nil {
 		return nil, err
 	}
+	// A sidecar may not suit a picture of another version.
+	for _, refused := range problems {
+		if sidecar := asset.SidecarPath(refused.Path); o.Number != 0 && !slices.Contains(o.Names, sidecar) {
+			delete(files, sidecar)
+		}
+	}
+	versions := release.Versions()
 	done, err := here.Replace(files, func(path string) bool { return versions[path] == here.Input.Live[path].Version })
 	return &Fetched{done, problems, func() error { return workdir.Unfetch(t.Project, t.Address, done) }}, err
 }

@@ -161,8 +161,7 @@ func (s Settings) With(changes ...Change) (Settings, error) {
 		return Settings{}, err
 	}
 	_, changed, err := edit(data, toSettings)
-	changed.sidecars = s.sidecars
-	return changed.WithSidecars(sidecars), err
+	return changed.WithSidecarsOf(s).WithSidecars(sidecars), err
 }
 
 func edit(data []byte, changes []Change) ([]byte, Settings, error) {

@@ -72,6 +72,12 @@ func (s Settings) WithSidecars(sidecars map[string]Sidecar) Settings {
 	return s
 }
 
+// WithSidecarsOf returns settings that have just been read, with the sidecars of earlier ones.
+func (s Settings) WithSidecarsOf(earlier Settings) Settings {
+	s.sidecars = earlier.sidecars
+	return s
+}
+
 // WithoutSidecars returns what spritekiln.toml alone says.
 func (s Settings) WithoutSidecars() Settings {
 	s.sidecars = nil

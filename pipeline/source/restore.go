@@ -20,8 +20,13 @@ import (
 const AskForIt = "Get it from whoever published it, or from version control."
 
 // Restore returns a published source as a file that can take the place of the artist's:
-// the very bytes, or the same picture in the same format without its metadata.
+// the very bytes, or the same picture in the same format without its metadata. A sidecar
+// comes back without its comments.
 func Restore(ctx context.Context, c asset.Catalog, key string, fetch cache.Fetch) ([]byte, error) {
+	if file, ok := asset.SidecarOf(key); ok {
+		s, _ := c.Source(file)
+		return []byte(s.SidecarText()), nil
+	}
 	s, _ := c.Source(key)
 	a := s.First()
 	refuse := func(why string) ([]byte, error) { return nil, problem.Refusal(key, "Not fetched: "+why+".", AskForIt) }

@@ -9,10 +9,10 @@ import (
 	"path/filepath"
 	"slices"
 
+	"spritekiln/pipeline/asset"
 	"spritekiln/pipeline/digest"
 	"spritekiln/pipeline/merge"
 	"spritekiln/pipeline/project"
-	"spritekiln/pipeline/source"
 	"spritekiln/pipeline/target"
 )
 
@@ -34,7 +34,7 @@ type Fetched struct {
 }
 
 // Replace writes fetched files, by path, and moves the ones that they replace to the
-// trash. isLive says whether a file stands for the live version, or for an earlier one
+// trash. An empty sidecar is not written. isLive says whether a file stands for the live version, or for an earlier one
 // that is meant to replace it. On an error it returns what was done before it.
 func (s *Sync) Replace(files map[string][]byte, isLive func(path string) bool) (done []Fetched, err error) {
 	trash, err := OpenTrash(s.folder.Project.Dir)
@@ -46,7 +46,7 @@ func (s *Sync) Replace(files map[string][]byte, isLive func(path string) bool) (
 	for _, key := range slices.Sorted(maps.Keys(files)) {
 		live := s.Input.Live[key]
 		common := live.Base()
-		version := source.VersionOf(s.folder.Project.Settings.Classify(key, "").Kind, files[key])
+		version := s.folder.versionOf(key, files[key])
 		if isLive(key) {
 			common.Here = version
 		} else {
@@ -97,14 +97,20 @@ func (s *Sync) replace(trash *Trash, key string, data []byte) (Fetched, error) {
 		}
 		f.spelt = filepath.ToSlash(rel)
 	}
+	if _, isSidecar := asset.SidecarOf(key); isSidecar {
+		f.spelt = s.folder.sidecarSpelling(key)
+		if len(data) == 0 {
+			return f, f.discard(trash)
+		}
+	}
 	// The file is written whole under a hidden name first, so that no build sees half of it.
 	partial := path.Join(path.Dir(f.spelt), "."+rand.Text()+".tmp")
 	err := trash.Root.MkdirAll(path.Dir(f.spelt), 0o777)
 	if err == nil {
 		err = trash.Root.WriteFile(partial, data, 0o666)
 	}
-	if _, absent := trash.Root.Lstat(f.spelt); err == nil && absent == nil {
-		f.Trashed, err = trash.Discard(f.spelt)
+	if err == nil {
+		err = f.discard(trash)
 	}
 	if err == nil {
 		err = trash.Root.Rename(partial, f.spelt)
@@ -113,6 +119,14 @@ func (s *Sync) replace(trash *Trash, key string, data []byte) (Fetched, error) {
 		_ = trash.Root.Remove(partial) // The first failure is the one to report.
 	}
 	return f, err
+}
+
+// discard moves the file that is to be replaced to the trash, if there is one.
+func (f *Fetched) discard(trash *Trash) (err error) {
+	if trash.has(f.spelt) {
+		f.Trashed, err = trash.Discard(f.spelt)
+	}
+	return err
 }
 
 // Unfetch takes a fetch back: the fetched files go to the trash, and the replaced

@@ -28,6 +28,7 @@ import (
 
 // Folder is a project as one run found it.
 type Folder struct {
+	// Project has the sidecars that are here, over those of the lock, once the folder is scanned.
 	Project *project.Project
 	Store   *cache.Store
 	// Sources is the last scan.
@@ -87,7 +88,11 @@ func Open(p *project.Project, store *cache.Store, earlier *Folder) (f *Folder, s
 }
 
 func (f *Folder) follows(earlier *Folder) bool {
-	if earlier == nil || !reflect.DeepEqual(f.Project, earlier.Project) || !maps.Equal(f.own, earlier.own) {
+	if earlier == nil || f.Project.Dir != earlier.Project.Dir || !maps.Equal(f.own, earlier.own) {
+		return false
+	}
+	// Packing compares the sidecars, group by group.
+	if !reflect.DeepEqual(f.Project.Settings, earlier.Project.Settings.WithoutSidecars()) {
 		return false
 	}
 	now, was := f.lockFile, earlier.lockFile
@@ -137,6 +142,12 @@ func (f *Folder) Scan(ctx context.Context) (err error) {
 	if err == nil {
 		f.files, err = source.Identify(ctx, f.Store, f.Sources.Files)
 	}
+	if err != nil {
+		return err
+	}
+	sidecars, err := f.sidecarsOver(f.lock.Catalog, func(string) bool { return true })
+	f.Project = &project.Project{Dir: f.Project.Dir, Settings: f.Project.Settings.WithoutSidecars().WithSidecars(sidecars)}
+	f.treatAs(f.files, f.Project.Settings)
 	return err
 }
 
@@ -232,6 +243,9 @@ func (f *Folder) writeDist(ctx context.Context, release *fingerprint.Release) (p
 // writeLock also forgets the folder's own removals of art that is back.
 func (f *Folder) writeLock(next lock.Contents, own map[string]asset.Removal) error {
 	maps.DeleteFunc(next.Shared, func(path string, _ asset.Shared) bool {
+		if file, ok := asset.SidecarOf(path); ok {
+			path = file
+		}
 		_, isSource := next.Catalog.Source(path)
 		return !isSource && next.Removals[path].ID == "" && path != project.SettingsFile
 	})

@@ -96,20 +96,32 @@ func readLogs(ctx context.Context, repo *git.Repo, wanted map[string]digest.Cont
 	head, err := repo.Head(ctx)
 	for path, log := range logs {
 		log.history = append(log.history, head[path])
-	}
-	// Before there was a settings file, there were the defaults.
-	if log := logs[project.SettingsFile]; log != nil {
-		log.history = slices.Insert(log.history, 0, "")
+		if absentVersion(path) != "" {
+			log.history = slices.Insert(log.history, 0, "")
+		}
 	}
 	return logs, lockCommit, err
 }
 
-// versionsOf reads every blob in some histories. No blob has the empty version.
+// absentVersion returns the version of a path where there is no file. Without settings
+// there are the defaults, and so those have a version before their first commit.
+func absentVersion(path string) digest.Content {
+	if path == project.SettingsFile {
+		return project.Defaults().Shared().Version()
+	}
+	if _, ok := asset.SidecarOf(path); ok {
+		return asset.NoSidecar
+	}
+	return ""
+}
+
+// versionsOf reads every blob in some histories.
 func (f *Folder) versionsOf(ctx context.Context, repo *git.Repo, logs map[string]*pathLog) (map[blobOf]digest.Content, error) {
-	versions := map[blobOf]digest.Content{{project.SettingsFile, ""}: project.Defaults().Shared().Version()}
+	versions := map[blobOf]digest.Content{}
 	var wanted []blobOf
 	var blobs []string
 	for path, log := range logs {
+		versions[blobOf{path, ""}] = absentVersion(path)
 		for _, blob := range log.history {
 			if key := (blobOf{path, blob}); blob != "" && versions[key] == "" {
 				// One that git cannot give keeps its name, which matches no version.
@@ -126,6 +138,9 @@ func (f *Folder) versionOf(path string, data []byte) digest.Content {
 	if path == project.SettingsFile {
 		settings, _ := project.ParseSettings(data) // Faulty ones match no version that was published.
 		return settings.Shared().Version()
+	}
+	if file, ok := asset.SidecarOf(path); ok {
+		return sidecarVersion(file, data)
 	}
 	if m := lfsPointer.FindSubmatch(data); m != nil {
 		return digest.Content(m[1])

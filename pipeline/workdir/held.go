@@ -46,6 +46,11 @@ func (f *Folder) heldNow(removals map[string]asset.Removal) held {
 			now.add(file.Path, append(f.previewed(file.Path, file.Disk), file.Version)...)
 		}
 	}
+	for file := range f.Sources.Sidecars {
+		if sidecar, known := f.sidecar(file); known {
+			now.add(asset.SidecarPath(file), asset.SidecarVersion(sidecar.Text))
+		}
+	}
 	for path := range removals {
 		if _, here := f.file(path); !here && len(now[path]) > 0 {
 			now.add(path, "")

@@ -83,7 +83,7 @@ func (s *Sync) recordBase(o Outcome, origin string) error {
 	clear(next.Sending)
 	// A file that both sides now lack is in common too.
 	for path := range s.base.Sources {
-		if _, here := s.folder.file(path); !here && o.Versions[path] == "" {
+		if !s.folder.has(path) && o.Versions[path] == "" {
 			next.set(path, s.baseAfter(o, path))
 		}
 	}
@@ -132,8 +132,9 @@ func (s *Sync) nextLock(o Outcome, released asset.Catalog, origin string) lock.C
 	maps.Copy(next.Shared, old.Shared)
 	for path, version := range o.Versions {
 		here, isHere := s.Input.Here[path]
+		_, isSidecar := asset.SidecarOf(path)
 		switch {
-		case here.Version == version, !isHere && (!s.artInGit || path == project.SettingsFile):
+		case here.Version == version, !isHere && !isSidecar && (!s.artInGit || path == project.SettingsFile):
 			next.Shared[path] = next.Shared[path].With(origin, asset.RevisionOf(version, o.Past[path].Again), o.Past[path].Turn)
 		// Where git tracks art, a line is the base of the file beside it, and so must
 		// not name a version that this folder never had.

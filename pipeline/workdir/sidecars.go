@@ -1,0 +1,153 @@
+package workdir
+
+import (
+	"fmt"
+	"maps"
+	"path/filepath"
+	"slices"
+	"strconv"
+
+	"spritekiln/pipeline/asset"
+	"spritekiln/pipeline/digest"
+	"spritekiln/pipeline/problem"
+	"spritekiln/pipeline/project"
+	"spritekiln/pipeline/source"
+)
+
+// sidecar returns what the folder says of a file's sidecar. That is nothing for art that is
+// here without one. It is not known if neither is here, or if the sidecar cannot be read.
+func (f *Folder) sidecar(file string) (_ project.Sidecar, known bool) {
+	found, ok := f.Sources.Sidecars[file]
+	if ok && found.Problems == nil {
+		return found.Sidecar, true
+	}
+	_, here := f.file(file)
+	return project.Sidecar{}, here && !found.Problems.Failed()
+}
+
+// has reports whether a source or a sidecar is in the folder.
+func (f *Folder) has(path string) bool {
+	if file, ok := asset.SidecarOf(path); ok {
+		_, found := f.Sources.Sidecars[file]
+		return found
+	}
+	_, here := f.file(path)
+	return here
+}
+
+// sidecarsOver returns the sidecars of a catalog's sources, with the folder's own in their
+// place wherever mine, given a sidecar's path, says so.
+func (f *Folder) sidecarsOver(c asset.Catalog, mine func(path string) bool) (map[string]project.Sidecar, error) {
+	all := make(map[string]project.Sidecar, len(f.Sources.Sidecars))
+	for file := range f.Sources.Sidecars {
+		if own, known := f.sidecar(file); known && mine(asset.SidecarPath(file)) {
+			all[file] = own
+		}
+	}
+	parsed := map[string]project.Sidecar{}
+	for file, s := range c.Sources() {
+		text := s.SidecarText()
+		if text == "" {
+			continue
+		}
+		if _, known := f.sidecar(file); known && mine(asset.SidecarPath(file)) {
+			continue
+		}
+		if _, ok := parsed[text]; !ok {
+			sidecar, err := project.ParseSidecar(file, []byte(text))
+			if err != nil {
+				return nil, problem.Refusal(file, "It was published with settings that cannot be read.", "Update Spritekiln.")
+			}
+			parsed[text] = sidecar
+		}
+		all[file] = parsed[text]
+	}
+	return all, nil
+}
+
+// treatAs has files treated as some settings say, where their sidecars are not those that
+// the scan went by.
+func (f *Folder) treatAs(files []source.File, settings project.Settings) {
+	differs := func(file string) bool { return settings.Sidecar(file).Text != f.Sources.Sidecars[file].Text }
+	for i, file := range files {
+		if differs(file.Path) || project.InAnimations(file.Path) && differs(project.UnitPath(file.Path)) {
+			reclassify(files[i:i+1], settings)
+		}
+	}
+}
+
+// sidecarVersion returns the version of a sidecar with these bytes. Faulty ones match none
+// that was published.
+func sidecarVersion(file string, data []byte) digest.Content {
+	sidecar, err := project.ParseSidecar(file, data)
+	if problem.From(err).Failed() {
+		return digest.Of(data)
+	}
+	return asset.SidecarVersion(sidecar.Text)
+}
+
+// sidecarSpelling returns the path of a sidecar as the disk has it, or would.
+func (f *Folder) sidecarSpelling(path string) string {
+	owner, _ := asset.SidecarOf(path)
+	if file, here := f.Sources.Find(owner); here {
+		disk := file.SidecarDisk
+		if disk == "" {
+			disk = asset.SidecarPath(file.Disk)
+		}
+		rel, _ := filepath.Rel(f.Project.Dir, disk) // The scan joined the two.
+		return filepath.ToSlash(rel)
+	}
+	return project.NewSpelling(f.Project.Dir).Of(path)
+}
+
+// SidecarNotes tells of the sidecars, and the parts of them, that are for nothing here or in
+// a catalog. It also gives the faults of those whose art is only in the catalog.
+func (f *Folder) SidecarNotes(c asset.Catalog) (problems problem.List) {
+	var orphans []string
+	for file, found := range f.Sources.Sidecars {
+		_, here := f.file(file)
+		s, built := c.Source(file)
+		switch {
+		case !here && !built:
+			orphans = append(orphans, asset.SidecarPath(file))
+		case !here && found.Problems != nil:
+			problems = append(problems, found.Problems...)
+		case built && len(found.Frames) > 0:
+			problems = append(problems, idleFrames(file, found.Sidecar, s)...)
+		}
+	}
+	if len(orphans) == 0 {
+		return problems
+	}
+	note := problem.Problem{
+		Severity: problem.Note, Path: slices.Min(orphans),
+		Text: "It is named as a sidecar, but its file is not among the art, so it has no effect.",
+		Fix:  "Give it its file's whole name and then .toml, or delete it.",
+	}
+	if len(orphans) > 1 {
+		note.Text += fmt.Sprintf(" That goes for %d files: %s.", len(orphans), problem.FirstFew(orphans))
+	}
+	return append(problems, note)
+}
+
+// idleFrames warns of the tables for frames that a source does not have.
+func idleFrames(file string, sidecar project.Sidecar, s asset.Source) problem.List {
+	idle := maps.Clone(sidecar.Frames)
+	for _, a := range s.Assets {
+		frames := 1
+		if a.Baked != nil {
+			frames = a.Baked.Frames
+		}
+		for i := range frames {
+			delete(idle, strconv.Itoa(a.FileFrame(i)))
+		}
+	}
+	if len(idle) == 0 {
+		return nil
+	}
+	return problem.List{{
+		Severity: problem.Warning, Path: file,
+		Text: "Its sidecar has settings for frames that it does not publish: " + problem.FirstFew(slices.Collect(maps.Keys(idle))) + ".",
+		Fix:  "Frames count from 1, as the file has them. Correct the numbers, or delete those settings.",
+	}}
+}
