@@ -64,7 +64,7 @@ func Scopes(c asset.Catalog, s project.Settings, key string) (scopes []Scope) {
 		}
 	}
 	if art.Version != "" {
-		file := Scope{Name: path.Base(art.Path), rule: ruleFor(art.Path)}
+		file := Scope{Name: path.Base(art.Path), rule: ruleFor(art.Path), narrower: sidecarOf(s, art.Path)}
 		scopes = append(scopes, file.withSwitches(s, g, own))
 	}
 	if art.Group != format.Common && len(all) > 0 {
@@ -74,6 +74,14 @@ func Scopes(c asset.Catalog, s project.Settings, key string) (scopes []Scope) {
 }
 
 func ruleFor(path string) project.Change { return project.SetRule(path, "", nil) }
+
+// sidecarOf returns a change to a file's sidecar, if it has one, since that would win over a rule.
+func sidecarOf(s project.Settings, path string) []project.Change {
+	if s.Sidecar(path).Text == "" {
+		return nil
+	}
+	return []project.Change{project.SetSidecar(path, "", nil)}
+}
 
 func groupScope(s project.Settings, name string, g asset.Group) Scope {
 	scope := Scope{Name: name, Group: true, rule: ruleFor(name)}
@@ -87,6 +95,7 @@ func groupScope(s project.Settings, name string, g asset.Group) Scope {
 		if slices.ContainsFunc(s.Rules, func(r project.Rule) bool { return r.Path == own.Entry }) {
 			scope.narrower = append(scope.narrower, own)
 		}
+		scope.narrower = append(scope.narrower, sidecarOf(s, member)...)
 	}
 	return scope
 }

@@ -26,7 +26,7 @@ var commands = map[problem.Action]string{
 	problem.FollowLink:      "In " + project.SettingsFile + ", that is a rule with its path and follow_links = true.",
 	problem.PublishType:     "In " + project.SettingsFile + `, that is a rule such as path = "*.ttf" with publish = true.`,
 	problem.UseWorkingFiles: "For all of them, that is working_files = true under [sources] in " + project.SettingsFile + ". kiln import turns it on for the files that it adds.",
-	problem.SetGrid:         "In " + project.SettingsFile + ", that is a rule with its path and grid = {columns = 4, rows = 2}. kiln import --grid 4x2 writes one.",
+	problem.SetGrid:         "In its sidecar, such as walk.png.toml, that is grid = {columns = 4, rows = 2}. kiln import --grid 4x2 writes one.",
 	problem.SingleWriter:    "That is single_writer = true in the target's table of " + project.SettingsFile + ".",
 	problem.MergeProject:    "--merge brings its art in.",
 }

@@ -44,7 +44,8 @@ func TestImportGuessesAGridAndCorrectsIt(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if rules := p.Settings.Treatment(walk); got.Identical != 1 || rules.Grid.Frames != 7 || rules.FPS != 12 {
+	found, _ := p.Scan(t.Context())
+	if rules, _ := found.Find(walk); got.Identical != 1 || rules.Grid.Frames != 7 || rules.FPS != 12 {
 		t.Errorf("got %+v, and %+v", got, rules)
 	}
 	if o := kiln(t, "pack", dir, "--strict"); o.code != 0 || strings.Contains(o.stderr, "note:") {

@@ -12,22 +12,24 @@ import (
 	"spritekiln/budget/size"
 	"spritekiln/pipeline/format"
 	"spritekiln/pipeline/problem"
+	"spritekiln/pipeline/project"
 )
 
 // Copy carries out an import. A file that is replaced goes to the trash. On an
 // error the receipt still tells, and can undo, what was done before it.
 func (w *Workspace) Copy(ctx context.Context, plan *Import) (Receipt, error) {
 	settings := w.State().Project.Settings
-	r := Receipt{Identical: len(plan.identical), Skipped: plan.skipped, placer: settings.Placer()}
+	r := Receipt{Identical: len(plan.identical), Skipped: plan.skipped, placer: settings.Placer(), sidecars: map[string]project.Sidecar{}}
 	var landed []*planned
 	step, err := w.change(func(t *tree) (name string, err error) {
 		landed, err = t.copyAll(ctx, plan.copies, &r)
 		for _, c := range plan.identical {
 			if t.isFile(c.to) {
 				landed = append(landed, c.at(nfc(c.to)))
+				err = errors.Join(err, t.offerSidecar(c.incoming, &r))
 			}
 		}
-		rules := rulesFor(settings, landed, plan.FPS)
+		rules := settingsFor(settings.WithSidecars(r.sidecars), landed, plan.FPS)
 		if len(rules) > 0 {
 			err = errors.Join(err, t.editSettings(rules))
 		}
@@ -42,7 +44,7 @@ func (w *Workspace) Copy(ctx context.Context, plan *Import) (Receipt, error) {
 			r.Sheets = append(r.Sheets, c.sheet)
 		}
 	}
-	r.Likely = likelySheets(settings, landed)
+	r.Likely = likelySheets(settings.WithSidecars(r.sidecars), landed)
 	return r, err
 }
 
@@ -52,7 +54,7 @@ func (t *tree) copyAll(ctx context.Context, copies []*planned, r *Receipt) (land
 		if err := ctx.Err(); err != nil {
 			return landed, err
 		}
-		copied, err := t.copyFile(c)
+		copied, err := t.copyFile(c, r)
 		if unread, ok := errors.AsType[unreadable](err); ok {
 			r.Skipped = append(r.Skipped, unread.Problem)
 		} else if err != nil {
@@ -70,7 +72,7 @@ func (t *tree) copyAll(ctx context.Context, copies []*planned, r *Receipt) (land
 type unreadable struct{ problem.Problem }
 
 // copyFile returns the file's project path, or "" if it was not copied.
-func (t *tree) copyFile(c *planned) (string, error) {
+func (t *tree) copyFile(c *planned, r *Receipt) (string, error) {
 	// The name may have been taken since the plan was made. Nobody agreed to
 	// replace that file, so both are kept.
 	choice := KeepBoth
@@ -89,7 +91,9 @@ func (t *tree) copyFile(c *planned) (string, error) {
 		return "", err
 	}
 	defer t.root.Remove(partial) //nolint:errcheck // It is gone unless something failed, and that is reported.
+	replaced := ""
 	if old := t.namesake(to); choice == Replace && t.isFile(old) {
+		replaced = old
 		if err := t.discard(old); err != nil {
 			return "", err
 		}
@@ -104,7 +108,7 @@ func (t *tree) copyFile(c *planned) (string, error) {
 		return "", err
 	}
 	t.noteAdded(to)
-	return nfc(to), nil
+	return nfc(to), t.bringSidecar(c.incoming, to, replaced, r)
 }
 
 // copyHidden copies a file to a hidden name beside to, so that no build sees half of it.

@@ -211,6 +211,8 @@ func (e *examiner) visit(ctx context.Context, from, to string, into *[]incoming)
 		e.skip(to, problem.Note, "it is a sync client's conflict copy", "Rename it if it is the one to keep.")
 	case info.IsDir():
 		return e.folder(ctx, from, to, into)
+	case project.IsSidecar(to):
+		e.checkSidecar(from, to)
 	case project.Secret(to):
 		e.skip(to, problem.Note, "it is named like a key or a password", "Keep secrets out of the project.")
 	case !project.IsFile(info.Mode()) || !usualType(to) && !mayBeAtlas(to) && !e.anyType:

@@ -79,7 +79,7 @@ type Receipt struct {
 	// Identical counts the files that were there already.
 	Identical int
 	Skipped   problem.List
-	// Rules are the changes that were made to the settings.
+	// Rules are the changes that were made to the settings and to sidecars.
 	Rules []project.Change
 	// Sheets holds the pictures that need a grid or were given one, and Likely those
 	// that only look as if they could have one.
@@ -88,6 +88,8 @@ type Receipt struct {
 	Step *Step
 
 	placer project.Placer
+	// sidecars holds those that came with their files, by the files' paths.
+	sidecars map[string]project.Sidecar
 }
 
 // Groups returns the groups that files were copied to.

@@ -28,7 +28,7 @@ func (plan *Import) findSheets(t *tree, state State) {
 	}
 	inRun := runsOf(names)
 	for _, c := range plan.copies {
-		f := state.Project.Settings.Classify(nfc(c.to), "")
+		f := c.classify(state.Project.Settings)
 		unit := cmp.Or(units[path.Dir(c.to)], t.disk(path.Join(path.Dir(c.to), project.UnitFile)))
 		if !project.InAnimations(f.Path) || f.Kind != asset.KindBaked && f.Kind != asset.KindImage || f.IsFrame() && inRun(f.Path) || listed(unit, f.Path) {
 			continue

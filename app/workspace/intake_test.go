@@ -18,7 +18,7 @@ import (
 )
 
 func (s studio) treatment(path string) project.Treatment {
-	return must(project.Open(s.Dir())).Settings.Treatment(path)
+	return s.settle().Project.Settings.Treatment(path)
 }
 
 func (s studio) has(path string) bool {
@@ -109,7 +109,7 @@ func TestAnAtlasIsCutBackIntoItsSprites(t *testing.T) {
 		}
 	}
 	rules := must(project.Open(s.Dir())).Settings.Rules
-	if s.treatment("units/elves/walk_2.png").Anchor != nil || len(rules) != 1 || s.has("units/elves/hero.png") || s.has("units/elves/hero.json") {
+	if s.treatment("units/elves/walk_2.png").Anchor != nil || len(rules) > 0 || s.has("units/elves/hero.png") || s.has("units/elves/hero.json") {
 		t.Errorf("more than its sprites came, with %d rules", len(rules))
 	}
 }

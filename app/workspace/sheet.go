@@ -67,7 +67,7 @@ func (s *Sheet) Check(g format.Grid) error {
 	return nil
 }
 
-// Changes returns the rule that cuts the sheet as it now says, or leaves it whole.
+// Changes returns what its sidecar must say to cut the sheet as it now is, or to leave it whole.
 func (s *Sheet) Changes() []project.Change {
 	var grid, fps any
 	if s.Grid.Frames > 0 {
@@ -76,10 +76,10 @@ func (s *Sheet) Changes() []project.Change {
 	if s.FPS > 0 {
 		fps = s.FPS
 	}
-	return []project.Change{project.SetRule(s.Path, "grid", grid), project.SetRule(s.Path, "fps", fps)}
+	return []project.Change{project.SetSidecar(s.Path, "grid", grid), project.SetSidecar(s.Path, "fps", fps)}
 }
 
-// Uncut makes the sheet one picture, even if a rule for its folder gives it a grid.
+// Uncut makes the sheet one picture, even if a rule gives it a grid.
 func (s *Sheet) Uncut(settings project.Settings) {
 	s.Grid = format.Grid{}
 	s.FPS = 0

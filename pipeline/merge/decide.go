@@ -72,7 +72,7 @@ func (h Here) decideRemoval(live Live) (verdict, Reason) {
 	switch {
 	case live.Version == "":
 		return same, ""
-	case h.mayBeSpent(live):
+	case h.mayBeSpent(live), h.SidecarMovedOn:
 		return ask, RemovedHere
 	case h.removalNames(live), h.basedOn(live), h.descendsFrom(live), h.followsLock(live):
 		return publish, ""

@@ -28,6 +28,8 @@ type Here struct {
 	// Untracked means that git is there and leaves the file alone, so that no checkout
 	// can have changed it.
 	Untracked bool
+	// SidecarMovedOn means that someone else has changed the sidecar of a file that is to be removed.
+	SidecarMovedOn bool
 }
 
 // Base is what a folder last had in common with a target.

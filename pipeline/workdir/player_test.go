@@ -68,12 +68,16 @@ func (s *studio) playSheet(read func(key string) []byte, key string, contents ma
 		Frames         map[string]struct {
 			X, Y   int
 			Anchor [2]float64
+			Points map[string]struct{ X int }
 		}
 	}
 	s.check(json.Unmarshal(read(key), &sheet))
 	file := strings.TrimSuffix(sheet.Image, ".png") + "." + sheet.Version + ".png"
 	for name, frame := range sheet.Frames {
 		contents[name+".png"] = s.decode(file, read(file), image.Pt(frame.X, frame.Y))
+		if at, ok := frame.Points["at"]; ok {
+			contents[name+".png.toml"] = at.X
+		}
 		anchor := int(math.Round(frame.Anchor[0] * 10000))
 		if other, ok := contents[settings]; ok && other != anchor {
 			s.t.Errorf("%s has the anchor %d, and another sprite has %d", name, anchor, other)

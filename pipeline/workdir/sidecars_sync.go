@@ -56,20 +56,17 @@ func (s *Sync) weighSidecars(shallow bool) {
 	}
 }
 
-// markLeftBehind finds the renames that would lose what someone else has put in a sidecar.
-func (s *Sync) markLeftBehind() {
+// markUnseenSidecars finds the removals and renames that would lose what someone else has
+// since put in a sidecar.
+func (s *Sync) markUnseenSidecars() {
 	for file, removal := range s.removals {
-		path := asset.SidecarPath(file)
+		path, here := asset.SidecarPath(file), s.Input.Here[file]
 		live := s.Input.Live[path].Version
-		if removal.To == "" || live == "" || live == asset.NoSidecar {
-			continue
-		}
-		seen := s.folder.lock.Shared[path].On(s.live.Origin).Is(live)
-		if base := s.base.of(path); base != nil {
-			seen = base.Live == live
-		}
-		here := s.Input.Here[file]
-		here.SidecarMovedOn = !seen && s.Input.Here[asset.SidecarPath(removal.To)].Version != live
+		seen := s.base.Sources[path].Live == live || s.folder.lock.Shared[path].On(s.live.Origin).Is(live)
+		movedAlong := s.Input.Here[asset.SidecarPath(removal.To)].Version == live
+		// To remove art that was never here is to remove it whatever its sidecar says.
+		unmet := removal.To == "" && s.base.of(file) == nil
+		here.SidecarMovedOn = live != "" && live != asset.NoSidecar && !seen && !movedAlong && !unmet
 		s.Input.Here[file] = here
 	}
 }

@@ -38,8 +38,8 @@ const (
 	production = "production"
 )
 
-// The content of a file is a number: a picture's colour, a sound's text, or the
-// anchor that the settings give.
+// The content of a file is a number: a picture's colour, a sound's text, the
+// anchor that the settings give, or a sidecar's point.
 const (
 	red = iota + 1
 	blue
@@ -192,13 +192,18 @@ func (f *folder) delete(name string) { f.check(os.RemoveAll(f.path(name))) }
 const (
 	settingsForm = "effort = \"fast\"\n[[rules]]\npath = \"units\"\nanchor = [0.%04d, 1]\n"
 	soundForm    = "sound %d"
+	sidecarForm  = "points.at = [%d, 0]\n"
 )
 
 func (f *folder) paint(name string, content int) {
-	switch path.Ext(name) {
-	case ".png":
+	switch {
+	case project.IsSidecar(name) && content == gone:
+		f.delete(name)
+	case project.IsSidecar(name):
+		f.write(name, fmt.Sprintf(sidecarForm, content))
+	case path.Ext(name) == ".png":
 		f.write(name, picture(content, 4))
-	case ".toml":
+	case name == settings:
 		f.write(name, fmt.Sprintf(settingsForm, content))
 	default:
 		f.write(name, fmt.Sprintf(soundForm, content))
@@ -221,6 +226,10 @@ func (f *folder) content(name string) (content int) {
 		return gone
 	case name == settings:
 		_, err = fmt.Sscanf(string(data), settingsForm, &content)
+		f.check(err)
+		return content
+	case project.IsSidecar(name):
+		_, err = fmt.Sscanf(string(data), sidecarForm, &content)
 		f.check(err)
 		return content
 	}
