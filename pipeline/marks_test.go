@@ -22,7 +22,9 @@ var (
 	middle = [2]float64{0.5, 0.5}
 )
 
-func muzzleAt(x, y float64) map[string]format.Spot { return map[string]format.Spot{"muzzle": {X: x, Y: y}} }
+func muzzleAt(x, y float64) map[string]format.Spot {
+	return map[string]format.Spot{"muzzle": {X: x, Y: y}}
+}
 
 func wantMarks(t *testing.T, what string, got, want format.Marks) {
 	t.Helper()

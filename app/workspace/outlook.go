@@ -109,7 +109,7 @@ func outlookOf(ctx context.Context, r *pipeline.Result, address target.Address, 
 func (o *Outlook) dropSkipped(built asset.Catalog, here map[string]merge.Here) {
 	skipped := func(path string) bool {
 		source, ok := built.Source(path)
-		return path != project.SettingsFile && (!ok || here != nil && source.Version != here[path].Version)
+		return path != project.SettingsFile && (!ok || here != nil && !o.OnlySettings(path) && source.Version != here[path].Version)
 	}
 	o.Added = slices.DeleteFunc(o.Added, skipped)
 	o.Changed = slices.DeleteFunc(o.Changed, skipped)

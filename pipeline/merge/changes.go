@@ -4,6 +4,7 @@ import (
 	"maps"
 	"slices"
 
+	"spritekiln/pipeline/asset"
 	"spritekiln/pipeline/digest"
 )
 
@@ -12,6 +13,8 @@ type Changes struct {
 	Added   []string `json:"added"`
 	Changed []string `json:"changed"`
 	Removed []string `json:"removed"`
+	// SettingsOnly holds those of Changed that differ by nothing but their sidecars.
+	SettingsOnly []string `json:"settingsOnly"`
 	// Renamed pairs each removed file with the added one that it has become.
 	Renamed []Rename `json:"renamed"`
 	// Moved is Renamed with one entry for each whole folder.
@@ -50,6 +53,7 @@ func Diff(before, after map[string]digest.Content, known ...Rename) Changes {
 	for _, path := range slices.Sorted(maps.Keys(all)) {
 		c.note(path, before[path], after[path])
 	}
+	c.foldSidecars()
 	c.findRenames(known, func(path string) (was, is digest.Content) { return before[path], after[path] })
 	c.Moved = ByFolder(c.Renamed, maps.Keys(after))
 	return c
@@ -57,7 +61,7 @@ func Diff(before, after map[string]digest.Content, known ...Rename) Changes {
 
 func (c *Changes) note(path string, before, after digest.Content) {
 	switch {
-	case before == after:
+	case before == after, before+after == asset.NoSidecar && isSidecar(path):
 	case before == "":
 		c.Added = append(c.Added, path)
 	case after == "":

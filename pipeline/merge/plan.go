@@ -21,7 +21,8 @@ type Input struct {
 	Answers Answers
 }
 
-// Plan is what a publish would do. Its lists are in order of path.
+// Plan is what a publish would do. Its lists are in order of path. Apart from those
+// of Changes, they name a sidecar by its own path.
 type Plan struct {
 	// Changes is what it does to the live sources, if all of the art can be built.
 	Changes
@@ -60,12 +61,16 @@ func Run(in Input) Plan {
 		p.moved[r.To] = true
 	}
 	for _, path := range slices.Sorted(maps.Keys(in.Here)) {
-		if in.Here[path].Removal == nil {
+		switch file, isSidecar := asset.SidecarOf(path); {
+		case isSidecar:
+			p.addSidecar(path, file)
+		case in.Here[path].Removal == nil:
 			p.addFile(path)
-		} else {
+		default:
 			p.addRemoval(path)
 		}
 	}
+	p.foldSidecars()
 	p.findRenames(renames, func(path string) (was, is digest.Content) { return in.Live[path].Version, in.Here[path].Version })
 	p.Moved = ByFolder(p.Renamed, p.staying)
 	return p
@@ -93,7 +98,7 @@ func (in Input) awaits(r *asset.Removal) bool {
 func (p Plan) staying(yield func(string) bool) {
 	for path, live := range p.in.Live {
 		_, removed := slices.BinarySearch(p.Removed, path)
-		if live.Version != "" && !removed && !yield(path) {
+		if live.Version != "" && !removed && !isSidecar(path) && !yield(path) {
 			return
 		}
 	}

@@ -26,18 +26,23 @@ func (c *Changes) foldSidecars() {
 	var files []string
 	for _, list := range []*[]string{&c.Added, &c.Changed, &c.Removed} {
 		*list = slices.DeleteFunc(*list, func(path string) bool {
-			file, isSidecar := asset.SidecarOf(path)
-			if isSidecar {
+			file, ok := asset.SidecarOf(path)
+			if ok {
 				files = append(files, file)
 			}
 			listed[path] = true
-			return isSidecar
+			return ok
 		})
 	}
 	c.SettingsOnly = append([]string{}, slices.DeleteFunc(files, func(file string) bool { return listed[file] })...)
 	slices.Sort(c.SettingsOnly)
 	c.Changed = append(c.Changed, c.SettingsOnly...)
 	slices.Sort(c.Changed)
+}
+
+func isSidecar(path string) bool {
+	_, ok := asset.SidecarOf(path)
+	return ok
 }
 
 // OnlySettings reports whether a file is changed by nothing but its sidecar.

@@ -64,7 +64,9 @@ func (s Settings) SheetMarks(sheet asset.Owner, frames []format.Marks) format.Ma
 }
 
 // standsForUnit reports whether a file's sidecar speaks for a whole unit.
-func standsForUnit(file string) bool { return InAnimations(file) && format.Fold(UnitPath(file)) == format.Fold(file) }
+func standsForUnit(file string) bool {
+	return InAnimations(file) && format.Fold(UnitPath(file)) == format.Fold(file)
+}
 
 // UnitPath returns the path whose treatment is that of a file's whole unit: its unit.json,
 // even if it has none, or a file that is a unit by itself.

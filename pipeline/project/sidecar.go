@@ -44,7 +44,9 @@ type Sidecar struct {
 func SidecarPath(file string) string { return asset.SidecarPath(file) }
 
 // IsSidecar reports whether a file is named as the sidecar of a picture or a unit.json.
-func IsSidecar(name string) bool { return extension(name) == ".toml" && takesSidecar(format.Stem(name)) }
+func IsSidecar(name string) bool {
+	return extension(name) == ".toml" && takesSidecar(format.Stem(name))
+}
 
 func takesSidecar(file string) bool { return IsImage(file) || isUnitFile(file) }
 

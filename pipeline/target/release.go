@@ -80,7 +80,7 @@ func (r Release) Files() map[string]digest.File {
 	return files
 }
 
-// Versions returns the version of each source, and of the settings, by path.
+// Versions returns the version of each source and sidecar, and of the settings, by path.
 func (r Release) Versions() map[string]digest.Content {
 	return VersionsOf(r.Catalog, r.Record.SettingsVersion)
 }
@@ -88,6 +88,11 @@ func (r Release) Versions() map[string]digest.Content {
 // VersionsOf returns the versions in a catalog, with that of its settings if it is known.
 func VersionsOf(c asset.Catalog, settings digest.Content) map[string]digest.Content {
 	versions := c.Versions()
+	for path, s := range c.Sources() {
+		if s.Sidecar != nil {
+			versions[asset.SidecarPath(path)] = asset.SidecarVersion(*s.Sidecar)
+		}
+	}
 	if settings != "" {
 		versions[project.SettingsFile] = settings
 	}

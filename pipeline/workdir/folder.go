@@ -147,7 +147,7 @@ func (f *Folder) Scan(ctx context.Context) (err error) {
 	}
 	sidecars, err := f.sidecarsOver(f.lock.Catalog, func(string) bool { return true })
 	f.Project = &project.Project{Dir: f.Project.Dir, Settings: f.Project.Settings.WithoutSidecars().WithSidecars(sidecars)}
-	f.treatAs(f.files, f.Project.Settings)
+	treatAs(f.files, f.Project.Settings, func(file string) project.Sidecar { return f.Sources.Sidecars[file].Sidecar })
 	return err
 }
 

@@ -2,6 +2,7 @@ package workdir_test
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -75,9 +76,7 @@ func (s *studio) playSheet(read func(key string) []byte, key string, contents ma
 	file := strings.TrimSuffix(sheet.Image, ".png") + "." + sheet.Version + ".png"
 	for name, frame := range sheet.Frames {
 		contents[name+".png"] = s.decode(file, read(file), image.Pt(frame.X, frame.Y))
-		if at, ok := frame.Points["at"]; ok {
-			contents[name+".png.toml"] = at.X
-		}
+		contents[name+".png.toml"] = cmp.Or(frame.Points["at"].X, bare)
 		anchor := int(math.Round(frame.Anchor[0] * 10000))
 		if other, ok := contents[settings]; ok && other != anchor {
 			s.t.Errorf("%s has the anchor %d, and another sprite has %d", name, anchor, other)

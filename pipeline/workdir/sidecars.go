@@ -66,9 +66,9 @@ func (f *Folder) sidecarsOver(c asset.Catalog, mine func(path string) bool) (map
 }
 
 // treatAs has files treated as some settings say, where their sidecars are not those that
-// the scan went by.
-func (f *Folder) treatAs(files []source.File, settings project.Settings) {
-	differs := func(file string) bool { return settings.Sidecar(file).Text != f.Sources.Sidecars[file].Text }
+// they were treated by.
+func treatAs(files []source.File, settings project.Settings, was func(file string) project.Sidecar) {
+	differs := func(file string) bool { return settings.Sidecar(file).Text != was(file).Text }
 	for i, file := range files {
 		if differs(file.Path) || project.InAnimations(file.Path) && differs(project.UnitPath(file.Path)) {
 			reclassify(files[i:i+1], settings)

@@ -137,4 +137,3 @@ func (s *Sync) followSidecars(carried asset.Catalog) error {
 	s.settings = s.settings.WithoutSidecars().WithSidecars(sidecars)
 	return err
 }
-

@@ -13,15 +13,12 @@ import (
 const (
 	archerSidecar = archer + ".toml"
 	mageSidecar   = mage + ".toml"
+	// bare is the content of a sidecar that is not there.
+	bare = 9999
 )
 
-// pair gives two folders that have the same live sprites, with no sidecars.
-func pair(t *testing.T) (a, b *folder) {
-	t.Parallel()
-	a = newStudio(t).folder("A")
-	a.release(staging, contents{archer: red, mage: red})
-	return a, a.copy("B")
-}
+// barePair gives two folders that have the same live sprites, with no sidecars.
+func barePair(t *testing.T) (a, b *folder) { return pair(t, contents{archer: red, mage: red}) }
 
 func (f *folder) fetchNamed(number int, names ...string) *history.Fetched {
 	f.t.Helper()
@@ -40,7 +37,7 @@ func (f *folder) wantHere(want contents) {
 }
 
 func TestSidecarsMergeWithEachOtherAndWithRepaints(t *testing.T) {
-	a, b := pair(t)
+	a, b := barePair(t)
 	a.paint(archerSidecar, blue)
 	p := a.publish(staging)
 	if c := p.Changes; c.Len() != 1 || !slices.Equal(c.Changed, []string{archer}) || !c.OnlySettings(archer) || !p.Plan.OnlySettings(archer) || p.Summary.Encoded > 0 {
@@ -58,7 +55,7 @@ func TestSidecarsMergeWithEachOtherAndWithRepaints(t *testing.T) {
 }
 
 func TestTwoChangesOfOneSidecarAreAQuestion(t *testing.T) {
-	a, b := pair(t)
+	a, b := barePair(t)
 	a.release(staging, contents{archerSidecar: blue})
 	b.paint(archerSidecar, green)
 	b.wantQuestions(staging, questions{archerSidecar: merge.NoBase})
@@ -69,7 +66,7 @@ func TestTwoChangesOfOneSidecarAreAQuestion(t *testing.T) {
 }
 
 func TestToKeepARepaintIsNotToUndoASidecar(t *testing.T) {
-	a, b := pair(t)
+	a, b := barePair(t)
 	a.release(staging, contents{archer: blue, archerSidecar: blue})
 	b.paint(archer, green)
 	b.publishWith(staging, workdir.Consent{Policy: merge.Policy{Keep: merge.Mine}, Only: []string{archer}})
@@ -77,7 +74,7 @@ func TestToKeepARepaintIsNotToUndoASidecar(t *testing.T) {
 }
 
 func TestADeletedSidecarIsPublishedOnlyFromBesideItsArt(t *testing.T) {
-	a, _ := pair(t)
+	a, _ := barePair(t)
 	a.release(staging, contents{archerSidecar: blue, mageSidecar: blue})
 	stale := a.copy("stale")
 	a.delete(archerSidecar)
@@ -85,7 +82,7 @@ func TestADeletedSidecarIsPublishedOnlyFromBesideItsArt(t *testing.T) {
 	a.delete(mage)
 	for _, f := range []*folder{a, stale, a} {
 		f.publish(staging)
-		a.wantLive(staging, contents{archerSidecar: gone, mageSidecar: blue})
+		a.wantLive(staging, contents{archerSidecar: bare, mageSidecar: blue})
 	}
 	a.rollBack(staging)
 	a.publish(staging)
@@ -93,7 +90,7 @@ func TestADeletedSidecarIsPublishedOnlyFromBesideItsArt(t *testing.T) {
 }
 
 func TestArtThatCameWithoutItsSidecarUndoesNothing(t *testing.T) {
-	a, _ := pair(t)
+	a, _ := barePair(t)
 	a.release(staging, contents{archerSidecar: blue})
 	c := a.folder("C")
 	c.take(a, archer, lockFile)
@@ -106,7 +103,7 @@ func TestArtThatCameWithoutItsSidecarUndoesNothing(t *testing.T) {
 }
 
 func TestASidecarHoldsAndChangesWithoutItsArt(t *testing.T) {
-	a, _ := pair(t)
+	a, _ := barePair(t)
 	a.release(staging, contents{archerSidecar: blue})
 	c := a.folder("C")
 	c.release(staging, contents{grunt: red, "units/elves/scout.png": red, mageSidecar: green})
@@ -116,14 +113,14 @@ func TestASidecarHoldsAndChangesWithoutItsArt(t *testing.T) {
 	}
 	c.rollBack(staging)
 	c.publish(staging)
-	a.wantLive(staging, contents{archerSidecar: blue, mageSidecar: gone})
+	a.wantLive(staging, contents{archerSidecar: blue, mageSidecar: bare})
 	if p := c.publish(staging); !slices.Contains(p.Plan.Behind, mageSidecar) {
 		t.Errorf("behind are %v", p.Plan.Behind)
 	}
 }
 
 func TestASidecarThatIsBehindDoesNotShapeItsPicture(t *testing.T) {
-	a, b := pair(t)
+	a, b := barePair(t)
 	a.check(project.Edit(a.dir, project.SetSidecar(archer, "pack", false)))
 	a.publish(staging)
 	b.paint(archer, blue)
@@ -135,7 +132,7 @@ func TestASidecarThatIsBehindDoesNotShapeItsPicture(t *testing.T) {
 func TestCommittedSidecarsArePublishedByAFreshClone(t *testing.T) {
 	a := committed(t, contents{archer: red, mage: red})
 	old := a.clone("old")
-	for i, content := range []int{blue, green, gone, blue, gone} {
+	for i, content := range []int{blue, green, bare, blue, bare} {
 		a.save(archerSidecar, content)
 		a.clone("CI" + string(rune('0'+i))).publish(staging)
 		old.git("fetch")
@@ -154,12 +151,12 @@ func TestABranchFromBeforeASidecarIsNoDeletion(t *testing.T) {
 
 func TestAShallowCloneAsksAboutAMissingSidecar(t *testing.T) {
 	a := committed(t, contents{archer: red, archerSidecar: blue})
-	a.save(archerSidecar, gone)
+	a.save(archerSidecar, bare)
 	a.clone("CI", "--depth=1").wantQuestions(staging, questions{archerSidecar: merge.NoBase})
 }
 
 func TestASidecarLeavesAndReturnsWithItsFile(t *testing.T) {
-	a, b := pair(t)
+	a, b := barePair(t)
 	a.release(staging, contents{archerSidecar: blue})
 	b.remove(archer)
 	b.wantQuestions(staging, questions{archer: merge.RemovedHere})
@@ -172,31 +169,31 @@ func TestASidecarLeavesAndReturnsWithItsFile(t *testing.T) {
 }
 
 func TestSidecarsAreFetched(t *testing.T) {
-	a, b := pair(t)
+	a, b := barePair(t)
 	a.release(staging, contents{archerSidecar: blue})
 	undo := b.fetchNamed(0).Undo
 	b.wantHere(contents{archerSidecar: blue})
 	b.check(undo())
-	b.wantHere(contents{archerSidecar: gone})
+	b.wantHere(contents{archerSidecar: bare})
 	b.publish(staging)
 
 	c := a.folder("C")
 	c.fetchNamed(0, "units/elves")
-	c.wantHere(contents{archer: red, archerSidecar: blue, mageSidecar: gone})
-	c.release(staging, contents{archerSidecar: gone})
+	c.wantHere(contents{archer: red, archerSidecar: blue, mageSidecar: bare})
+	c.release(staging, contents{archerSidecar: bare})
 	a.fetchNamed(0)
-	a.wantHere(contents{archerSidecar: gone})
+	a.wantHere(contents{archerSidecar: bare})
 
 	a.fetchNamed(2, archer)
 	a.publish(staging)
 	a.wantLive(staging, contents{archerSidecar: blue})
 	a.fetchNamed(1, archer)
 	a.publish(staging)
-	a.wantLive(staging, contents{archerSidecar: gone})
+	a.wantLive(staging, contents{archerSidecar: bare})
 }
 
 func TestFetchingARepaintKeepsASidecarThatWaits(t *testing.T) {
-	a, b := pair(t)
+	a, b := barePair(t)
 	a.release(staging, contents{archer: blue})
 	b.paint(archerSidecar, green)
 	b.fetchNamed(0, archer)

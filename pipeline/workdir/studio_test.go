@@ -197,7 +197,7 @@ const (
 
 func (f *folder) paint(name string, content int) {
 	switch {
-	case project.IsSidecar(name) && content == gone:
+	case project.IsSidecar(name) && content == bare:
 		f.delete(name)
 	case project.IsSidecar(name):
 		f.write(name, fmt.Sprintf(sidecarForm, content))
@@ -222,6 +222,8 @@ func picture(content, side int) string {
 func (f *folder) content(name string) (content int) {
 	data, err := os.ReadFile(f.path(name))
 	switch {
+	case errors.Is(err, fs.ErrNotExist) && project.IsSidecar(name):
+		return bare
 	case errors.Is(err, fs.ErrNotExist):
 		return gone
 	case name == settings:

@@ -52,7 +52,7 @@ func (f *Folder) Sync(ctx context.Context, live *target.Live) (*Sync, error) {
 		}
 	}
 	clear(b.Sending)
-	s.Input.Here = f.here(b, s.removals, live.Origin)
+	s.Input.Here = f.here(b, s.removals, live.Origin, func(path string) bool { return s.Input.Live[path].Version != "" })
 	if repo != nil {
 		s.addGit(ctx, repo)
 	}
@@ -65,6 +65,8 @@ func (f *Folder) Sync(ctx context.Context, live *target.Live) (*Sync, error) {
 			s.Input.Here[path] = here
 		}
 	}
+	s.weighSidecars(repo != nil && repo.Shallow)
+	s.markUnseenSidecars()
 	if live.Record.SettingsVersion == "" {
 		s.firstSettings = s.Input.Here[project.SettingsFile]
 		delete(s.Input.Here, project.SettingsFile)
@@ -72,8 +74,9 @@ func (f *Folder) Sync(ctx context.Context, live *target.Live) (*Sync, error) {
 	return s, ctx.Err()
 }
 
-// here lists the folder's files, its settings and its removals.
-func (f *Folder) here(b *base, removals map[string]asset.Removal, origin string) map[string]merge.Here {
+// here lists the folder's files, its settings, its sidecars and its removals. isLive says
+// whether the target has a version of a sidecar.
+func (f *Folder) here(b *base, removals map[string]asset.Removal, origin string, isLive func(path string) bool) map[string]merge.Here {
 	all := make(map[string]merge.Here, len(f.files))
 	add := func(path string, version digest.Content) {
 		here := merge.Here{Version: version, Base: b.of(path), Locked: f.lock.Shared[path].On(origin)}
@@ -92,6 +95,9 @@ func (f *Folder) here(b *base, removals map[string]asset.Removal, origin string)
 			add(file.Path, file.Version)
 		}
 	}
+	for path, version := range f.sidecarVersions(isLive) {
+		add(path, version)
+	}
 	add(project.SettingsFile, f.Project.Settings.Shared().Version())
 	return all
 }
@@ -102,10 +108,11 @@ func (s *Sync) addGit(ctx context.Context, repo *git.Repo) {
 	working := map[string]digest.Content{}
 	for path, here := range s.Input.Here {
 		indexed, listed := repo.Files[path]
-		s.artInGit = s.artInGit || indexed && path != project.SettingsFile
+		_, isSidecar := asset.SidecarOf(path)
+		s.artInGit = s.artInGit || indexed && path != project.SettingsFile && !isSidecar
 		switch {
 		case here.Version == s.Input.Live[path].Version:
-		case here.Version == "" || listed && here.Removal == nil || path == project.SettingsFile:
+		case here.Version == "" || listed && here.Removal == nil || path == project.SettingsFile || isSidecar && !s.folder.has(path):
 			working[path] = here.Version
 		default:
 			here.Untracked = true
@@ -157,7 +164,9 @@ func (s *Sync) named(names []string) ([]string, error) {
 	for _, file := range s.folder.files {
 		kinds[file.Path] = file.Kind
 	}
-	return Named(s.folder.Project, kinds, names)
+	// To keep one's repaint is not to undo a teammate's pivot.
+	behind := merge.Run(s.Input).Behind
+	return s.withSidecars(kinds, names, func(path string) bool { return slices.Contains(behind, path) })
 }
 
 // Select plans the publish, and returns what its release is made from: the files
@@ -173,6 +182,11 @@ func (s *Sync) Select(ctx context.Context, consent *Consent) (Selection, error) 
 	s.Plan = merge.Run(s.Input)
 	s.settings = f.Project.Settings
 	files := slices.DeleteFunc(slices.Clone(f.files), func(file source.File) bool { return !s.Plan.Current[file.Path] && file.Version != "" })
+	carried := live.Catalog.Without(s.Plan.Removed)
+	if err := s.followSidecars(carried); err != nil {
+		return Selection{}, err
+	}
+	treatAs(files, s.settings, f.Project.Settings.Sidecar)
 	if s.followsLiveSettings() {
 		newer, err := live.Target.ReadSettings(ctx, live.Record)
 		if err != nil {
@@ -183,7 +197,6 @@ func (s *Sync) Select(ctx context.Context, consent *Consent) (Selection, error) 
 	}
 	finished, err := live.Finished(ctx)
 	f.lookIn(f.lock.Catalog, live.Catalog)
-	carried := live.Catalog.Without(s.Plan.Removed)
 	return Selection{
 		Settings: s.settings, Files: files, Carried: carried, Built: f.lock.Catalog,
 		Known: s.known(finished), Fetch: live.Target.Download, MayDrop: s.mayDrop,
@@ -237,15 +250,17 @@ func (f *Folder) Estimate(address target.Address) (merge.Plan, error) {
 	if err != nil {
 		return merge.Plan{}, err
 	}
-	in := merge.Input{Here: f.here(b, f.removals(context.Background(), func() *git.Repo { return nil }), b.Origin), Live: map[string]merge.Live{}, Seen: true}
+	removals := f.removals(context.Background(), func() *git.Repo { return nil })
+	locked := target.VersionsOf(f.lock.Catalog, "")
+	wasLive := func(path string) bool { return b.Sources[path].Live != "" }
+	in := merge.Input{Here: f.here(b, removals, b.Origin, wasLive), Live: map[string]merge.Live{}, Seen: true}
 	for path, here := range in.Here {
-		line, inLock := f.lock.Catalog.Source(path)
 		switch {
 		case here.Base != nil:
 		case here.Locked.Is(here.Version) || path == project.SettingsFile:
 			here.Base = inCommon(here.Version)
-		case inLock && len(f.lock.Shared[path]) > 0:
-			here.Base = inCommon(line.Version)
+		case locked[path] != "" && len(f.lock.Shared[path]) > 0:
+			here.Base = inCommon(locked[path])
 		default:
 			continue
 		}
