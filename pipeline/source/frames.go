@@ -115,7 +115,7 @@ func (m *measurer) addImages(read codec.Source, whole func() (asset.Variant, err
 		return err
 	}
 	stills, scale, note := scaled(drawn, m.MeasureKey)
-	m.Scale = scale
+	m.Reading.Scale = scale
 	m.Derived = derived || scale != 0
 	m.Problems = append(m.Problems, note...)
 	// A frame that is played again is measured once.
