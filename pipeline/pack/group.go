@@ -53,6 +53,7 @@ func (g *group) pack(ctx context.Context) (err error) {
 		}
 	}
 	g.made.DropUnused()
+	g.recordSidecars()
 	if !g.Settings.Pack.SingleSprites {
 		g.dropSingles()
 	}
@@ -60,6 +61,16 @@ func (g *group) pack(ctx context.Context) (err error) {
 		return err
 	}
 	return errors.Join(err, g.cache.close(err == nil))
+}
+
+// recordSidecars puts each source's sidecar in the catalog, where a machine without the art finds it.
+func (g *group) recordSidecars() {
+	for path, s := range g.made.Sources {
+		if text := g.Settings.Sidecar(path).Text; text != "" || g.carried.Sources[path].Sidecar != nil {
+			s.Sidecar = &text
+			g.made.Sources[path] = s
+		}
+	}
 }
 
 // admit returns the files that can be read, and can have their names. A carried
@@ -117,13 +128,16 @@ func ofKind(files []*source.File, kinds ...asset.Kind) []*source.File {
 // it, if the file had to be decoded.
 func (g *group) measure(ctx context.Context, f *source.File, key source.MeasureKey) (r source.Reading, packed []*image.NRGBA, err error) {
 	defer g.meter.Step(f.Path, 1)
-	reserve := func(bytes size.DecodedBytes) (func(), error) { return g.reserve(ctx, bytes) }
 	r, err = g.cache.reading(key, func() (source.Reading, error) {
-		r, packed, err = f.Measure(g.store, key, reserve)
+		r, packed, err = f.Measure(g.store, key, g.reserver(ctx))
 		return r, err
 	})
 	g.report(r.Problems.At(f.Path)...)
 	return r, packed, err
+}
+
+func (g *group) reserver(ctx context.Context) source.Reserve {
+	return func(bytes size.DecodedBytes) (func(), error) { return g.reserve(ctx, bytes) }
 }
 
 func (g *group) putSource(path string, s asset.Source) {

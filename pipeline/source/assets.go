@@ -31,8 +31,8 @@ func (f File) AsImages(r Reading, single bool) asset.Source {
 	for i, m := range r.Parts {
 		a := &assets[i]
 		*a = asset.Asset{
-			Name: nameOf(f.Path, m.Clip, m.Number), Kind: f.Kind, Colours: m.Colours, Normals: m.Normals,
-			Playback: m.Playback, Anchor: m.Anchor, Borders: m.Borders,
+			Name: nameOf(f.Path, m.Clip, m.Number), Kind: f.Kind, Colours: m.Colours, Normals: m.Normals, Scale: r.Scale,
+			FileFrames: m.FileFrames, Playback: m.Playback, Anchor: m.Anchor, Borders: m.Borders,
 		}
 		if m.Pixels == "" {
 			continue
