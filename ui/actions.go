@@ -34,6 +34,8 @@ func (h *projectHost) Act(p problem.Problem) {
 		h.Fetch(0, paths...)
 	case problem.Remove:
 		h.askRemove(p)
+	case problem.Move:
+		h.library().FollowRenames(p)
 	case problem.ChooseSide, problem.AllowRemovals:
 		h.publish()
 	case problem.Overwrite:

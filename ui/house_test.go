@@ -3,10 +3,12 @@ package ui
 import (
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
 	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/canvas"
 	"fyne.io/fyne/v2/driver/desktop"
 	"fyne.io/fyne/v2/test"
 
@@ -44,10 +46,17 @@ func (a *artist) choose(label string, entries ...string) {
 	a.see(label)
 	test.TapSecondary(viewtest.Control(a.Content(), label).(fyne.SecondaryTappable))
 	for _, entry := range entries {
-		a.see(entry)
-		item := viewtest.Control(a.top(), entry)
-		item.(desktop.Hoverable).MouseIn(&desktop.MouseEvent{})
-		test.Tap(item)
+		var item desktop.Hoverable
+		for _, o := range viewtest.All[desktop.Hoverable](a.top()) {
+			if slices.ContainsFunc(viewtest.All[*canvas.Text](o.(fyne.CanvasObject)), func(t *canvas.Text) bool { return t.Text == entry }) {
+				item = o
+			}
+		}
+		if item == nil {
+			a.t.Fatalf("the menu has no %q", entry)
+		}
+		item.MouseIn(&desktop.MouseEvent{})
+		test.Tap(item.(fyne.Tappable))
 	}
 }
 
@@ -147,7 +156,7 @@ func TestADragShowsItsTargetAndCanBeCancelled(t *testing.T) {
 	a.press(fyne.KeyEscape)
 	a.settle()
 	a.carry("orcs", "elves").DragEnd()
-	a.see("Moved orcs to units/elves.")
+	a.see("Moved units/orcs to units/elves.")
 	a.wantPicture("units/elves/grunt.png", 2)
 	if _, err := os.Stat(filepath.Join(a.dir, "units/orcs")); err == nil {
 		t.Error("the emptied zone is still there")

@@ -10,6 +10,7 @@ import (
 
 	"spritekiln/ui/internal/ask"
 	"spritekiln/ui/internal/kit"
+	"spritekiln/ui/internal/library"
 	"spritekiln/ui/internal/look"
 	"spritekiln/ui/internal/reveal"
 	"spritekiln/ui/internal/view"
@@ -116,19 +117,22 @@ func (m *menus) edit() *fyne.Menu {
 	m.redo = m.editing("Redo", &fyne.ShortcutRedo{}, redoing.takeNext)
 	m.w.Canvas().AddShortcut(command(fyne.KeyZ, fyne.KeyModifierShift), func(fyne.Shortcut) { m.redo.Action() })
 	return fyne.NewMenu("Edit", m.undo, m.redo, fyne.NewMenuItemSeparator(),
-		m.editing("Cut", &fyne.ShortcutCut{Clipboard: clipboard}, nil),
+		m.editing("Cut", &fyne.ShortcutCut{Clipboard: clipboard}, inLibrary((*library.View).Cut)),
 		m.editing("Copy", &fyne.ShortcutCopy{Clipboard: clipboard}, nil),
-		m.editing("Paste", &fyne.ShortcutPaste{Clipboard: clipboard}, nil),
-		m.editing("Select All", &fyne.ShortcutSelectAll{}, inLibrary(func(h *projectHost) { h.library().SelectAll() })),
-		m.projectItem("Remove Selected Files", nil, inLibrary(func(h *projectHost) { h.library().RemoveSelected() })),
+		m.editing("Paste", &fyne.ShortcutPaste{Clipboard: clipboard}, inLibrary((*library.View).Paste)),
+		m.editing("Select All", &fyne.ShortcutSelectAll{}, inLibrary((*library.View).SelectAll)),
+		fyne.NewMenuItemSeparator(),
+		m.projectItem("Rename…", nil, inLibrary((*library.View).Rename)),
+		m.projectItem("Move To…", nil, inLibrary((*library.View).MoveSelected)),
+		m.projectItem("Remove", nil, inLibrary((*library.View).RemoveSelected)),
 		fyne.NewMenuItemSeparator(),
 		m.projectItem("Find", command(fyne.KeyF), find))
 }
 
-func inLibrary(act func(*projectHost)) func(*projectHost) {
+func inLibrary(act func(*library.View)) func(*projectHost) {
 	return func(h *projectHost) {
 		if h.current == view.Library {
-			act(h)
+			act(h.library())
 		}
 	}
 }
@@ -221,17 +225,11 @@ func (w *window) typedKey(e *fyne.KeyEvent) {
 	case h == nil:
 	case e.Name == fyne.KeyF5:
 		h.ws.Refresh()
-	case h.current != view.Library:
+	default:
 		if v, ok := h.views[h.current].(view.Keyed); ok {
 			v.Key(e.Name)
 		} else {
 			kit.ScrollByKey(h.frame.page, e.Name)
 		}
-	case e.Name == fyne.KeyEscape:
-		h.library().Back()
-	case e.Name == fyne.KeyDelete, e.Name == fyne.KeyBackspace && runtime.GOOS == "darwin":
-		h.library().RemoveSelected()
-	default:
-		h.library().Move(e.Name)
 	}
 }

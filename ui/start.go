@@ -9,6 +9,7 @@ import (
 	"fyne.io/fyne/v2/theme"
 
 	"spritekiln/app/workspace"
+	"spritekiln/pipeline/project"
 	"spritekiln/ui/internal/ask"
 	"spritekiln/ui/internal/kit"
 	"spritekiln/ui/internal/look"
@@ -67,7 +68,7 @@ func (w *window) askNew() {
 	fault := kit.Caption("").In(look.Bad).Elastic()
 	create := kit.Primary("Create", nil, func() { w.open(filepath.Join(parent.Text, name.Typed()), workspace.Create) })
 	name.OnChanged = func(string) {
-		err := workspace.CheckName(name.Typed())
+		err := project.CheckName(name.Typed())
 		kit.EnableIf(err == nil, create)
 		fault.SetText("")
 		if err != nil {

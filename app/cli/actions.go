@@ -17,6 +17,7 @@ var commands = map[problem.Action]string{
 	problem.AllowRemovals:   "--allow-removals lets it go.",
 	problem.Fetch:           "kiln fetch NAME brings the live version here.",
 	problem.Remove:          "kiln remove takes art out.",
+	problem.Move:            "kiln move OLD NEW does that.",
 	problem.Reencode:        "Build with --reencode.",
 	problem.RollBack:        "Run kiln rollback.",
 	problem.ShowHistory:     "kiln history lists the releases.",
@@ -37,6 +38,8 @@ var plainWord = regexp.MustCompile(`^[\w./][\w./@+-]*$`)
 func withCommand(p problem.Problem) problem.Problem {
 	command := commands[p.Action]
 	switch {
+	case plainWord.MatchString(p.Path) && plainWord.MatchString(p.To):
+		command = strings.Replace(command, "OLD NEW", p.Path+" "+p.To, 1)
 	case plainWord.MatchString(p.Path) && p.Path != format.ManifestPath:
 		command = strings.Replace(command, "NAME", p.Path, 1)
 	case p.Path == "" || p.Path == format.ManifestPath:

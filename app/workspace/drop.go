@@ -296,18 +296,3 @@ func (e *examiner) skip(name string, severity problem.Severity, why, fix string)
 func notCopied(name string, severity problem.Severity, why, fix string) problem.Problem {
 	return problem.Problem{Severity: severity, Path: name, Text: "Not copied: " + why + ".", Fix: fix}
 }
-
-// CheckName says what is wrong with a name for a new folder, if anything.
-func CheckName(name string) error {
-	switch {
-	case strings.TrimSpace(name) == "":
-		return problem.Problem{Text: "Type a name."}
-	case !format.SafePath(name) || strings.ContainsAny(name, `/*?"<>|`):
-		return problem.Problem{Text: `A name cannot hold any of / \ : * ? " < > |`}
-	case project.Junk(name) || strings.HasSuffix(name, "."):
-		return problem.Problem{Text: "That is the name of a hidden or temporary folder."}
-	case project.NameFault(name) != "":
-		return problem.Problem{Text: "It could not be published: " + project.NameFault(name) + "."}
-	}
-	return nil
-}

@@ -168,7 +168,7 @@ func sameContent(a, b incoming) bool {
 // AddGroup makes a folder in a category. A faction gets one in each category
 // that has factions.
 func (w *Workspace) AddGroup(category Category, name string) (*Step, error) {
-	if err := CheckName(name); err != nil {
+	if err := project.CheckName(name); err != nil {
 		return nil, err
 	}
 	parents := []string{category.Name}

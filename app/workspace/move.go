@@ -167,7 +167,7 @@ func (w *Workspace) mark(ctx context.Context, t *tree, plan *move.Plan) error {
 func (m Moved) Notes() string {
 	var notes []string
 	if len(m.Kept) > 0 {
-		notes = append(notes, "A new rule keeps what the old place gave: "+strings.Join(m.Kept, ", ")+".")
+		notes = append(notes, "It keeps the settings that its old place gave it: "+strings.Join(m.Kept, ", ")+".")
 	}
 	if m.Published && len(m.Moved) > 0 {
 		notes = append(notes, "From the next publish, the game's code must use the new name.")

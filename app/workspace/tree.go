@@ -206,7 +206,10 @@ func (t *tree) restore(p, trashed string) error {
 	if err := t.makeFolder(path.Dir(to)); err != nil {
 		return err
 	}
-	to = t.freeName(to)
+	// A picture and its working file may share a name.
+	if other := t.namesake(to); t.exists(to) || project.IsWorkingFile(other) == project.IsWorkingFile(to) {
+		to = t.freeName(to)
+	}
 	if err := t.root.Rename(trashed, to); err != nil {
 		return problem.Problem{Path: nfc(p), Text: "It cannot be put back: " + err.Error() + ".", Fix: "Look for it in " + project.TrashDir + "."}
 	}

@@ -27,6 +27,8 @@ type Art struct {
 	paths []string
 	// locked holds the sources in the lock that are not marked as removed.
 	locked map[string]workdir.Locked
+	// sidecars holds what each file's own says, by the file's path.
+	sidecars map[string]project.Sidecar
 	// merged holds the folders whose files join those of another.
 	merged []string
 }
@@ -51,7 +53,10 @@ func Survey(ctx context.Context, dir string) (*Art, error) {
 	if err != nil {
 		return nil, err
 	}
-	a := &Art{project: p, entries: map[string]entry{}}
+	a := &Art{project: p, entries: map[string]entry{}, sidecars: map[string]project.Sidecar{}}
+	for file, found := range sources.Sidecars {
+		a.sidecars[file] = found.Sidecar
+	}
 	a.locked, err = workdir.Kept(p)
 	if err != nil {
 		return nil, err

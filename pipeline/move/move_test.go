@@ -201,7 +201,7 @@ func TestCompanionsFollowAMoveAndADeletion(t *testing.T) {
 	wantRules(p)
 	p.Must(w.Undo(removed.Step))
 	if !maps.Equal(contents(p), before) {
-		t.Error("the undo did not bring everything back")
+		t.Errorf("the undo left %q", slices.Sorted(maps.Keys(contents(p))))
 	}
 }
 
@@ -322,5 +322,16 @@ func TestAnUndoThatWouldOverwriteChangesNothing(t *testing.T) {
 	teamtest.WantWords(t, w.Undo(moved.Step), "already a units/elves/archer.png")
 	if !maps.Equal(contents(p), before) {
 		t.Error("it changed the project")
+	}
+}
+
+func TestASheetThatLeavesItsUnitKeepsTheUnitsPivotAndARulesPoints(t *testing.T) {
+	p := having(t, rules(knight+" points.muzzle = [1, 2]"), knight+"walk.gif", knight+"idle.gif")
+	p.Write(knight+"unit.json", `{"animations": {}}`)
+	p.Write(knight+"unit.json.toml", "anchor = [0.5, 1]\ntiles = 2\n")
+	const to = "animations/elves/page/walk.gif"
+	mv(p, knight+"walk.gif", to)
+	if got := p.Read(to + ".toml"); strings.TrimSpace(got) != "anchor = [0.5, 1]" || len(settingsOf(p).Treatment(to).Points) != 1 {
+		t.Errorf("its sidecar is %q, and the rules:\n%s", got, p.Read(project.SettingsFile))
 	}
 }

@@ -257,3 +257,18 @@ func TestWhatIsNoRenameIsNotOffered(t *testing.T) {
 	teamtest.WantList(t, offers(ann.Draw(art{archer: 0})))
 	teamtest.WantList(t, offers(ann.Draw(art{druid: 0, "units/elves/a": 2, "units/elves/b": 2})))
 }
+
+func TestARenameDoesNotDropATeammatesSidecar(t *testing.T) {
+	s := teamtest.InFolder(t)
+	ann := s.Founded()
+	bob := ann.Teammate()
+	bob.Set(project.SetSidecar(archer+".png", "anchor", [2]float64{0.5, 1}))
+	bob.Publish(options{})
+	mv(ann.PullLock(bob).Project, archer, ranger)
+	ann.Refused(options{}, "You renamed it", "[choose-side]")
+	mv(bob.Project, archer, ranger)
+	bob.Publish(options{})
+	if s.Frame(ranger).Anchor == nil {
+		t.Error("the sidecar did not follow")
+	}
+}

@@ -102,6 +102,7 @@ func (e unitEdits) follow(p *Plan, folder string) error {
 	// home is where the unit.json will be, and is "." if it is deleted.
 	after, _ := e.m.of(file)
 	home := path.Dir(after)
+	e.keepUnitSidecar(p, file, home)
 	inUse, leaving := map[string]bool{}, map[string][]string{}
 	for _, sheet := range slices.Concat(e.below(folder), e.absent()) {
 		view, listed := project.BakedSheet(unit, sheet)
@@ -121,6 +122,26 @@ func (e unitEdits) follow(p *Plan, folder string) error {
 		}
 	}
 	return nil
+}
+
+// keepUnitSidecar gives the sheets that leave a unit what its unit.json's sidecar said of them.
+func (e unitEdits) keepUnitSidecar(p *Plan, file, home string) {
+	shared := e.sidecars[file].Keys()
+	delete(shared, "tiles")
+	delete(shared, "shrink_to")
+	for _, sheet := range e.below(path.Dir(file)) {
+		to := p.Sources[sheet]
+		if to == "" || !project.IsImage(sheet) || within(to, home) {
+			continue
+		}
+		own := e.sidecars[sheet].Keys()
+		for _, key := range slices.Sorted(maps.Keys(shared)) {
+			if own[key] == nil {
+				p.Settings = append(p.Settings, project.SetSidecar(to, key, shared[key]))
+				p.Kept = asset.Union(p.Kept, []string{key})
+			}
+		}
+	}
 }
 
 // refuseWithoutUnitFile keeps sheets from leaving a unit.json that is only in the release.

@@ -25,7 +25,7 @@ type Change struct {
 	// Value is nil to go back to the default.
 	Value any `json:"value"`
 
-	// only is the one Rule or Device to remove, and twins counts the equal ones before it.
+	// only is the one Rule or Device to change, and twins counts the equal ones before it.
 	only  any
 	twins int
 }
@@ -87,7 +87,7 @@ func indexesOf[T any](entries []T, wanted any) []int {
 	return indexes
 }
 
-func (c Change) removeOne(d *document) error {
+func (c Change) changeOne(d *document, value string) error {
 	s, err := ParseSettings([]byte(d.text))
 	if err != nil {
 		return err
@@ -96,7 +96,11 @@ func (c Change) removeOne(d *document) error {
 	if c.twins >= len(indexes) {
 		return changedElsewhere(SettingsFile)
 	}
-	d.remove(join(c.List, strconv.Itoa(indexes[c.twins])))
+	if entry := join(c.List, strconv.Itoa(indexes[c.twins])); c.Key == "" {
+		d.remove(entry)
+	} else {
+		d.set(join(entry, c.Key), value)
+	}
 	return nil
 }
 
@@ -129,7 +133,7 @@ func (c Change) apply(d *document) error {
 	value, err := render(c.Value)
 	switch {
 	case c.only != nil:
-		return c.removeOne(d)
+		return c.changeOne(d, value)
 	case err != nil:
 		return fmt.Errorf("%s cannot be %v: %w", c.Key, c.Value, err)
 	case c.List == "" && value == "":

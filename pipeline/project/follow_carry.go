@@ -85,14 +85,29 @@ func givers(rules []parsedRule, file string) map[string]given {
 		if !strings.Contains(file, r.required) {
 			continue
 		}
-		for field, value := range reflect.ValueOf(*r.Rule).Fields() {
-			key, _, _ := strings.Cut(field.Tag.Get("toml"), ",")
-			if key != "path" && !value.IsZero() && r.gives(key, file) {
-				all[key] = given{i, reflect.Indirect(value).Interface()}
+		for key, value := range r.Keys() {
+			if r.gives(key, file) {
+				all[key] = given{i, value}
 			}
 		}
 	}
 	return all
+}
+
+// Keys returns what a rule sets, with each point and box under a key of its own.
+func (r Rule) Keys() map[string]any {
+	keys := map[string]any{}
+	for field, value := range reflect.ValueOf(r).Fields() {
+		switch key, _, _ := strings.Cut(field.Tag.Get("toml"), ","); {
+		case value.Kind() == reflect.Map:
+			for name, mark := range value.Seq2() {
+				keys[join(key, name.String())] = mark.Interface()
+			}
+		case value.Kind() == reflect.Pointer && !value.IsNil():
+			keys[key] = value.Elem().Interface()
+		}
+	}
+	return keys
 }
 
 func (r parsedRule) gives(key, file string) bool {
@@ -104,7 +119,7 @@ func (r parsedRule) gives(key, file string) bool {
 
 // concerns reports whether a key makes any difference to a file of some name.
 func concerns(key, file string) bool {
-	return Publishable(file) || !ownFile(file) && slices.Contains([]string{"ignore", "publish", "follow_links"}, key)
+	return Publishable(file) || slices.Contains([]string{"ignore", "publish", "follow_links"}, key)
 }
 
 // owner says whether a key that a rule gave a file moves with it. For a key that chose the

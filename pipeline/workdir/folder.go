@@ -182,14 +182,16 @@ func (f *Folder) IdleRules(c asset.Catalog) (problems problem.List) {
 	return problems
 }
 
-// absentNotes tells of the carried sources that are not in the folder.
-func (f *Folder) absentNotes(carried asset.Catalog) (problems problem.List) {
+// absentNotes tells of the carried sources that are not in the folder, and of any art that
+// seems only to have been renamed.
+func (f *Folder) absentNotes(carried asset.Catalog) problem.List {
 	const most = 3
+	problems, renamed := f.renamedByHand()
 	note := problem.Problem{Severity: problem.Note, Fix: "If that is not meant, take it out of the release.", Action: problem.Remove}
 	for name, g := range carried {
 		var absent []string
 		for path := range g.Sources {
-			if _, here := f.Sources.Find(path); !here {
+			if _, here := f.Sources.Find(path); !here && !renamed[path] {
 				absent = append(absent, path)
 			}
 		}

@@ -29,8 +29,8 @@ type card struct {
 	pack                  *kit.Check
 	thumbs                [cardThumbs]*kit.Thumb
 	outline               *kit.Dashes
-	cell *kit.Cell
-	marks *marks
+	cell                  *kit.Cell
+	marks                 *marks
 	header, footer, empty *fyne.Container
 }
 

@@ -34,8 +34,8 @@ type details struct {
 	edit, sheet, play, frames, compare, live, fetch, disk *kit.PushButton
 
 	facts, first, links, last, actions, column *fyne.Container
-	scroll                        *container.Scroll
-	content                       fyne.CanvasObject
+	scroll                                     *container.Scroll
+	content                                    fyne.CanvasObject
 }
 
 func newDetails(v *View) *details {

@@ -150,4 +150,3 @@ func (d *drag) stop() {
 	d.label.Hide()
 	d.view.browser.targets.content.Hide()
 }
-

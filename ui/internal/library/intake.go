@@ -12,6 +12,7 @@ import (
 	"spritekiln/app/workspace"
 	"spritekiln/budget/size"
 	"spritekiln/pipeline/format"
+	"spritekiln/pipeline/project"
 	"spritekiln/ui/internal/ask"
 	"spritekiln/ui/internal/view"
 )
@@ -132,7 +133,7 @@ func (v *View) AddGroup(c workspace.Category) {
 	if c.HasFactions() {
 		text = "It gets a zone for units, one for buildings and one for animations."
 	}
-	ask.Name(v.host.Window(), "New "+groupNoun(c), text, "Create", workspace.CheckName, func(name string) {
+	ask.Name(v.host.Window(), "New "+groupNoun(c), text, "Create", project.CheckName, func(name string) {
 		v.host.Go(func(context.Context) (func(), error) {
 			step, err := v.host.Workspace().AddGroup(c, name)
 			if err != nil {
@@ -144,34 +145,4 @@ func (v *View) AddGroup(c workspace.Category) {
 			}, nil
 		})
 	})
-}
-
-// remove asks only about files that are elsewhere, which no trash can hold.
-func (v *View) remove(items []workspace.Item) {
-	var paths, absent []string
-	for _, item := range items {
-		paths = append(paths, item.Path)
-		if item.Disk == "" {
-			absent = append(absent, item.Path)
-		}
-	}
-	remove := func() {
-		v.host.Go(func(ctx context.Context) (func(), error) {
-			step, err := v.host.Workspace().Remove(ctx, items)
-			if step == nil {
-				return nil, err
-			}
-			what := size.Plural(len(paths), "file")
-			if len(paths) == 1 {
-				what = path.Base(paths[0])
-			}
-			return func() { v.host.Done("Removed "+what+".", step) }, err
-		})
-	}
-	if len(absent) > 0 {
-		ask.Confirm(v.host.Window(), "Remove from the release?",
-			"These are not on this computer, and may be someone else's work. Players lose them at the next publish.", absent, ask.Danger("Remove", remove))
-	} else if len(paths) > 0 {
-		remove()
-	}
 }

@@ -29,16 +29,16 @@ type View struct {
 	cutKeys map[string]bool
 	drag    *drag
 
-	title, line *kit.Text
-	back, add   *kit.PushButton
-	search      *kit.Entry
-	header      *fyne.Container
-	packing     *kit.Segments
-	proposal    *proposal
-	renames     *renames
-	zones       *zoneGrid
-	browser     *browser
-	page, content     *fyne.Container
+	title, line   *kit.Text
+	back, add     *kit.PushButton
+	search        *kit.Entry
+	header        *fyne.Container
+	packing       *kit.Segments
+	proposal      *proposal
+	renames       *renames
+	zones         *zoneGrid
+	browser       *browser
+	page, content *fyne.Container
 }
 
 // New returns the view.

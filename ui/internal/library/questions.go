@@ -100,7 +100,7 @@ func (q *where) update() {
 	q.fields.Refresh()
 	var err error
 	for _, name := range q.names() {
-		err = cmp.Or(err, workspace.CheckName(name))
+		err = cmp.Or(err, project.CheckName(name))
 	}
 	fits := q.drop.Fits(q.folder())
 	q.places.Hide()

@@ -27,7 +27,11 @@ func (v *View) start(r workspace.Request) {
 		return
 	}
 	r.Message = v.stages.message.Typed()
-	v.run(r)
+	if offers := s.Renames(); len(offers) > 0 {
+		v.askRenamedByHand(offers, r)
+	} else {
+		v.run(r)
+	}
 }
 
 func (v *View) run(r workspace.Request) {
@@ -53,6 +57,8 @@ func (v *View) ended(p *workspace.Publication) {
 		changes := slices.DeleteFunc(slices.Clone(questions), isRemoval)
 		removals := slices.DeleteFunc(slices.Clone(questions), func(q merge.Question) bool { return !isRemoval(q) })
 		v.askQuestions(p.Outcome, append(changes, removals...), p.Request)
+	case p.Asks() && len(renamesAmong(p.Outcome)) > 0:
+		v.askRenames(p.Outcome, p.Request)
 	case p.Asks():
 		v.askRemovals(p.Outcome.Removals, p.Request)
 	case v.state.Publication != p: // The artist has gone to another page.
@@ -83,12 +89,16 @@ func (v *View) askQuestions(p *pipeline.Published, left []merge.Question, r work
 			v.askQuestions(p, left[answered:], r.Keeping(side, left[:answered]...))
 		}
 	}
+	gone := "You removed it."
+	if q.To != "" {
+		gone = "You renamed it."
+	}
 	mine := workspace.VersionHere(p.Result, q.Path, q.Here)
 	theirs := v.host.Workspace().VersionIn(p.Was.Target, p.Was.Release, q.Path)
 	body := kit.Column(look.Gap+look.Tight,
 		kit.Column(2, kit.Strong(q.Path).Elastic(), kit.NewParagraph(q.Text(), look.Ink)),
 		kit.Row(look.Wide,
-			view.VersionPane(v.host, "Mine, on this computer", q.Path, mine, "You removed it."),
+			view.VersionPane(v.host, "Mine, on this computer", q.Path, mine, gone),
 			view.VersionPane(v.host, fmt.Sprintf("Theirs, live in release %d", p.Was.Record.Number), q.Path, theirs, "It is not in the release.")),
 		kit.NewParagraph("Players get the one that you keep. The files on this computer do not change.", look.Muted), all)
 	title := "Which one should players get?"
@@ -99,6 +109,10 @@ func (v *View) askQuestions(p *pipeline.Published, left []merge.Question, r work
 	keepTheirs := kit.Button("Keep theirs", nil, keep(merge.Theirs))
 	if isRemoval(q) {
 		keepMine.Text = "Remove it"
+	}
+	if q.To != "" {
+		keepMine.Text = "Rename it anyway"
+		keepTheirs.Text = "Keep both"
 	}
 	if q.Live == "" {
 		keepTheirs.Text = "Leave it out"

@@ -15,6 +15,7 @@ var actionLabels = map[problem.Action]string{
 	problem.AllowRemovals:   "Review and publish…",
 	problem.Fetch:           "Fetch",
 	problem.Remove:          "Take out of the release…",
+	problem.Move:            "Make it a rename",
 	problem.Reencode:        "Compress again…",
 	problem.RollBack:        "Choose a release",
 	problem.ShowHistory:     "Show releases",
