@@ -60,18 +60,25 @@ func All[T any](root fyne.CanvasObject) []T {
 	if match, ok := root.(T); ok {
 		found = append(found, match)
 	}
-	var children []fyne.CanvasObject
-	switch o := root.(type) {
-	case *fyne.Container:
-		children = o.Objects
-	case fyne.Widget:
-		children = test.WidgetRenderer(o).Objects()
-	}
-	for _, child := range children {
+	for _, child := range Children(root) {
 		found = append(found, All[T](child)...)
 	}
 	return found
 }
+
+// Children returns what a container or a widget is drawn with.
+func Children(o fyne.CanvasObject) []fyne.CanvasObject {
+	switch o := o.(type) {
+	case *fyne.Container:
+		return o.Objects
+	case fyne.Widget:
+		return test.WidgetRenderer(o).Objects()
+	}
+	return nil
+}
+
+// Arrange lays a widget out again.
+func Arrange(w fyne.Widget) { test.WidgetRenderer(w).Layout(w.Size()) }
 
 // Words returns the text in sight under root, a line for each piece.
 func Words(root fyne.CanvasObject) string {
