@@ -101,7 +101,7 @@ func TestLensesFlipAndWipe(t *testing.T) {
 	viewtest.Tap(t, v.Content(), "WebP lossless")
 	viewtest.Tap(t, v.Content(), "AVIF q60")
 	sees("the original at the left", b.wipe.viewer, was)
-	b.wiper.grip.Dragged(&fyne.DragEvent{})
+	viewtest.All[*grip](b.wiper)[0].Dragged(&fyne.DragEvent{})
 	sees("the candidate", b.wipe.viewer, is)
 }
 
