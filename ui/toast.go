@@ -1,6 +1,7 @@
 package ui
 
 import (
+	"regexp"
 	"time"
 
 	"fyne.io/fyne/v2"
@@ -16,6 +17,9 @@ const (
 	// toastHeight has room for two lines.
 	toastHeight = 40
 )
+
+// longWord finds a path that would need a third line, and keeps its ends.
+var longWord = regexp.MustCompile(`(\S{20})\S{8,}(\S{32})`)
 
 // toast is a passing message. It has a strip of its own under the page, so it neither
 // covers a control nor moves one.
@@ -38,7 +42,7 @@ func newToast(do func(func())) *toast {
 
 // show puts up a message, with a button if act is not nil.
 func (t *toast) show(text, action string, act func()) {
-	parts := []fyne.CanvasObject{kit.Grow(kit.NewParagraph(text, look.Ink))}
+	parts := []fyne.CanvasObject{kit.Grow(kit.NewParagraph(longWord.ReplaceAllString(text, "$1…$2"), look.Ink))}
 	if act != nil {
 		parts = append(parts, kit.NewPressable(kit.Inset(look.Gap, 6, kit.Strong(action).In(look.Accent)), func() {
 			t.hide()

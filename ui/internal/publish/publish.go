@@ -53,7 +53,7 @@ func New(host view.ProjectHost) *View {
 	header := kit.Header("Publish", kit.Body("Players get the whole new release, or keep the whole old one"), v.more)
 	columns := kit.Panes(look.Wide,
 		kit.Grow(kit.Column(look.Wide, v.stages.card, v.savings.card, v.releases.card)),
-		kit.Sized(360, 0, kit.Column(look.Wide, v.target.card, v.changes.card)))
+		kit.Sized(330, 0, kit.Column(look.Wide, v.target.card, v.changes.card)))
 	v.scroll = kit.Page(columns)
 	v.content = kit.Column(0, kit.Inset(look.Margin, look.Wide, header), kit.Grow(v.scroll))
 	return v

@@ -42,13 +42,13 @@ func (c *savings) set(s workspace.State) {
 		cell := func(width float32, t *kit.Text) fyne.CanvasObject {
 			return kit.Sized(width, 0, t.Aligned(fyne.TextAlignTrailing))
 		}
-		c.rows.Objects = append(c.rows.Objects, kit.Row(look.Gap, kit.Sized(104, 0, kit.Body(kit.Capital(saving.Name)).Elastic()),
+		c.rows.Objects = append(c.rows.Objects, kit.Row(look.Gap, kit.Sized(84, 0, kit.Body(kit.Capital(saving.Name)).Elastic()),
 			kit.Grow(kit.NewBar(min(1, float64(saving.After)/float64(max(1, saving.Before))), look.Accent)),
 			cell(72, kit.Body(saving.Before.String()).In(look.Muted)), kit.Body("to").In(look.Muted), cell(60, kit.Strong(saving.After.String())),
 			cell(88, kit.Caption(saving.String()))))
 	}
 	c.total.SetText(fmt.Sprintf("%s to %s · %s", all.Before, all.After, all))
-	won := kit.Row(look.Margin)
+	won := kit.Flow(look.Margin)
 	for _, w := range winners {
 		won.Add(kit.Column(0, kit.Strong(formatName.Replace(w.Name)), kit.Caption("won "+size.Count(w.Images)+" · "+w.After.String())))
 	}
