@@ -202,6 +202,7 @@ func failedEncoders(result contest.Result) (problems problem.List) {
 	for _, c := range result.Candidates {
 		if c.Failure != "" {
 			problems = append(problems, problem.Problem{
+				Kind:     problem.FailedEncoder,
 				Severity: problem.Warning, Text: c.Label() + " was left out of its contest. " + c.Failure,
 				Fix: "The other encodes still compete, so its download may only be larger.",
 			})

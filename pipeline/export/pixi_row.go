@@ -23,9 +23,10 @@ func writePixi(a Atlas, listed *format.Exports) (files []File, problems problem.
 	}
 	for _, sequence := range Split(a.Sheets, a.Sequences) {
 		problems = append(problems, problem.Problem{
+			Kind: problem.SplitAnimation, Action: problem.LargerSheets,
 			Severity: problem.Warning, Path: sequence,
 			Text: "Its frames need more than one sheet, and a PixiJS animation cannot span sheets.",
-			Fix:  "Play it with AnimatedSprite.fromFrames(sheet.data.meta.sequences[name]), or raise pack.sheet_size.",
+			Fix:  "Play it with AnimatedSprite.fromFrames(sheet.data.meta.sequences[name]), or use larger sheets.",
 		})
 	}
 	if slices.ContainsFunc(a.Sheets, mixesScales) {

@@ -31,7 +31,7 @@ func (p Plan) Problems() (problems problem.List) {
 		if git := p.in.Here[q.Path].Git; git != nil && git.Shallow {
 			fix = "This clone lacks git's history, which may tell. Fetch that, or say whose to keep."
 		}
-		problems = append(problems, problem.Refusal(q.Path, q.Text(), fix).Offering(problem.ChooseSide))
+		problems = append(problems, problem.Refusal(q.Path, q.Text(), fix).Of(problem.Undecided).Offering(problem.ChooseSide))
 	}
 	behind := map[problem.Problem][]string{}
 	for _, path := range p.Behind {
@@ -47,11 +47,11 @@ func (p Plan) Problems() (problems problem.List) {
 func behindNote(here Here, live Live) problem.Problem {
 	switch {
 	case find(live.Undone, here.Version) >= 0:
-		return problem.Problem{Text: "This version was rolled back, and stays so.", Fix: "Mend it, or publish it again as it is.", Action: problem.Overwrite}
+		return problem.Problem{Kind: problem.HeldOut, Text: "This version was rolled back, and stays so.", Fix: "Mend it, or publish it again as it is.", Action: problem.Overwrite}
 	case live.Version == "" || here.Removal != nil:
-		return problem.Problem{Text: "It was removed from the release, and stays out.", Fix: "Delete it, or publish it again.", Action: problem.Overwrite}
+		return problem.Problem{Kind: problem.HeldOut, Text: "It was removed from the release, and stays out.", Fix: "Delete it, or publish it again.", Action: problem.Overwrite}
 	}
-	return problem.Problem{Text: "It is behind: someone has changed it since your copy, and their work stays live.", Fix: "Take their version before you edit it.", Action: problem.Fetch}
+	return problem.Problem{Kind: problem.Behind, Text: "It is behind: someone has changed it since your copy, and their work stays live.", Fix: "Take their version before you edit it.", Action: problem.Fetch}
 }
 
 // noteOn says something of each of a few files, or once of many.

@@ -10,6 +10,7 @@ import (
 	"spritekiln/pipeline/format"
 	"spritekiln/pipeline/internal/codec"
 	"spritekiln/pipeline/internal/raster"
+	"spritekiln/pipeline/problem"
 	"spritekiln/pipeline/source"
 )
 
@@ -29,7 +30,11 @@ func (g *group) putBaked(ctx context.Context, u *unit, b *baked) (err error) {
 			return err
 		}
 	}
-	g.checkTexture(b.Path, tiers[0].Size, "Turn on shrink under [animations], or bake smaller frames.")
+	if g.Settings.Animations.Shrink {
+		g.checkTexture(b.Path, tiers[0].Size, "Bake smaller frames.", "")
+	} else {
+		g.checkTexture(b.Path, tiers[0].Size, "Have frames shrunk to their footprints, or bake smaller ones.", problem.ShrinkUnits)
+	}
 	g.putPicture(b.Path, asset.Picture{Kind: asset.KindBaked, Data: b.Data, Pixels: pixels, Tiers: tiers})
 	return nil
 }

@@ -114,6 +114,7 @@ func (g *group) takeName(path string, rivals ...string) bool {
 		fault = "Skipped: it has the same name as the published %s, apart from capitals or extension."
 	}
 	g.report(problem.Problem{
+		Kind:     problem.SameName,
 		Severity: problem.Warning, Path: path, Text: fmt.Sprintf(fault, held[0]),
 		Fix: "Rename it, or let that file go.", Action: problem.AllowRemovals,
 	})
@@ -159,8 +160,8 @@ func (g *group) report(problems ...problem.Problem) {
 	g.problems = append(g.problems, problems...)
 }
 
-func (g *group) warn(path, fault, fix string) {
-	g.report(problem.Problem{Severity: problem.Warning, Path: path, Text: fault, Fix: fix})
+func (g *group) warn(kind problem.Kind, path, fault, fix string) {
+	g.report(problem.Problem{Severity: problem.Warning, Kind: kind, Path: path, Text: fault, Fix: fix})
 }
 
 // collect reports bad art and returns nil. Any other error is the machine's or

@@ -11,6 +11,7 @@ import (
 	"spritekiln/pipeline/format"
 	"spritekiln/pipeline/internal/codec"
 	"spritekiln/pipeline/internal/parallel"
+	"spritekiln/pipeline/problem"
 	"spritekiln/pipeline/source"
 )
 
@@ -32,7 +33,7 @@ func (g *group) packImages(ctx context.Context, files []*source.File) error {
 		case err != nil:
 		case r.Parts[0].Pixels == "":
 			g.putImage(f, r)
-			g.checkTexture(f.Path, r.Parts[0].Size, "Scale it down, or cut it into parts.")
+			g.checkTexture(f.Path, r.Parts[0].Size, "Scale it down, or cut it into parts.", "")
 		default:
 			found[i], err = g.spritesOf(f, r, packed)
 		}
@@ -64,10 +65,12 @@ func recipeOf(version digest.Content, alphaIsData bool, how ...any) digest.Recip
 	return digest.RecipeOf(codec.Revision, version, alphaIsData, how)
 }
 
-func (g *group) checkTexture(key string, s format.Size, fix string) {
+func (g *group) checkTexture(key string, s format.Size, fix string, action problem.Action) {
 	if max(s.W, s.H) > safeTexture {
-		g.warn(key, fmt.Sprintf("It is %s × %s px, and some phones cannot hold a texture over %d px a side.",
-			size.Count(s.W), size.Count(s.H), safeTexture), fix)
+		g.report(problem.Problem{
+			Severity: problem.Warning, Kind: problem.OverTexture, Path: key, Fix: fix, Action: action,
+			Text: fmt.Sprintf("It is %s × %s px, and some phones cannot hold a texture over %d px a side.", size.Count(s.W), size.Count(s.H), safeTexture),
+		})
 	}
 }
 

@@ -115,7 +115,7 @@ func sharedSheetNames(c asset.Catalog) (problems problem.List) {
 		for _, key := range c[name].Sheets() {
 			if other, taken := owners[key]; taken {
 				problems = append(problems, problem.Refusal(name, fmt.Sprintf("Its sheets would have the same names as those of %s.", other),
-					"Rename one of the folders, or give it another category in a rule."))
+					"Rename one of the folders."))
 				break
 			}
 			owners[key] = name

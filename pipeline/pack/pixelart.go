@@ -40,6 +40,7 @@ func (g *group) checkShrink(u *unit) {
 	}
 	if i := slices.IndexFunc(u.sheets, larger); i >= 0 {
 		g.report(problem.Problem{
+			Kind: problem.KeptSharp, Action: problem.AllowLossy,
 			Severity: problem.Note, Path: path.Dir(u.path),
 			Text: fmt.Sprintf("It is shrunk less than asked: %q is pixel art, which that would blur.", u.sheets[i].about.Animation),
 			Fix:  "To scale it anyway, let it be lossy.",

@@ -108,7 +108,7 @@ func (g *group) claimNumbers(run *frameRun) bool {
 		}
 		if other, taken := local[frameNumber(path)]; taken {
 			fault := fmt.Sprintf("It and %s are both frame %d of %q.", other, frameNumber(path), run.view.Animation)
-			g.report(problem.Refusal(path, fault, "Rename or delete one of them."))
+			g.report(problem.Refusal(path, fault, "Rename or delete one of them.").Of(problem.SameName))
 			return false
 		}
 		local[frameNumber(path)] = path

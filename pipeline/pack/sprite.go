@@ -93,7 +93,7 @@ func (g *group) claim(all sprites, own []*sprite) bool {
 		case other.file == nil:
 			rivals = append(rivals, other.path)
 		default:
-			g.warn(s.path, fmt.Sprintf("Skipped: one of its frames would have the name of %s.", other.path), "Rename or delete one of them.")
+			g.warn(problem.SameName, s.path, fmt.Sprintf("Skipped: one of its frames would have the name of %s.", other.path), "Rename or delete one of them.")
 			return false
 		}
 	}
@@ -150,9 +150,10 @@ func (g *group) checkRoom(path string, box format.Rect) error {
 	}
 	room := layout.Room(g.Settings.Pack.SheetSize)
 	return problem.Problem{
+		Kind: problem.OverSheet, Action: problem.LeaveLoose,
 		Severity: problem.Warning, Path: path,
 		Text: fmt.Sprintf("Skipped: it is %s px %s and a sheet has room for %s.", size.Count(max(box.W, box.H)), way, size.Count(room)),
-		Fix:  "Scale it down, or move it to artwork.",
+		Fix:  "Scale it down, or leave it loose, to be published by itself.",
 	}
 }
 

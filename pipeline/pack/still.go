@@ -61,6 +61,7 @@ func (g *group) putOwnStill(ctx context.Context, f *source.File) error {
 	g.putImage(f, r)
 	if s := r.Parts[0].Size; max(s.W, s.H) > 2*stillSide {
 		g.report(problem.Problem{
+			Kind:     problem.LargeStill,
 			Severity: problem.Note, Path: f.Path,
 			Text: fmt.Sprintf("It takes %s of memory for the whole of a match.", size.Decoded(s.W, s.H)),
 			Fix:  fmt.Sprintf("Scale it down to about %d px. It is still drawn as large as a frame.", stillSide),

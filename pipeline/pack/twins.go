@@ -45,6 +45,7 @@ func (g *group) pairNormals(ctx context.Context, all sprites) error {
 		}
 		if !slices.EqualFunc(lit.source.Assets, normals.source.Assets, sameSize) {
 			g.report(problem.Problem{
+				Kind:     problem.LoneNormalMap,
 				Severity: problem.Note, Path: normals.path,
 				Text: "It is packed as a sprite of its own, since its size or frames differ from those of " + lit.path + ".",
 				Fix:  "For a place on a twin sheet, export it at its sprite's size.",
@@ -88,7 +89,7 @@ func (c *carrier) pair(ctx context.Context, all sprites, lit, normals asset.Sour
 		own.isTwin = true
 	}
 	if lacking != "" {
-		c.warn(lacking, "It has no place on a twin sheet: its sprite's trim has changed, and only the part within the old trim is published.",
+		c.warn(problem.LoneNormalMap, lacking, "It has no place on a twin sheet: its sprite's trim has changed, and only the part within the old trim is published.",
 			"Build where this file is.")
 	}
 	return nil

@@ -102,7 +102,7 @@ func (g *group) lacksGrids(u *unit) bool {
 	if _, carried := g.made.Sources[u.path]; carried && u.Grids == nil {
 		for _, f := range u.files {
 			if g.carried.Sources[f.Path].Version != f.Version {
-				g.warn(f.Path, "Skipped: its unit's unit.json is not in this folder.", "Put the live one beside it.")
+				g.warn(problem.BadUnit, f.Path, "Skipped: its unit's unit.json is not in this folder.", "Put the live one beside it.")
 			}
 		}
 		return true
@@ -120,7 +120,7 @@ func (g *group) checkAnimations(u *unit) {
 		if first[about.Animation] == "" {
 			first[about.Animation] = key
 		} else if other := u.all[first[about.Animation]].Frame; other != about.Frame {
-			g.warn(key, fmt.Sprintf("Its frames are %d × %d px, but those of %s are %d × %d.",
+			g.warn(problem.UnevenFrames, key, fmt.Sprintf("Its frames are %d × %d px, but those of %s are %d × %d.",
 				about.Frame.W, about.Frame.H, path.Base(first[about.Animation]), other.W, other.H), "Export them at one size.")
 		}
 	}
@@ -133,7 +133,7 @@ func (g *group) checkAnimations(u *unit) {
 	}
 	for name := range u.Grids {
 		if first[name] == "" {
-			g.warn(u.path, fmt.Sprintf("The animation %q has no sheet.", name), fmt.Sprintf("Add %s.png beside it, or delete the entry.", name))
+			g.warn(problem.MissingSheet, u.path, fmt.Sprintf("The animation %q has no sheet.", name), fmt.Sprintf("Add %s.png beside it, or delete the entry.", name))
 		}
 	}
 }
@@ -144,10 +144,10 @@ func (g *group) checkView(key string, about asset.Baked) {
 	_, notNumber := strconv.ParseFloat(about.Direction, 64)
 	switch {
 	case strings.ContainsAny(about.Direction+about.Angle, " ("):
-		g.warn(key, fmt.Sprintf("It looks like a spare copy, but is published as one more view of %q.", about.Animation),
+		g.warn(problem.OddView, key, fmt.Sprintf("It looks like a spare copy, but is published as one more view of %q.", about.Animation),
 			"Delete it, or name it <animation>[_<direction>][_<angle>].png without spaces or brackets.")
 	case notNumber == nil && !strings.ContainsFunc(about.Angle, unicode.IsDigit):
-		g.warn(key, fmt.Sprintf("It is published with the direction %q and the angle %q.", about.Direction, about.Angle),
+		g.warn(problem.OddView, key, fmt.Sprintf("It is published with the direction %q and the angle %q.", about.Direction, about.Angle),
 			"Put the direction before the angle.")
 	}
 }
@@ -175,7 +175,7 @@ func (g *group) putSources(sheets []*baked) []*baked {
 		view, path := viewKey(b.Path, b.about), b.sources[0].path
 		if other := first[view]; other != nil {
 			g.report(problem.Refusal(path, fmt.Sprintf("It and %s are both the same view of %q.", other.sources[0].path, b.about.Animation),
-				"Rename or delete one of them."))
+				"Rename or delete one of them.").Of(problem.SameName))
 			return true
 		}
 		first[view] = b

@@ -23,4 +23,14 @@ const (
 	UseWorkingFiles Action = "use-working-files" // publish paint programs' own files
 	SetGrid         Action = "set-grid"          // say how a sheet divides into frames
 	SingleWriter    Action = "single-writer"     // say that only one machine publishes to the target
+	EditTarget      Action = "edit-target"       // change the target's details
+	MergeProject    Action = "merge-project"     // bring in the art of another project
+	PublishFile     Action = "publish-file"      // add a rule that publishes one file unchanged
+	LeaveLoose      Action = "leave-loose"       // add a rule that keeps a picture off the sheets
+	AllowLossy      Action = "allow-lossy"       // add a rule that treats pixel art as other art
+	ShrinkUnits     Action = "shrink-units"      // scale baked frames down to their footprints
+	LargerSheets    Action = "larger-sheets"     // raise the size of a sheet
+	DeleteRule      Action = "delete-rule"       // take out the rule whose path is Entry
+	DeleteKey       Action = "delete-key"        // take Entry out of the file's sidecar
+	Discard         Action = "discard"           // move a file that is not art to the trash
 )

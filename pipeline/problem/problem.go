@@ -38,6 +38,9 @@ type Problem struct {
 	Action Action `json:"action,omitempty"`
 	// To is the path that an action moves Path to.
 	To string `json:"to,omitempty"`
+	// Entry is the setting that is at fault: a rule's path, or a sidecar's key.
+	Entry string `json:"entry,omitempty"`
+	Kind  Kind   `json:"kind,omitempty"`
 }
 
 // Place returns "path" or "path:line".

@@ -29,3 +29,15 @@ func TestAFullDiskGetsItsFix(t *testing.T) {
 		t.Errorf("got %#v", got)
 	}
 }
+
+func TestGroupedGoesByKindAndNeverByText(t *testing.T) {
+	a := Problem{Severity: Warning, Path: "a", Text: "It is 3,000 px wide.", Kind: OverSheet}
+	b := Problem{Severity: Warning, Path: "b", Text: "It is 2,500 px tall.", Kind: OverSheet}
+	worse := Problem{Severity: Error, Path: "c", Text: a.Text, Kind: OverSheet}
+	plain := Problem{Severity: Warning, Path: "d", Text: a.Text}
+	offered := b.Offering(LeaveLoose)
+	got := List{worse, a, plain, plain, offered, b}.Grouped()
+	if want := []List{{worse}, {a, b}, {plain}, {plain}, {offered}}; !slices.EqualFunc(got, want, slices.Equal) {
+		t.Errorf("got %#v", got)
+	}
+}

@@ -35,6 +35,7 @@ func (c *settingsChecker) report(key, fault, fix string) {
 		key = key[:strings.LastIndex(key, ".")]
 	}
 	c.problems = append(c.problems, problem.Problem{
+		Kind:     problem.BadSetting,
 		Severity: problem.Error, Path: c.file, Line: c.lines[key], Text: fault, Fix: fix,
 	})
 }

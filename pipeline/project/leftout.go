@@ -30,14 +30,16 @@ func (s *scanner) leaveOut(e entry, exported func() map[string]bool) {
 	key := e.key()
 	switch ext := extension(key); {
 	case s.misnamedSettings(key):
-		s.report(e, problem.Warning, "It is not read as the settings.", "Rename it to "+SettingsFile+".")
+		s.report(problem.BadSetting, e, problem.Warning, "It is not read as the settings.", "Rename it to "+SettingsFile+".")
 	case ownFile(key) || leftover(key):
 	case Secret(key):
-		s.report(e, problem.Note, "It is not published, since it is named like a key or a password.",
-			"Keep secrets out of the project. If it is for players, give its exact path a rule with publish = true.")
+		s.add(e, problem.Problem{
+			Severity: problem.Note, Kind: problem.Secret, Text: "It is not published, since it is named like a key or a password.",
+			Fix: "Keep secrets out of the project. Publish it only if it is for players.", Action: problem.PublishFile,
+		})
 	case NeedsExport(key):
 		if !exported()[Identity(format.Stem(key)+".png")] {
-			s.report(e, problem.Note, fmt.Sprintf("A %s file is not published.", ext), "Export it as a PNG beside it.")
+			s.report(problem.NeedsExport, e, problem.Note, fmt.Sprintf("A %s file is not published.", ext), "Export it as a PNG beside it.")
 		}
 	case plainExtension.MatchString(ext):
 		s.leftOut[ext] = append(s.leftOut[ext], printable(key))
@@ -60,13 +62,13 @@ func (s *scanner) misnamedSettings(key string) bool {
 func (s *scanner) reportLeftOut() {
 	for _, ext := range slices.Sorted(maps.Keys(s.leftOut)) {
 		files := s.leftOut[ext]
-		note := problem.Problem{Severity: problem.Note, Path: slices.Min(files)}
+		note := problem.Problem{Kind: problem.UnknownType, Severity: problem.Note, Path: slices.Min(files)}
 		if ext == "" {
 			note.Text = "Not published: " + size.Plural(len(files), "file") + " with an odd extension or none"
 			note.Fix = "If the game loads one, " + plainExtensionFix + "."
 		} else {
 			note.Text = "Not published: " + size.Plural(len(files), ext+" file")
-			note.Fix = fmt.Sprintf("If the game loads this type, give %q a rule with publish = true. One with ignore = true ends this note.", "*"+ext)
+			note.Fix = "If the game loads files of this type, publish them as they are."
 			note.Action = problem.PublishType
 		}
 		if len(files) > 1 {

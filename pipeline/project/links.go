@@ -21,7 +21,7 @@ func IsFile(mode fs.FileMode) bool { return (mode &^ fs.ModeIrregular).IsRegular
 func (s *scanner) follow(link entry, trail []string) (entry, bool) {
 	info, err := os.Stat(link.disk)
 	if err != nil {
-		s.report(link, problem.Warning, "Skipped: it is a link that leads nowhere.", "Mend the link, or delete it.")
+		s.report(problem.BadLink, link, problem.Warning, "Skipped: it is a link that leads nowhere.", "Mend the link, or delete it.")
 		return link, false
 	}
 	link.mode = info.Mode()
@@ -37,10 +37,10 @@ func (s *scanner) follow(link entry, trail []string) (entry, bool) {
 	}
 	switch {
 	case slices.ContainsFunc(trail, holds):
-		s.report(link, problem.Warning, "Skipped: it is a link to a folder that holds it.", "Delete the link.")
+		s.report(problem.BadLink, link, problem.Warning, "Skipped: it is a link to a folder that holds it.", "Delete the link.")
 		return link, false
 	case s.isOutput(resolved):
-		s.report(link, problem.Warning, "Skipped: it is a link to Spritekiln's own output.", "Delete the link.")
+		s.report(problem.BadLink, link, problem.Warning, "Skipped: it is a link to Spritekiln's own output.", "Delete the link.")
 		return link, false
 	}
 	// A file is judged once it is known to be of a type that is published.
@@ -76,8 +76,9 @@ func (s *scanner) allowLink(e entry) bool {
 		return true
 	}
 	s.add(e, problem.Problem{
+		Kind:     problem.OutsideLink,
 		Severity: problem.Warning, Text: "Skipped: a link leads " + where + ".",
-		Fix: "If what it leads to is meant for players, give it a rule with follow_links = true.", Action: problem.FollowLink,
+		Fix: "Follow it only if all that it leads to is meant for players.", Action: problem.FollowLink,
 	})
 	return false
 }

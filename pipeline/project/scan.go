@@ -138,7 +138,7 @@ func (s *scanner) folder(ctx context.Context, dir entry, trail []string) error {
 	case err != nil && top:
 		return err
 	case err != nil:
-		s.report(dir, problem.Error, "The folder cannot be read: "+cause(err)+".", problem.From(err)[0].Fix)
+		s.report(problem.Unreadable, dir, problem.Error, "The folder cannot be read: "+cause(err)+".", problem.From(err)[0].Fix)
 		return nil
 	case !top && holdsRelease(dir.disk, listing):
 		return nil
@@ -171,7 +171,7 @@ func (s *scanner) admit(dir entry, listed fs.DirEntry, trail []string) (entry, b
 	case Junk(name) || dir.rel == "" && Reserved(name):
 		return e, false
 	case ConflictCopy(name):
-		s.report(e, problem.Note, "Passed over: it is a sync client's conflict copy.", "Compare it with the original, and keep one under the original's name.")
+		s.report(problem.ConflictCopy, e, problem.Note, "Passed over: it is a sync client's conflict copy.", "Compare it with the original, and keep one under the original's name.")
 		return e, false
 	case MayBeLink(e.mode):
 		return s.follow(e, trail)
@@ -229,19 +229,19 @@ func (s *scanner) file(e entry, exported func() map[string]bool) {
 	}
 	switch fault := NameFault(key); {
 	case fault != "":
-		s.report(e, problem.Warning, "Skipped: "+fault+".", "Rename it.")
+		s.report(problem.BadName, e, problem.Warning, "Skipped: "+fault+".", "Rename it.")
 		return
 	case len(format.GroupStem(f.Group)) > maxGroupBytes:
-		s.report(e, problem.Warning, fmt.Sprintf("Skipped: the name of its group is longer than %d bytes.", maxGroupBytes), "Shorten the names of its folders.")
+		s.report(problem.BadName, e, problem.Warning, fmt.Sprintf("Skipped: the name of its group is longer than %d bytes.", maxGroupBytes), "Shorten the names of its folders.")
 		return
 	case !plainExtension.MatchString(extension(key)):
-		s.report(e, problem.Warning, "Skipped: it has an odd extension or none.", "To publish it, "+plainExtensionFix+".")
+		s.report(problem.BadName, e, problem.Warning, "Skipped: it has an odd extension or none.", "To publish it, "+plainExtensionFix+".")
 		return
 	case s.project.Settings.namesSheet(key):
-		s.report(e, problem.Warning, "Skipped: it has the name of a packed sheet.", "Rename it, or move it out of atlases.")
+		s.report(problem.BadName, e, problem.Warning, "Skipped: it has the name of a packed sheet.", "Rename it, or move it out of atlases.")
 		return
 	case InAnimations(key) && f.Kind == asset.KindImage:
-		s.report(e, problem.Warning, "It is not in a unit's folder, so it is published as a plain image.",
+		s.report(problem.NoUnit, e, problem.Warning, "It is not in a unit's folder, so it is published as a plain image.",
 			"Move it to animations/<faction>/<unit>/.")
 	}
 	s.Files = append(s.Files, f)
@@ -264,7 +264,7 @@ func (s *scanner) dropCollisions() {
 		if f.Path == other.Path {
 			how = "the Unicode form of an accent"
 		}
-		s.report(entry{rel: f.Path}, problem.Error, fmt.Sprintf("It has the same name as %s, apart from %s.", other.Path, how),
+		s.report(problem.SameName, entry{rel: f.Path}, problem.Error, fmt.Sprintf("It has the same name as %s, apart from %s.", other.Path, how),
 			"Rename or delete one of them.")
 	}
 	s.Files = slices.DeleteFunc(s.Files, func(f File) bool { return collides[f.Path] })
@@ -278,8 +278,8 @@ func cause(err error) string {
 	return err.Error()
 }
 
-func (s *scanner) report(e entry, severity problem.Severity, fault, fix string) {
-	s.add(e, problem.Problem{Severity: severity, Text: fault, Fix: fix})
+func (s *scanner) report(kind problem.Kind, e entry, severity problem.Severity, fault, fix string) {
+	s.add(e, problem.Problem{Severity: severity, Kind: kind, Text: fault, Fix: fix})
 }
 
 // add records a problem of an entry, unless the entry is ignored.

@@ -74,9 +74,9 @@ func (s *scanner) addSidecar(e entry, found SidecarFile, f *File) {
 	case f == nil:
 		s.Sidecars[format.Stem(e.key())] = found
 	case f.SidecarDisk != "":
-		s.report(e, problem.Error, "It has the same name as "+printable(filepath.Base(f.SidecarDisk))+", apart from capitals or accents.", "Keep one of them.")
+		s.report(problem.SameName, e, problem.Error, "It has the same name as "+printable(filepath.Base(f.SidecarDisk))+", apart from capitals or accents.", "Keep one of them.")
 	case f.Kind == asset.KindMedia:
-		s.report(e, problem.Note, "It has no effect, since a rule publishes its file unchanged.", "Delete it, or that rule.")
+		s.report(problem.IdleSidecar, e, problem.Note, "It has no effect, since a rule publishes its file unchanged.", "Delete it, or that rule.")
 	default:
 		f.SidecarDisk = e.disk
 		s.Sidecars[f.Path] = found

@@ -94,7 +94,7 @@ type unitReader struct {
 
 func (r *unitReader) report(severity problem.Severity, at int, fault, fix string) {
 	if len(r.problems) < maxMistakes || severity == problem.Error && !r.problems.Failed() {
-		r.problems = append(r.problems, problem.Problem{Severity: severity, Path: r.name, Line: text.Line(r.text, at), Text: fault, Fix: fix})
+		r.problems = append(r.problems, problem.Problem{Kind: problem.BadUnit, Severity: severity, Path: r.name, Line: text.Line(r.text, at), Text: fault, Fix: fix})
 	}
 }
 

@@ -100,6 +100,7 @@ func frameSize(s format.Size, grid format.Grid) (format.Size, error) {
 		return format.Size{W: s.W / grid.Columns, H: s.H / grid.Rows}, nil
 	}
 	return format.Size{}, problem.Problem{
+		Kind:     problem.Undivided,
 		Severity: problem.Warning,
 		Text: fmt.Sprintf("Skipped: it is %s × %s px, which a grid of %s and %s does not divide.",
 			size.Count(s.W), size.Count(s.H), size.Plural(grid.Columns, "column"), size.Plural(grid.Rows, "row")),

@@ -29,7 +29,7 @@ func scaled(stills []still, key MeasureKey) (_ []still, scale float64, note prob
 		return stills, 0, nil
 	}
 	if key.Data {
-		return stills, 0, problem.List{{Severity: problem.Note, Text: "It is not scaled: its alpha is data, which that would blur.", Fix: "Export it smaller."}}
+		return stills, 0, problem.List{{Severity: problem.Note, Text: "It is not scaled: its alpha is data, which that would blur.", Fix: "Export it smaller.", Kind: problem.KeptSharp}}
 	}
 	block := blockOf(stills)
 	scale = key.Scale
@@ -39,7 +39,7 @@ func scaled(stills []still, key MeasureKey) (_ []still, scale float64, note prob
 	if first := format.SizeOf(stills[0].Image.Rect.Size()); first.Scaled(scale) != first.Scaled(key.Scale) {
 		note = problem.List{{
 			Severity: problem.Note, Text: "It is scaled less than asked: it is pixel art, which that would blur.",
-			Fix: "To scale it anyway, let it be lossy.",
+			Fix: "To scale it anyway, let it be lossy.", Kind: problem.KeptSharp, Action: problem.AllowLossy,
 		}}
 	}
 	if scale == 1 {

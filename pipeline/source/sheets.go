@@ -19,8 +19,9 @@ import (
 // NoGrid is the fault of a still picture in a unit's folder that nothing cuts into frames.
 func NoGrid(path string) problem.Problem {
 	return problem.Problem{
+		Kind:     problem.Undivided,
 		Severity: problem.Warning, Path: path, Text: "Skipped: nothing says how it divides into frames.",
-		Fix: "Give it a grid, or an entry in a unit.json beside it.", Action: problem.SetGrid,
+		Fix: "Say how many columns and rows it has.", Action: problem.SetGrid,
 	}
 }
 
@@ -54,6 +55,7 @@ func (m *measurer) addSheets(read codec.Source, whole func() (asset.Variant, err
 	}
 	if left := len(read.Frames) - len(played); left > 0 {
 		m.Problems = append(m.Problems, problem.Problem{
+			Kind:     problem.Untagged,
 			Severity: problem.Note, Text: "Not published: " + size.Plural(left, "frame") + " under no tag.",
 			Fix: "Tag them with the name of an animation, if the game needs them.",
 		})

@@ -1,10 +1,8 @@
 package workdir
 
 import (
-	"fmt"
 	"maps"
 	"path/filepath"
-	"slices"
 	"strconv"
 
 	"spritekiln/pipeline/asset"
@@ -103,35 +101,27 @@ func (f *Folder) sidecarSpelling(path string) string {
 // SidecarNotes tells of the sidecars, and the parts of them, that are for nothing here or in
 // a catalog. It also gives the faults of those whose art is only in the catalog.
 func (f *Folder) SidecarNotes(c asset.Catalog) (problems problem.List) {
-	var orphans []string
 	for file, found := range f.Sources.Sidecars {
 		_, here := f.file(file)
 		s, built := c.Source(file)
 		switch {
 		case !here && !built:
-			orphans = append(orphans, asset.SidecarPath(file))
+			problems = append(problems, problem.Problem{
+				Severity: problem.Note, Kind: problem.IdleSidecar, Path: asset.SidecarPath(file),
+				Text: "It is named as a sidecar, but its file is not among the art, so it has no effect.",
+				Fix:  "Put its file back beside it, or delete it.", Action: problem.Discard,
+			})
 		case !here && found.Problems != nil:
 			problems = append(problems, found.Problems...)
 		case built && len(found.Frames) > 0:
 			problems = append(problems, idleFrames(file, found.Sidecar, s)...)
 		}
 	}
-	if len(orphans) == 0 {
-		return problems
-	}
-	note := problem.Problem{
-		Severity: problem.Note, Path: slices.Min(orphans),
-		Text: "It is named as a sidecar, but its file is not among the art, so it has no effect.",
-		Fix:  "Give it its file's whole name and then .toml, or delete it.",
-	}
-	if len(orphans) > 1 {
-		note.Text += fmt.Sprintf(" That goes for %d files: %s.", len(orphans), problem.FirstFew(orphans))
-	}
-	return append(problems, note)
+	return problems
 }
 
 // idleFrames warns of the tables for frames that a source does not have.
-func idleFrames(file string, sidecar project.Sidecar, s asset.Source) problem.List {
+func idleFrames(file string, sidecar project.Sidecar, s asset.Source) (problems problem.List) {
 	idle := maps.Clone(sidecar.Frames)
 	for _, a := range s.Assets {
 		frames := 1
@@ -142,12 +132,12 @@ func idleFrames(file string, sidecar project.Sidecar, s asset.Source) problem.Li
 			delete(idle, strconv.Itoa(a.FileFrame(i)))
 		}
 	}
-	if len(idle) == 0 {
-		return nil
+	for frame := range idle {
+		problems = append(problems, problem.Problem{
+			Severity: problem.Warning, Kind: problem.IdleFrame, Path: file, Entry: "frames." + frame,
+			Text: "Its sidecar has settings for frame " + frame + ", which it does not publish.",
+			Fix:  "Frames count from 1, as the file has them. Put the frame back, or delete those settings.", Action: problem.DeleteKey,
+		})
 	}
-	return problem.List{{
-		Severity: problem.Warning, Path: file,
-		Text: "Its sidecar has settings for frames that it does not publish: " + problem.FirstFew(slices.Collect(maps.Keys(idle))) + ".",
-		Fix:  "Frames count from 1, as the file has them. Correct the numbers, or delete those settings.",
-	}}
+	return problems
 }

@@ -16,7 +16,7 @@ const (
 )
 
 func refusal(fault, fix string) error {
-	return problem.Refusal("", fault, fix)
+	return problem.Refusal("", fault, fix).Of(problem.Unreadable)
 }
 
 // otherKinds are what else turns up under a picture's name.

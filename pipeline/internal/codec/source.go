@@ -81,25 +81,25 @@ func ReadSource(data []byte, alphaIsData bool) (Source, error) {
 	s.Image = s.Frames[0].Image
 	s.Plain = f.strip != nil && sRGB && !f.deep && !f.ambiguous && !f.orientation.turns()
 	if profileErr != nil {
-		s.warn(fmt.Sprintf("Its colour profile cannot be used (%v), so its colours are taken as sRGB.", profileErr),
+		s.warn(problem.ColourProfile, fmt.Sprintf("Its colour profile cannot be used (%v), so its colours are taken as sRGB.", profileErr),
 			"Convert it to sRGB when you export it.")
 	}
 	if f.aspect.X != f.aspect.Y {
-		s.warn(fmt.Sprintf("Its pixels have the shape %d:%d, and are published square.", f.aspect.X, f.aspect.Y),
+		s.warn(problem.PixelShape, fmt.Sprintf("Its pixels have the shape %d:%d, and are published square.", f.aspect.X, f.aspect.Y),
 			"Set its pixel aspect ratio to 1:1, and resize it if it should look as it did.")
 	}
 	if f.deep && alphaIsData {
-		s.warn("This data image has 16 bits a channel and is published with 8, so its 65,536 levels become 256.",
+		s.warn(problem.DeepData, "This data image has 16 bits a channel and is published with 8, so its 65,536 levels become 256.",
 			"Export it with 8 bits a channel, or split each value across two channels.")
 	}
 	if f.morePages {
-		s.warn("Only the first page of this "+f.name+" is used.", "Export each page as a PNG of its own.")
+		s.warn(problem.ExtraPages, "Only the first page of this "+f.name+" is used.", "Export each page as a PNG of its own.")
 	}
 	return s, nil
 }
 
-func (s *Source) warn(text, fix string) {
-	s.Problems = append(s.Problems, problem.Problem{Severity: problem.Warning, Text: text, Fix: fix})
+func (s *Source) warn(kind problem.Kind, text, fix string) {
+	s.Problems = append(s.Problems, problem.Problem{Severity: problem.Warning, Kind: kind, Text: text, Fix: fix})
 }
 
 var errSizesDiffer = errors.New("its header and its pixels differ in size")
