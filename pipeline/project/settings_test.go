@@ -221,8 +221,8 @@ func TestTheTemplateAndTheReferenceNameEverySetting(t *testing.T) {
 			if !regexp.MustCompile(`(?m)(\[|^(# +)?|or: (\w+, )*)` + key + `(\]|\.| =|,|\r?$)`).Match(settingsTemplate) {
 				t.Errorf("the template lacks %s", key)
 			}
-			if field.Kind() == reflect.Map {
-				continue // Its tables have the keys of [target].
+			if field.Kind() == reflect.Map && field.Elem().Kind() == reflect.Struct {
+				continue // Its tables have the keys of [target], or of a rule.
 			}
 			if field.Kind() == reflect.Slice {
 				field = field.Elem()

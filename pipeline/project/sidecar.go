@@ -131,8 +131,11 @@ func ParseSidecar(file string, data []byte) (Sidecar, error) {
 // foreign reports whether a file has keys, and none is a setting or a slip for one.
 func foreign(tree map[string]any) bool {
 	fields := fieldsOf(reflect.TypeFor[Rule]())
-	for key := range tree {
-		if key != "path" && (fields[key] != nil || text.Nearest(key, slices.Collect(maps.Keys(fields))) != "") {
+	for key, value := range tree {
+		_, isText := value.(string)
+		// No setting of a sidecar is text, and so author is no slip for anchor.
+		slip := !isText && text.Nearest(key, slices.Collect(maps.Keys(fields))) != ""
+		if slip || fields[key] != nil && key != "path" {
 			return false
 		}
 	}

@@ -51,7 +51,7 @@ func TestMistakesInASidecarAreNamed(t *testing.T) {
 	for written, want := range map[string]string{
 		"trim = true\nancor = [0, 0]":          `panel.png.toml:2: There is no setting called "ancor" here. Did you mean anchor?`,
 		"ancor = [0, 0]":                       "Did you mean anchor?",
-		"scale = 0.5\nauthor = 'Kim'":          "another program's",
+		"scale = 0.5\ncredit = 'Kim'":          "another program's",
 		"path = 'a'\ntrim = true":              "cannot have path",
 		"publish = true":                       "cannot have publish",
 		"ignore = false":                       "cannot have ignore",
@@ -102,7 +102,7 @@ func TestASidecarWinsOverRulesAndItsUnit(t *testing.T) {
 }
 
 func TestAnotherProgramsFileIsNotReadAsASidecar(t *testing.T) {
-	const foreign = "=[import]\nmipmaps = true\n"
+	const foreign = "=author = 'Kim'\n[import]\nmipmaps = true\n"
 	found := scan(t, folderOf(t, SettingsFile+`=rules = [{path = "*.toml", publish = true}, {path = "b.png.toml", ignore = true}, {path = "wip", ignore = true}]`,
 		"a.png", "a.png.toml"+foreign, "b.png", "b.png.toml=scale = 4", "wip/c.png", "wip/c.png.toml=broken ["))
 	wantFiles(t, found, "a.png", "b.png")

@@ -43,7 +43,9 @@ func (s *Sync) weighSidecars(shallow bool) {
 			continue
 		// Art is often passed on without its sidecar, so only a base or a commit shows a deletion.
 		case here.Version == asset.NoSidecar && (here.Git == nil || len(here.History) < 2):
-			here.Git, here.History = nil, nil
+			if here.Git == nil {
+				here.History = nil
+			}
 			here.Base = s.base.of(path)
 			if here.Base == nil && (!shallow || !here.Locked.Is(live.Version)) {
 				here.Base = inCommon(asset.NoSidecar)

@@ -19,9 +19,10 @@ const (
 )
 
 var (
-	// Nobody touches mage, so that a player can always see the settings in its anchor.
+	// Nobody touches mage, so that a player can always see the settings in its anchor,
+	// and its sidecar in its point.
 	simulatedArt   = []string{archer, horn, drum}
-	simulatedPaths = append([]string{settings, mage}, simulatedArt...)
+	simulatedPaths = append([]string{settings, mage, mageSidecar}, simulatedArt...)
 	targetNames    = []string{staging, production}
 )
 
@@ -135,7 +136,7 @@ func newWorld(t *testing.T, seed int, counts *tally) *world {
 	w.origin = w.folder("origin")
 	w.origin.git("init", "--bare", "--template=", "--initial-branch=main")
 	first := w.join("A", w.cloneOrigin("A"), commit{})
-	first.ignore("*.png", "*.ogg")
+	first.ignore("*.png", "*.png.toml", "*.ogg")
 	if w.artInGit {
 		first.ignore()
 	}
@@ -143,6 +144,7 @@ func newWorld(t *testing.T, seed int, counts *tally) *world {
 	for _, path := range drawn {
 		w.change(first, path, w.next())
 	}
+	w.change(first, mageSidecar, bare)
 	w.publishFrom(first, staging)
 	w.push(first)
 	w.artists = []*artist{first}
@@ -152,6 +154,7 @@ func newWorld(t *testing.T, seed int, counts *tally) *world {
 			a.take(first.folder, path)
 			a.hold(path, first.files[path])
 		}
+		a.hold(mageSidecar, first.files[mageSidecar])
 		w.artists = append(w.artists, a)
 	}
 	return w
@@ -198,7 +201,7 @@ var actions = []struct {
 	weight int
 	do     func(*world, *artist)
 }{
-	{14, (*world).edit}, {5, (*world).copyBack}, {4, (*world).removeArt}, {1, (*world).deleteArt},
+	{14, (*world).edit}, {6, (*world).editSidecar}, {5, (*world).copyBack}, {4, (*world).removeArt}, {1, (*world).deleteArt},
 	{3, (*world).buildArt}, {1, (*world).clearCache}, {1, (*world).moveFolder},
 	{3, (*world).commit}, {8, (*world).push}, {6, (*world).pull}, {3, (*world).switchBranch}, {3, (*world).revertInGit},
 	{26, (*world).publish}, {3, (*world).publishFromCI},
