@@ -107,6 +107,8 @@ done, 1 when something failed, and 2 for wrong usage.`,
 		a.historyCommand(),
 		a.rollbackCommand(),
 		a.promoteCommand(),
+		a.pinCommand(),
+		a.unpinCommand(),
 		a.fetchCommand(),
 		a.pruneCommand(),
 		a.keysCommand(),
@@ -114,6 +116,7 @@ done, 1 when something failed, and 2 for wrong usage.`,
 	a.addGroup(root, "Use it in a game:",
 		a.serveCommand(),
 		a.loaderCommand(),
+		a.typesCommand(),
 	)
 	return root
 }

@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"io"
 	"strconv"
+	"strings"
+	"time"
 
 	"github.com/spf13/cobra"
 
@@ -21,7 +23,7 @@ func (a *app) historyCommand() *cobra.Command {
 		Short:   "List the releases that the target keeps",
 		Long:    "List the releases that the target keeps, newest first. kiln rollback can make any\nof them live.",
 		Example: "  kiln history art",
-	}).on(func(ctx context.Context, dir string, remote target.Remote) error {
+	}).withPublicURL().on(func(ctx context.Context, dir string, remote target.Remote) error {
 		releases, err := history.List(ctx, dir, remote)
 		if err != nil {
 			return err
@@ -31,19 +33,34 @@ func (a *app) historyCommand() *cobra.Command {
 				fmt.Fprintln(w, "Nothing has been published to this target.")
 				return
 			}
-			fmt.Fprintln(w, "Release\tPublished\tAdded\tChanged\tRemoved\t\tMessage")
+			fmt.Fprintln(w, "Release\tPublished\tAdded\tChanged\tRemoved\t\tManifest\tMessage")
 			for _, r := range releases {
-				state := ""
-				if r.Live {
-					state = "live"
-				} else if r.Aside {
-					state = "rolled back or never live"
-				}
-				fmt.Fprintf(w, "%d\t%s\t%s\t%s\t%s\t%s\t%s\n", r.Number, r.Time.Local().Format(timeLayout),
-					size.Count(r.Added), size.Count(r.Changed), size.Count(r.Removed), state, r.Message)
+				fmt.Fprintf(w, "%d\t%s\t%s\t%s\t%s\t%s\t%s\t%s\n", r.Number, r.Time.Local().Format(timeLayout),
+					size.Count(r.Added), size.Count(r.Changed), size.Count(r.Removed), stateOf(r), r.Link, r.Message)
 			}
 		})
 	})
+}
+
+// stateOf returns the words beside a release in the history.
+func stateOf(r history.ReleaseInfo) string {
+	var words []string
+	if r.Live {
+		words = append(words, "live")
+	} else if r.Aside {
+		words = append(words, "rolled back or never live")
+	}
+	if r.Pinned {
+		words = append(words, "pinned")
+	}
+	return strings.Join(words, ", ")
+}
+
+// rollbackResult is the JSON of kiln rollback.
+type rollbackResult struct {
+	Release int       `json:"release"`
+	Time    time.Time `json:"time"`
+	target.Link
 }
 
 func (a *app) rollbackCommand() *cobra.Command {
@@ -57,27 +74,17 @@ Your art does not change. The rollback holds until someone changes that art, or
 publishes it again with --overwrite.`,
 		Example: `  kiln rollback art
   kiln rollback art 41`,
-		Args: cobra.MaximumNArgs(2),
 	}
-	flags := addTargetFlags(cmd)
-	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		dir, number, err := projectAndRelease(args)
+	return addTargetFlags(cmd).withPublicURL().onRelease(func(ctx context.Context, dir string, remote target.Remote, number int) error {
+		r, err := history.Rollback(ctx, dir, remote, number)
 		if err != nil {
 			return err
 		}
-		remote, err := flags.remote(dir)
-		if err != nil {
-			return err
-		}
-		r, err := history.Rollback(cmd.Context(), dir, remote, number)
-		if err != nil {
-			return err
-		}
-		return a.report(map[string]any{"release": r.Number, "time": r.Time}, nil, func(w io.Writer) {
+		return a.report(rollbackResult{r.Number, r.Time, r.Link}, nil, func(w io.Writer) {
 			fmt.Fprintf(w, "Release %d, of %s, is live.\n", r.Number, r.Time.Local().Format(timeLayout))
+			writeLink(w, r.Link, r.Number)
 		})
-	}
-	return cmd
+	})
 }
 
 // projectAndRelease reads "[DIR] [RELEASE]". The number is 0 if there is none.

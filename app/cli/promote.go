@@ -25,6 +25,7 @@ type promoteResult struct {
 	Unchanged     int            `json:"unchanged"`
 	Checked       int            `json:"checked"`
 	Changes       merge.Changes  `json:"changes"`
+	target.Link
 }
 
 func (a *app) promoteCommand() *cobra.Command {
@@ -69,7 +70,7 @@ whatever is there. It copies the files that B lacks, and needs no art.`,
 		a.live = !o.DryRun
 		return a.report(promoteResult{
 			From: p.From.String(), FromRelease: p.Source, Target: p.To.String(), Release: p.Number, DryRun: o.DryRun,
-			Uploaded: len(p.Uploaded), UploadedBytes: p.Bytes, Unchanged: p.Unchanged, Checked: p.Checked, Changes: p.Changes,
+			Uploaded: len(p.Uploaded), UploadedBytes: p.Bytes, Unchanged: p.Unchanged, Checked: p.Checked, Changes: p.Changes, Link: p.Link,
 		}, p.Problems, func(w io.Writer) { writePromoted(w, p, o.DryRun) })
 	}
 	return cmd
@@ -91,5 +92,6 @@ func writePromoted(w io.Writer, p *history.Promoted, dryRun bool) {
 		fmt.Fprintf(w, "Target\t%s is as it was, because this is a dry run\n", p.To)
 	} else {
 		fmt.Fprintf(w, "Live\trelease %d at %s\n", p.Number, p.To)
+		writeLink(w, p.Link, p.Number)
 	}
 }

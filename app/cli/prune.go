@@ -21,7 +21,9 @@ type pruneResult struct {
 	Bytes size.FileBytes `json:"bytes"`
 	// Releases holds those that can then no longer be restored.
 	Releases []int `json:"releases"`
-	Deleted  int   `json:"deleted"`
+	// Manifests holds the immutable manifests that games can then no longer open.
+	Manifests []string `json:"manifests"`
+	Deleted   int      `json:"deleted"`
 }
 
 func (a *app) pruneCommand() *cobra.Command {
@@ -30,7 +32,7 @@ func (a *app) pruneCommand() *cobra.Command {
 		Short: "Delete old files that no kept release names",
 		Long: `List the target's files that Spritekiln wrote, that no kept release names and that
 are older than the grace period. They are deleted only after a yes: at the
-prompt, or with --yes.`,
+prompt, or with --yes. A release that kiln pin has pinned is always kept.`,
 		Example: `  kiln prune art
   kiln prune art --keep 3 --grace 2d --yes`,
 	}
@@ -53,9 +55,12 @@ prompt, or with --yes.`,
 		if err != nil {
 			return err
 		}
-		result := pruneResult{Files: []string{}, Bytes: plan.Bytes, Releases: append([]int{}, plan.Releases...)}
+		result := pruneResult{Files: []string{}, Manifests: []string{}, Bytes: plan.Bytes, Releases: append([]int{}, plan.Releases...)}
 		for _, f := range plan.Files {
 			result.Files = append(result.Files, f.Key)
+		}
+		for _, link := range plan.Links {
+			result.Manifests = append(result.Manifests, link.String())
 		}
 		if len(plan.Files) == 0 {
 			return a.report(result, nil, func(w io.Writer) { fmt.Fprintln(w, "There is nothing to prune.") })
@@ -99,5 +104,11 @@ func writePrunePlan(w io.Writer, plan *history.Prune) {
 	}
 	if len(numbers) > 0 {
 		fmt.Fprintf(w, "Without them these releases cannot be restored: %s.\n", strings.Join(numbers, ", "))
+	}
+	if len(plan.Links) > 0 {
+		fmt.Fprintln(w, "A game build that opens one of these manifests would get no art. kiln pin keeps a release.")
+	}
+	for _, link := range plan.Links {
+		fmt.Fprintf(w, "  %s\n", link)
 	}
 }

@@ -33,6 +33,7 @@ type publishResult struct {
 	Behind        []string         `json:"behind"`
 	Conflicts     []merge.Question `json:"conflicts"`
 	Removals      []string         `json:"removals"`
+	target.Link
 }
 
 func (a *app) publishCommand() *cobra.Command {
@@ -118,7 +119,7 @@ func resultOf(p *pipeline.Published, dryRun bool) publishResult {
 		Summary: p.Summary, Target: p.Was.Target.Address.String(), Release: p.Receipt.Number, DryRun: dryRun,
 		Uploaded: len(p.Receipt.Uploaded), UploadedBytes: p.Receipt.Bytes, Unchanged: p.Receipt.Unchanged, Checked: p.Checked,
 		Changes: p.Changes, Behind: append([]string{}, p.Plan.Behind...),
-		Conflicts: append([]merge.Question{}, p.Plan.Questions...), Removals: []string{},
+		Conflicts: append([]merge.Question{}, p.Plan.Questions...), Removals: []string{}, Link: p.Receipt.Link,
 	}
 	for _, loss := range p.Removals {
 		r.Removals = append(r.Removals, loss.Path)
@@ -153,6 +154,7 @@ func writePublished(w io.Writer, p *pipeline.Published, o pipeline.PublishOption
 		fmt.Fprintf(w, "Target\t%s has share %d of %d; a plain publish makes the release\n", address, o.Shard.Index, o.Shard.Count)
 	default:
 		fmt.Fprintf(w, "Live\trelease %d at %s\n", p.Receipt.Number, address)
+		writeLink(w, p.Receipt.Link, p.Receipt.Number)
 	}
 }
 

@@ -16,23 +16,29 @@ import (
 
 	"spritekiln/app/keys"
 	"spritekiln/app/workspace"
+	"spritekiln/pipeline"
 	"spritekiln/pipeline/problem"
+	"spritekiln/pipeline/typings"
 	"spritekiln/preview/serve"
 )
 
 func (a *app) serveCommand() *cobra.Command {
 	var o serve.Options
+	var types string
 	cmd := &cobra.Command{
 		Use:   "serve [DIR]",
 		Short: "Serve the release on loopback, and play a mock match on it",
 		Long: `Serve the release on loopback with the CDN's headers, and build it again
 whenever the art changes. Point a game at it, or open the page that plays a mock
-match and shows its memory and downloads. The lock and dist/ are not changed.`,
+match and shows its memory and downloads. Saved art changes in both with no
+reload. The lock and dist/ are not changed.`,
 		Example: `  kiln serve art
+  kiln serve art --port 8400 --types game/src/art.d.ts
   kiln serve art --port 8400 --allow-origin https://staging.example.com`,
 	}
 	cmd.Flags().IntVar(&o.Port, "port", 0, "the port to listen on (default any free one)")
 	cmd.Flags().StringSliceVar(&o.Origins, "allow-origin", nil, "a `site` whose pages may read the release, as those on localhost may")
+	cmd.Flags().StringVar(&types, "types", "", "keep what kiln types writes current in this `FILE`")
 	return onProject(cmd, func(ctx context.Context, dir string) error {
 		if o.Port < 0 || o.Port > math.MaxUint16 {
 			return usagef("--port must be from 0 to %d", math.MaxUint16)
@@ -44,11 +50,17 @@ match and shows its memory and downloads. The lock and dist/ are not changed.`,
 			}
 			o.Origins[i] = u.Scheme + "://" + u.Host
 		}
-		return a.serve(ctx, dir, o)
+		if cmd.Flags().Changed("types") {
+			err := checkTypesFile("--types", types)
+			if err != nil {
+				return err
+			}
+		}
+		return a.serve(ctx, dir, o, types)
 	})
 }
 
-func (a *app) serve(ctx context.Context, dir string, o serve.Options) error {
+func (a *app) serve(ctx context.Context, dir string, o serve.Options, types string) error {
 	w, err := workspace.Open(ctx, dir, new(keys.Store))
 	if err != nil {
 		return err
@@ -65,12 +77,25 @@ func (a *app) serve(ctx context.Context, dir string, o serve.Options) error {
 		return err
 	}
 	first := w.State()
+	err = updateTypes(types, first.Result)
+	if err != nil {
+		return err
+	}
 	err = a.report(map[string]string{"url": server.URL(), "playUrl": server.PlayURL()}, first.Problems, func(w io.Writer) {
 		fmt.Fprintf(w, "Release\t%s\nPlay\t%s\nPress Ctrl+C to stop.\n", server.URL(), server.PlayURL())
 	})
 	if err == nil {
-		a.tellOfBuilds(ctx, w, first)
+		a.tellOfBuilds(ctx, w, first, types)
 	}
+	return err
+}
+
+// updateTypes writes a build's names to a file, if one is named.
+func updateTypes(file string, r *pipeline.Result) error {
+	if file == "" {
+		return nil
+	}
+	_, err := typings.Of(r.Catalog, r.Project.Settings).Write(file)
 	return err
 }
 
@@ -95,7 +120,7 @@ func (a *app) startServing(ctx context.Context, w *workspace.Workspace, o serve.
 
 // tellOfBuilds prints what each build brings, until interrupted. One that fails leaves
 // the last good release in service.
-func (a *app) tellOfBuilds(ctx context.Context, w *workspace.Workspace, first workspace.State) {
+func (a *app) tellOfBuilds(ctx context.Context, w *workspace.Workspace, first workspace.State, types string) {
 	told := first.Problems
 	served := first.Result.Release
 	for {
@@ -111,6 +136,10 @@ func (a *app) tellOfBuilds(ctx context.Context, w *workspace.Workspace, first wo
 		a.printProblems(slices.DeleteFunc(slices.Clone(s.Problems), func(p problem.Problem) bool { return slices.Contains(told, p) }))
 		told = s.Problems
 		if r := s.Result.Release; r != nil && (served == nil || !bytes.Equal(r.Manifest, served.Manifest)) {
+			err := updateTypes(types, s.Result)
+			if err != nil {
+				a.printProblems(problem.From(err))
+			}
 			fmt.Fprintln(a.stderr, "The art has changed. The new release is being served.")
 			served = r
 		}

@@ -89,6 +89,9 @@ func (w *Workspace) buildOnDemand(listed project.Sources) {
 			if err != nil {
 				s.setProblems(problem.From(err), s.Reported)
 			}
+			if w.server != nil {
+				w.server.SetProblems(s.found)
+			}
 			if s.Activity != Idle && !s.Publishing() {
 				s.Activity = Idle
 				close(w.settled)

@@ -148,6 +148,17 @@ func (w *Workspace) Rollback(ctx context.Context, number int) error {
 	return err
 }
 
+// SetPinned keeps a release from every prune, or no longer does.
+func (w *Workspace) SetPinned(ctx context.Context, number int, pinned bool) error {
+	defer w.ReadHistory(ctx)
+	change := history.Unpin
+	if pinned {
+		change = history.Pin
+	}
+	_, err := change(ctx, w.dir, w.remote(), number)
+	return err
+}
+
 // PlanPrune lists the target's files that no kept release needs.
 func (w *Workspace) PlanPrune(ctx context.Context, keep history.Retention) (*history.Prune, error) {
 	return history.PlanPrune(ctx, w.dir, w.remote(), keep)

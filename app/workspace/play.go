@@ -35,6 +35,7 @@ func (w *Workspace) Serve(ctx context.Context, o serve.Options) (*serve.Server, 
 	err = w.ctx.Err()
 	if err == nil && w.server == nil {
 		o.Title = filepath.Base(w.dir)
+		o.Dir = w.dir
 		o.Devices = advice.Devices(s.Project.Settings)
 		w.server, err = serve.Start(s.Result.Release, o)
 	}

@@ -23,6 +23,10 @@ type ReleaseInfo struct {
 	// Aside marks a release that the live one does not stem from: it was rolled
 	// back, or its publish stopped just short of the manifest.
 	Aside bool `json:"aside"`
+	// Pinned means that no prune deletes it.
+	Pinned bool `json:"pinned"`
+	// Link is empty for a release of version 1, until it is pinned.
+	target.Link
 	// Added, Changed and Removed count files against the release that it replaced.
 	Added   int `json:"added"`
 	Changed int `json:"changed"`
@@ -49,6 +53,10 @@ func readAll(ctx context.Context, t *target.Target, prefix string) (target.Snaps
 	err = target.Each(ctx, s.History, func(ctx context.Context, i int, l target.Listed) error {
 		r, err := t.ReadRecord(ctx, l.Path)
 		info := ReleaseInfo{Number: l.Number, Time: l.Time, Message: r.Message, Aside: true, Added: r.Added, Changed: r.Changed, Removed: r.Removed}
+		_, info.Pinned = s.Listing.Objects[l.PinMark().Path]
+		if r.Version > 1 || info.Pinned {
+			info.Link = t.LinkTo(l.ManifestPath())
+		}
 		all[i] = release{info, l, r}
 		if errors.Is(err, target.ErrDamaged) {
 			return nil
@@ -110,7 +118,15 @@ func List(ctx context.Context, dir string, remote target.Remote) ([]ReleaseInfo,
 	}
 	_, all, err := readAll(ctx, t, format.HistoryDir)
 	infos := []ReleaseInfo{}
+	oldest := 0
+	for _, r := range all {
+		if !r.Aside {
+			oldest = r.Number
+		}
+	}
 	for _, r := range restorable(all) {
+		// A pinned release outlives those that led from it to the live one.
+		r.Aside = r.Aside && (!r.Pinned || r.Number > oldest)
 		infos = append(infos, r.ReleaseInfo)
 	}
 	return infos, err

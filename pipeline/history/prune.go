@@ -20,7 +20,7 @@ import (
 )
 
 // Retention says what a prune spares. The live release is always spared, and so
-// are later ones that it was rolled back from.
+// are pinned ones, and later ones that it was rolled back from.
 type Retention struct {
 	// Releases is how many of the newest to keep.
 	Releases int
@@ -39,6 +39,9 @@ type Prune struct {
 	Bytes size.FileBytes
 	// Releases holds the numbers of those that could no longer be restored.
 	Releases []int
+	// Links holds the immutable manifests among Files. A game build that opens one would
+	// get no art.
+	Links []target.Link
 
 	target *target.Target
 	keep   Retention
@@ -76,6 +79,11 @@ func PlanPrune(ctx context.Context, dir string, remote target.Remote, keep Reten
 	}
 	for _, r := range slices.Backward(found.dropped) {
 		p.Releases = append(p.Releases, r.Number)
+		link := t.LinkTo(r.listed.ManifestPath())
+		_, deleted := found.unused.Objects[link.Manifest]
+		if deleted && !slices.Contains(p.Links, link) {
+			p.Links = append(p.Links, link)
+		}
 	}
 	p.Releases = slices.Compact(p.Releases)
 	return p, nil
@@ -89,6 +97,10 @@ func (p *Prune) survey(ctx context.Context) (survey, error) {
 	if !slices.ContainsFunc(all, isLive) {
 		return survey{}, problem.Refusal(format.ManifestPath, "The target has no record of a live release, so nothing in it is known to be unused.",
 			"Publish or roll back first.")
+	}
+	err = checkPins(all)
+	if err != nil {
+		return survey{}, err
 	}
 	cutoff := time.Now().Add(-p.keep.Grace)
 	isOld := func(key string) bool { return s.Listing.Objects[key].Modified.Before(cutoff) }
@@ -117,7 +129,7 @@ func (keep Retention) split(all []release, cutoff time.Time) (kept, dropped []re
 			count++
 		}
 		young := r.Time.After(cutoff)
-		if !pastLive || young || recent[r.listed.Path] || replacedAt.After(cutoff) || count <= keep.Releases {
+		if !pastLive || r.Pinned || young || recent[r.listed.Path] || replacedAt.After(cutoff) || count <= keep.Releases {
 			kept = append(kept, r)
 		} else {
 			dropped = append(dropped, r)
@@ -138,7 +150,7 @@ func namedBy(ctx context.Context, t *target.Target, releases []release, shares [
 	var paths []string
 	lists := slices.Clone(shares)
 	for _, r := range releases {
-		paths = append(paths, r.listed.Path, r.listed.RollbackMark().Path)
+		paths = append(paths, r.listed.Path, r.listed.ManifestPath(), r.listed.RollbackMark().Path, r.listed.PinMark().Path)
 		paths = slices.AppendSeq(paths, maps.Keys(r.record.Documents))
 		lists = append(lists, r.record.GroupPaths()...)
 	}

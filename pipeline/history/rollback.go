@@ -29,9 +29,15 @@ func Rollback(ctx context.Context, dir string, remote target.Remote, number int)
 		return ReleaseInfo{}, err
 	}
 	to, err := choose(s, all, number)
-	if err == nil && to.record.Manifest != string(s.Manifest) {
+	if err != nil {
+		return ReleaseInfo{}, err
+	}
+	if to.record.Manifest == string(s.Manifest) {
+		err = ensureManifest(ctx, t, to)
+	} else {
 		err = restore(ctx, s, all, to)
 	}
+	to.Link = t.LinkTo(to.listed.ManifestPath())
 	to.Live = true
 	to.Aside = false
 	return to.ReleaseInfo, err
@@ -52,7 +58,10 @@ func choose(s target.Snapshot, all []release, number int) (release, error) {
 
 func restore(ctx context.Context, s target.Snapshot, all []release, to release) error {
 	t := s.Target
-	err := checkWhole(ctx, t, to)
+	err := checkWhole(ctx, t, to, "restored")
+	if err == nil {
+		err = ensureManifest(ctx, t, to)
+	}
 	// If the manifest is damaged, the newest release is the one that it stood for.
 	left := all[max(0, slices.IndexFunc(all, isLive))]
 	if err == nil {
@@ -68,19 +77,20 @@ func restore(ctx context.Context, s target.Snapshot, all []release, to release) 
 		return err
 	}
 	// A prune that began before the write did not know to spare this release.
-	err = checkWhole(ctx, t, to)
+	err = checkWhole(ctx, t, to, "restored")
 	if errors.Is(err, target.ErrPruning) || errors.Is(err, errIncomplete) {
 		return errors.Join(err, putBack(ctx, t, to.record.Manifest, s.Manifest))
 	}
 	return nil
 }
 
-func checkWhole(ctx context.Context, t *target.Target, r release) error {
+// checkWhole refuses a release that has lost a file. action is what then cannot be done, such as "restored".
+func checkWhole(ctx context.Context, t *target.Target, r release, action string) error {
 	lost, err := lostOf(ctx, t, r)
 	if err != nil || len(lost) == 0 {
 		return err
 	}
-	fault := fmt.Sprintf("Release %d cannot be restored: the target has lost %s of it, such as %s.", r.Number, size.Plural(len(lost), "file"), lost[0])
+	fault := fmt.Sprintf("Release %d cannot be %s: the target has lost %s of it, such as %s.", r.Number, action, size.Plural(len(lost), "file"), lost[0])
 	return errors.Join(problem.Refusal("", fault, "Choose another.").Offering(problem.ShowHistory), errIncomplete)
 }
 
@@ -93,7 +103,12 @@ func lostOf(ctx context.Context, t *target.Target, r release) ([]string, error) 
 	if err != nil {
 		return nil, err
 	}
-	return t.LostToPrune(ctx, whole.Files())
+	// A release can be given its immutable manifest again, but not while a prune means to take it.
+	files := whole.Files()
+	immutable := target.ImmutableManifest([]byte(r.record.Manifest))
+	files[immutable.Path] = immutable.File
+	lost, err := t.LostToPrune(ctx, files)
+	return slices.DeleteFunc(lost, func(path string) bool { return path == immutable.Path }), err
 }
 
 // putBack restores an earlier manifest, unless a third has been published since.

@@ -31,7 +31,7 @@ type edge struct {
 func newEdge(t *Target) *edge {
 	c := t.Project.Settings.Target
 	return &edge{
-		root:   strings.TrimSuffix(strings.TrimSuffix(c.PublicURL, "/"+format.ManifestPath), "/"),
+		root:   t.publicRoot(),
 		origin: cmp.Or(originOf(c.GameOrigin), anyOrigin), retry: t.retry, client: t.retry.Client(),
 	}
 }

@@ -106,6 +106,11 @@ func (l *Live) Verify(ctx context.Context, c Check) (checked int, findings []Fin
 	}
 	files := l.Files()
 	files[format.ManifestPath] = digest.FileOf(l.Manifest)
+	immutable := ImmutableManifest(l.Manifest)
+	_, written := l.Listing.Find(immutable.Path)
+	if written || l.Record.Version > 1 {
+		files[immutable.Path] = immutable.File
+	}
 	maps.DeleteFunc(files, func(path string, _ digest.File) bool { return c.Only != nil && !c.Only(path) })
 	v := verifier{Live: l, Check: c, edge: newEdge(l.Target)}
 	defer v.edge.client.CloseIdleConnections()

@@ -9,6 +9,7 @@ import (
 
 	"spritekiln/budget/size"
 	"spritekiln/pipeline/problem"
+	"spritekiln/pipeline/target"
 )
 
 const maxMessage = 200
@@ -18,6 +19,8 @@ type Receipt struct {
 	// Number is the release's place in the history, and Origin the target's.
 	Number int
 	Origin string
+	// Link is empty unless the release is live.
+	Link target.Link
 	// Uploaded holds the paths written, and Bytes their size.
 	Uploaded []string
 	Bytes    size.FileBytes

@@ -135,6 +135,8 @@ func (d *draft) publish(ctx context.Context, live *target.Live, o Options) (_ Re
 	}
 	history := d.record.File()
 	manifest := target.FileOf(format.ManifestPath, []byte(d.record.Manifest))
+	immutable := target.ImmutableManifest([]byte(d.record.Manifest))
+	d.add(len(d.waves), immutable)
 	d.add(len(d.waves), history)
 	t, err := newTransfer(ctx, live, d.waves, d.canOpen, o.DryRun)
 	if err != nil {
@@ -153,6 +155,9 @@ func (d *draft) publish(ctx context.Context, live *target.Live, o Options) (_ Re
 	}
 	if err == nil {
 		t.finish(ctx)
+	}
+	if err == nil && !o.DryRun {
+		t.Link = live.Target.LinkTo(immutable.Path)
 	}
 	return t.Receipt, err
 }

@@ -7,6 +7,7 @@ import (
 
 	"spritekiln/pipeline/fingerprint"
 	"spritekiln/pipeline/format"
+	"spritekiln/pipeline/target"
 )
 
 var errUnknown = errors.New("not in the release")
@@ -16,6 +17,8 @@ var errUnknown = errors.New("not in the release")
 type servedFiles struct {
 	release *fingerprint.Release
 	files   map[string]servedFile
+	// immutable is the path of the release's immutable manifest.
+	immutable string
 }
 
 type servedFile struct {
@@ -26,8 +29,10 @@ type servedFile struct {
 }
 
 func (s servedFiles) with(release *fingerprint.Release) servedFiles {
-	next := servedFiles{release, make(map[string]servedFile, len(release.Files))}
+	immutable := target.ImmutableManifest(release.Manifest).Path
+	next := servedFiles{release, make(map[string]servedFile, len(release.Files)), immutable}
 	maps.Copy(next.files, s.files)
+	next.files[immutable] = servedFile{document: release.Manifest}
 	for _, f := range release.Files {
 		file := servedFile{File: f}
 		if f.Wave > 0 {

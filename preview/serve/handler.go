@@ -18,6 +18,11 @@ import (
 func (s *Server) handler() http.Handler {
 	mux := http.NewServeMux()
 	mux.HandleFunc("GET /", s.serveRelease)
+	mux.HandleFunc("GET /"+eventsPath, s.serveEvents)
+	for _, n := range networks {
+		mux.Handle("GET "+n.Root, http.StripPrefix(n.Root, n.slowed(s.serveRelease)))
+		mux.HandleFunc("GET "+n.Root+eventsPath, s.serveEvents)
+	}
 	mux.HandleFunc("OPTIONS /", s.preflight)
 	mux.Handle("GET /{$}", http.RedirectHandler("/"+playDir, http.StatusFound))
 	s.routePage(mux)
@@ -41,6 +46,10 @@ func (s *Server) serveRelease(w http.ResponseWriter, r *http.Request) {
 	files, _ := s.current()
 	path := strings.TrimPrefix(r.URL.Path, "/")
 	s.allowOrigin(w, r)
+	if path == format.ManifestPath {
+		w.Header().Set(liveHeader, files.immutable)
+		w.Header().Set("Access-Control-Expose-Headers", liveHeader)
+	}
 	data, err := files.read(path)
 	switch {
 	case errors.Is(err, errUnknown):

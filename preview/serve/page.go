@@ -1,17 +1,19 @@
 package serve
 
 import (
+	"cmp"
+	"crypto/sha256"
 	"embed"
+	"encoding/base64"
 	"encoding/json"
 	"io/fs"
 	"net/http"
+	"os"
 	"path"
 
 	"spritekiln/assets"
 	"spritekiln/assets/loader"
 	"spritekiln/budget"
-	"spritekiln/pipeline/digest"
-	"spritekiln/pipeline/format"
 )
 
 // playDir can share the root with a project's own "play" folder, because the
@@ -28,22 +30,30 @@ var pageTypes = map[string]string{
 	".js":   "text/javascript; charset=utf-8",
 }
 
+// importMap is the page's one inline script. It leads the Pixi adapter to the engine.
+const importMap = `{"imports": {"pixi.js": "./pixi.js"}}`
+
 // setup is what the page needs that is not in the release.
 type setup struct {
-	Title string `json:"title"`
-	// Release changes when the manifest does.
-	Release string          `json:"release"`
-	Devices []budget.Device `json:"devices"`
+	Title    string          `json:"title"`
+	Devices  []budget.Device `json:"devices"`
+	Networks []network       `json:"networks"`
+	// NoPixi says why the page cannot run on PixiJS, if it cannot.
+	NoPixi string `json:"noPixi,omitempty"`
 }
 
 // routePage adds the page, and beside it the loader as a game would have it.
 func (s *Server) routePage(mux *http.ServeMux) {
+	hash := sha256.Sum256([]byte(importMap))
+	// PixiJS makes functions from text to feed its shaders.
+	policy := "default-src 'self'; script-src 'self' 'unsafe-eval' 'sha256-" + base64.StdEncoding.EncodeToString(hash[:]) + "'"
 	route := func(name, contentType string, content func() []byte) {
 		mux.HandleFunc("GET /"+playDir+name, func(w http.ResponseWriter, r *http.Request) {
-			w.Header().Set("Content-Security-Policy", "default-src 'self'")
+			w.Header().Set("Content-Security-Policy", policy)
 			send(w, r, contentType, "no-cache", content())
 		})
 	}
+	mux.HandleFunc("GET /"+playDir+"pixi.js", s.servePixi)
 	route("icon.png", "image/png", func() []byte { return assets.Icon })
 	route("setup.json", "application/json", s.setup)
 	// Nothing that is embedded can fail to be read.
@@ -63,8 +73,19 @@ func (s *Server) routePage(mux *http.ServeMux) {
 }
 
 func (s *Server) setup() []byte {
-	files, o := s.current()
-	manifest, _ := files.read(format.ManifestPath)
-	data, _ := json.Marshal(setup{o.Title, digest.Of(manifest).Short(), o.Devices})
+	_, o := s.current()
+	_, noPixi := findPixi(o.Dir)
+	data, _ := json.Marshal(setup{o.Title, o.Devices, networks, noPixi})
 	return data
+}
+
+func (s *Server) servePixi(w http.ResponseWriter, r *http.Request) {
+	_, o := s.current()
+	file, advice := findPixi(o.Dir)
+	data, err := os.ReadFile(file)
+	if err != nil {
+		http.Error(w, cmp.Or(advice, "PixiJS could not be read."), http.StatusNotFound)
+		return
+	}
+	send(w, r, pageTypes[".js"], "no-cache", data)
 }

@@ -11,6 +11,7 @@ import (
 
 	"spritekiln/budget"
 	"spritekiln/pipeline/fingerprint"
+	"spritekiln/pipeline/problem"
 )
 
 // Options says how to serve.
@@ -19,6 +20,8 @@ type Options struct {
 	Port int
 	// Title heads the page. It is usually the project's name.
 	Title string
+	// Dir is the project's folder, above which PixiJS may be found for the page.
+	Dir string
 	// Devices fills the page's picker, in place of the budget's presets.
 	Devices []budget.Device
 	// Origins lists sites, such as "https://staging.example.com", whose pages
@@ -34,6 +37,9 @@ type Server struct {
 
 	mu     sync.Mutex
 	served servedFiles
+	errors problem.List
+	// changed is closed and replaced when served or errors is.
+	changed chan struct{}
 }
 
 // Start serves the release until Close.
@@ -45,7 +51,7 @@ func Start(release *fingerprint.Release, o Options) (*Server, error) {
 	if len(o.Devices) == 0 {
 		o.Devices = budget.Devices()
 	}
-	s := &Server{options: o, url: "http://" + listener.Addr().String() + "/"}
+	s := &Server{options: o, url: "http://" + listener.Addr().String() + "/", changed: make(chan struct{})}
 	s.SetRelease(release)
 	s.http = &http.Server{Handler: s.handler(), ReadHeaderTimeout: 10 * time.Second}
 	go func() { _ = s.http.Serve(listener) }() // It ends only with Close.
@@ -58,9 +64,9 @@ func (s *Server) URL() string { return s.url }
 // PlayURL returns the address of the mock match.
 func (s *Server) PlayURL() string { return s.url + playDir }
 
-// SetRelease switches the manifest to a later build of the same project. What
-// earlier builds made stays, so that a match in progress can finish; only an
-// artist's own file that was overwritten is gone. It ignores nil, which is what
+// SetRelease switches the manifest to a later build of the same project, and tells
+// running games. What earlier builds made stays, so that a match in progress can finish;
+// only an artist's own file that was overwritten is gone. It ignores nil, which is what
 // a failed build has.
 func (s *Server) SetRelease(release *fingerprint.Release) {
 	if release == nil {
@@ -69,6 +75,7 @@ func (s *Server) SetRelease(release *fingerprint.Release) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.served = s.served.with(release)
+	s.announce()
 }
 
 // SetDevices replaces Options.Devices from the next match on.

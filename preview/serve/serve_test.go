@@ -166,8 +166,8 @@ func TestAMatchInProgressOutlivesARebuild(t *testing.T) {
 	first := build(t, dir)
 	s := start(t, first, serve.Options{Title: "<b>Art"})
 	type setup struct {
-		Title, Release string
-		Devices        []budget.Device
+		Title   string
+		Devices []budget.Device
 	}
 	var before, after setup
 	must(t, 0, json.Unmarshal([]byte(get(t, s, "play/setup.json").body), &before))
@@ -187,7 +187,7 @@ func TestAMatchInProgressOutlivesARebuild(t *testing.T) {
 		}
 	}
 	must(t, 0, json.Unmarshal([]byte(get(t, s, "play/setup.json").body), &after))
-	if before.Title != "<b>Art" || before.Release == after.Release || !slices.Equal(before.Devices, budget.Devices()) || !slices.Equal(after.Devices, devices) {
+	if before.Title != "<b>Art" || !slices.Equal(before.Devices, budget.Devices()) || !slices.Equal(after.Devices, devices) {
 		t.Errorf("the page was told %+v, then %+v", before, after)
 	}
 }
