@@ -5,7 +5,9 @@ package packaging_test
 import (
 	"debug/buildinfo"
 	"debug/elf"
+	"encoding/json"
 	"io/fs"
+	"net/http"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -40,8 +42,41 @@ func wantText(t *testing.T, file, want string) {
 	}
 }
 
+// wantPixiServed runs an installed kiln where no other PixiJS is to be found.
+func wantPixiServed(t *testing.T, kiln string) {
+	t.Helper()
+	serve := exec.CommandContext(t.Context(), kiln, "serve", "--json")
+	serve.Dir = t.TempDir()
+	stdout, err := serve.StdoutPipe()
+	if err == nil {
+		err = serve.Start()
+	}
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer func() {
+		_ = serve.Process.Kill()
+		_ = serve.Wait()
+	}()
+	var served struct{ PlayURL string }
+	if err := json.NewDecoder(stdout).Decode(&served); err != nil {
+		t.Fatal(err)
+	}
+	response, err := http.Get(served.PlayURL + "pixi.js")
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer response.Body.Close()
+	if response.StatusCode != http.StatusOK {
+		t.Errorf("the play page has no PixiJS: %s", response.Status)
+	}
+}
+
 func TestInstallAndUninstall(t *testing.T) {
 	needPrograms(t)
+	if _, err := os.Stat("../assets/loader/node_modules/pixi.js"); err != nil && os.Getenv("CI") == "" {
+		t.Skip("run npm ci in assets/loader first")
+	}
 	const prefix = "/opt/art tools"
 	destination := t.TempDir()
 	root := destination + prefix
@@ -62,6 +97,8 @@ func TestInstallAndUninstall(t *testing.T) {
 	for _, module := range window.Deps {
 		wantText(t, root+"/share/doc/spritekiln/copyright", "== "+module.Path+"/")
 	}
+	wantText(t, root+"/share/spritekiln/pixi.js/LICENCES.txt", "== earcut ==")
+	wantPixiServed(t, root+"/bin/kiln")
 
 	run(t, "./uninstall.sh", root)
 	err = filepath.WalkDir(destination, func(path string, entry fs.DirEntry, err error) error {

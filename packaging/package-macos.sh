@@ -19,6 +19,7 @@ done
 fill packaging/templates/Info.plist >"$app/Contents/Info.plist"
 plutil -replace LSMinimumSystemVersion -string "$MACOSX_DEPLOYMENT_TARGET" "$app/Contents/Info.plist"
 copy_manual "$resources"
+copy_pixi "$resources"
 sips --setProperty format icns assets/icon.png --out "$resources/icon.icns" >/dev/null
 for shell in bash zsh fish; do
 	"$programs/kiln" completion $shell >"$resources/kiln-completion.$shell"

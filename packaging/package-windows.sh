@@ -55,6 +55,7 @@ else
 fi
 
 copy_manual "$root"
+copy_pixi "$root"
 bin/kiln completion powershell >"$root/kiln-completion.ps1"
 {
 	licences "$root"/*.exe

@@ -36,16 +36,33 @@ fill() {
 		-e "s/@ID@/$app_id/g; s/@SUMMARY@/$summary/g" "$1"
 }
 
-# copy_manual FOLDER
+# copy_manual FOLDER leaves out what running an example has put beside it.
 copy_manual() {
 	mkdir -p "$1"
-	cp -R README.md docs "$1"
+	tar -cf - --exclude=node_modules --exclude=art --exclude=art.d.ts --exclude=dist --exclude=vendor README.md docs | tar -xf - -C "$1" --no-same-owner --no-same-permissions
 }
 
 # notice HEADING FILE prints one licence.
 notice() {
 	printf '\n======== %s ========\n\n' "$1"
 	cat "$2"
+}
+
+# copy_pixi FOLDER puts in what the play page needs of PixiJS, with the licences of all that is
+# in that file. It takes the version that the loader is tested with.
+copy_pixi() {
+	local modules=assets/loader/node_modules parts part
+	if [ ! -d $modules/pixi.js ]; then
+		echo "PixiJS is left out, as npm has not installed it. The play page will say where else it looks." >&2
+		return
+	fi
+	mkdir -p "$1/pixi.js/dist"
+	install -m 644 $modules/pixi.js/package.json "$1/pixi.js"
+	install -m 644 $modules/pixi.js/dist/pixi.min.mjs "$1/pixi.js/dist"
+	parts=$(node -p "Object.keys(require('./$modules/pixi.js/package.json').dependencies).filter((name) => !name.includes('types')).join(' ')")
+	for part in pixi.js $parts; do
+		notice "$part" "$modules/$part"/[Ll][Ii][Cc][Ee][Nn]*
+	done >"$1/pixi.js/LICENCES.txt"
 }
 
 # debian_notice PACKAGE prints the licence of a Debian package.
@@ -90,5 +107,6 @@ install_tree() {
 	"$1/kiln" completion zsh >"$share/zsh/site-functions/_kiln"
 	"$1/kiln" completion fish >"$share/fish/vendor_completions.d/kiln.fish"
 	copy_manual "$share/doc/$name"
+	copy_pixi "$share/$name"
 	licences "$1/spritekiln" "$1/kiln" >"$share/doc/$name/copyright"
 }

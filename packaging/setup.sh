@@ -22,9 +22,9 @@ test)
 	;;
 test-windows) needs=("${mingw[@]}" wine wine64) ;;
 lint) needs=("${window[@]}" "${node[@]}" shellcheck:shellcheck) ;;
-package-deb) needs=("${window[@]}" dpkg-dev:dpkg-shlibdeps) ;;
-package-linux) needs=("${window[@]}") ;;
-package-windows) needs=("${mingw[@]}" imagemagick zip:zip) ;;
+package-deb) needs=("${window[@]}" "${node[@]}" dpkg-dev:dpkg-shlibdeps) ;;
+package-linux) needs=("${window[@]}" "${node[@]}") ;;
+package-windows) needs=("${mingw[@]}" "${node[@]}" imagemagick zip:zip) ;;
 package-macos) needs=() ;;
 *)
 	echo "usage: setup.sh kiln|window|test|test-windows|lint|package-deb|package-linux|package-windows|package-macos" >&2

@@ -7,4 +7,5 @@ cd "${1:?}"
 rm -f bin/{spritekiln,kiln} "share/applications/$name.desktop" \
 	"share/icons/hicolor/512x512/apps/$name.png" "share/icons/hicolor/scalable/apps/$name.svg" \
 	share/{bash-completion/completions/kiln,zsh/site-functions/_kiln,fish/vendor_completions.d/kiln.fish}
-rm -rf "share/doc/${name:?}"
+rm -rf "share/doc/${name:?}" "share/$name/pixi.js"
+rmdir "share/$name" 2>/dev/null || true
