@@ -151,7 +151,7 @@ func (h *projectHost) library() *library.View { return h.view(view.Library).(*li
 
 func (h *projectHost) dropped(at fyne.Position, paths []string) {
 	var folder, category string
-	if h.current == view.Library && !h.window.inDialog() {
+	if h.current == view.Library {
 		folder, category = h.library().Target(at)
 	}
 	h.library().Take(paths, folder, category)
@@ -244,21 +244,26 @@ func (h *projectHost) ShowOnDisk(path string) {
 	}()
 }
 
-// PickFile implements view.ProjectHost.
-func (h *projectHost) PickFile(title string, chosen func(string)) { h.pick(picker.File, title, chosen) }
+// PickFiles implements view.ProjectHost.
+func (h *projectHost) PickFiles(title string, chosen func([]string)) {
+	h.pick(picker.Files, title, chosen)
+}
 
 // PickFolder implements view.ProjectHost.
 func (h *projectHost) PickFolder(title string, chosen func(string)) {
-	h.pick(picker.Folder, title, chosen)
+	h.pick(picker.Folder, title, func(paths []string) { chosen(paths[0]) })
 }
 
-func (h *projectHost) pick(kind picker.Kind, title string, chosen func(string)) {
-	h.window.choose(kind, title, func(path string) {
+func (h *projectHost) pick(kind picker.Kind, title string, chosen func([]string)) {
+	h.window.choose(kind, title, func(paths []string) {
 		if h.ctx.Err() == nil {
-			chosen(path)
+			chosen(paths)
 		}
 	})
 }
+
+// OpenProject implements view.ProjectHost.
+func (h *projectHost) OpenProject(dir string) { h.window.open(dir, nil) }
 
 // Workspace implements view.ProjectHost.
 func (h *projectHost) Workspace() *workspace.Workspace { return h.ws }

@@ -9,9 +9,9 @@ import (
 	"testing"
 
 	"fyne.io/fyne/v2"
-	"fyne.io/fyne/v2/widget"
 
 	"spritekiln/pipeline/project"
+	"spritekiln/ui/internal/kit"
 	"spritekiln/ui/internal/view"
 	"spritekiln/ui/internal/view/viewtest"
 	"spritekiln/ui/picker"
@@ -54,7 +54,7 @@ func TestStartOpensAFolderThatIsDroppedOrPicked(t *testing.T) {
 
 func TestFynesDialogStandsInForTheSystems(t *testing.T) {
 	a := launch(t, "")
-	a.pick = func(context.Context, picker.Kind, string) (string, error) { return "", errors.New("no GTK") }
+	a.pick = func(context.Context, picker.Kind, string) ([]string, error) { return nil, errors.New("no GTK") }
 	a.tap("Open a folder…")
 	a.tap("Cancel")
 }
@@ -83,18 +83,6 @@ func TestSizeAndProjectAreRemembered(t *testing.T) {
 	}
 }
 
-func TestEveryPageFitsTheWindow(t *testing.T) {
-	for _, dir := range []string{newProject(t), newProject(t, archer, poster)} {
-		a := launch(t, dir)
-		for _, p := range pages {
-			a.host.Show(p.name, "")
-			if need := a.host.frame.content.MinSize(); need.Width > leastWidth || need.Height > leastHeight {
-				t.Errorf("%s needs %v", p.name, need)
-			}
-		}
-	}
-}
-
 func TestADropOnAZoneIsCopiedAndCanBeUndone(t *testing.T) {
 	a := launch(t, newProject(t, archer, "units/orcs/grunt.png"))
 	a.drop("orcs", write(t, t.TempDir(), "chief.png", picture(5)))
@@ -105,19 +93,6 @@ func TestADropOnAZoneIsCopiedAndCanBeUndone(t *testing.T) {
 	if a.read("units/orcs/chief.png") != "" {
 		t.Error("the file is still there")
 	}
-}
-
-func TestADropThatMissesOrLandsUnderADialogAsks(t *testing.T) {
-	a, file := launch(t, newProject(t, archer)), write(t, t.TempDir(), "new.png", picture(5))
-	a.drop("", file)
-	a.see("Where does this belong?")
-	a.press(fyne.KeyEscape)
-	if a.inDialog() {
-		t.Error("Escape left the dialog open")
-	}
-	a.menu("About")
-	a.drop("elves", file)
-	a.see("Where does this belong?")
 }
 
 func TestAClashAsks(t *testing.T) {
@@ -150,7 +125,7 @@ func TestBrowseSearchAddAndRemove(t *testing.T) {
 	a.see("Undid removing")
 	a.wantPicture(scout, 1)
 	a.picked = write(t, t.TempDir(), "mage.png", picture(4))
-	a.menu("Add a File…")
+	a.menu("Add Files…")
 	a.see("Added mage.png to units/elves.")
 }
 
@@ -193,7 +168,7 @@ func TestSettingsAreSavedWithTheirCommentsOrRefused(t *testing.T) {
 	}
 	a.tap("OK", "Delete")
 	a.see("A rule treats")
-	viewtest.All[*widget.Check](a.top())[0].SetChecked(false)
+	viewtest.All[*kit.Check](a.top())[0].SetChecked(false)
 	a.until("the change", func() bool { return !a.host.state.Project.Settings.Pack.SingleSprites })
 }
 

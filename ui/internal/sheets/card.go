@@ -9,7 +9,6 @@ import (
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
 	"fyne.io/fyne/v2/theme"
-	"fyne.io/fyne/v2/widget"
 
 	"spritekiln/budget/size"
 	"spritekiln/pipeline/problem"
@@ -31,7 +30,7 @@ type card struct {
 	name              *kit.Text
 	rect, trim, twins *kit.Text
 	verdict           *kit.Paragraph
-	play              *widget.Button
+	play              *kit.PushButton
 	hint, details     fyne.CanvasObject
 	content           fyne.CanvasObject
 }
@@ -46,7 +45,7 @@ func newCard(v *View) *card {
 	c.play = kit.Quiet("Play", theme.MediaPlayIcon(), func() { v.play(c.sprite.Key) })
 	file := kit.Quiet("", theme.FolderOpenIcon(), func() { v.host.Show(view.Library, c.sprite.Path) })
 	well := func(label string, s *viewer.Viewer) fyne.CanvasObject {
-		return kit.Grow(kit.Column(2, kit.Caption(label), kit.Sized(0, 148, s)))
+		return kit.Grow(kit.Column(2, kit.Caption(label), kit.Sized(0, 124, s)))
 	}
 	fact := func(label string, value *kit.Text) fyne.CanvasObject {
 		return kit.Row(0, kit.Sized(64, 0, kit.Caption(label)), kit.Grow(value))

@@ -26,6 +26,8 @@ type Viewer struct {
 	// OnTapped and OnHovered get the pixel under the pointer, which may be
 	// outside the picture.
 	OnTapped, OnHovered func(pixel image.Point)
+	// OnDrawn is called as a new drawing goes on the screen, for what lies over it to follow.
+	OnDrawn func()
 
 	camera *SharedCamera
 	scene  preview.Scene
@@ -38,6 +40,7 @@ type Viewer struct {
 	ring    *canvas.Rectangle
 	message *kit.Paragraph
 	notice  *fyne.Container
+	focus   kit.Ring
 }
 
 type request struct {
@@ -127,6 +130,9 @@ func (s *Viewer) draw() {
 				s.picture.Resize(fyne.NewSize(float32(img.Rect.Dx())/scale, float32(img.Rect.Dy())/scale))
 				s.picture.Refresh()
 			}
+			if s.OnDrawn != nil {
+				s.OnDrawn()
+			}
 			if s.dirty {
 				s.draw()
 			}
@@ -167,8 +173,11 @@ func (s *Viewer) Dragged(e *fyne.DragEvent) {
 // DragEnd implements fyne.Draggable.
 func (*Viewer) DragEnd() {}
 
-// Tapped implements fyne.Tappable.
-func (s *Viewer) Tapped(e *fyne.PointEvent) { s.tell(s.OnTapped, e.Position) }
+// Tapped implements fyne.Tappable. It leaves the arrows to the page, for its list.
+func (s *Viewer) Tapped(e *fyne.PointEvent) {
+	kit.Unfocus(s)
+	s.tell(s.OnTapped, e.Position)
+}
 
 // MouseIn implements desktop.Hoverable.
 func (s *Viewer) MouseIn(e *desktop.MouseEvent) { s.MouseMoved(e) }
@@ -195,14 +204,14 @@ func (s *Viewer) tell(listener func(image.Point), at fyne.Position) {
 // CreateRenderer implements fyne.Widget.
 func (s *Viewer) CreateRenderer() fyne.WidgetRenderer {
 	back := &canvas.Rectangle{}
-	return kit.Draw(s, func(size fyne.Size) {
+	return s.focus.Around(kit.Draw(s, func(size fyne.Size) {
 		back.FillColor = look.Color(look.Well)
 		s.ring.StrokeColor = look.Color(look.Accent)
 		back.Resize(size)
 		s.notice.Resize(size)
 		s.follow()
 		s.camera.showZoom()
-	}, func() fyne.Size { return fyne.NewSquareSize(48) }, back, s.picture, s.ring, s.notice)
+	}, func() fyne.Size { return fyne.NewSquareSize(48) }, back, s.picture, s.ring, s.notice))
 }
 
 // NewViewer adds a viewer to the camera. The first that shows a picture is the one
