@@ -75,7 +75,8 @@ func (c *releases) row(r history.ReleaseInfo, rolledBackTo int) fyne.CanvasObjec
 		words.Add(kit.NewParagraph(r.Message, look.Ink))
 	}
 	words.Add(kit.Body(strings.Join(facts, " · ")).In(look.Muted).Elastic())
-	return kit.Row(look.Gap, name, kit.Grow(words), action)
+	words.Add(c.linkRow(r))
+	return kit.Row(look.Gap, name, kit.Grow(words), c.pinButton(r), action)
 }
 
 func (c *releases) askRollback(number int, verb string) {
@@ -129,6 +130,9 @@ func (c *releases) askPrune(plan *history.Prune) {
 	text := fmt.Sprintf("It frees %s, and cannot be undone.", plan.Bytes)
 	if n := len(plan.Releases); n > 0 {
 		text += " You could no longer go back to " + size.Plural(n, "old release") + "."
+	}
+	if len(plan.Links) > 0 {
+		text += " A game build that opens the manifest of one would get no art. To keep such a release, cancel and pin it."
 	}
 	ask.Confirm(host.Window(), "Delete "+size.Plural(len(files), "file")+" from the target?", text, files, ask.Danger("Delete", func() {
 		c.view.target.job("Deleting", func(ctx context.Context) (func(), error) {

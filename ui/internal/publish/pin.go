@@ -1,0 +1,52 @@
+package publish
+
+import (
+	"context"
+	"fmt"
+
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/theme"
+
+	"spritekiln/pipeline/history"
+	"spritekiln/ui/internal/ask"
+	"spritekiln/ui/internal/kit"
+	"spritekiln/ui/internal/look"
+)
+
+// linkRow shows what a game build opens to keep to a release.
+func (c *releases) linkRow(r history.ReleaseInfo) fyne.CanvasObject {
+	if r.Manifest == "" {
+		return kit.Caption("Pin it to give it a manifest of its own.").Elastic()
+	}
+	return kit.Row(look.Tight, kit.Grow(kit.Caption(r.Link.String()).Elastic()), kit.Quiet("Copy", theme.ContentCopyIcon(), func() { c.copyLink(r) }))
+}
+
+func (c *releases) copyLink(r history.ReleaseInfo) {
+	fyne.CurrentApp().Clipboard().SetContent(r.Link.String())
+	news := "Copied."
+	if r.ManifestURL == "" {
+		news = "Copied its name, as the target has no public URL."
+	}
+	if !r.Pinned {
+		news += " If a game build opens it, pin the release."
+	}
+	c.view.host.Say(news)
+}
+
+func (c *releases) pinButton(r history.ReleaseInfo) fyne.CanvasObject {
+	if !r.Pinned {
+		return kit.Button("Pin", nil, func() { c.setPinned(r.Number, true, "Release %d is pinned, so no clean-up deletes it.") })
+	}
+	return kit.Button("Unpin", nil, func() {
+		ask.Confirm(c.view.host.Window(), fmt.Sprintf("Unpin release %d?", r.Number),
+			"A clean-up may then delete it, and a game build that opens its manifest would get no art.", nil,
+			kit.Primary("Unpin", nil, func() { c.setPinned(r.Number, false, "Release %d is no longer pinned.") }))
+	})
+}
+
+func (c *releases) setPinned(number int, pinned bool, news string) {
+	host := c.view.host
+	c.view.target.job("Changing the pin", func(ctx context.Context) (func(), error) {
+		return func() { host.Say(fmt.Sprintf(news, number)) }, host.Workspace().SetPinned(ctx, number, pinned)
+	})
+}
