@@ -38,6 +38,8 @@ type release struct {
 	ReleaseInfo
 	listed target.Listed
 	record target.Record
+	// cutOff marks one that a pin has kept while a prune took those that came after it.
+	cutOff bool
 }
 
 func (r release) sound() bool { return r.record.Version > 0 }
@@ -57,7 +59,7 @@ func readAll(ctx context.Context, t *target.Target, prefix string) (target.Snaps
 		if r.Version > 1 || info.Pinned {
 			info.Link = t.LinkTo(l.ManifestPath())
 		}
-		all[i] = release{info, l, r}
+		all[i] = release{ReleaseInfo: info, listed: l, record: r}
 		if errors.Is(err, target.ErrDamaged) {
 			return nil
 		}
@@ -73,6 +75,13 @@ func readAll(ctx context.Context, t *target.Target, prefix string) (target.Snaps
 		if r.listed.Path == next {
 			all[i].Aside = false
 			next = r.record.Parent
+		}
+	}
+	// next is now the first record that has been pruned, if any. Paths sort by number.
+	for i, r := range all {
+		if r.Aside && r.listed.Path < next {
+			all[i].Aside = false
+			all[i].cutOff = true
 		}
 	}
 	return s, all, err
@@ -118,15 +127,7 @@ func List(ctx context.Context, dir string, remote target.Remote) ([]ReleaseInfo,
 	}
 	_, all, err := readAll(ctx, t, format.HistoryDir)
 	infos := []ReleaseInfo{}
-	oldest := 0
-	for _, r := range all {
-		if !r.Aside {
-			oldest = r.Number
-		}
-	}
 	for _, r := range restorable(all) {
-		// A pinned release outlives those that led from it to the live one.
-		r.Aside = r.Aside && (!r.Pinned || r.Number > oldest)
 		infos = append(infos, r.ReleaseInfo)
 	}
 	return infos, err

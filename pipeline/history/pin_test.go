@@ -81,6 +81,7 @@ func TestAPruneSparesAPinnedReleaseAndNamesTheManifestsThatItTakes(t *testing.T)
 		}
 		prune(ann, plan)
 		wantHistory(ann, "3 live", "1")
+		teamtest.WantWords(t, rollback(ann, 0), "no release from before")
 		wantPinned(t, s, pinned.Link, teamtest.FirstArt())
 
 		unpin(ann, 1)

@@ -49,7 +49,7 @@ func choose(s target.Snapshot, all []release, number int) (release, error) {
 	}
 	anyLive := slices.ContainsFunc(all, isLive)
 	for _, r := range restorable(all) {
-		if !anyLive || !r.Aside && r.record.Manifest != string(s.Manifest) {
+		if !anyLive || !r.Aside && !r.cutOff && r.record.Manifest != string(s.Manifest) {
 			return r, nil
 		}
 	}
