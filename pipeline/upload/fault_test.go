@@ -169,7 +169,7 @@ func TestOneFaultAtAnyRequestIsOvercome(t *testing.T) {
 			p := twin.Publish(options{Remote: remote})
 			struck, _ = over()
 			twin.WantLive(teamtest.FirstArt().With(art{bridge: 10}))
-			if p.Receipt.Number != 2 || p.Changes.Len() != 1 || len(twin.KeysIn("releases/")) != 2 || len(p.Receipt.Uploaded) != 6 {
+			if p.Receipt.Number != 2 || p.Changes.Len() != 1 || len(twin.KeysIn("releases/")) != 2 || len(p.Receipt.Uploaded) != 7 {
 				t.Errorf("%s at request %d: release %d with %v, of %q", name, n, p.Receipt.Number, p.Changes, p.Receipt.Uploaded)
 			}
 		}
@@ -190,7 +190,8 @@ func TestAnInterruptedUploadResumes(t *testing.T) {
 	teamtest.WantWords(t, err, "no permission to write")
 	pictures := len(s.KeysIn("")) - len(s.KeysIn(format.UploadsDir))
 	s.Fake.Intercept(nil)
-	if p := ann.Publish(options{}); pictures < 6 || p.Receipt.Unchanged != pictures || p.Summary.Encoded > 0 {
+	// A write that was cancelled may still reach the server, so more than the pictures may be there.
+	if p := ann.Publish(options{}); pictures < 6 || p.Receipt.Unchanged < pictures || p.Summary.Encoded > 0 {
 		t.Errorf("of %d pictures %d were kept, and %d encoded again", pictures, p.Receipt.Unchanged, p.Summary.Encoded)
 	}
 }

@@ -29,7 +29,7 @@ func TestARepeatUploadsNothingAndAnEditOnlyItsOwn(t *testing.T) {
 		s.WantLive(teamtest.FirstArt().With(art{archer: 9}))
 		teamtest.WantList(t, edit.Changes.Changed, archer+".png")
 		for _, path := range edit.Receipt.Uploaded {
-			if !strings.Contains(path, "elves") && !strings.HasPrefix(path, "releases/") && path != "manifest.json" {
+			if !strings.Contains(path, "elves") && !strings.HasPrefix(path, "releases/") && !strings.HasPrefix(path, "manifest.") {
 				t.Errorf("an edit of an elf uploaded %s", path)
 			}
 		}
@@ -48,17 +48,17 @@ func TestFilesGoBeforeWhatNamesThemWithTheirHeaders(t *testing.T) {
 		stage := 0
 		cache := "public, max-age=31536000, immutable"
 		if strings.HasSuffix(path, ".json") {
-			stage = 1 + slices.IndexFunc([]string{"atlases", "indexes", "records", "releases", "manifest"}, func(p string) bool { return strings.HasPrefix(path, p) })
+			stage = 1 + slices.IndexFunc([]string{"atlases", "indexes", "records", "manifest", "releases"}, func(p string) bool { return strings.HasPrefix(path, p) })
+		}
+		if path == "manifest.json" {
+			stage, cache = 6, "no-cache"
 		}
 		stages = append(stages, stage)
-		if path == "manifest.json" {
-			cache = "no-cache"
-		}
 		if got, err := s.Bucket.Headers(t.Context(), path); err != nil || got.CacheControl != cache || !strings.HasSuffix(got.ContentType, path[strings.LastIndex(path, ".")+1:]) {
 			t.Errorf("%s is stored with %v: %v", path, got, err)
 		}
 	}
-	if !slices.Equal(slices.Compact(slices.Clone(stages)), []int{0, 1, 2, 3, 4, 5}) {
+	if !slices.Equal(slices.Compact(slices.Clone(stages)), []int{0, 1, 2, 3, 4, 5, 6}) {
 		t.Errorf("wrote in the order %v", stages)
 	}
 }
