@@ -23,6 +23,10 @@ type ReleaseInfo struct {
 	// Aside marks a release that the live one does not stem from: it was rolled
 	// back, or its publish stopped just short of the manifest.
 	Aside bool `json:"aside"`
+	// Pinned means that no prune deletes it.
+	Pinned bool `json:"pinned"`
+	// Link is empty for a release of version 1, until it is pinned.
+	target.Link
 	// Added, Changed and Removed count files against the release that it replaced.
 	Added   int `json:"added"`
 	Changed int `json:"changed"`
@@ -34,6 +38,8 @@ type release struct {
 	ReleaseInfo
 	listed target.Listed
 	record target.Record
+	// cutOff marks one that a pin has kept while a prune took those that came after it.
+	cutOff bool
 }
 
 func (r release) sound() bool { return r.record.Version > 0 }
@@ -49,7 +55,11 @@ func readAll(ctx context.Context, t *target.Target, prefix string) (target.Snaps
 	err = target.Each(ctx, s.History, func(ctx context.Context, i int, l target.Listed) error {
 		r, err := t.ReadRecord(ctx, l.Path)
 		info := ReleaseInfo{Number: l.Number, Time: l.Time, Message: r.Message, Aside: true, Added: r.Added, Changed: r.Changed, Removed: r.Removed}
-		all[i] = release{info, l, r}
+		_, info.Pinned = s.Listing.Objects[l.PinMark().Path]
+		if r.Version > 1 || info.Pinned {
+			info.Link = t.LinkTo(l.ManifestPath())
+		}
+		all[i] = release{ReleaseInfo: info, listed: l, record: r}
 		if errors.Is(err, target.ErrDamaged) {
 			return nil
 		}
@@ -65,6 +75,13 @@ func readAll(ctx context.Context, t *target.Target, prefix string) (target.Snaps
 		if r.listed.Path == next {
 			all[i].Aside = false
 			next = r.record.Parent
+		}
+	}
+	// next is now the first record that has been pruned, if any. Paths sort by number.
+	for i, r := range all {
+		if r.Aside && r.listed.Path < next {
+			all[i].Aside = false
+			all[i].cutOff = true
 		}
 	}
 	return s, all, err
