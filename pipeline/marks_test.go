@@ -91,7 +91,7 @@ func TestAFramesMarksGoByItsNumberInTheFile(t *testing.T) {
 		wantMarks(t, name, f.Marks, want)
 	}
 	p.Set(project.SetSidecar("units/elves/bat.gif", "frames.7.anchor", feet))
-	projecttest.WantProblem(t, p.Pack().Problems, problem.Warning, "units/elves/bat.gif", "does not publish: 7")
+	projecttest.WantProblem(t, p.Pack().Problems, problem.Warning, "units/elves/bat.gif", "frame 7, which it does not publish")
 }
 
 func TestAUnitsMarksAreInTheArtistsPixelsAtEverySize(t *testing.T) {

@@ -13,6 +13,7 @@ import (
 	"spritekiln/pipeline/digest"
 	"spritekiln/pipeline/format"
 	"spritekiln/pipeline/internal/bucket"
+	"spritekiln/pipeline/problem"
 )
 
 // anyOrigin stands for a game whose site is not known. No such host can exist,
@@ -126,9 +127,13 @@ func (e *edge) cors(path string, header http.Header) []Finding {
 	}
 	text := "The public URL sends no CORS header for " + e.origin + ", so the game cannot read it."
 	fix := "Allow GET from the game's site in the bucket's CORS policy, then purge the CDN."
+	var action problem.Action
 	if e.origin == anyOrigin {
 		text = "The public URL sends no CORS header that lets a game on another site read it."
-		fix += " If the policy names your game's site, set game_origin under [target] to that."
+		fix += " If the policy names your game's site, give the target that site."
+		action = problem.EditTarget
 	}
-	return []Finding{finding(NoCORS, path, text, fix)}
+	found := finding(NoCORS, path, text, fix)
+	found.Action = action
+	return []Finding{found}
 }
