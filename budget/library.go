@@ -6,7 +6,6 @@ import (
 	"cmp"
 	"maps"
 	"slices"
-	"strings"
 
 	"spritekiln/budget/size"
 )
@@ -31,6 +30,8 @@ type Sheet struct {
 	// Unit is "faction/unit" for a still or a baked sheet.
 	Unit      string
 	Animation string
+	// Direction and Angle are those of a baked sheet that has them.
+	Direction, Angle string
 	// Tiers holds at least one copy, largest first.
 	Tiers []Tier
 	// Sprites are the units' pictures on an atlas.
@@ -108,21 +109,28 @@ func NewLibrary(sheets []Sheet) *Library {
 		}
 		g.sheets = append(g.sheets, s)
 		g.onlyLoose = g.onlyLoose && s.Kind == Loose
-		for _, t := range s.Tiers {
-			g.scales = withScale(g.scales, t.Scale)
-		}
 	}
 	l := &Library{}
 	factions := factionsAmong(maps.Keys(byName))
 	for _, name := range slices.Sorted(maps.Keys(byName)) {
 		g := byName[name]
 		g.faction = factionOf(name, factions)
-		for _, scale := range g.scales {
-			g.demands = append(g.demands, demandOf(g.sheets, scale))
-		}
+		g.addUp()
 		l.groups = append(l.groups, g)
 	}
 	return l
+}
+
+// addUp works out the scales and demands of a group that has its sheets.
+func (g *group) addUp() {
+	for _, s := range g.sheets {
+		for _, t := range s.Tiers {
+			g.scales = withScale(g.scales, t.Scale)
+		}
+	}
+	for _, scale := range g.scales {
+		g.demands = append(g.demands, demandOf(g.sheets, scale))
+	}
 }
 
 // withScale adds a scale to a list that runs from largest to smallest.
@@ -155,36 +163,4 @@ func (l *Library) Shared() []string {
 		}
 	}
 	return names
-}
-
-// Match is what is on screen together. Names are in lower case, and those that
-// the library lacks add nothing.
-type Match struct {
-	Factions []string `json:"factions"`
-	// Shared names the other groups in use, each as "terrain/sand" or as a
-	// whole category. Nil means every one that holds more than loose images.
-	Shared []string `json:"shared,omitzero"`
-}
-
-// String returns a name such as "dwarves v goblins".
-func (m Match) String() string { return cmp.Or(strings.Join(m.Factions, " v "), "shared art") }
-
-func (m Match) uses(g *group) bool {
-	if g.faction != "" {
-		return slices.Contains(m.Factions, g.faction)
-	}
-	if m.Shared == nil {
-		return !g.onlyLoose
-	}
-	return slices.ContainsFunc(m.Shared, func(name string) bool { return strings.HasPrefix(g.name+"/", name+"/") })
-}
-
-func (l *Library) groupsOf(m Match) []*group {
-	var used []*group
-	for _, g := range l.groups {
-		if m.uses(g) {
-			used = append(used, g)
-		}
-	}
-	return used
 }

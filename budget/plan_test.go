@@ -22,6 +22,7 @@ type vectors struct {
 		Name, Why        string
 		Indexes          []index
 		Factions, Shared []string
+		Angles, Units    []string
 		Ceiling          size.DecodedBytes
 		Want             struct {
 			Scale       float64
@@ -49,8 +50,8 @@ type index struct {
 		Still      *picture
 		Animations map[string]struct {
 			Sheets []struct {
-				Path  string
-				Tiers []picture
+				Path, Direction, Angle string
+				Tiers                  []picture
 			}
 		}
 	}
@@ -67,7 +68,7 @@ func (x index) sheets() (sheets []budget.Sheet) {
 		}
 		for _, animation := range slices.Sorted(maps.Keys(u.Animations)) {
 			for _, s := range u.Animations[animation].Sheets {
-				sheet := budget.Sheet{Path: s.Path, Group: x.Group, Kind: budget.Baked, Unit: name, Animation: animation}
+				sheet := budget.Sheet{Path: s.Path, Group: x.Group, Kind: budget.Baked, Unit: name, Animation: animation, Direction: s.Direction, Angle: s.Angle}
 				for _, t := range s.Tiers {
 					sheet.Tiers = append(sheet.Tiers, t.tier(t.Scale))
 				}
@@ -106,7 +107,7 @@ func TestSharedVectors(t *testing.T) {
 			for _, x := range c.Indexes {
 				sheets = append(sheets, x.sheets()...)
 			}
-			match := budget.Match{Factions: lowered(c.Factions), Shared: lowered(c.Shared)}
+			match := budget.Match{Factions: lowered(c.Factions), Shared: lowered(c.Shared), Angles: c.Angles, Units: c.Units}
 			r := budget.NewLibrary(sheets).Report(match, budget.Device{Ceiling: c.Ceiling})
 			if r.Scale != c.Want.Scale || r.Preload.Bytes != c.Want.Bytes || !slices.Equal(r.Preload.Sheets, c.Want.Sheets) ||
 				r.Outcome != c.Want.Verdict || r.Over != c.Want.Over {

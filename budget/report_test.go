@@ -89,14 +89,14 @@ func TestWorstPairing(t *testing.T) {
 		baked("a/x", "idle", 0, one(10, 25, 0)), baked("b/x", "idle", 0, one(50, 25, 0)),
 		baked("c/x", "attack", 0, one(900, 25, 0)), baked("d/x", "idle", 0, one(60, 25, 0)),
 	})
-	grid := library.Pairings(nil, []budget.Device{{Name: "large", Ceiling: 20_000}, {Name: "small", Ceiling: 7000}})
+	grid := library.Pairings(budget.Match{}, []budget.Device{{Name: "large", Ceiling: 20_000}, {Name: "small", Ceiling: 7000}})
 	if w := grid.Worst(); len(grid) != 6 || w.Match.String() != "b v d" || w.Device.Name != "small" || w.Over != 5400 {
 		t.Errorf("got %d pairings, and %+v", len(grid), w)
 	}
-	if w := library.Pairings(nil, []budget.Device{{Ceiling: 1e6}}).Worst(); w.Match.String() != "c v d" || w.Outcome != budget.Fits {
+	if w := library.Pairings(budget.Match{}, []budget.Device{{Ceiling: 1e6}}).Worst(); w.Match.String() != "c v d" || w.Outcome != budget.Fits {
 		t.Errorf("when all fit, the fullest is the worst: got %+v", w)
 	}
-	if grid := budget.NewLibrary(nil).Pairings(nil, budget.Devices()); len(grid) != 1 || grid.Worst().Outcome != budget.Fits {
+	if grid := budget.NewLibrary(nil).Pairings(budget.Match{}, budget.Devices()); len(grid) != 1 || grid.Worst().Outcome != budget.Fits {
 		t.Errorf("an empty library: got %+v", grid)
 	}
 }
@@ -168,7 +168,7 @@ func BenchmarkRecompute(b *testing.B) {
 	}
 	for b.Loop() {
 		library := budget.NewLibrary(sheets)
-		library.Pairings(nil, budget.Devices()).Worst()
+		library.Pairings(budget.Match{}, budget.Devices()).Worst()
 		if r := library.Report(budget.Match{Factions: library.Factions()}, budget.Device{Ceiling: 40_000 * size.MB}); len(r.Units) != 261 || len(r.Preload.Sheets) != 8000 {
 			b.Fatalf("got %d units and a plan of %d", len(r.Units), len(r.Preload.Sheets))
 		}

@@ -143,31 +143,40 @@ func (v Verdict) Text() string {
 type Grid [][]Verdict
 
 // Pairings judges every two factions on every device. With fewer than two
-// factions there is one match, of what there is. Shared is as in Match.
-func (l *Library) Pairings(shared []string, devices []Device) Grid {
+// factions there is one match, of what there is. Each match is like the given
+// one in all but its factions.
+func (l *Library) Pairings(like Match, devices []Device) Grid {
 	factions := l.Factions()
-	var matches []Match
+	var pairs [][]string
 	for i, a := range factions {
 		for _, b := range factions[i+1:] {
-			matches = append(matches, Match{[]string{a, b}, shared})
+			pairs = append(pairs, []string{a, b})
 		}
 	}
-	if len(matches) == 0 {
-		matches = []Match{{append([]string{}, factions...), shared}}
+	if len(pairs) == 0 {
+		pairs = [][]string{append([]string{}, factions...)}
 	}
-	return l.Grid(matches, devices)
-}
-
-// Grid judges each match on each device.
-func (l *Library) Grid(matches []Match, devices []Device) Grid {
-	grid := make(Grid, len(matches))
-	for i, m := range matches {
-		groups := l.groupsOf(m)
-		for _, d := range devices {
-			grid[i] = append(grid[i], judge(groups, m, d))
-		}
+	// Each group is narrowed once, and not once for each of its pairings.
+	narrowed := like.narrow(l.groups)
+	grid := make(Grid, len(pairs))
+	for i, pair := range pairs {
+		like.Factions = pair
+		grid[i] = judgeOnEach(like.choose(narrowed), like, devices)
 	}
 	return grid
+}
+
+// Grid judges one match on each device.
+func (l *Library) Grid(m Match, devices []Device) Grid {
+	return Grid{judgeOnEach(l.groupsOf(m), m, devices)}
+}
+
+func judgeOnEach(groups []*group, m Match, devices []Device) []Verdict {
+	row := make([]Verdict, len(devices))
+	for i, d := range devices {
+		row[i] = judge(groups, m, d)
+	}
+	return row
 }
 
 // Worst returns the verdict with the worst outcome: of those the one furthest

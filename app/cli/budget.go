@@ -180,9 +180,9 @@ func (q budgetQuery) judge(library *budget.Library, known []budget.Device) (budg
 		}
 	}
 	if len(q.factions) == 0 {
-		return library.Pairings(q.shared, devices), nil
+		return library.Pairings(budget.Match{Shared: q.shared}, devices), nil
 	}
-	return library.Grid([]budget.Match{{Factions: q.factions, Shared: q.shared}}, devices), nil
+	return library.Grid(budget.Match{Factions: q.factions, Shared: q.shared}, devices), nil
 }
 
 func (q budgetQuery) chooseDevices(known []budget.Device) ([]budget.Device, error) {

@@ -137,7 +137,7 @@ func BenchmarkBudget(b *testing.B) {
 	}
 	for b.Loop() {
 		library := advice.Library(catalog)
-		worst := library.Pairings(nil, budget.Devices()).Worst()
+		worst := library.Pairings(budget.Match{}, budget.Devices()).Worst()
 		if report := library.Report(worst.Match, worst.Device); len(report.Units) != 26 || report.Outcome != budget.Over {
 			b.Fatalf("got %d units: %s", len(report.Units), report.Text())
 		}

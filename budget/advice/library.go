@@ -60,6 +60,8 @@ func sheetOf(key string, p asset.Picture, a asset.Asset) *budget.Sheet {
 	}
 	if a.Baked != nil {
 		s.Animation = a.Baked.Animation
+		s.Direction = a.Baked.Direction
+		s.Angle = a.Baked.Angle
 	}
 	for i, t := range p.Tiers {
 		s.Tiers[i] = budget.Tier{Scale: t.Scale, W: t.Size.W, H: t.Size.H, Download: t.Best().Bytes, Unencoded: t.Winner == nil}

@@ -1,8 +1,12 @@
 /** @import { GroupPlan, Picture, Sheet } from "./types.js" */
 /** @typedef {{ faction: string, picture: Picture }[]} Round */
+/** @typedef {{ faction: string, round: string } & ({ picture: Picture, sheet?: never } | { sheet: Sheet, picture?: never })} Want */
+/** @typedef {{ angles?: (string | number)[], units?: string[] }} Uses */
 import { bytesOf } from "./memory.js";
+import { keyOf } from "./release.js";
 
-const PRELOADED_ANIMATIONS = ["idle", "walk"];
+/** The order of loading. The slash keeps an animation called "still" apart from the stills. */
+const ROUNDS = ["atlas", "still", "/idle", "/walk"];
 
 /** @param {number} [gb] */
 export const ceilingOf = (gb) => Math.round(Math.min(Math.max((gb || 4) * 150e6, 400e6), 1100e6));
@@ -10,43 +14,95 @@ export const ceilingOf = (gb) => Math.round(Math.min(Math.max((gb || 4) * 150e6,
 /** @param {Sheet} sheet @param {number} scale */
 export const tierOf = ({ tiers }, scale) => tiers.find((tier) => tier.scale <= scale) ?? tiers[tiers.length - 1];
 
-/** Chooses the largest scale that fits, and the pictures to preload. @param {GroupPlan[]} groups @param {number} ceiling */
-export function plan(groups, ceiling) {
-  const limit = Math.floor((ceiling * 4) / 5);
-  const scales = scalesOf(groups);
-  const scale = scales.find((scale) => totalBytes(roundsAt(groups, scale)) <= limit) ?? Math.min(...scales);
-  return { scale, pictures: fill(roundsAt(groups, scale), limit) };
+/** "045", 45 and -315 are one angle. @param {string} own @param {string | number} angle */
+const isAngle = (own, angle) => own === keyOf(`${angle}`) || (+own - +angle) % 360 === 0;
+
+/**
+ * Orders the sheets of one direction for a camera: its own angle, then a sheet with no angle, then the
+ * nearest round the circle. Equals keep their order.
+ * @param {Sheet[]} sheets @param {string | number} angle
+ */
+export function nearestFirst(sheets, angle) {
+  /** @param {Sheet} sheet */
+  function gap({ angle: own }) {
+    if (!own) return 0;
+    if (isAngle(own, angle)) return -1;
+    const turn = Math.abs(+own - +angle) % 360;
+    return Math.min(turn, 360 - turn) || 360;
+  }
+  return [...sheets].sort((a, b) => gap(a) - gap(b));
 }
 
-/** Largest first. @param {GroupPlan[]} groups */
-function scalesOf(groups) {
-  const scales = groups
-    .flatMap(({ units }) => Object.values(units ?? {}))
-    .flatMap(({ animations }) => Object.values(animations))
-    .flatMap(({ sheets }) => sheets)
-    .flatMap(({ tiers }) => tiers.map((tier) => tier.scale));
-  return [...new Set([1, ...scales])].sort((a, b) => b - a);
+/** Whether a name is a unit's own, or its faction's. @param {string} name @param {string} unit */
+const names = (name, unit) => keyOf(`${unit}/`).startsWith(keyOf(`${name}/`));
+
+/**
+ * The units and angles that a match asks for and its groups lack, each with those that there are.
+ * @param {(GroupPlan & { sprites: string[] })[]} groups @param {Uses} uses @returns {[string, string[]][]}
+ */
+export function unknownIn(groups, { angles = [], units = [] }) {
+  const baked = groups.flatMap(({ units }) => Object.keys(units ?? {}));
+  // A packed unit is on its faction's atlases, so naming it changes nothing and is no mistake.
+  const packed = groups.flatMap(({ faction, sprites }) =>
+    sprites.flatMap((sprite) => sprite.split("/").map((part) => `${faction}/${part}`)),
+  );
+  const known = [...baked, ...packed];
+  const own = [...new Set(wantsOf(groups, {}).flatMap(({ sheet }) => sheet?.angle || []))];
+  /** @type {[string, string[]][]} */
+  const unknown = [];
+  for (const name of units) {
+    if (!known.some((unit) => names(name, unit))) unknown.push([name, baked]);
+  }
+  for (const angle of angles) {
+    if (own.length && !own.some((other) => isAngle(other, angle))) unknown.push([`${angle}`, own]);
+  }
+  return unknown;
+}
+
+/**
+ * Chooses the largest scale that fits, and the pictures to preload.
+ * @param {GroupPlan[]} groups @param {number} ceiling @param {Uses} uses
+ */
+export function plan(groups, ceiling, uses = {}) {
+  const limit = Math.floor((ceiling * 4) / 5);
+  const wants = wantsOf(groups, uses);
+  const own = wants.flatMap(({ sheet }) => sheet?.tiers.map((tier) => tier.scale) ?? []);
+  const scales = [...new Set([1, ...own])].sort((a, b) => b - a);
+  const scale = scales.find((scale) => totalBytes(roundsAt(wants, scale)) <= limit) ?? Math.min(...scales);
+  return { scale, pictures: fill(roundsAt(wants, scale), limit) };
+}
+
+/** All that a match may draw, in the order of the indexes. @param {GroupPlan[]} groups @param {Uses} uses */
+function wantsOf(groups, { angles, units: playing }) {
+  /** @type {Want[]} */
+  const wants = [];
+  for (const { faction, atlases, units } of groups) {
+    for (const picture of atlases) wants.push({ faction, round: "atlas", picture });
+    for (const [unit, { still, animations }] of Object.entries(units ?? {})) {
+      if (playing && !playing.some((name) => names(name, unit))) continue;
+      if (still) wants.push({ faction, round: "still", picture: still });
+      for (const [name, { sheets }] of Object.entries(animations)) {
+        for (const sheet of sheets) {
+          const rivals = sheets.filter(({ direction }) => direction === sheet.direction);
+          if (angles?.length && !angles.some((angle) => nearestFirst(rivals, angle)[0] === sheet)) continue;
+          wants.push({ faction, round: `/${name.toLowerCase()}`, sheet });
+        }
+      }
+    }
+  }
+  return wants;
 }
 
 /** @param {Round[]} rounds */
 const totalBytes = (rounds) => rounds.flat().reduce((sum, { picture }) => sum + bytesOf(picture), 0);
 
-/** Atlases, stills, idles, walks. @param {GroupPlan[]} groups @param {number} scale */
-function roundsAt(groups, scale) {
-  /** @type {Round[]} */
-  const rounds = [[], [], [], []];
-  const [atlasRound, stillRound, ...animationRounds] = rounds;
-  for (const { faction, atlases, units } of groups) {
-    for (const picture of atlases) atlasRound.push({ faction, picture });
-    for (const { still, animations } of Object.values(units ?? {})) {
-      if (still) stillRound.push({ faction, picture: still });
-      for (const [name, { sheets }] of Object.entries(animations)) {
-        const round = animationRounds[PRELOADED_ANIMATIONS.indexOf(name.toLowerCase())];
-        for (const sheet of sheets) round?.push({ faction, picture: tierOf(sheet, scale) });
-      }
-    }
-  }
-  return rounds;
+/** @param {Want[]} wants @param {number} scale @returns {Round[]} */
+function roundsAt(wants, scale) {
+  return ROUNDS.map((name) =>
+    wants
+      .filter(({ round }) => round === name)
+      .map(({ faction, picture, sheet }) => ({ faction, picture: sheet ? tierOf(sheet, scale) : picture })),
+  );
 }
 
 /**

@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { test } from "node:test";
 import { groupsOf } from "../spritekiln/factions.js";
-import { ceilingOf, plan } from "../spritekiln/plan.js";
+import { ceilingOf, plan, unknownIn } from "../spritekiln/plan.js";
 
 const vectors = JSON.parse(readFileSync(new URL("../../../budget/testdata/plans.json", import.meta.url)));
 
@@ -26,7 +26,7 @@ test("ceilings are the budget's", () => {
   for (const { gb, bytes } of vectors.ceilings) assert.equal(ceilingOf(gb || undefined), bytes, `${gb} GB`);
 });
 
-for (const { name, indexes, factions, shared, ceiling, want } of vectors.plans) {
+for (const { name, indexes, factions, shared, angles, units, ceiling, want } of vectors.plans) {
   test(`the budget's plan: ${name}`, () => {
     const byName = new Map(indexes.map((index) => [index.group, index]));
     const groups = groupsOf([...byName.keys()], factions, shared).map(({ name, faction }) => ({
@@ -34,7 +34,7 @@ for (const { name, indexes, factions, shared, ceiling, want } of vectors.plans) 
       atlases: [],
       ...byName.get(name),
     }));
-    const { scale, pictures } = plan(groups, ceiling);
+    const { scale, pictures } = plan(groups, ceiling, { angles, units });
     const names = namesOf(indexes);
     assert.deepEqual(
       {
@@ -46,3 +46,16 @@ for (const { name, indexes, factions, shared, ceiling, want } of vectors.plans) 
     );
   });
 }
+
+test("units and angles that a match lacks are named, with those that it has", () => {
+  const idle = (...angles) => ({ animations: { idle: { sheets: angles.map((angle) => ({ direction: "", angle })) } } });
+  const baked = { faction: "a", atlases: [], sprites: [], units: { "a/Guard": idle("20", "040"), "a/golem": idle("") } };
+  const packed = { faction: "a", atlases: [], sprites: ["units/a/thane", "sprites/a/units/scout/run_1"] };
+  const units = ["A/guard", "a", "a/thane", "a/scout", "a/gua", "b/thane"];
+  assert.deepEqual(unknownIn([baked, packed], { units, angles: [40, "20", "30"] }), [
+    ["a/gua", ["a/Guard", "a/golem"]],
+    ["b/thane", ["a/Guard", "a/golem"]],
+    ["30", ["20", "040"]],
+  ]);
+  assert.deepEqual(unknownIn([packed], { angles: ["45"] }), [], "any angle suits a match that has none");
+});

@@ -149,7 +149,7 @@ func (v *View) ask(q question) {
 func (q question) answer(r *pipeline.Result) answer {
 	library := advice.Library(r.Catalog)
 	a := answer{result: r, factions: library.Factions(), shared: library.Shared(), devices: advice.Devices(r.Project.Settings)}
-	a.grid = library.Pairings(q.match.Shared, a.devices).WorstFirst()
+	a.grid = library.Pairings(q.match, a.devices).WorstFirst()
 	hardest := a.grid.Worst()
 	match := q.match
 	device := hardest.Device
