@@ -68,3 +68,15 @@ func Devices(own ...Device) []Device {
 // PreloadLimit returns the 80% of the ceiling that a preload may fill. The
 // rest is room for what loads on first sight.
 func (d Device) PreloadLimit() size.DecodedBytes { return d.Ceiling * 4 / 5 }
+
+// CeilingText returns the ceiling in MB and unrounded, as it was typed.
+func (d Device) CeilingText() string {
+	fraction := strings.TrimRight(fmt.Sprintf(".%06d", int64(d.Ceiling%size.MB)), ".0")
+	return size.Count(d.Ceiling/size.MB) + fraction + " MB"
+}
+
+// PreloadText says why a preload does not fill the ceiling.
+func (d Device) PreloadText() string {
+	return fmt.Sprintf("Only 80%% of the %s ceiling, %s, is preloaded, to leave room for what loads during play, such as attacks.",
+		d.CeilingText(), d.PreloadLimit())
+}

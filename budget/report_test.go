@@ -75,10 +75,19 @@ func TestVerdictTexts(t *testing.T) {
 		1100: "The preload fits and the rest streams: the match takes 1,200 MB and the ceiling is 1,100 MB.",
 		400:  "It all fits at 50% size: the match takes 300 MB of the 400 MB ceiling.",
 		200:  "The idles fit at 50% size and the rest streams, some walks included: the match takes 300 MB and the ceiling is 200 MB.",
-		100:  "Even the idles do not fit at 50% size: with the atlases and stills they take 100 MB, which is 20.0 MB over the 80.0 MB that can be preloaded.",
+		100:  "Even the idles do not fit the 100 MB ceiling at 50% size: with the atlases and stills they take 100 MB, which is 20.0 MB more than the 80% of it that is preloaded.",
 	} {
 		if got := library.Judge(budget.Match{Factions: []string{"a"}}, budget.Device{Ceiling: ceiling * size.MB}).Text(); got != want {
 			t.Errorf("got  %s\nwant %s", got, want)
+		}
+	}
+}
+
+func TestACeilingIsSpokenOfAsItWasTyped(t *testing.T) {
+	for mb, want := range map[float64]string{0.3: "0.3 MB", 5: "5 MB", 100: "100 MB", 120.5: "120.5 MB", 1100.025: "1,100.025 MB"} {
+		d := budget.Limited("own", mb)
+		if verdict := budget.NewLibrary(nil).Judge(budget.Match{}, d); !strings.Contains(verdict.Text(), "the "+want+" ceiling") || !strings.Contains(d.PreloadText(), "the "+want+" ceiling") {
+			t.Errorf("%v: got %q and %q", mb, verdict.Text(), d.PreloadText())
 		}
 	}
 }

@@ -39,6 +39,9 @@ type Verdict struct {
 // are all preloaded, or everything fits, where that was not so.
 func (v Verdict) Better(other Verdict) bool { return v.rank() < other.rank() }
 
+// Ideal reports whether all of the match fits at full size, so that there is nothing to gain.
+func (v Verdict) Ideal() bool { return v.Outcome == Fits && v.Scale == 1 }
+
 func (v Verdict) rank() int {
 	switch {
 	case v.Outcome == Fits:
@@ -119,24 +122,31 @@ func measure(groups []*group, scale float64) Verdict {
 	return v
 }
 
-// Text returns the verdict in one sentence.
+// Size returns the tier in words, such as "50% size".
+func (v Verdict) Size() string {
+	if v.Scale == 1 {
+		return "full size"
+	}
+	return fmt.Sprintf("%.3g%% size", v.Scale*100)
+}
+
+// Text returns the verdict in one sentence. The device's PreloadText explains its 80%.
 func (v Verdict) Text() string {
-	limit := v.Device.PreloadLimit()
+	ceiling := v.Device.CeilingText()
 	at := ""
 	if v.Scale != 1 {
-		at = fmt.Sprintf(" at %.3g%% size", v.Scale*100)
+		at = " at " + v.Size()
 	}
 	switch {
 	case v.Outcome == Fits:
-		return fmt.Sprintf("It all fits%s: the match takes %s of the %s ceiling.", at, v.Decoded, v.Device.Ceiling)
+		return fmt.Sprintf("It all fits%s: the match takes %s of the %s ceiling.", at, v.Decoded, ceiling)
 	case v.Outcome == Over:
-		return fmt.Sprintf("Even the idles do not fit%s: with the atlases and stills they take %s, which is %s over the %s that can be preloaded.",
-			at, v.Idles, v.Over, limit)
-	case v.Walks > limit:
-		return fmt.Sprintf("The idles fit%s and the rest streams, some walks included: the match takes %s and the ceiling is %s.",
-			at, v.Decoded, v.Device.Ceiling)
+		return fmt.Sprintf("Even the idles do not fit the %s ceiling%s: with the atlases and stills they take %s, which is %s more than the 80%% of it that is preloaded.",
+			ceiling, at, v.Idles, v.Over)
+	case v.Walks > v.Device.PreloadLimit():
+		return fmt.Sprintf("The idles fit%s and the rest streams, some walks included: the match takes %s and the ceiling is %s.", at, v.Decoded, ceiling)
 	}
-	return fmt.Sprintf("The preload fits%s and the rest streams: the match takes %s and the ceiling is %s.", at, v.Decoded, v.Device.Ceiling)
+	return fmt.Sprintf("The preload fits%s and the rest streams: the match takes %s and the ceiling is %s.", at, v.Decoded, ceiling)
 }
 
 // Grid holds a row for each match and a column for each device.

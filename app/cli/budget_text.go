@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"spritekiln/budget"
+	"spritekiln/budget/advice"
 	"spritekiln/budget/size"
 	"spritekiln/pipeline/project"
 )
@@ -37,16 +38,30 @@ func (r budgetResult) write(w io.Writer, all bool) {
 	if len(r.Verdicts) > 1 {
 		heading = "The worst pairing is " + heading
 	}
-	fmt.Fprintf(w, "\n%s on %s.\n%s\n", heading, r.Device.Name, r.Text)
-	fmt.Fprintf(w, "The preload is %s of %s: %s of the %s allowed.\n",
-		size.Count(len(r.Preload.Sheets)), size.Plural(len(r.Sheets), "image"), r.Preload.Bytes, r.PreloadLimit)
+	fmt.Fprintf(w, "\n%s%s on %s.\n%s\n%s\n", heading, narrowing(r.Match), r.Device.Name, r.Text, r.Device.PreloadText())
+	fmt.Fprintf(w, "The preload is %s of %s, and takes %s.\n", size.Count(len(r.Preload.Sheets)), size.Plural(len(r.Sheets), "image"), r.Preload.Bytes)
 	r.writeAdvice(w)
+}
+
+// narrowing names the angles and units of a match, if it does not use them all.
+func narrowing(m budget.Match) string {
+	var parts []string
+	if len(m.Angles) > 0 {
+		parts = append(parts, "seen from "+strings.Join(m.Angles, " and "))
+	}
+	if m.Units != nil {
+		parts = append(parts, "with only the listed units")
+	}
+	if len(parts) == 0 {
+		return ""
+	}
+	return ", " + strings.Join(parts, ", ") + ","
 }
 
 func writeVerdicts(w io.Writer, grid budget.Grid, all bool) {
 	names, ceilings := "Match", "(ceiling)"
 	for _, v := range grid[0] {
-		names, ceilings = names+"\t"+v.Device.Name, ceilings+"\t"+v.Device.Ceiling.String()
+		names, ceilings = names+"\t"+v.Device.Name, ceilings+"\t"+v.Device.CeilingText()
 	}
 	fmt.Fprintf(w, "%s\n%s\n", names, ceilings)
 	writeRows(w, grid, all, "lighter pairing", func(row []budget.Verdict) {
@@ -127,33 +142,46 @@ func writePart(w io.Writer, indent string, p budget.Part) {
 }
 
 func (r budgetResult) writeAdvice(w io.Writer) {
-	if r.Outcome == budget.Fits {
+	if r.Ideal() {
 		return
 	}
 	if r.Match.Shared == nil && r.Shared.Decoded > r.PreloadLimit/4 {
 		fmt.Fprintf(w, "The shared groups take %s. If a match uses only some, name those with --shared.\n", r.Shared.Decoded)
 	}
+	if advice.FewerUnitsHelp(r.Report) {
+		fmt.Fprintln(w, "Every unit is counted. If a match fields only some, name those with --units.")
+	}
 	if r.Absent > 0 {
 		fmt.Fprintf(w, "This machine lacks the art of %s, which a setting can change only where that art is.\n", size.Plural(r.Absent, "baked sheet"))
 	}
+	if a := r.OneAngle; a != nil {
+		fmt.Fprintln(w)
+		writeOneAdvice(w, "", *a, "Count it with --angles "+a.After.Match.Angles[0]+".")
+	}
 	if len(r.Advice) > 0 {
 		fmt.Fprintf(w, "\nTo need less, add --apply and a number, which changes %s:\n", project.SettingsFile)
-	} else if r.Outcome == budget.Over && r.Absent == 0 {
+	} else if r.Outcome == budget.Over && r.Absent == 0 && r.OneAngle == nil {
 		fmt.Fprintln(w, "No setting can help: the match needs less art.")
 	}
 	for i, a := range r.Advice {
-		saving := "Saves " + a.Saves.String()
-		if a.Saves <= 0 {
-			saving = "Makes room for a larger tier"
-		} else if !a.Enough {
-			saving += ", which is not enough"
-		}
-		fmt.Fprintf(w, "\n%d. %s. %s.\n   %s\n", i+1, a.Title, saving, a.Detail)
+		var changes []string
 		for _, change := range a.Changes {
-			fmt.Fprintf(w, "   %s\n", change)
+			changes = append(changes, change.String())
 		}
-		if a.Enough {
-			fmt.Fprintf(w, "   Then: %s\n", a.After.Text())
-		}
+		writeOneAdvice(w, fmt.Sprintf("\n%d. ", i+1), a, changes...)
+	}
+}
+
+func writeOneAdvice(w io.Writer, number string, a advice.Advice, how ...string) {
+	gain := a.Gain()
+	if !a.Helps() {
+		gain += ", which is not enough"
+	}
+	fmt.Fprintf(w, "%s%s. %s.\n   %s\n", number, a.Title, gain, a.Detail)
+	for _, line := range how {
+		fmt.Fprintf(w, "   %s\n", line)
+	}
+	if a.Helps() {
+		fmt.Fprintf(w, "   Then: %s\n", a.After.Text())
 	}
 }

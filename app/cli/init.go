@@ -8,7 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"spritekiln/assets/sample"
+	"spritekiln/app/workspace"
 	"spritekiln/pipeline/project"
 )
 
@@ -23,14 +23,15 @@ func (a *app) initCommand() *cobra.Command {
 	}
 	cmd.Flags().BoolVar(&withSample, "sample", false, "fill it with a small game's art")
 	return onProject(cmd, func(_ context.Context, dir string) error {
+		create := project.Init
+		next := "Put art in folders such as units/<faction>/, then run kiln publish."
+		if withSample {
+			create = workspace.AddSample
+			next = "It has sample art. Run kiln publish on it."
+		}
 		dir, err := filepath.Abs(dir)
 		if err == nil {
-			err = project.Init(dir)
-		}
-		next := "Put art in folders such as units/<faction>/, then run kiln publish."
-		if err == nil && withSample {
-			err = sample.Write(dir)
-			next = "It has sample art. Run kiln publish on it."
+			err = create(dir)
 		}
 		if err != nil {
 			return err

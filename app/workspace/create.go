@@ -25,13 +25,29 @@ func Create(dir string) error {
 
 // CreateSample draws the sample project in dir, unless it has been already.
 func CreateSample(dir string) error {
-	if _, err := os.Stat(filepath.Join(dir, project.SettingsFile)); !errors.Is(err, fs.ErrNotExist) {
+	if hasSettings(dir) {
+		return nil
+	}
+	return AddSample(dir)
+}
+
+// AddSample makes dir a project that holds the sample's art. Whatever is there is kept,
+// so only new settings get the sample's device.
+func AddSample(dir string) error {
+	kept := hasSettings(dir)
+	err := sample.Write(dir)
+	if err == nil {
+		err = project.Init(dir)
+	}
+	if err != nil || kept {
 		return err
 	}
-	if err := sample.Write(dir); err != nil {
-		return err
-	}
-	return project.Init(dir)
+	return project.Edit(dir, project.SetDevice(project.Device{Name: sample.Device, CeilingMB: sample.CeilingMB}))
+}
+
+func hasSettings(dir string) bool {
+	_, err := os.Stat(filepath.Join(dir, project.SettingsFile))
+	return !errors.Is(err, fs.ErrNotExist)
 }
 
 // FolderOf returns the project that dropped paths stand for: one folder, or the

@@ -17,6 +17,13 @@ import (
 	"golang.org/x/sync/errgroup"
 )
 
+// The sample's own device. It is small enough for the hardest match not to fit, and
+// large enough for advice that costs nothing to cure that.
+const (
+	Device    = "Smart watch"
+	CeilingMB = 6
+)
+
 // Write puts the sample's art in dir, which it makes if need be. A file that is
 // already there is left as it is. Every call draws the same pictures.
 func Write(dir string) error {

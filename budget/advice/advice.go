@@ -3,7 +3,6 @@
 package advice
 
 import (
-	"cmp"
 	"fmt"
 	"math"
 	"slices"
@@ -19,33 +18,61 @@ import (
 // advisedUnits is how many of the largest units get advice of their own.
 const advisedUnits = 3
 
-// Advice is a change of settings that makes a match need less memory.
+// Advice is a change that makes a match need less memory.
 type Advice struct {
 	// Title says what to do, and Detail what it does to the art.
 	Title  string `json:"title"`
 	Detail string `json:"detail"`
+	Price  Price  `json:"price"`
 	// Saves is how much less the whole match takes, to the byte, at the tier
 	// that the plan then picks.
 	Saves  size.DecodedBytes `json:"savesBytes"`
 	Before budget.Verdict    `json:"-"`
 	After  budget.Verdict    `json:"after"`
 	// Enough means that After is a better verdict, and not only a smaller figure.
-	Enough  bool             `json:"enough"`
-	Changes []project.Change `json:"changes"`
+	Enough bool `json:"enough"`
+	// Changes is empty if it is the game that must change, to load After's match.
+	Changes []project.Change `json:"changes,omitempty"`
 }
 
 // Apply writes the change to the settings of the project in dir. It shows in
 // the next build.
 func (a Advice) Apply(dir string) error { return project.Edit(dir, a.Changes...) }
 
-// For lists the changes that help a match, largest saving first. Each
-// stands alone. If no single one is enough, the mildest combination that is
-// comes with them, or failing that the strongest. The list is empty when all
-// fits, or when no setting can help.
+// Gain says what the change is good for, such as "Saves 1.2 MB".
+func (a Advice) Gain() string {
+	switch {
+	case a.sharpens():
+		return fmt.Sprintf("Loads at %s, not %s", a.After.Size(), a.Before.Size())
+	case a.Saves <= 0:
+		return "Makes room for a larger tier"
+	}
+	return "Saves " + a.Saves.String()
+}
+
+// Helps reports whether players would notice the change, and not only the figures.
+func (a Advice) Helps() bool { return a.Enough || a.sharpens() }
+
+// sharpens is false for a change that shrinks the art, whose larger tier has no more pixels.
+func (a Advice) sharpens() bool { return a.Price == Free && a.After.Scale > a.Before.Scale }
+
+// leadingTo fills in the figures.
+func (a Advice) leadingTo(before, after budget.Verdict) Advice {
+	a.Before = before
+	a.After = after
+	a.Saves = before.Decoded - after.Decoded
+	a.Enough = after.Better(before)
+	return a
+}
+
+// For lists the changes of settings that help a match, in the order of cheapestFirst.
+// Each stands alone. If no single one is enough, the mildest combination that is
+// comes with them, or failing that the strongest. A match that fits gets only what
+// would sharpen it for nothing.
 func For(r *pipeline.Result, m budget.Match, d budget.Device) []Advice {
 	report := Library(r.Catalog).Report(m, d)
 	advice := []Advice{}
-	if report.Outcome == budget.Fits {
+	if report.Ideal() {
 		return advice
 	}
 	// Each trial lays out every sheet that it is given, so it gets only the match's.
@@ -54,16 +81,17 @@ func For(r *pipeline.Result, m budget.Match, d budget.Device) []Advice {
 		a.catalog[s.Group] = r.Catalog[s.Group]
 	}
 	switches := a.switches()
-	for _, s := range switches {
-		advice = append(advice, a.try(s))
+	advice = append(advice, switches...)
+	if report.Outcome == budget.Fits {
+		return slices.DeleteFunc(advice, func(one Advice) bool { return !one.sharpens() })
 	}
 	advice = append(advice, a.mildest(a.tier(0.75), a.tier(0.5)))
 	advice = append(advice, a.byUnit(report.Units)...)
 	if !slices.ContainsFunc(advice, func(one Advice) bool { return one.Enough }) {
 		advice = append(advice, a.combination(switches))
 	}
-	advice = slices.DeleteFunc(advice, func(one Advice) bool { return one.Saves <= 0 && !one.Enough })
-	slices.SortStableFunc(advice, func(a, b Advice) int { return cmp.Compare(b.Saves, a.Saves) })
+	advice = slices.DeleteFunc(advice, func(one Advice) bool { return one.Saves <= 0 && !one.Helps() })
+	slices.SortStableFunc(advice, cheapestFirst)
 	return advice
 }
 
@@ -91,11 +119,8 @@ func (a *adviser) try(advice Advice) Advice {
 	if err != nil {
 		return Advice{}
 	}
-	advice.Before = a.before
-	advice.After = Library(a.result.Sheets.Predict(a.catalog, settings)).Judge(a.before.Match, a.before.Device)
-	advice.Saves = a.before.Decoded - advice.After.Decoded
-	advice.Enough = advice.After.Better(a.before)
-	return advice
+	after := Library(a.result.Sheets.Predict(a.catalog, settings)).Judge(a.before.Match, a.before.Device)
+	return advice.leadingTo(a.before, after)
 }
 
 // mildest returns the first of some ever stronger changes that is enough, or
@@ -113,17 +138,19 @@ func (a *adviser) mildest(steps ...Advice) (best Advice) {
 	return best
 }
 
-// switches returns those that are off and would change a sheet, the harmless one first.
+// switches returns those that are off and would change a sheet, the free one first.
 func (a *adviser) switches() []Advice {
-	return slices.DeleteFunc([]Advice{{
+	return slices.DeleteFunc([]Advice{a.try(Advice{
 		Title:   "Trim the empty space round each frame",
 		Detail:  "No visible pixel changes.",
+		Price:   Free,
 		Changes: []project.Change{project.Set("animations.tight", true)},
-	}, {
+	}), a.try(Advice{
 		Title:   "Shrink each unit to the frame size for its footprint",
 		Detail:  "Units are drawn at the same size from fewer pixels, on every device.",
+		Price:   SofterEverywhere,
 		Changes: []project.Change{project.Set("animations.shrink", true)},
-	}}, func(s Advice) bool { return a.try(s).Saves == 0 })
+	})}, func(s Advice) bool { return s.Saves == 0 })
 }
 
 // tier adds a tier at a fraction of the smallest there is.
@@ -135,6 +162,7 @@ func (a *adviser) tier(fraction float64) Advice {
 	return Advice{
 		Title:   fmt.Sprintf("Also publish the animations at %g%% size", percent),
 		Detail:  "Only a device that is short of memory uses the smaller copies.",
+		Price:   SofterWhenShort,
 		Changes: []project.Change{project.Set("animations.tiers", tiers)},
 	}
 }
@@ -161,6 +189,7 @@ func (a *adviser) byUnit(units []budget.Unit) (advice []Advice) {
 			return Advice{
 				Title:   fmt.Sprintf("Shrink %s from %d to %d px a frame", u.Name, longest, side),
 				Detail:  "That unit is drawn at the same size from fewer pixels, on every device.",
+				Price:   SofterEverywhere,
 				Changes: []project.Change{project.SetRule(folder, "shrink_to", side)},
 			}
 		}
@@ -174,15 +203,16 @@ func (a *adviser) byUnit(units []budget.Unit) (advice []Advice) {
 	return advice
 }
 
-// combination piles changes up until they are enough.
+// combination piles changes up until they are enough, the cheapest first.
 func (a *adviser) combination(switches []Advice) Advice {
 	var steps []Advice
 	if len(switches) > 1 {
-		steps = append(steps, together(switches))
+		free := switches[0]
+		steps = append(steps, together(free, a.tier(0.75)), together(free, a.tier(0.5)), together(switches...))
 	}
 	for _, fraction := range []float64{0.75, 0.5, 0.35, 0.25} {
 		if len(switches) > 0 || fraction < 0.5 {
-			steps = append(steps, together(append(slices.Clone(switches), a.tier(fraction))))
+			steps = append(steps, together(append(slices.Clone(switches), a.tier(fraction))...))
 		}
 	}
 	best := a.mildest(steps...)
@@ -194,14 +224,15 @@ func (a *adviser) combination(switches []Advice) Advice {
 	return best
 }
 
-// together joins changes. It drops the promise of tight, which the others break.
-func together(parts []Advice) (all Advice) {
+// together joins changes. It drops the promise of a free one, which the others break.
+func together(parts ...Advice) (all Advice) {
 	for i, part := range parts {
 		if i > 0 {
 			part.Title = "; " + strings.ToLower(part.Title[:1]) + part.Title[1:]
 		}
 		all.Title += part.Title
-		if part.Changes[0].Key != "animations.tight" {
+		all.Price = max(all.Price, part.Price)
+		if part.Price != Free {
 			all.Detail = strings.TrimSpace(all.Detail + " " + part.Detail)
 		}
 		all.Changes = append(all.Changes, part.Changes...)

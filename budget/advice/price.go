@@ -1,0 +1,24 @@
+package advice
+
+import "cmp"
+
+// Price is what players give up for a saving. A lower one is better.
+type Price int
+
+// The prices, lowest first.
+const (
+	Free             Price = iota // nothing that they can see
+	SofterWhenShort               // sharpness, on a device that is short of memory
+	SofterEverywhere              // sharpness, on every device
+)
+
+// MarshalText implements encoding.TextMarshaler.
+func (p Price) MarshalText() ([]byte, error) {
+	return []byte([]string{"free", "softerWhenShort", "softerEverywhere"}[p]), nil
+}
+
+// cheapestFirst is the order of all advice: no saving, however large, comes before
+// one that costs players less. At one price the larger saving leads.
+func cheapestFirst(a, b Advice) int {
+	return cmp.Or(cmp.Compare(a.Price, b.Price), cmp.Compare(b.Saves, a.Saves))
+}
