@@ -8,6 +8,7 @@ import (
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/driver/desktop"
 
+	"spritekiln/ui/internal/ask"
 	"spritekiln/ui/internal/look"
 	"spritekiln/ui/internal/reveal"
 	"spritekiln/ui/internal/view"
@@ -17,10 +18,10 @@ const zoomStep = 1.5
 
 // menus is the menu bar, whose items also carry the keyboard shortcuts.
 type menus struct {
-	w            *window
-	bar          *fyne.MainMenu
-	undo, recent *fyne.MenuItem
-	modes        map[look.Mode]*fyne.MenuItem
+	w                  *window
+	bar                *fyne.MainMenu
+	undo, redo, recent *fyne.MenuItem
+	modes              map[look.Mode]*fyne.MenuItem
 	// forProject holds the items that need a project to be open.
 	forProject []*fyne.MenuItem
 }
@@ -73,9 +74,9 @@ func (m *menus) file() *fyne.Menu {
 		m.recent,
 		m.item("Open the Sample", nil, w.openSample),
 		fyne.NewMenuItemSeparator(),
-		m.projectItem("Add a File…", command(fyne.KeyI), func(h *projectHost) {
+		m.projectItem("Add Files…", command(fyne.KeyI), func(h *projectHost) {
 			h.Show(view.Library, "")
-			h.library().AddFile()
+			h.library().AddFiles()
 		}),
 		m.projectItem("Add a Folder…", command(fyne.KeyI, fyne.KeyModifierShift), func(h *projectHost) {
 			h.Show(view.Library, "")
@@ -110,12 +111,10 @@ func (m *menus) editing(label string, shortcut fyne.Shortcut, otherwise func(*pr
 
 func (m *menus) edit() *fyne.Menu {
 	clipboard := m.w.app.Clipboard()
-	m.undo = m.editing("Undo", &fyne.ShortcutUndo{}, func(h *projectHost) {
-		if step := h.ws.State().Undo; step != nil {
-			h.undo(step)
-		}
-	})
-	return fyne.NewMenu("Edit", m.undo, fyne.NewMenuItemSeparator(),
+	m.undo = m.editing("Undo", &fyne.ShortcutUndo{}, undoing.takeNext)
+	m.redo = m.editing("Redo", &fyne.ShortcutRedo{}, redoing.takeNext)
+	m.w.Canvas().AddShortcut(command(fyne.KeyZ, fyne.KeyModifierShift), func(fyne.Shortcut) { m.redo.Action() })
+	return fyne.NewMenu("Edit", m.undo, m.redo, fyne.NewMenuItemSeparator(),
 		m.editing("Cut", &fyne.ShortcutCut{Clipboard: clipboard}, nil),
 		m.editing("Copy", &fyne.ShortcutCopy{Clipboard: clipboard}, nil),
 		m.editing("Paste", &fyne.ShortcutPaste{Clipboard: clipboard}, nil),
@@ -198,10 +197,8 @@ func (m *menus) refresh() {
 	for _, item := range m.forProject {
 		item.Disabled = h == nil
 	}
-	m.undo.Label = "Undo"
-	if h != nil && h.state.Undo != nil {
-		m.undo.Label += " " + h.state.Undo.Name
-	}
+	m.undo.Label = undoing.label(h)
+	m.redo.Label = redoing.label(h)
 	m.recent.ChildMenu = fyne.NewMenu("", m.recentItems()...)
 	m.recent.Disabled = len(m.recent.ChildMenu.Items) == 0
 	if m.recent.Disabled {
@@ -213,10 +210,12 @@ func (m *menus) refresh() {
 	m.w.SetMainMenu(m.bar)
 }
 
-// typedKey gets the keys that no control has the focus for.
+// typedKey gets the keys that the focused control, if any, has no use for.
 func (w *window) typedKey(e *fyne.KeyEvent) {
 	switch h := w.host; {
-	case e.Name == fyne.KeyEscape && w.dismissDialog(), w.inDialog(), h == nil:
+	case w.inDialog():
+		ask.Key(w, e.Name)
+	case h == nil:
 	case e.Name == fyne.KeyF5:
 		h.ws.Refresh()
 	case h.current != view.Library:
