@@ -65,7 +65,7 @@ func (a Advice) leadingTo(before, after budget.Verdict) Advice {
 	return a
 }
 
-// For lists the changes of settings that help a match, in the order of cheapestFirst.
+// For lists the changes of settings that help a match, the cheapest for players first.
 // Each stands alone. If no single one is enough, the mildest combination that is
 // comes with them, or failing that the strongest. A match that fits gets only what
 // would sharpen it for nothing.
@@ -91,8 +91,7 @@ func For(r *pipeline.Result, m budget.Match, d budget.Device) []Advice {
 		advice = append(advice, a.combination(switches))
 	}
 	advice = slices.DeleteFunc(advice, func(one Advice) bool { return one.Saves <= 0 && !one.Helps() })
-	slices.SortStableFunc(advice, cheapestFirst)
-	return advice
+	return InOrder(advice)
 }
 
 // Absent counts a report's baked sheets whose art is not on this machine. No

@@ -1,6 +1,9 @@
 package advice
 
-import "cmp"
+import (
+	"cmp"
+	"slices"
+)
 
 // Price is what players give up for a saving. A lower one is better.
 type Price int
@@ -17,8 +20,11 @@ func (p Price) MarshalText() ([]byte, error) {
 	return []byte([]string{"free", "softerWhenShort", "softerEverywhere"}[p]), nil
 }
 
-// cheapestFirst is the order of all advice: no saving, however large, comes before
-// one that costs players less. At one price the larger saving leads.
-func cheapestFirst(a, b Advice) int {
-	return cmp.Or(cmp.Compare(a.Price, b.Price), cmp.Compare(b.Saves, a.Saves))
+// InOrder sorts advice, and returns it. No saving, however large, comes before one
+// that costs players less. At one price the larger saving leads.
+func InOrder(list []Advice) []Advice {
+	slices.SortStableFunc(list, func(a, b Advice) int {
+		return cmp.Or(cmp.Compare(a.Price, b.Price), cmp.Compare(b.Saves, a.Saves))
+	})
+	return list
 }

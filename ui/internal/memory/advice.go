@@ -2,6 +2,7 @@ package memory
 
 import (
 	"context"
+	"reflect"
 	"slices"
 
 	"fyne.io/fyne/v2"
@@ -20,10 +21,14 @@ import (
 
 // adviceList lists the changes that would help, each with its before and after.
 type adviceList struct {
-	host    view.Host
+	host view.Host
+	// weigh shows another match.
+	weigh   func(budget.Verdict)
 	finding view.Task
 	verdict budget.Verdict
 	list    []advice.Advice
+	// fewerUnits means that a list of the units that play would help.
+	fewerUnits bool
 	// applied is the last that was taken, for as long as its match is shown.
 	applied *advice.Advice
 
@@ -32,35 +37,56 @@ type adviceList struct {
 	content fyne.CanvasObject
 }
 
-func newAdviceList(host view.Host) *adviceList {
-	a := &adviceList{host: host, cards: kit.Column(look.Gap + look.Tight)}
+func newAdviceList(host view.Host, weigh func(budget.Verdict)) *adviceList {
+	a := &adviceList{host: host, weigh: weigh, cards: kit.Column(look.Gap + look.Tight)}
 	a.scroll = container.NewVScroll(kit.Pad(look.Gap+look.Tight, a.cards))
-	a.content = viewer.Frame(kit.Column(0, kit.Pad(look.Gap+look.Tight, kit.Heading("Advice")), kit.Rule(), kit.Grow(a.scroll)))
+	a.content = viewer.Frame(kit.Column(0, kit.Inset(look.Gap+look.Tight, look.Gap, kit.Heading("Advice")), kit.Rule(), kit.Grow(a.scroll)))
 	return a
 }
 
-func (a *adviceList) set(r *pipeline.Result, v budget.Verdict) {
-	if v.Device != a.verdict.Device || v.Match.String() != a.verdict.Match.String() || !slices.Equal(v.Match.Shared, a.verdict.Match.Shared) {
+func (a *adviceList) set(r *pipeline.Result, shown answer) {
+	v := shown.report.Verdict
+	if v.Device != a.verdict.Device || !reflect.DeepEqual(v.Match, a.verdict.Match) {
 		a.applied = nil
 	}
-	if v.Decoded != a.verdict.Decoded || v.Device != a.verdict.Device {
+	// The cards stay through a build that changes nothing, and with them the keyboard's focus.
+	if !reflect.DeepEqual(figures(v), figures(a.verdict)) {
+		a.list = nil
 		a.fill(kit.NewParagraph("Looking for savings…", look.Muted))
 		a.scroll.ScrollToTop()
 	}
 	a.verdict = v
+	a.fewerUnits = advice.FewerUnitsHelp(shown.report)
 	view.Run(a.host, &a.finding, func(context.Context) ([]advice.Advice, error) {
-		return advice.For(r, v.Match, v.Device), nil
+		list := advice.For(r, v.Match, v.Device)
+		if shown.oneAngle != nil {
+			list = advice.InOrder(append(list, *shown.oneAngle))
+		}
+		return list, nil
 	}, func(list []advice.Advice, _ error) {
+		same := a.list != nil && slices.EqualFunc(a.list, list, func(x, y advice.Advice) bool { return x.Title == y.Title && x.Saves == y.Saves })
 		a.list = list
-		a.show()
+		if !same {
+			a.show()
+		}
 	})
+}
+
+// figures leaves out the download, which falls as a build compresses.
+func figures(v budget.Verdict) budget.Verdict {
+	v.Download = 0
+	return v
 }
 
 func (a *adviceList) show() {
 	var cards []fyne.CanvasObject
+	note := func(text string) { cards = append(cards, kit.NewParagraph(text, look.Muted)) }
 	if done := a.applied; done != nil && done.Before.Decoded != a.verdict.Decoded {
 		cards = append(cards, kit.Notice(look.Good, kit.Column(look.Gap,
 			kit.NewParagraph("Applied: "+done.Title, look.Good), beforeAndAfter(done.Before, a.verdict, "Now"))))
+	}
+	if m := a.verdict.Match; len(m.Angles) > 0 || m.Units != nil {
+		note("These figures hold if the game preloads only the chosen angles and units.")
 	}
 	for i, one := range a.list {
 		if i > 0 {
@@ -69,11 +95,15 @@ func (a *adviceList) show() {
 		cards = append(cards, a.card(one))
 	}
 	switch {
+	case len(a.list) > 0:
 	case a.verdict.Outcome == budget.Fits:
-		cards = append(cards, kit.Row(look.Gap, kit.Icon(theme.ConfirmIcon(), look.Good, 20), kit.Grow(kit.Strong("Nothing needs to change"))),
-			kit.NewParagraph("This match leaves "+(a.verdict.Device.Ceiling-a.verdict.Decoded).String()+" to spare on this device.", look.Muted))
-	case len(a.list) == 0:
-		cards = append(cards, kit.NewParagraph("No setting makes this match smaller. It needs less art, or fewer shared groups.", look.Muted))
+		cards = append(cards, kit.Row(look.Gap, kit.Icon(theme.ConfirmIcon(), look.Good, 20), kit.Grow(kit.Strong("Nothing needs to change"))))
+		note("This match leaves " + (a.verdict.Device.Ceiling - a.verdict.Decoded).String() + " to spare on this device.")
+	default:
+		note("No setting makes this match smaller. It needs less art, or fewer shared groups.")
+	}
+	if a.fewerUnits {
+		note("Every unit is counted. If a match fields only some, choose those above.")
 	}
 	a.fill(cards...)
 }
@@ -84,16 +114,19 @@ func (a *adviceList) fill(cards ...fyne.CanvasObject) {
 }
 
 func (a *adviceList) card(one advice.Advice) fyne.CanvasObject {
-	apply := kit.Button("Apply", nil, func() {
+	take := kit.Button("Apply", nil, func() {
 		a.applied = &one
 		a.host.Edit("Applied: "+one.Title+".", one.Changes...)
 	})
-	if one.Enough {
-		apply.Importance = widget.HighImportance
+	if len(one.Changes) == 0 {
+		take = kit.Button("Try it", nil, func() { a.weigh(one.After) })
+	}
+	if one.Helps() {
+		take.Importance = widget.HighImportance
 	}
 	return kit.Column(look.Tight+2, kit.NewParagraph(one.Title, look.Ink).Strong(), kit.NewParagraph(one.Detail, look.Muted),
 		beforeAndAfter(one.Before, one.After, "After"),
-		kit.Row(look.Gap, kit.Grow(kit.Body("Saves "+one.Saves.String())), apply))
+		kit.Row(look.Gap, kit.Grow(kit.NewParagraph(one.Gain(), look.Ink)), take))
 }
 
 func beforeAndAfter(before, after budget.Verdict, label string) fyne.CanvasObject {

@@ -29,6 +29,7 @@ type gauge struct {
 	badge    *kit.Badge
 	sentence *kit.Paragraph
 	meaning  *kit.Text
+	reserve  *kit.Text
 	bars     *bars
 	legend   *fyne.Container
 	download *kit.Text
@@ -38,10 +39,10 @@ type gauge struct {
 func newGauge() *gauge {
 	g := &gauge{
 		badge: kit.NewBadge("", look.Good), sentence: kit.NewParagraph("", look.Ink).Strong(), bars: newBars(),
-		legend: kit.Row(look.Wide), download: kit.Caption(""), meaning: kit.Caption("").Elastic(),
+		legend: kit.Row(look.Wide), download: kit.Caption(""), meaning: kit.Caption("").Elastic(), reserve: kit.Caption("").Elastic(),
 	}
-	card := kit.NewPanel(look.Surface, look.Radius, kit.Inset(look.Wide, look.Gap+look.Tight, kit.Column(look.Gap,
-		kit.Row(look.Gap+2, g.badge, kit.Grow(g.sentence)), g.meaning, g.bars,
+	card := kit.NewPanel(look.Surface, look.Radius, kit.Inset(look.Wide, look.Gap+2, kit.Column(look.Tight+2,
+		kit.Row(look.Gap+2, g.badge, kit.Grow(g.sentence)), kit.Column(0, g.meaning, g.reserve), g.bars,
 		kit.Row(look.Wide, kit.Grow(container.NewHScroll(g.legend)), g.download))))
 	card.Stroke = look.Line
 	g.content = card
@@ -52,6 +53,7 @@ func (g *gauge) set(r budget.Report) {
 	g.badge.Set(standing(r.Outcome))
 	g.sentence.SetText(r.Text())
 	g.meaning.SetText(meaning(r))
+	g.reserve.SetText(r.Device.PreloadText())
 	download := r.Download.String() + " to download"
 	if r.Unencoded > 0 {
 		download = "At most " + download + ": " + size.Plural(r.Unencoded, "picture") + " still to compress"
@@ -91,12 +93,12 @@ type share struct {
 }
 
 const (
-	barsHeight  = 84
+	barsHeight  = 64
 	labelWidth  = 150
-	matchTop    = 22
-	matchHeight = 30
-	planTop     = matchTop + matchHeight + 6
-	planHeight  = 18
+	matchTop    = 20
+	matchHeight = 22
+	planTop     = matchTop + matchHeight + 4
+	planHeight  = 14
 )
 
 // bars draws the whole match and its preload on one scale, with the ceiling and
@@ -138,7 +140,7 @@ func (b *bars) CreateRenderer() fyne.WidgetRenderer {
 		b.block(look.Color(look.Muted), limit-1, 4, 1.5, barsHeight-4)
 		b.block(look.Color(look.Bad), ceiling-1, 4, 2, barsHeight-4)
 		before := kit.Caption("80% preload line · " + r.Device.PreloadLimit().String())
-		after := kit.Caption("Ceiling · " + r.Device.Ceiling.String()).In(look.Bad)
+		after := kit.Caption("Ceiling · " + r.Device.CeilingText()).In(look.Bad)
 		// Each label sits left of its line, unless the lines are too close for that.
 		at := ceiling - after.MinSize().Width - 6
 		if at < limit+4 {

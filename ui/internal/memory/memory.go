@@ -4,14 +4,12 @@ package memory
 
 import (
 	"context"
-	"slices"
 	"strings"
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
 
 	"spritekiln/budget"
-	"spritekiln/budget/advice"
 	"spritekiln/pipeline"
 	"spritekiln/ui/internal/kit"
 	"spritekiln/ui/internal/look"
@@ -22,7 +20,7 @@ import (
 const (
 	unitsTab    = "Units"
 	pairingsTab = "All pairings"
-	adviceWidth = 324
+	adviceWidth = 292
 )
 
 // View is the Budget view.
@@ -34,10 +32,8 @@ type View struct {
 	asked question
 	shown answer
 
-	page   *viewer.Page
-	picker *fyne.Container
-	// picked is what the picker was last made for.
-	picked   string
+	page     *viewer.Page
+	picker   *picker
 	gauge    *gauge
 	tabs     *kit.Segments
 	search   *kit.Entry
@@ -46,39 +42,24 @@ type View struct {
 	advice   *adviceList
 }
 
-// question is a match and a device's name. Without one it asks for the hardest case.
-type question struct {
-	match  budget.Match
-	device string
-	// reveal is a path whose faction must be in the match.
-	reveal string
-}
-
-// answer is all that the view shows. It is made on a worker.
-type answer struct {
-	result           *pipeline.Result
-	factions, shared []string
-	devices          []budget.Device
-	report           budget.Report
-	grid             budget.Grid
-}
-
 // New returns the view.
 func New(host view.Host) view.View {
-	v := &View{host: host, picker: kit.Row(look.Gap), gauge: newGauge(), units: newUnits(host), advice: newAdviceList(host)}
-	v.pairings = newPairings(func(verdict budget.Verdict) { v.ask(question{match: verdict.Match, device: verdict.Device.Name}) })
+	v := &View{host: host, gauge: newGauge(), units: newUnits(host)}
+	v.picker = newPicker(v)
+	v.advice = newAdviceList(host, v.askAbout)
+	v.pairings = newPairings(v.askAbout)
 	v.tabs = kit.NewSegments([]string{unitsTab, pairingsTab}, v.switchTo)
 	v.search = kit.Search("Find by name", func(string) { v.filter() })
 	const gap = look.Gap + look.Tight
 	tables := viewer.Frame(kit.Column(0,
-		kit.Pad(look.Gap, kit.Row(look.Gap, v.tabs, kit.Spring(), kit.Sized(200, 0, v.search))),
+		kit.Pad(look.Gap, kit.Row(look.Gap, v.tabs, kit.Spring(), kit.Sized(180, 0, v.search))),
 		kit.Grow(container.NewStack(v.units.content, v.pairings.content))))
-	body := kit.Column(gap, container.NewHScroll(v.picker), v.gauge.content,
+	body := kit.Column(gap, v.picker.sentence, v.gauge.content,
 		kit.Grow(kit.Panes(gap, kit.Grow(tables), kit.Sized(adviceWidth, 0, v.advice.content))))
 	empty := kit.Empty(look.BudgetIcon, "Nothing to weigh yet",
 		"Add a faction's units or animations to see whether a match fits in a phone's memory.", viewer.ToLibrary(host))
-	v.page = viewer.NewPage(view.Budget, empty, body)
-	v.page.Line.SetText("In memory a picture takes width × height × 4 bytes, however small its download.")
+	v.page = viewer.NewPage(view.Budget, empty, body, v.picker.device, v.picker.addDevice)
+	v.page.Line.SetText("In memory a picture takes width × height × 4 bytes.")
 	v.switchTo(unitsTab)
 	return v
 }
@@ -123,6 +104,11 @@ func (v *View) filter() {
 	v.pairings.filter(query)
 }
 
+// askAbout shows the match and the device of a verdict.
+func (v *View) askAbout(verdict budget.Verdict) {
+	v.ask(question{match: verdict.Match, benched: v.asked.benched, device: verdict.Device.Name})
+}
+
 func (v *View) ask(q question) {
 	r := v.result
 	v.asked = q
@@ -132,39 +118,18 @@ func (v *View) ask(q question) {
 	view.Run(v.host, &v.judging, func(context.Context) (answer, error) { return q.answer(r), nil }, func(a answer, _ error) {
 		v.shown = a
 		if len(a.factions) > 0 {
-			v.asked = question{match: a.report.Match, device: a.report.Device.Name}
+			v.asked = question{match: a.report.Match, benched: q.benched, device: a.report.Device.Name}
 		}
-		v.fillPicker()
+		v.picker.set(a)
 		v.gauge.set(a.report)
 		v.units.set(r, a.report)
 		v.pairings.set(a.grid, a.devices, a.report.Verdict)
-		v.advice.set(r, a.report.Verdict)
+		v.advice.set(r, a)
 		v.page.Show(len(a.factions)+len(a.shared) > 0)
 		if q.reveal != "" {
 			v.units.reveal(q.reveal)
 		}
 	})
-}
-
-func (q question) answer(r *pipeline.Result) answer {
-	library := advice.Library(r.Catalog)
-	a := answer{result: r, factions: library.Factions(), shared: library.Shared(), devices: advice.Devices(r.Project.Settings)}
-	a.grid = library.Pairings(q.match, a.devices).WorstFirst()
-	hardest := a.grid.Worst()
-	match := q.match
-	device := hardest.Device
-	match.Factions = slices.DeleteFunc(slices.Clone(match.Factions), func(name string) bool { return !slices.Contains(a.factions, name) })
-	if len(match.Factions) == 0 {
-		match = hardest.Match
-	}
-	if faction := budget.FactionName(r.Catalog.GroupOf(q.reveal)); slices.Contains(a.factions, faction) && !slices.Contains(match.Factions, faction) {
-		match.Factions = append([]string{faction}, match.Factions[1:]...)
-	}
-	if i := slices.IndexFunc(a.devices, func(d budget.Device) bool { return d.Name == q.device }); i >= 0 {
-		device = a.devices[i]
-	}
-	a.report = library.Report(match, device)
-	return a
 }
 
 // standing returns the word and the colour of an outcome.

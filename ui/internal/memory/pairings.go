@@ -13,7 +13,7 @@ import (
 	"spritekiln/ui/internal/look"
 )
 
-const pairingWidth = 200
+const pairingWidth = 136
 
 // pairings is the grid of every match on every device, hardest first.
 type pairings struct {
@@ -23,14 +23,15 @@ type pairings struct {
 	query      string
 
 	header  *fyne.Container
-	list    *widget.List
+	list    *kit.List
 	content fyne.CanvasObject
 }
 
 func newPairings(picked func(budget.Verdict)) *pairings {
 	p := &pairings{picked: picked, header: kit.Row(look.Tight)}
-	p.list = rowList(func() int { return len(p.rows) }, func() fyne.CanvasObject { return newPairingRow(p) },
+	p.list = kit.NewList(func() int { return len(p.rows) }, func() fyne.CanvasObject { return newPairingRow(p) },
 		func(i int, o fyne.CanvasObject) { o.(*pairingRow).set(p.rows[i]) })
+	p.list.Cursor = kit.Cursor{Current: p.row, OnMove: func(to int) { p.pick(p.rows[to][p.column()]) }, OnKey: p.key}
 	p.content = table(p.header, p.list)
 	return p
 }
@@ -41,7 +42,7 @@ func (p *pairings) set(grid budget.Grid, devices []budget.Device, current budget
 	cells := []fyne.CanvasObject{kit.Sized(pairingWidth, 0, kit.Inset(look.Gap, 0, kit.Caption("Hardest first")))}
 	for _, d := range devices {
 		name := kit.Caption(d.Name).In(look.Ink).Elastic()
-		ceiling := kit.Caption(d.Ceiling.String()).Elastic()
+		ceiling := kit.Caption(d.CeilingText()).Elastic()
 		cells = append(cells, kit.Grow(kit.Column(0, name.Aligned(fyne.TextAlignCenter), ceiling.Aligned(fyne.TextAlignCenter))))
 	}
 	kit.Fill(p.header, append(cells, kit.Sized(look.Tight, 0, kit.Spring()))...)
@@ -63,6 +64,33 @@ func (p *pairings) showing(v budget.Verdict) bool {
 	return v.Device == p.current.Device && slices.Equal(v.Match.Factions, slices.Sorted(slices.Values(p.current.Match.Factions)))
 }
 
+// row is that of the match on show, or -1.
+func (p *pairings) row() int {
+	return slices.IndexFunc(p.rows, func(row []budget.Verdict) bool { return slices.ContainsFunc(row, p.showing) })
+}
+
+// column is that of the device on show.
+func (p *pairings) column() int {
+	return max(0, slices.IndexFunc(p.grid[0], func(v budget.Verdict) bool { return v.Device == p.current.Device }))
+}
+
+func (p *pairings) pick(v budget.Verdict) {
+	p.current = v
+	p.list.Refresh()
+	p.picked(v)
+}
+
+// key steps from device to device.
+func (p *pairings) key(key fyne.KeyName) bool {
+	step := map[fyne.KeyName]int{fyne.KeyLeft: -1, fyne.KeyRight: 1}[key]
+	if step == 0 || len(p.rows) == 0 {
+		return false
+	}
+	row := p.rows[max(0, p.row())]
+	p.pick(row[max(0, min(len(row)-1, p.column()+step))])
+	return true
+}
+
 type pairingRow struct {
 	widget.BaseWidget
 	grid  *pairings
@@ -82,7 +110,7 @@ func (r *pairingRow) set(verdicts []budget.Verdict) {
 		objects := []fyne.CanvasObject{kit.Sized(pairingWidth, 0, kit.Inset(look.Gap, 0, r.name))}
 		r.cells = nil
 		for range verdicts {
-			cell := newPairingCell(r.grid.picked)
+			cell := newPairingCell(r.grid)
 			r.cells = append(r.cells, cell)
 			objects = append(objects, kit.Grow(cell.press))
 		}
@@ -102,14 +130,17 @@ type pairingCell struct {
 	verdict      budget.Verdict
 	word, figure *kit.Text
 	wash         *kit.Panel
-	press        *kit.Pressable
+	press        *kit.Cell
 }
 
-func newPairingCell(picked func(budget.Verdict)) *pairingCell {
+func newPairingCell(p *pairings) *pairingCell {
 	c := &pairingCell{word: kit.Strong("").Aligned(fyne.TextAlignCenter).Elastic(), figure: kit.Caption("").Aligned(fyne.TextAlignCenter).Elastic()}
 	c.wash = kit.NewPanel(look.Good, 7, kit.Inset(look.Tight, 2, kit.Column(0, c.word, c.figure)))
 	c.wash.Faint = true
-	c.press = kit.NewPressable(c.wash, func() { picked(c.verdict) })
+	c.press = kit.NewCell(c.wash, func() {
+		kit.Focus(p.list)
+		p.pick(c.verdict)
+	})
 	return c
 }
 

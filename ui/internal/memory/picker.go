@@ -11,30 +11,49 @@ import (
 
 	"spritekiln/budget"
 	"spritekiln/budget/size"
-	"spritekiln/ui/internal/ask"
 	"spritekiln/ui/internal/kit"
 	"spritekiln/ui/internal/look"
 	"spritekiln/ui/internal/view"
 )
 
 const (
-	leaveOut  = "Leave out"
-	ownDevice = "Add a device in Settings…"
+	leaveOut = "Leave out"
+	// menuLetters is how much of a long name a menu makes room for.
+	menuLetters = 32
 )
 
-// fillPicker writes the question as a sentence of menus: these factions, with
-// this shared art, on this device.
-func (v *View) fillPicker() {
-	a := v.shown
-	q := question{match: a.report.Match, device: a.report.Device.Name}
-	playing := q.match.Factions
-	withFactions := func(factions []string) {
-		q.match.Factions = factions
-		v.ask(q)
-	}
-	waiting := slices.DeleteFunc(slices.Clone(a.factions), func(name string) bool { return slices.Contains(playing, name) })
+// picker writes the question as a sentence of controls: these factions, with these
+// units, shared art and angles, on this device. The controls outlive each answer, so
+// that a build in the background takes neither the focus nor an open menu.
+type picker struct {
+	view *View
+	// factions has a menu for each place that the match has ever had.
+	factions                   []*kit.Select
+	add, units, shared, angles *kit.PushButton
+	device                     *kit.Select
+	addDevice                  *kit.PushButton
+	sentence                   *fyne.Container
+}
+
+func newPicker(v *View) *picker {
+	p := &picker{view: v, sentence: container.New(&flow{})}
+	p.add = kit.Quiet("Faction", theme.ContentAddIcon(), p.addFaction)
+	p.units = kit.Button("", nil, p.pickUnits)
+	p.shared = kit.Button("", nil, p.pickShared)
+	p.angles = kit.Button("", nil, p.pickAngles)
+	p.device = kit.NewSelect(nil, p.pickDevice)
+	p.addDevice = kit.Quiet("Device", theme.ContentAddIcon(), func() { v.host.Show(view.Settings, "") })
+	return p
+}
+
+func (p *picker) set(a answer) {
+	playing := a.report.Match.Factions
+	waiting := without(a.factions, playing)
 	var row []fyne.CanvasObject
 	for i, name := range playing {
+		if i == len(p.factions) {
+			p.factions = append(p.factions, kit.NewSelect(nil, func(choice string) { p.pickFaction(i, choice) }))
+		}
 		if i > 0 {
 			row = append(row, kit.Body("v").In(look.Muted))
 		}
@@ -42,90 +61,138 @@ func (v *View) fillPicker() {
 		if len(playing) > 1 {
 			options = append(options, leaveOut)
 		}
-		row = append(row, menu(options, name, func(choice string) {
-			if choice == leaveOut {
-				withFactions(slices.Delete(slices.Clone(playing), i, i+1))
-			} else {
-				withFactions(slices.Replace(slices.Clone(playing), i, i+1, choice))
-			}
-		}))
+		offer(p.factions[i], options, name)
+		row = append(row, p.factions[i])
 	}
 	if len(waiting) > 0 {
-		row = append(row, kit.Quiet("Faction", theme.ContentAddIcon(), func() { withFactions(append(slices.Clone(playing), waiting[0])) }))
+		row = append(row, p.add)
+	}
+	var with []fyne.CanvasObject
+	if len(a.units) > 1 {
+		p.units.SetText(countOf(a.unitsInUse(), a.units, "unit"))
+		with = append(with, p.units)
+	}
+	if len(a.angles) > 1 || len(a.report.Match.Angles) > 0 {
+		p.angles.SetText(anglesLabel(a))
+		with = append(with, p.angles)
 	}
 	if len(a.shared) > 0 {
-		row = append(row, kit.Body("with").In(look.Muted), kit.Button(sharedLabel(a), nil, func() { v.pickShared(q) }))
+		p.shared.SetText(countOf(a.sharedInUse(), a.shared, "shared group"))
+		with = append(with, p.shared)
 	}
+	if len(with) > 0 {
+		row = append(row, kit.Body("with").In(look.Muted))
+	}
+	kit.Fill(p.sentence, append(row, with...)...)
+
 	var labels []string
 	for _, d := range a.devices {
 		labels = append(labels, deviceLabel(d))
 	}
-	row = append(row, kit.Body("on").In(look.Muted), menu(append(labels, ownDevice), deviceLabel(a.report.Device), func(choice string) {
-		if choice == ownDevice {
-			v.picked = ""
-			v.host.Show(view.Settings, "")
-			return
-		}
-		q.device = a.devices[slices.Index(labels, choice)].Name
-		v.ask(q)
-	}))
-	// A build in the background must not pull a menu from under the pointer.
-	if state := fmt.Sprint(q, a.factions, a.shared, a.devices, sharedLabel(a)); state != v.picked {
-		v.picked = state
-		kit.Fill(v.picker, row...)
+	offer(p.device, labels, deviceLabel(a.report.Device))
+}
+
+// offer fills a menu without calling it back.
+func offer(menu *kit.Select, options []string, selected string) {
+	// A Select is as wide as its placeholder.
+	longest := []rune(slices.MaxFunc(options, func(a, b string) int { return len(a) - len(b) }))
+	menu.PlaceHolder = string(longest[:min(len(longest), menuLetters)]) + "  "
+	menu.Options = options
+	menu.Selected = selected
+	menu.Refresh()
+}
+
+func deviceLabel(d budget.Device) string { return d.Name + " · " + d.CeilingText() }
+
+func countOf(used, all []string, noun string) string {
+	if len(used) == len(all) {
+		return size.Plural(len(all), noun) + "…"
+	}
+	return fmt.Sprintf("%d of %s…", len(used), size.Plural(len(all), noun))
+}
+
+func anglesLabel(a answer) string {
+	switch chosen := a.report.Match.Angles; len(chosen) {
+	case 0:
+		return size.Plural(len(a.angles), "angle") + "…"
+	case 1:
+		return "Angle " + chosen[0] + "…"
+	default:
+		return size.Plural(len(chosen), "chosen angle") + "…"
 	}
 }
 
-func menu(options []string, selected string, changed func(string)) *kit.Select {
-	s := kit.NewSelect(options, nil)
-	// A Select is as wide as its placeholder.
-	s.PlaceHolder = slices.MaxFunc(options, func(a, b string) int { return len(a) - len(b) }) + "  "
-	s.Selected = selected
-	s.OnChanged = changed
-	return s
+// change asks the present question with one thing changed.
+func (p *picker) change(edit func(*question)) {
+	q := p.view.asked
+	q.match.Factions = slices.Clone(q.match.Factions)
+	edit(&q)
+	p.view.ask(q)
 }
 
-func deviceLabel(d budget.Device) string { return fmt.Sprintf("%s · %s", d.Name, d.Ceiling) }
-
-// sharedInUse returns the shared groups that the match has sheets from.
-func sharedInUse(a answer) []string {
-	return slices.DeleteFunc(slices.Clone(a.shared), func(group string) bool {
-		return !slices.ContainsFunc(a.report.Sheets, func(s budget.SheetCost) bool { return s.Group == group })
+func (p *picker) pickFaction(place int, choice string) {
+	p.change(func(q *question) {
+		switch playing := q.match.Factions; {
+		case place >= len(playing), slices.Contains(playing, choice):
+		case choice == leaveOut:
+			q.match.Factions = slices.Delete(playing, place, place+1)
+			kit.Focus(p.factions[0])
+		default:
+			playing[place] = choice
+		}
 	})
 }
 
-func sharedLabel(a answer) string {
-	return fmt.Sprintf("%d of %s…", len(sharedInUse(a)), size.Plural(len(a.shared), "shared group"))
+func (p *picker) addFaction() {
+	p.change(func(q *question) {
+		waiting := without(p.view.shown.factions, q.match.Factions)
+		q.match.Factions = append(q.match.Factions, waiting[:min(1, len(waiting))]...)
+	})
 }
 
-// pickShared asks which terrain, portraits and so on are on screen in a match.
-func (v *View) pickShared(q question) {
-	groups := v.shown.shared
-	used := sharedInUse(v.shown)
-	checks := make([]*kit.Check, len(groups))
-	tiles := container.NewGridWithColumns(2)
-	for i, group := range groups {
-		checks[i] = kit.NewCheck(strings.TrimSuffix(group, "/common"), nil)
-		checks[i].Checked = slices.Contains(used, group)
-		tiles.Add(checks[i])
-	}
-	every := func(label string, on bool) fyne.CanvasObject {
-		return kit.Quiet(label, nil, func() {
-			for _, check := range checks {
-				check.SetChecked(on)
-			}
-		})
-	}
-	body := kit.Column(look.Gap, kit.NewParagraph("This art belongs to no faction. Tick what one match loads.", look.Muted),
-		kit.Row(look.Tight, every("All", true), every("None", false)),
-		kit.Sized(0, min(340, tiles.MinSize().Height), container.NewScroll(tiles)))
-	ask.Dialog(v.host.Window(), "Shared art in the match", body, ask.Cancel(), kit.Primary("Use these", nil, func() {
-		q.match.Shared = []string{}
-		for i, check := range checks {
-			if check.Checked {
-				q.match.Shared = append(q.match.Shared, groups[i])
-			}
+func (p *picker) pickDevice(label string) {
+	for _, d := range p.view.shown.devices {
+		if deviceLabel(d) == label {
+			p.change(func(q *question) { q.device = d.Name })
 		}
-		v.ask(q)
-	}))
+	}
+}
+
+func (p *picker) pickShared() {
+	a := p.view.shown
+	checklist{
+		title: "Shared art in the match", text: "This art belongs to no faction. Tick what one match loads.",
+		names: a.shared, ticked: a.sharedInUse(), label: func(group string) string { return strings.TrimSuffix(group, "/common") },
+	}.ask(p.view.host.Window(), func(ticked []string) {
+		p.change(func(q *question) { q.match.Shared = ticked })
+	})
+}
+
+func (p *picker) pickUnits() {
+	a := p.view.shown
+	checklist{
+		title: "Units in the match", text: "Tick the animated units that one match fields. Packed sprites share sheets, so they always count.",
+		names: a.units, ticked: a.unitsInUse(), label: func(unit string) string { return strings.ReplaceAll(unit, "/", " / ") },
+	}.ask(p.view.host.Window(), func(ticked []string) {
+		p.change(func(q *question) { q.benched = append(without(q.benched, a.units), without(a.units, ticked)...) })
+	})
+}
+
+func (p *picker) pickAngles() {
+	a := p.view.shown
+	chosen := a.report.Match.Angles
+	// An angle that was chosen for other factions stays on offer.
+	all := slices.Concat(a.angles, without(chosen, a.angles))
+	if len(chosen) == 0 {
+		chosen = all
+	}
+	checklist{
+		title: "Camera angles in the match", text: "Tick the angles that the camera starts with. A unit that lacks one uses its nearest.",
+		names: all, ticked: chosen, label: func(angle string) string { return "Angle " + angle }, needsOne: true,
+	}.ask(p.view.host.Window(), func(ticked []string) {
+		if len(ticked) == len(all) {
+			ticked = nil
+		}
+		p.change(func(q *question) { q.match.Angles = ticked })
+	})
 }

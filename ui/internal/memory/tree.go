@@ -102,9 +102,9 @@ type column struct {
 
 var columns = []column{
 	{"Unit", 0, func(a, b node) int { return cmp.Compare(a.Name, b.Name) }},
-	{"Memory (w × h × 4)", 168, func(a, b node) int { return cmp.Compare(b.Decoded, a.Decoded) }},
-	{"Download", 92, func(a, b node) int { return cmp.Compare(b.Download, a.Download) }},
-	{"Preloaded", 92, func(a, b node) int { return cmp.Compare(b.preloaded(), a.preloaded()) }},
+	{"Memory", 92, func(a, b node) int { return cmp.Compare(b.Decoded, a.Decoded) }},
+	{"Download", 80, func(a, b node) int { return cmp.Compare(b.Download, a.Download) }},
+	{"Preloaded", 80, func(a, b node) int { return cmp.Compare(b.preloaded(), a.preloaded()) }},
 }
 
 // flatten returns the rows in sight, each level in order.
