@@ -2,7 +2,6 @@ package workspace
 
 import (
 	"context"
-	"image"
 
 	"spritekiln/pipeline"
 	"spritekiln/pipeline/asset"
@@ -34,13 +33,8 @@ func VersionHere(r *pipeline.Result, path string, id digest.Content) Version {
 // VersionIn returns a file as a release of a target has it. Its picture is downloaded
 // when it is drawn.
 func (w *Workspace) VersionIn(t *target.Target, r target.Release, path string) Version {
-	art := preview.ArtAt(r.Catalog, path)
-	v := Version{ID: r.Versions()[path], Kind: art.Kind}
-	if v.ID != "" && art.HasPixels() {
-		subject := preview.PublishedSubject(r.Catalog, path, func(path string, f digest.File) ([]byte, error) { return t.Download(w.ctx, path, f) })
-		subject.Crop = image.Rectangle{}
-		v.Picture = &subject
-	}
+	v := versionOf(r.Catalog, path, path, w.downloader(t))
+	v.ID = r.Versions()[path]
 	return v
 }
 

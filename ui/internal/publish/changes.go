@@ -20,15 +20,24 @@ import (
 
 // changes is the card of what a publish will add, change and remove, or just has.
 type changes struct {
-	host                    view.ProjectHost
-	card                    fyne.CanvasObject
-	title                   *kit.Text
-	added, changed, removed *kit.Text
-	lists                   *fyne.Container
+	host                          view.ProjectHost
+	card                          fyne.CanvasObject
+	title                         *kit.Text
+	added, changed, removed       *kit.Text
+	lists                         *fyne.Container
+	files, asked, behind, leftOut *changeList
+
+	state         workspace.State
+	refreshDialog func()
 }
 
 func newChanges(host view.ProjectHost) *changes {
 	c := &changes{host: host, title: kit.Heading(""), added: kit.Title(""), changed: kit.Title(""), removed: kit.Title(""), lists: kit.Column(look.Gap)}
+	c.files = newChangeList(8, c.see)
+	c.asked = newChangeList(4, c.see)
+	c.behind = newChangeList(4, c.see)
+	c.leftOut = newChangeList(4, c.see)
+	c.refreshDialog = func() {}
 	c.card = kit.Card(c.title, kit.Row(look.Gap,
 		kit.Grow(kit.Stat(c.added, "added")), kit.Grow(kit.Stat(c.changed, "changed")), kit.Grow(kit.Stat(c.removed, "removed"))), c.lists)
 	return c
@@ -38,7 +47,10 @@ func (c *changes) set(s workspace.State) {
 	o := cmp.Or(s.Outlook, &workspace.Outlook{})
 	shown := o.Changes
 	c.title.SetText("What will change")
-	if p := s.Publication; o.Len() == 0 && p.Live() && s.History.IsLive(p.Outcome.Receipt.Number) {
+	c.state = s
+	p := s.Publication
+	published := o.Len() == 0 && p.Live() && s.History.IsLive(p.Outcome.Receipt.Number)
+	if published {
 		shown = p.Outcome.Changes
 		c.title.SetText("What changed")
 	}
@@ -47,18 +59,24 @@ func (c *changes) set(s workspace.State) {
 	count(c.removed, shown.Removed, look.Bad)
 	c.lists.Objects = nil
 	if shown.Len() > 0 {
-		c.lists.Add(changeList(shown))
+		c.files.set(rowsOf(shown, published))
+		c.lists.Add(c.files.content)
 	}
-	var asked, fetchable []string
+	var asked changeRows
+	var fetchable []string
 	for _, q := range o.Questions {
-		asked = append(asked, q.Path)
+		file := fileChange{"To decide", q.Path, q.Path, held}
+		if q.Here == "" {
+			file.to = ""
+		}
+		asked.add(q.Path, look.Ink, file)
 		if q.Here != "" && q.Live != "" && q.Path != project.SettingsFile {
 			fetchable = append(fetchable, q.Path)
 		}
 	}
 	take := kit.Button("Fetch theirs…", nil, func() { c.askFetch(fetchable) })
 	take.Hidden = len(fetchable) == 0
-	c.section(asked, "%s to decide", "Each publish asks whose to keep, until you keep yours or fetch theirs.", look.Warn, take)
+	c.section(c.asked, asked, "%s to decide", "Each publish asks whose to keep, until you keep yours or fetch theirs.", look.Warn, take)
 	fetch := kit.Button("Fetch", theme.DownloadIcon(), func() { c.host.Fetch(0) })
 	why := "Another version is live, and stays so. Fetch it before you edit yours."
 	if slices.Contains(o.Behind, project.SettingsFile) {
@@ -66,12 +84,13 @@ func (c *changes) set(s workspace.State) {
 	}
 	fetch.Hidden = slices.Equal(o.Behind, []string{project.SettingsFile})
 	kit.EnableIf(!s.Publishing(), take, fetch)
-	c.section(o.Behind, "%s behind", why, look.Warn, fetch)
-	c.section(o.LeftOut, "%s left out", "The live release is without them, after a removal or a rollback.", look.Ink)
+	c.section(c.behind, heldRows("Behind", o.Behind), "%s behind", why, look.Warn, fetch)
+	c.section(c.leftOut, heldRows("Left out", o.LeftOut), "%s left out", "The live release is without them, after a removal or a rollback.", look.Ink)
 	if o.Estimated {
 		c.lists.Add(kit.NewParagraph("The target has not answered, so this does not count what others have published.", look.Muted))
 	}
 	c.lists.Hidden = len(c.lists.Objects) == 0
+	c.refreshDialog()
 }
 
 func (c *changes) askFetch(paths []string) {
@@ -80,13 +99,14 @@ func (c *changes) askFetch(paths []string) {
 }
 
 // section lists some files under a heading that counts them, if there are any.
-func (c *changes) section(paths []string, heading, why string, tone look.Tone, buttons ...fyne.CanvasObject) {
-	if len(paths) == 0 {
+func (c *changes) section(list *changeList, rows changeRows, heading, why string, tone look.Tone, buttons ...fyne.CanvasObject) {
+	if len(rows.files) == 0 {
 		return
 	}
-	title := kit.Grow(kit.Strong(fmt.Sprintf(heading, size.Plural(len(paths), "file"))).In(tone))
+	list.set(rows)
+	title := kit.Grow(kit.Strong(fmt.Sprintf(heading, size.Plural(len(rows.files), "file"))).In(tone))
 	c.lists.Objects = append(c.lists.Objects, kit.Rule(), kit.Row(look.Gap, append([]fyne.CanvasObject{title}, buttons...)...),
-		kit.NewParagraph(why, look.Muted), kit.Lines(paths, 4))
+		kit.NewParagraph(why, look.Muted), list.content)
 }
 
 func count(figure *kit.Text, paths []string, tone look.Tone) {
@@ -96,18 +116,27 @@ func count(figure *kit.Text, paths []string, tone look.Tone) {
 	figure.Set(size.Count(len(paths)), tone)
 }
 
-// changeList puts removals first, since they are the ones not to miss.
-func changeList(c merge.Changes) fyne.CanvasObject {
-	var lines []string
-	var tones []look.Tone
-	add := func(sign string, paths []string, tone look.Tone) {
-		for _, path := range paths {
-			lines = append(lines, sign+"  "+path)
-			tones = append(tones, tone)
-		}
+// rowsOf puts removals first, since they are the ones not to miss.
+func rowsOf(c merge.Changes, published bool) (rows changeRows) {
+	when := coming
+	if published {
+		when = done
 	}
-	add("–", c.Removed, look.Bad)
-	add("~", c.Changed, look.Warn)
-	add("+", c.Added, look.Good)
-	return kit.Lines(lines, 8, tones...)
+	for _, path := range c.Removed {
+		rows.add("–  "+path, look.Bad, fileChange{"Removed", path, "", when})
+	}
+	for _, path := range c.Changed {
+		rows.add("~  "+path, look.Warn, fileChange{"Changed", path, path, when})
+	}
+	for _, path := range c.Added {
+		rows.add("+  "+path, look.Good, fileChange{"Added", "", path, when})
+	}
+	return rows
+}
+
+func heldRows(word string, paths []string) (rows changeRows) {
+	for _, path := range paths {
+		rows.add(path, look.Ink, fileChange{word, path, path, held})
+	}
+	return rows
 }

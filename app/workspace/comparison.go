@@ -1,0 +1,80 @@
+package workspace
+
+import (
+	"cmp"
+	"image"
+
+	"spritekiln/pipeline"
+	"spritekiln/pipeline/asset"
+	"spritekiln/pipeline/diff"
+	"spritekiln/pipeline/digest"
+	"spritekiln/pipeline/project"
+	"spritekiln/pipeline/target"
+	"spritekiln/preview"
+)
+
+// Comparison is a file as a release has it, beside the same as a build made it. Both
+// pictures are the published ones, so that like is set against like.
+type Comparison struct {
+	diff.Change
+	Old, New Version
+	// Number is that of the release, or 0 if nothing has been published.
+	Number int
+	// Unasked means that the target has not answered, so only New is known.
+	Unasked bool
+}
+
+// CompareWithLive sets the file that is live at from against the one that is here at to.
+// Either path may be empty. The state must have a Result.
+func (w *Workspace) CompareWithLive(s State, from, to string) Comparison {
+	if s.History == nil || s.History.live == nil {
+		c := w.compare(&target.Live{}, s.Result, from, to)
+		c.Unasked = true
+		return c
+	}
+	return w.compare(s.History.live, s.Result, from, to)
+}
+
+// ComparePublished is CompareWithLive for what a publish has already changed.
+func (w *Workspace) ComparePublished(p *pipeline.Published, from, to string) Comparison {
+	return w.compare(p.Was, p.Result, from, to)
+}
+
+func (w *Workspace) compare(live *target.Live, r *pipeline.Result, from, to string) Comparison {
+	c := Comparison{Change: diff.File(live.Catalog, r.Catalog, from, to), Number: live.Record.Number}
+	if cmp.Or(from, to) == project.SettingsFile {
+		c.Old.ID = live.Record.SettingsVersion
+		c.New.ID = r.Project.Settings.Shared().Version()
+		return c
+	}
+	c.Old = versionOf(live.Catalog, from, c.Before.Shown, w.downloader(live.Target))
+	c.New = versionOf(r.Catalog, to, c.After.Shown, func(_ string, f digest.File) ([]byte, error) { return r.Read(f) })
+	if _, here := r.Sources.Find(to); here && c.New.ID == "" {
+		// No build takes a file that a removal keeps out.
+		c.New = VersionHere(r, to, "unbuilt")
+	}
+	return c
+}
+
+func (w *Workspace) downloader(t *target.Target) func(string, digest.File) ([]byte, error) {
+	return func(path string, f digest.File) ([]byte, error) { return t.Download(w.ctx, path, f) }
+}
+
+// versionOf returns a file of a catalog, shown by its path or by one of its many pictures.
+func versionOf(c asset.Catalog, path, shown string, read func(string, digest.File) ([]byte, error)) Version {
+	source, _ := c.Source(path)
+	v := Version{ID: source.Version, Kind: source.First().Kind}
+	art := preview.ArtAt(c, shown)
+	if v.ID == "" || !art.HasPixels() {
+		return v
+	}
+	subject := preview.PublishedSubject(c, shown, read)
+	if baked := art.Asset.Baked; baked != nil {
+		subject.Crop = image.Rectangle{}
+		if frames := art.Picture.Full().Frames(baked.Grid); art.Asset.Frame > 0 && art.Asset.Frame <= len(frames) {
+			subject.Crop = frames[art.Asset.Frame-1]
+		}
+	}
+	v.Picture = &subject
+	return v
+}

@@ -1,0 +1,94 @@
+package publish
+
+import (
+	"cmp"
+	"fmt"
+
+	"fyne.io/fyne/v2"
+
+	"spritekiln/app/workspace"
+	"spritekiln/budget/size"
+	"spritekiln/ui/internal/ask"
+	"spritekiln/ui/internal/kit"
+	"spritekiln/ui/internal/look"
+	"spritekiln/ui/internal/view"
+)
+
+// fileChange is what a row of the card stands for. An addition has no from, and a removal no to.
+type fileChange struct {
+	// word says what happens to it, such as "Added".
+	word     string
+	from, to string
+	when     when
+}
+
+// when says which publish a change belongs to.
+type when int
+
+const (
+	coming when = iota // the next
+	done               // the last
+	held               // none, unless the artist says so
+)
+
+// see opens the live version of a file beside the new one, with buttons for the rest of its list.
+func (c *changes) see(files []fileChange, at int) {
+	file := files[at]
+	title := file.word
+	if len(files) > 1 {
+		title += fmt.Sprintf(" (%s of %s)", size.Count(at+1), size.Count(len(files)))
+	}
+	buttons := []*kit.PushButton{kit.Button("Close", nil, nil)}
+	if at > 0 {
+		buttons = append(buttons, kit.Button("Previous", nil, func() { c.see(files, at-1) }))
+	}
+	if at+1 < len(files) {
+		buttons = append(buttons, kit.Primary("Next", nil, func() { c.see(files, at+1) }))
+	}
+	w := c.host.Window()
+	body := kit.Column(look.Gap+2, c.comparison(file)...)
+	ask.Dialog(w, title, body, buttons...)
+	dialog := w.Canvas().Overlays().Top()
+	// The download is known only once the build has compressed the picture.
+	c.refreshDialog = func() {
+		if w.Canvas().Overlays().Top() == dialog {
+			kit.Fill(body, c.comparison(file)...)
+			ask.Refit(w)
+		}
+	}
+}
+
+func (c *changes) compare(file fileChange) workspace.Comparison {
+	if p := c.state.Publication; file.when == done && p.Live() {
+		return c.host.Workspace().ComparePublished(p.Outcome, file.from, file.to)
+	}
+	return c.host.Workspace().CompareWithLive(c.state, file.from, file.to)
+}
+
+func (c *changes) comparison(file fileChange) []fyne.CanvasObject {
+	sides := c.compare(file)
+	oldLabel, newLabel := fmt.Sprint("Live, in release ", sides.Number), "New"
+	absent := "It is not in the release."
+	switch {
+	case sides.Unasked:
+		oldLabel, absent = "Live", "The target has not answered."
+	case sides.Number == 0:
+		oldLabel, absent = "Before", "Nothing was published before this."
+	case file.when == done:
+		oldLabel, newLabel = fmt.Sprint("Before, in release ", sides.Number), "Now"
+	}
+	if file.when == held {
+		newLabel = "On this computer"
+	}
+	names := kit.Column(0, kit.Strong(cmp.Or(file.to, file.from)).Elastic())
+	if file.from != "" && file.to != "" && file.from != file.to {
+		names.Add(kit.Body("was " + file.from).In(look.Muted).Elastic())
+	}
+	parts := []fyne.CanvasObject{names, kit.Row(look.Wide,
+		view.VersionPane(c.host, oldLabel, file.from, sides.Old, absent),
+		view.VersionPane(c.host, newLabel, file.to, sides.New, "It is taken out of the release."))}
+	if sides.Unasked {
+		return append(parts, kit.NewParagraph("The change in download and memory shows once the target has answered.", look.Muted))
+	}
+	return append(parts, figures(sides), kit.NewParagraph(explain(sides), look.Muted))
+}
