@@ -110,6 +110,59 @@ func TestWorstPairing(t *testing.T) {
 	}
 }
 
+// largeMatch has 54 units of 512 px frames, in 8 directions and 3 angles. An idle has
+// 4 frames, and a walk and an attack have 6.
+func largeMatch() (sheets []budget.Sheet) {
+	for n := range 54 {
+		unit := fmt.Sprintf("%c/unit%02d", "ab"[n/27], n)
+		still := baked(unit, "still", 0, one(128, 128, 0))
+		still.Kind, still.Animation = budget.Still, ""
+		sheets = append(sheets, still)
+		for i, animation := range []string{"attack", "idle", "walk"} {
+			var tiers []budget.Tier
+			for side := 512; side >= 64; side /= 2 {
+				tiers = append(tiers, budget.Tier{Scale: float64(side) / 512, W: []int{3, 2, 3}[i] * side, H: 2 * side})
+			}
+			for view := range 8 * 3 {
+				s := baked(unit, animation, view, tiers)
+				s.Direction, s.Angle = fmt.Sprint("d", view/3), fmt.Sprint(30+15*(view%3))
+				sheets = append(sheets, s)
+			}
+		}
+	}
+	return sheets
+}
+
+func TestAnglesAndUnitsLetAPhoneLoadALargerTier(t *testing.T) {
+	library := budget.NewLibrary(largeMatch())
+	army := library.BakedUnits(budget.Match{Factions: []string{"a", "b"}})[21:33]
+	for _, c := range []struct {
+		angles, units []string
+		// The preload is a still for each unit, and ten frames for each view.
+		playing, views, side int
+	}{
+		{nil, nil, 54, 24, 64},
+		{[]string{"45"}, nil, 54, 8, 128},
+		{[]string{"45"}, army, 12, 8, 256},
+	} {
+		r := library.Report(budget.Match{Factions: []string{"a", "b"}, Angles: c.angles, Units: c.units}, budget.Reporting(2))
+		want := size.DecodedBytes(c.playing * (128*128 + c.views*10*c.side*c.side) * 4)
+		if r.Scale != float64(c.side)/512 || r.Preload.Bytes != want || len(r.Units) != c.playing {
+			t.Errorf("%v and %d units: got %d bytes at %v, want %d at %d px", c.angles, len(r.Units), r.Preload.Bytes, r.Scale, want, c.side)
+		}
+		t.Logf("%v, %d units: %s preloaded. %s", c.angles, c.playing, r.Preload.Bytes, r.Text())
+	}
+}
+
+func TestPairingsAgreeWithTheirReports(t *testing.T) {
+	library := budget.NewLibrary(append(largeMatch(), baked("c/x", "idle", 0, one(10, 10, 0))))
+	for _, row := range library.Pairings(budget.Match{Angles: []string{"30"}, Units: []string{"a/unit03", "c"}}, budget.Devices()) {
+		if r := library.Report(row[0].Match, row[0].Device); !reflect.DeepEqual(r.Verdict, row[0]) || len(r.Units) > 2 {
+			t.Errorf("the grid has %+v, and the report %+v with %d units", row[0], r.Verdict, len(r.Units))
+		}
+	}
+}
+
 func TestOwnDevicesJoinOrReplaceThePresets(t *testing.T) {
 	got := budget.Devices(budget.Device{Name: "TV", Ceiling: 1}, budget.Device{Name: "safari or firefox", Ceiling: 300 * size.MB})
 	const want = "[{2 GB phone 400 MB} {4 GB phone 600 MB} {safari or firefox 300 MB} {8 GB phone or desktop 1,100 MB} {TV 1 B}]"

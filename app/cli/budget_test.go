@@ -13,6 +13,7 @@ import (
 	"testing"
 
 	"spritekiln/app/cli"
+	"spritekiln/pipeline/project/projecttest"
 )
 
 // budgetProject has three factions of one unit. A unit's idle is 40, 80 or
@@ -65,7 +66,12 @@ type budgetJSON struct {
 		Bytes  int
 		Sheets []string
 	}
-	Advice   []struct{ SavesBytes int }
+	Advice []struct {
+		SavesBytes int
+		Price      string
+		Enough     bool
+	}
+	OneAngle *struct{ SavesBytes int }
 	Verdicts [][]struct{ Outcome string }
 }
 
@@ -149,18 +155,88 @@ func TestBudgetAppliesItsAdvice(t *testing.T) {
 	}
 }
 
+// angledProject is budgetProject with a drone for the bees, whose idle of 80 KB has three
+// angles, and with a packed larva.
+func angledProject(t *testing.T) string {
+	p := projecttest.Project{T: t, Dir: budgetProject(t)}
+	p.Write("animations/bees/Drone/unit.json", `{"animations": {"idle": {"columns": 2, "rows": 1}}}`)
+	for _, angle := range []string{"30", "45", "60"} {
+		p.Write("animations/bees/Drone/idle_e_"+angle+".png", p.Read("animations/bees/queen/idle.png"))
+	}
+	p.Save("units/bees/larva.png", projecttest.Blot(1, 8, 8, 0))
+	return p.Dir
+}
+
+func TestBudgetCountsOnlyTheAnglesAndUnitsInUse(t *testing.T) {
+	dir := angledProject(t)
+	all := budgetOf(t, dir, "--match bees,wasps")
+	for flags, less := range map[string]int{
+		"--match bees,wasps --angles 45":                   160_000,
+		"--match bees,wasps --angles 030,60":               80_000,
+		"--match bees,wasps --units bees/queen,wasps":      280_000,
+		"--match bees,wasps --units BEES/drone,bees/larva": 280_000 + 400_000,
+		"--units bees/drone,wasps/queen --angles 45":       280_000 + 160_000,
+	} {
+		if got := budgetOf(t, dir, flags); all.DecodedBytes-got.DecodedBytes != less || fmt.Sprint(got.Match.Factions) != "[bees wasps]" {
+			t.Errorf("%s: %v takes %d less, want %d", flags, got.Match.Factions, all.DecodedBytes-got.DecodedBytes, less)
+		}
+	}
+
+	const tight = "--match bees --ceiling-mb 0.4 --check"
+	if got := budgetOf(t, dir, tight); got.OK || got.OneAngle == nil || got.OneAngle.SavesBytes != 160_000 {
+		t.Errorf("with every angle, got %+v", got)
+	}
+	_, stdout, stderr := runBudget(t, dir, tight)
+	for _, want := range []string{"Load one camera angle of the 3. Saves 160 KB.", "--angles 30", "name those with --units"} {
+		if !strings.Contains(stdout, want) {
+			t.Errorf("nothing says %q in:\n%s", want, stdout)
+		}
+	}
+	if why := "Only 80% of the 0.4 MB ceiling, 320 KB, is preloaded, to leave room"; !strings.Contains(stdout, why) || !strings.Contains(stderr, why) {
+		t.Errorf("the 80%% is not explained in:\n%s%s", stdout, stderr)
+	}
+	if code, stdout, stderr := runBudget(t, dir, tight+" --angles 45"); code != 0 || !strings.Contains(stdout, "bees, seen from 45, on") {
+		t.Errorf("with one angle, exit %d: %s%s", code, stdout, stderr)
+	}
+}
+
+func TestTheSampleHasAMatchThatItsFirstAdviceCures(t *testing.T) {
+	dir := t.TempDir()
+	kiln(t, "init", dir, "--sample")
+	before := budgetOf(t, dir, "--check")
+	if before.OK || before.OneAngle == nil || len(before.Advice) < 2 || before.Advice[0].Price != "free" || !before.Advice[0].Enough {
+		t.Fatalf("got %+v", before)
+	}
+	if !budgetOf(t, dir, "--check --angles 40").OK || !budgetOf(t, dir, "--check --apply 1").OK {
+		t.Error("advice that costs nothing leaves a match that does not fit")
+	}
+
+	own := projecttest.New(t)
+	own.Write("spritekiln.toml", "# Ours.\n")
+	kiln(t, "init", own.Dir, "--sample")
+	if got := own.Read("spritekiln.toml"); got != "# Ours.\n" {
+		t.Errorf("the sample changed a project's own settings to:\n%s", got)
+	}
+}
+
 func TestBudgetRefusesWhatWouldPassByMistake(t *testing.T) {
-	dir := budgetProject(t)
+	dir := angledProject(t)
 	for flags, want := range map[string]string{
-		"--match ants,beas": `no faction "beas"; it has ants, bees, wasps`,
-		"--match ,":         "names no faction",
-		"--shared art":      `no shared group "art"; it has artwork`,
-		"--device toaster":  "Watch",
-		"--device-gb -1":    "--device-gb is -1",
-		"--device-gb NaN":   "--device-gb is NaN",
-		"--ceiling-mb 0":    "--ceiling-mb is 0",
-		"--apply 0":         "numbered from 1",
-		"--apply 99":        "--apply is 99",
+		"--angles 54":                     `no camera angle "54"; it has 30, 45, 60`,
+		"--angles ,":                      "names no angle",
+		"--units bees/drome":              `no unit "bees/drome"; it has bees/Drone, bees/larva, bees/queen`,
+		"--units drone":                   "write it as faction/unit, where the faction is one of ants, bees, wasps",
+		"--units ,":                       "names no unit",
+		"--match ants --units bees/queen": "bees is not in --match",
+		"--match ants,beas":               `no faction "beas"; it has ants, bees, wasps`,
+		"--match ,":                       "names no faction",
+		"--shared art":                    `no shared group "art"; it has artwork`,
+		"--device toaster":                "Watch",
+		"--device-gb -1":                  "--device-gb is -1",
+		"--device-gb NaN":                 "--device-gb is NaN",
+		"--ceiling-mb 0":                  "--ceiling-mb is 0",
+		"--apply 0":                       "numbered from 1",
+		"--apply 99":                      "--apply is 99",
 	} {
 		if code, stdout, stderr := runBudget(t, dir, flags); code != 2 || stdout != "" || !strings.Contains(stderr, want) {
 			t.Errorf("%s: exit %d: %s%s", flags, code, stdout, stderr)

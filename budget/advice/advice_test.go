@@ -54,18 +54,15 @@ func TestAdviceSavesWhatItPredicts(t *testing.T) {
 		ceiling size.DecodedBytes
 		want    string
 	}{
-		{5_000_000, "shrink! tight! shrink_to! shrink_to!"},
-		{2_500_000, "shrink! tiers! shrink_to! shrink_to! tight!"},
-		{700_000, "tight+shrink+tiers! tiers shrink shrink_to shrink_to tight"},
-		{100_000, "tight+shrink+tiers tiers shrink shrink_to shrink_to tight"},
+		{5_000_000, "tight! shrink! shrink_to! shrink_to!"},
+		{2_500_000, "tight! tiers! shrink! shrink_to! shrink_to!"},
+		{700_000, "tight tight+tiers! tiers shrink shrink_to shrink_to"},
+		{100_000, "tight tiers tight+shrink+tiers shrink shrink_to shrink_to"},
 	} {
 		device := budget.Device{Name: "test", Ceiling: c.ceiling}
 		offered := advice.For(r, duel, device)
 		if got := sketch(offered); got != c.want {
 			t.Errorf("ceiling %v: got %s, want %s", c.ceiling, got, c.want)
-		}
-		if !slices.IsSortedFunc(offered, func(a, b advice.Advice) int { return int(b.Saves - a.Saves) }) {
-			t.Errorf("ceiling %v: not largest first: %+v", c.ceiling, offered)
 		}
 		for _, a := range offered {
 			s.Must(a.Apply(s.Dir))
@@ -100,6 +97,36 @@ func TestNoAdviceWhenAllFitsOrNothingHelps(t *testing.T) {
 	}
 	if got := advice.For(duelProject(t).Pack(), duel, budget.Reporting(4)); len(got) != 0 {
 		t.Errorf("it all fits: got %+v", got)
+	}
+}
+
+func TestAMatchThatFitsSmallIsToldWhatSharpensItForNothing(t *testing.T) {
+	s := duelProject(t)
+	s.Set(project.Set("animations.tiers", []float64{1, 0.5}))
+	offered := advice.For(s.Pack(), duel, budget.Device{Ceiling: 3_000_000})
+	if sketch(offered) != "tight" || offered[0].Before.Outcome != budget.Fits || offered[0].Gain() != "Loads at full size, not 50% size" {
+		t.Errorf("got %+v", offered)
+	}
+}
+
+func TestOneAngleIsOfferedWithTheHardestAnglesFigures(t *testing.T) {
+	var sheets []budget.Sheet
+	for angle, w := range map[string]int{"20": 10, "40": 12, "60": 11} {
+		sheets = append(sheets, budget.Sheet{
+			Path: "idle_" + angle, Group: "animations/a", Kind: budget.Baked, Unit: "a/x", Animation: "idle", Angle: angle,
+			Tiers: []budget.Tier{{Scale: 1, W: w, H: 25}},
+		})
+	}
+	library := budget.NewLibrary(sheets)
+	offer := func(m budget.Match, ceiling size.DecodedBytes) *advice.Advice {
+		return advice.OneAngle(library, library.Judge(m, budget.Device{Ceiling: ceiling}))
+	}
+	got := offer(duel, 2000)
+	if got == nil || got.Saves != 2100 || !got.Enough || got.Price != advice.Free || !slices.Equal(got.After.Match.Angles, []string{"40"}) {
+		t.Fatalf("got %+v", got)
+	}
+	if again, roomy := offer(got.After.Match, 100), offer(duel, 5000); again != nil || roomy != nil {
+		t.Errorf("with an angle chosen it offers %+v, and with room for all %+v", again, roomy)
 	}
 }
 

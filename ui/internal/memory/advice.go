@@ -34,14 +34,24 @@ type adviceList struct {
 
 	cards   *fyne.Container
 	scroll  *container.Scroll
+	stop    *kit.Keyed
 	content fyne.CanvasObject
 }
 
 func newAdviceList(host view.Host, weigh func(budget.Verdict)) *adviceList {
 	a := &adviceList{host: host, weigh: weigh, cards: kit.Column(look.Gap + look.Tight)}
 	a.scroll = container.NewVScroll(kit.Pad(look.Gap+look.Tight, a.cards))
-	a.content = viewer.Frame(kit.Column(0, kit.Inset(look.Gap+look.Tight, look.Gap, kit.Heading("Advice")), kit.Rule(), kit.Grow(a.scroll)))
+	a.stop = kit.NewKeyed(a.scroll, a.key)
+	a.content = viewer.Frame(kit.Column(0, kit.Inset(look.Gap+look.Tight, look.Gap, kit.Heading("Advice")), kit.Rule(), kit.Grow(a.stop)))
 	return a
+}
+
+// key scrolls, for the words that lie beyond the last button.
+func (a *adviceList) key(key fyne.KeyName) bool {
+	const line = 32
+	by := map[fyne.KeyName]float32{fyne.KeyUp: line, fyne.KeyDown: -line}[key]
+	a.scroll.Scrolled(&fyne.ScrollEvent{Scrolled: fyne.NewDelta(0, by)})
+	return by != 0
 }
 
 func (a *adviceList) set(r *pipeline.Result, shown answer) {
@@ -109,6 +119,10 @@ func (a *adviceList) show() {
 }
 
 func (a *adviceList) fill(cards ...fyne.CanvasObject) {
+	// The focus must not land on another change's button, where a second Enter would apply it.
+	if slices.Contains(kit.Stops(a.cards), a.host.Window().Canvas().Focused()) {
+		kit.Focus(a.stop)
+	}
 	kit.Fill(a.cards, cards...)
 	a.scroll.Refresh()
 }

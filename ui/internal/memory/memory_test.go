@@ -1,9 +1,11 @@
 package memory
 
 import (
+	"image"
 	"slices"
 	"testing"
 
+	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/test"
 
 	"spritekiln/budget"
@@ -47,10 +49,10 @@ func TestPickingFactionsADeviceAndSharedArt(t *testing.T) {
 	if got := v.shown.report.Match.String(); got != "elves v orcs" {
 		t.Fatalf("it opens on %s, which is not the hardest match", got)
 	}
-	menus := func() []*kit.Select { return viewtest.All[*kit.Select](v.picker) }
+	menus := func() []*kit.Select { return viewtest.All[*kit.Select](v.picker.sentence) }
 	menus()[1].SetSelected("trolls")
 	settle(t, h, v)
-	menus()[2].SetSelectedIndex(1)
+	v.picker.device.SetSelectedIndex(1)
 	settle(t, h, v)
 	viewtest.Tap(t, v.Content(), "Faction")
 	settle(t, h, v)
@@ -66,6 +68,85 @@ func TestPickingFactionsADeviceAndSharedArt(t *testing.T) {
 	viewtest.Tap(t, dialog, "Use these")
 	if r := settle(t, h, v); r.Shared.Decoded != 0 {
 		t.Errorf("shared art still takes %s", r.Shared.Decoded)
+	}
+}
+
+// pick opens a checklist by its button, and taps some things in it.
+func pick(t *testing.T, h *viewtest.Host, v *View, button string, taps ...string) budget.Report {
+	t.Helper()
+	viewtest.Tap(t, v.Content(), button)
+	dialog := h.Window().Canvas().Overlays().Top()
+	for _, label := range taps {
+		checks := viewtest.All[*kit.Check](dialog)
+		if i := slices.IndexFunc(checks, func(c *kit.Check) bool { return c.Text == label }); i >= 0 {
+			checks[i].SetChecked(!checks[i].Checked)
+		} else {
+			viewtest.Tap(t, dialog, label)
+		}
+	}
+	viewtest.Tap(t, dialog, "Use these")
+	return settle(t, h, v)
+}
+
+func TestPickingAnglesAndUnits(t *testing.T) {
+	const sheet = 4 * viewertest.Frame * viewertest.Frame * 4
+	p := viewertest.New(t)
+	p.Write("animations/orcs/boar/unit.json", []byte(`{"animations": {"idle": {"columns": 1, "rows": 1}}}`))
+	p.Draw("animations/orcs/boar/idle.png", viewertest.Blob(10, 10, image.Rect(0, 0, 10, 10), 1))
+	h, v := open(t, p)
+	all := settle(t, h, v).Decoded
+	if r := pick(t, h, v, "2 angles…", "Angle 20"); all-r.Decoded != 2*sheet {
+		t.Errorf("one angle saves %s", all-r.Decoded)
+	}
+	if r := pick(t, h, v, "2 units…", "orcs / boar"); all-r.Decoded != 2*sheet+2*400 || slices.Contains(names(v.units.rows), "orcs/boar") {
+		t.Errorf("without the boar and its still it saves %s, and lists %v", all-r.Decoded, names(v.units.rows))
+	}
+	await(t, h, v, "Angle 40…", "1 of 2 units…", "These figures hold if")
+
+	// The choice outlasts a build, and the grid follows it.
+	v.Update(p.Build(progress.Pack))
+	if r := settle(t, h, v); all-r.Decoded != 2*sheet+2*400 || v.shown.grid.Worst().Decoded != r.Decoded {
+		t.Errorf("after a build the match takes %s, and the hardest pairing %s", r.Decoded, v.shown.grid.Worst().Decoded)
+	}
+	pick(t, h, v, "Angle 40…", "All")
+	if r := pick(t, h, v, "1 of 2 units…", "All"); r.Decoded != all || r.Match.Angles != nil || r.Match.Units != nil {
+		t.Errorf("with everything ticked again, got %+v", r.Verdict)
+	}
+}
+
+func TestAdviceToLoadOneAngleChangesTheQuestionAndNoSetting(t *testing.T) {
+	p := viewertest.New(t)
+	p.Edit(project.SetDevice(project.Device{Name: "Watch", CeilingMB: 0.2}))
+	h, v := open(t, p)
+	await(t, h, v, "Load one camera angle of the 2", "Only 80% of the 0.2 MB ceiling")
+	promised := v.shown.oneAngle.After
+	viewtest.Tap(t, v.Content(), "Try it")
+	if r := settle(t, h, v); r.Decoded != promised.Decoded || len(r.Match.Angles) != 1 || len(h.Changes) > 0 {
+		t.Errorf("got %+v and the changes %v", r.Verdict, h.Changes)
+	}
+}
+
+func TestTheKeysWorkTheMenusAndBothTables(t *testing.T) {
+	h, v := open(t, viewertest.New(t))
+	canvas := h.Window().Canvas()
+	press := func(control fyne.Focusable, keys ...fyne.KeyName) budget.Report {
+		canvas.Focus(control)
+		for _, key := range keys {
+			canvas.Focused().TypedKey(&fyne.KeyEvent{Name: key})
+			settle(t, h, v)
+		}
+		return v.shown.report
+	}
+	if r := press(v.picker.device, fyne.KeyDown, fyne.KeyDown); r.Device.Name != "Safari or Firefox" {
+		t.Errorf("two arrows lead to %s", r.Device.Name)
+	}
+	press(v.units.list, fyne.KeyDown, fyne.KeyRight, fyne.KeyDown, fyne.KeyDown, fyne.KeyReturn)
+	if h.Shown != view.Sheets || h.Path != "animations/elves/scout/idle.png" {
+		t.Errorf("the scout's second row leads to %s %s", h.Shown, h.Path)
+	}
+	v.switchTo(pairingsTab)
+	if r := press(v.pairings.list, fyne.KeyEnd, fyne.KeyRight); r.Match.String() != "orcs v trolls" || r.Device.Ceiling != 1100*size.MB {
+		t.Errorf("it judges %s on %v", r.Match, r.Device)
 	}
 }
 

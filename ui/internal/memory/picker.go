@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"fyne.io/fyne/v2"
-	"fyne.io/fyne/v2/container"
 	"fyne.io/fyne/v2/theme"
 
 	"spritekiln/budget"
@@ -36,7 +35,7 @@ type picker struct {
 }
 
 func newPicker(v *View) *picker {
-	p := &picker{view: v, sentence: container.New(&flow{})}
+	p := &picker{view: v, sentence: kit.Flow(look.Gap)}
 	p.add = kit.Quiet("Faction", theme.ContentAddIcon(), p.addFaction)
 	p.units = kit.Button("", nil, p.pickUnits)
 	p.shared = kit.Button("", nil, p.pickShared)

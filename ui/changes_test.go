@@ -1,0 +1,60 @@
+package ui
+
+import (
+	"testing"
+
+	"fyne.io/fyne/v2"
+
+	"spritekiln/pipeline/project/projecttest"
+)
+
+func TestEachChangeOpensBesideTheLiveFile(t *testing.T) {
+	const sound = "artwork/roar.ogg"
+	a := launch(t, newProject(t, archer, scout, poster))
+	a.publish("Release 1 is live")
+	a.tap("Library", "elves", "scout", "Remove")
+	a.see("Removed scout.png.")
+	projecttest.Project{T: t, Dir: a.dir}.Save(poster, projecttest.Blot(1, 20, 10, 0))
+	write(t, a.dir, sound, []byte("roar"))
+	a.save(archer, 30)
+	a.menu("Go to Publish")
+	a.see("+  " + sound)
+	a.settle()
+
+	a.tap("–  " + scout)
+	a.see("Removed (1 of 4)")
+	a.seePictures(1)
+	a.see("–576 B")
+	a.see("It is packed, so it has a share of a sheet")
+
+	a.press(fyne.KeyReturn)
+	a.see("Changed (2 of 4)")
+	a.seePictures(2)
+	for _, words := range []string{"Live, in release 1", "12 × 12", "20 × 10", "+224 B"} {
+		a.see(words)
+	}
+	a.tap("Next", "Next")
+	a.see("It is not a picture")
+	a.see("+4 B")
+	a.tap("Close")
+
+	a.publish("Take 1 file out of the release?")
+	a.tap("Remove and publish")
+	a.see("What changed")
+	a.tap("~  " + poster)
+	a.see("Before, in release 1")
+	a.seePictures(2)
+	a.see("+224 B")
+}
+
+func TestAFileThatIsBehindOpensBesideTheLiveOne(t *testing.T) {
+	a := launch(t, newProject(t, archer, scout))
+	a.publish("Release 1 is live")
+	a.colleague(archer, scout).publish(map[string]int{scout: 11})
+	a.save(archer, 20)
+	a.see("1 file behind")
+	a.tap(scout)
+	a.see("Live, in release 2")
+	a.see("On this computer")
+	a.seePictures(2)
+}
