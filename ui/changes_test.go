@@ -17,7 +17,7 @@ func TestEachChangeOpensBesideTheLiveFile(t *testing.T) {
 	projecttest.Project{T: t, Dir: a.dir}.Save(poster, projecttest.Blot(1, 20, 10, 0))
 	write(t, a.dir, sound, []byte("roar"))
 	a.save(archer, 30)
-	a.menu("Go to Publish")
+	a.host.Show("Publish", "")
 	a.see("+  " + sound)
 	a.settle()
 
