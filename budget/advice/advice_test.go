@@ -56,7 +56,8 @@ func TestAdviceSavesWhatItPredicts(t *testing.T) {
 	}{
 		{5_000_000, "tight! shrink! shrink_to! shrink_to!"},
 		{2_500_000, "tight! tiers! shrink! shrink_to! shrink_to!"},
-		{700_000, "tight tight+tiers! tiers shrink shrink_to shrink_to"},
+		{800_000, "tight tight+tiers! tiers shrink shrink_to shrink_to"},
+		{700_000, "tight tiers tight+shrink+tiers! shrink shrink_to shrink_to"},
 		{100_000, "tight tiers tight+shrink+tiers shrink shrink_to shrink_to"},
 	} {
 		device := budget.Device{Name: "test", Ceiling: c.ceiling}
