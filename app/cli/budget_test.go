@@ -204,11 +204,14 @@ func TestTheSampleHasAMatchThatItsFirstAdviceCures(t *testing.T) {
 	dir := t.TempDir()
 	kiln(t, "init", dir, "--sample")
 	before := budgetOf(t, dir, "--check")
-	if before.OK || before.OneAngle == nil || len(before.Advice) < 2 || before.Advice[0].Price != "free" || !before.Advice[0].Enough {
+	if before.OK || len(before.Advice) < 2 || before.Advice[0].Price != "free" || !before.Advice[0].Enough {
 		t.Fatalf("got %+v", before)
 	}
-	if !budgetOf(t, dir, "--check --angles 40").OK || !budgetOf(t, dir, "--check --apply 1").OK {
-		t.Error("advice that costs nothing leaves a match that does not fit")
+	if budgetOf(t, dir, "--match dwarves,elves --ceiling-mb 7").OneAngle == nil {
+		t.Error("the elves' two angles get no advice")
+	}
+	if after := budgetOf(t, dir, "--check --apply 1"); after.Outcome != "fits" {
+		t.Errorf("after the advice that costs nothing, got %+v", after)
 	}
 
 	own := projecttest.New(t)

@@ -21,7 +21,7 @@ import (
 // large enough for advice that costs nothing to cure that.
 const (
 	Device    = "Smart watch"
-	CeilingMB = 6
+	CeilingMB = 7
 )
 
 // Write puts the sample's art in dir, which it makes if need be. A file that is

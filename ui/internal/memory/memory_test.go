@@ -140,9 +140,13 @@ func TestTheKeysWorkTheMenusAndBothTables(t *testing.T) {
 	if r := press(v.picker.device, fyne.KeyDown, fyne.KeyDown); r.Device.Name != "Safari or Firefox" {
 		t.Errorf("two arrows lead to %s", r.Device.Name)
 	}
-	press(v.units.list, fyne.KeyDown, fyne.KeyRight, fyne.KeyDown, fyne.KeyDown, fyne.KeyReturn)
+	press(v.units.list, fyne.KeyDown, fyne.KeyRight, fyne.KeyDown, fyne.KeyDown, fyne.KeySpace)
 	if h.Shown != view.Sheets || h.Path != "animations/elves/scout/idle.png" {
 		t.Errorf("the scout's second row leads to %s %s", h.Shown, h.Path)
+	}
+	press(v.units.list, fyne.KeyHome, fyne.KeyReturn)
+	if !slices.Equal(h.Edited, []string{"animations/elves/scout"}) {
+		t.Errorf("Enter on the scout edits %v", h.Edited)
 	}
 	v.switchTo(pairingsTab)
 	if r := press(v.pairings.list, fyne.KeyEnd, fyne.KeyRight); r.Match.String() != "orcs v trolls" || r.Device.Ceiling != 1100*size.MB {
@@ -172,7 +176,8 @@ func TestTheTableAddsUpSortsAndOpens(t *testing.T) {
 	test.Type(v.search, "Scout")
 	viewtest.Tap(t, v.Content(), "elves / scout")
 	await(t, h, v, "4 sheets of 160 × 40 × 4", size.Decoded(4*160, 40).String())
-	viewtest.Tap(t, v.Content(), "idle")
+	rows := viewtest.All[*unitRow](v.Content())
+	test.Tap(rows[slices.IndexFunc(rows, func(r *unitRow) bool { return r.node.Name == "idle" })].goTo)
 	if h.Shown != view.Sheets || h.Path != "animations/elves/scout/idle.png" {
 		t.Errorf("the idle leads to %s %s", h.Shown, h.Path)
 	}

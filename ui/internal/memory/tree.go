@@ -9,6 +9,7 @@ import (
 
 	"spritekiln/budget"
 	"spritekiln/budget/size"
+	"spritekiln/pipeline/asset"
 	"spritekiln/pipeline/format"
 )
 
@@ -18,7 +19,9 @@ type node struct {
 	// id is unique, and stays the same from one report to the next.
 	id, detail string
 	// picture is the path that it is shown by and leads to.
-	picture  string
+	picture string
+	// editKey is what the sprite editor opens for it, if anything.
+	editKey  string
 	depth    int
 	children []node
 }
@@ -43,7 +46,7 @@ func nodesOf(r budget.Report) []node {
 }
 
 func unitNode(u budget.Unit) node {
-	n := node{Part: u.Part, id: u.Name, picture: u.Picture, detail: "its share of the packed sheets"}
+	n := node{Part: u.Part, id: u.Name, picture: u.Picture, editKey: u.Picture, detail: "its share of the packed sheets"}
 	for _, a := range u.Animations {
 		n.children = append(n.children, sheetsNode(u.Name+"/"+a.Name, a.Name, 1, a.Sheets))
 	}
@@ -51,23 +54,24 @@ func unitNode(u budget.Unit) node {
 		return n
 	}
 	if u.Still.Name != "" {
-		n.children = append(n.children, node{Part: u.Still, id: u.Name + " still", picture: u.Picture, depth: 1, detail: "shown until an animation loads"})
+		n.children = append(n.children, node{Part: u.Still, id: u.Name + " still", picture: u.Picture, editKey: asset.UnitFolder(u.Picture), depth: 1, detail: "shown until an animation loads"})
 	}
 	if u.Packed.Name != "" {
 		n.children = append(n.children, node{Part: u.Packed, id: u.Name + " packed", depth: 1, detail: n.detail})
 	}
 	n.detail = size.Plural(len(u.Animations), "animation")
 	n.picture = cmp.Or(n.picture, n.children[0].picture)
+	n.editKey = asset.UnitFolder(n.children[0].picture)
 	return n
 }
 
 // sheetsNode opens into its sheets if it has several.
 func sheetsNode(id, name string, depth int, sheets []budget.SheetCost) node {
-	n := node{Part: budget.Part{Name: name}, id: id, picture: sheets[0].Path, depth: depth}
+	n := node{Part: budget.Part{Name: name}, id: id, picture: sheets[0].Path, editKey: editKeyOf(sheets[0]), depth: depth}
 	for _, s := range sheets {
 		child := node{
 			Part: budget.Part{Name: path.Base(format.Stem(s.Path)), Cost: s.Cost},
-			id:   s.Path, picture: s.Path, depth: depth + 1, detail: fmt.Sprintf("%d × %d × 4", s.W, s.H),
+			id:   s.Path, picture: s.Path, editKey: editKeyOf(s), depth: depth + 1, detail: fmt.Sprintf("%d × %d × 4", s.W, s.H),
 		}
 		if s.Preloaded {
 			child.Preloaded = s.Decoded
@@ -87,6 +91,14 @@ func sheetsNode(id, name string, depth int, sheets []budget.SheetCost) node {
 		n.detail = size.Plural(len(sheets), "sheet") + " of " + first
 	}
 	return n
+}
+
+// editKeyOf gives an atlas's group, since it is the sprites on it that can be edited.
+func editKeyOf(s budget.SheetCost) string {
+	if s.Kind == budget.Atlas {
+		return s.Group
+	}
+	return s.Path
 }
 
 // preloaded is the fraction of it that is in the plan.

@@ -48,8 +48,8 @@ func newUnitRow(u *units) *unitRow {
 		n := r.node
 		kit.Focus(u.list)
 		u.choose(n)
-		if len(n.children) == 0 {
-			u.visit(n)
+		if u.clicks.Double(n.id) {
+			u.edit(n)
 		} else {
 			u.unfold(n, !u.open[n.id])
 		}

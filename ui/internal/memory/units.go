@@ -32,6 +32,7 @@ type units struct {
 	open        map[string]bool
 	// current is the id of the selected row.
 	current  string
+	clicks   kit.Clicks
 	query    string
 	sortBy   int
 	reversed bool
@@ -110,7 +111,7 @@ func (u *units) choose(n node) {
 	u.list.Refresh()
 }
 
-// key opens and closes the selected row with Right, Left or Space. Enter goes to its art.
+// key opens and closes the selected row with Right and Left. Space shows its art, and Enter edits that.
 func (u *units) key(key fyne.KeyName) bool {
 	i := u.selected()
 	if i < 0 {
@@ -118,9 +119,9 @@ func (u *units) key(key fyne.KeyName) bool {
 	}
 	switch n := u.rows[i]; {
 	case kit.IsEnter(key):
-		u.visit(n)
+		u.edit(n)
 	case key == fyne.KeySpace:
-		u.unfold(n, !u.open[n.id])
+		u.visit(n)
 	case key == fyne.KeyRight, key == fyne.KeyLeft:
 		u.unfold(n, key == fyne.KeyRight)
 	default:
@@ -132,6 +133,12 @@ func (u *units) key(key fyne.KeyName) bool {
 func (u *units) unfold(n node, open bool) {
 	u.open[n.id] = open
 	u.refresh()
+}
+
+func (u *units) edit(n node) {
+	if n.editKey != "" {
+		u.host.EditArt(n.editKey)
+	}
 }
 
 // visit opens a row's art in the view that shows it best.

@@ -9,24 +9,6 @@ import (
 	"spritekiln/ui/internal/look"
 )
 
-// changeRows is a list in the making: its lines, and the files that they open.
-type changeRows struct {
-	rows  []changeRow
-	files []fileChange
-}
-
-type changeRow struct {
-	text string
-	tone look.Tone
-	// first is the place of its file, or of a renamed folder's first.
-	first int
-}
-
-func (l *changeRows) add(text string, tone look.Tone, files ...fileChange) {
-	l.rows = append(l.rows, changeRow{text, tone, len(l.files)})
-	l.files = append(l.files, files...)
-}
-
 // changeList shows some rows at a time. A click, Enter or Space opens one.
 type changeList struct {
 	changeRows

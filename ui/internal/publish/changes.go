@@ -20,26 +20,27 @@ import (
 
 // changes is the card of what a publish will add, change and remove, or just has.
 type changes struct {
-	host                          view.ProjectHost
-	card                          fyne.CanvasObject
-	title                         *kit.Text
-	added, changed, removed       *kit.Text
-	lists                         *fyne.Container
-	files, asked, behind, leftOut *changeList
+	host                             view.ProjectHost
+	card                             fyne.CanvasObject
+	title                            *kit.Text
+	added, changed, renamed, removed *kit.Text
+	lists                            *fyne.Container
+	files, asked, behind, leftOut    *changeList
 
 	state         workspace.State
 	refreshDialog func()
 }
 
 func newChanges(host view.ProjectHost) *changes {
-	c := &changes{host: host, title: kit.Heading(""), added: kit.Title(""), changed: kit.Title(""), removed: kit.Title(""), lists: kit.Column(look.Gap)}
+	c := &changes{host: host, title: kit.Heading(""), added: kit.Title(""), changed: kit.Title(""), renamed: kit.Title(""), removed: kit.Title(""), lists: kit.Column(look.Gap)}
 	c.files = newChangeList(8, c.see)
 	c.asked = newChangeList(4, c.see)
 	c.behind = newChangeList(4, c.see)
 	c.leftOut = newChangeList(4, c.see)
 	c.refreshDialog = func() {}
 	c.card = kit.Card(c.title, kit.Row(look.Gap,
-		kit.Grow(kit.Stat(c.added, "added")), kit.Grow(kit.Stat(c.changed, "changed")), kit.Grow(kit.Stat(c.removed, "removed"))), c.lists)
+		kit.Grow(kit.Stat(c.added, "added")), kit.Grow(kit.Stat(c.changed, "changed")),
+		kit.Grow(kit.Stat(c.renamed, "renamed")), kit.Grow(kit.Stat(c.removed, "removed"))), c.lists)
 	return c
 }
 
@@ -48,19 +49,24 @@ func (c *changes) set(s workspace.State) {
 	shown := o.Changes
 	c.title.SetText("What will change")
 	c.state = s
-	p := s.Publication
-	published := o.Len() == 0 && p.Live() && s.History.IsLive(p.Outcome.Receipt.Number)
-	if published {
+	when := coming
+	if p := s.Publication; o.Len() == 0 && p.Live() && s.History.IsLive(p.Outcome.Receipt.Number) {
 		shown = p.Outcome.Changes
+		when = done
 		c.title.SetText("What changed")
 	}
-	count(c.added, shown.Added, look.Good)
-	count(c.changed, shown.Changed, look.Warn)
-	count(c.removed, shown.Removed, look.Bad)
+	apart := shown.Apart()
+	count(c.added, len(apart.Added), look.Good)
+	count(c.changed, len(apart.Changed), look.Warn)
+	count(c.renamed, len(apart.Renamed), look.Accent)
+	count(c.removed, len(apart.Removed), look.Bad)
 	c.lists.Objects = nil
 	if shown.Len() > 0 {
-		c.files.set(rowsOf(shown, published))
+		c.files.set(rowsOf(shown, when))
 		c.lists.Add(c.files.content)
+	}
+	if len(shown.Moved) > 0 {
+		c.lists.Add(kit.NewParagraph(merge.NewNames, look.Warn))
 	}
 	var asked changeRows
 	var fetchable []string
@@ -109,34 +115,9 @@ func (c *changes) section(list *changeList, rows changeRows, heading, why string
 		kit.NewParagraph(why, look.Muted), list.content)
 }
 
-func count(figure *kit.Text, paths []string, tone look.Tone) {
-	if len(paths) == 0 {
+func count(figure *kit.Text, n int, tone look.Tone) {
+	if n == 0 {
 		tone = look.Muted
 	}
-	figure.Set(size.Count(len(paths)), tone)
-}
-
-// rowsOf puts removals first, since they are the ones not to miss.
-func rowsOf(c merge.Changes, published bool) (rows changeRows) {
-	when := coming
-	if published {
-		when = done
-	}
-	for _, path := range c.Removed {
-		rows.add("–  "+path, look.Bad, fileChange{"Removed", path, "", when})
-	}
-	for _, path := range c.Changed {
-		rows.add("~  "+path, look.Warn, fileChange{"Changed", path, path, when})
-	}
-	for _, path := range c.Added {
-		rows.add("+  "+path, look.Good, fileChange{"Added", "", path, when})
-	}
-	return rows
-}
-
-func heldRows(word string, paths []string) (rows changeRows) {
-	for _, path := range paths {
-		rows.add(path, look.Ink, fileChange{word, path, path, held})
-	}
-	return rows
+	figure.Set(size.Count(n), tone)
 }

@@ -34,11 +34,15 @@ const (
 // see opens the live version of a file beside the new one, with buttons for the rest of its list.
 func (c *changes) see(files []fileChange, at int) {
 	file := files[at]
+	sides := c.compare(file)
 	title := file.word
 	if len(files) > 1 {
 		title += fmt.Sprintf(" (%s of %s)", size.Count(at+1), size.Count(len(files)))
 	}
 	buttons := []*kit.PushButton{kit.Button("Close", nil, nil)}
+	if sides.New.Picture != nil && file.when != held {
+		buttons = append(buttons, kit.Button("Edit", nil, func() { c.host.EditArt(file.to) }))
+	}
 	if at > 0 {
 		buttons = append(buttons, kit.Button("Previous", nil, func() { c.see(files, at-1) }))
 	}
@@ -46,13 +50,13 @@ func (c *changes) see(files []fileChange, at int) {
 		buttons = append(buttons, kit.Primary("Next", nil, func() { c.see(files, at+1) }))
 	}
 	w := c.host.Window()
-	body := kit.Column(look.Gap+2, c.comparison(file)...)
+	body := kit.Column(look.Gap+2, c.comparison(file, sides)...)
 	ask.Dialog(w, title, body, buttons...)
 	dialog := w.Canvas().Overlays().Top()
 	// The download is known only once the build has compressed the picture.
 	c.refreshDialog = func() {
 		if w.Canvas().Overlays().Top() == dialog {
-			kit.Fill(body, c.comparison(file)...)
+			kit.Fill(body, c.comparison(file, c.compare(file))...)
 			ask.Refit(w)
 		}
 	}
@@ -65,8 +69,7 @@ func (c *changes) compare(file fileChange) workspace.Comparison {
 	return c.host.Workspace().CompareWithLive(c.state, file.from, file.to)
 }
 
-func (c *changes) comparison(file fileChange) []fyne.CanvasObject {
-	sides := c.compare(file)
+func (c *changes) comparison(file fileChange, sides workspace.Comparison) []fyne.CanvasObject {
 	oldLabel, newLabel := fmt.Sprint("Live, in release ", sides.Number), "New"
 	absent := "It is not in the release."
 	switch {

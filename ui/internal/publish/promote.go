@@ -54,7 +54,8 @@ func (c *targetCard) confirmPromotion(plan workspace.Promotion, to string) {
 	} else {
 		body.Add(kit.Strong(fmt.Sprintf("%s added · %s changed · %s removed · %s to upload",
 			size.Count(len(changes.Added)), size.Count(len(changes.Changed)), size.Count(len(changes.Removed)), plan.Bytes)).Elastic())
-		body.Add(changeList(changes))
+		rows := rowsOf(changes, coming)
+		body.Add(rows.lines())
 	}
 	ask.Dialog(host.Window(), "Promote to "+inWords(to)+"?", body, ask.Cancel(), kit.Primary("Promote", nil, func() {
 		c.promotionJob("Promoting", func(ctx context.Context) (func(), error) {
