@@ -22,9 +22,10 @@ import (
 // still is one image of a file, and its place among the file's frames.
 type still struct {
 	codec.Frame
-	clip   string
-	number int
-	once   bool
+	clip string
+	// number is its place in the clip, and inFile its place in the file. Both count from 1.
+	number, inFile int
+	once           bool
 }
 
 // stillsOf returns the images that a file gives as sprites, or as one loose image.
@@ -50,13 +51,13 @@ func framesOf(read codec.Source) (stills []still) {
 	played := make([]bool, len(read.Frames))
 	for _, clip := range clipsOf(read) {
 		for n, i := range clip.Frames {
-			stills = append(stills, still{read.Frames[i], clip.Name, n + 1, !clip.Loop})
+			stills = append(stills, still{read.Frames[i], clip.Name, n + 1, i + 1, !clip.Loop})
 			played[i] = true
 		}
 	}
 	for i, frame := range read.Frames {
 		if !played[i] {
-			stills = append(stills, still{Frame: frame, number: i + 1})
+			stills = append(stills, still{Frame: frame, number: i + 1, inFile: i + 1})
 		}
 	}
 	return stills
@@ -88,7 +89,7 @@ func clipsOf(read codec.Source) (clips []codec.Clip) {
 func cellsOf(img *image.NRGBA, grid format.Grid) (stills []still, err error) {
 	frame, err := frameSize(format.SizeOf(img.Rect.Size()), grid)
 	for i := 0; err == nil && i < grid.Frames; i++ {
-		stills = append(stills, still{Frame: codec.Frame{Image: raster.Crop(img, grid.Cell(i, frame))}, number: i + 1})
+		stills = append(stills, still{Frame: codec.Frame{Image: raster.Crop(img, grid.Cell(i, frame))}, number: i + 1, inFile: i + 1})
 	}
 	return stills, err
 }
@@ -108,15 +109,18 @@ func frameSize(s format.Size, grid format.Grid) (format.Size, error) {
 
 // addImages measures the sprites of a file, or its one loose image. The frames of an
 // animation are sprites wherever the file is. whole gives the file's own original.
-func (m *measurer) addImages(read codec.Source, whole func() (asset.Variant, error)) (err error) {
-	var stills []still
-	stills, m.Derived, err = stillsOf(read, m.MeasureKey)
+func (m *measurer) addImages(read codec.Source, whole func() (asset.Variant, error)) error {
+	drawn, derived, err := stillsOf(read, m.MeasureKey)
 	if err != nil {
 		return err
 	}
+	stills, scale, note := scaled(drawn, m.MeasureKey)
+	m.Reading.Scale = scale
+	m.Derived = derived || scale != 0
+	m.Problems = append(m.Problems, note...)
 	// A frame that is played again is measured once.
 	seen := map[*image.NRGBA]int{}
-	for _, s := range stills {
+	for n, s := range stills {
 		var part Measurement
 		var packed *image.NRGBA
 		if i, ok := seen[s.Image]; ok {
@@ -129,7 +133,7 @@ func (m *measurer) addImages(read codec.Source, whole func() (asset.Variant, err
 			return err
 		}
 		seen[s.Image] = len(m.Parts)
-		m.Parts = append(m.Parts, s.describe(part))
+		m.Parts = append(m.Parts, drawn[n].describe(part))
 		m.packed = append(m.packed, packed)
 	}
 	return nil
@@ -167,28 +171,48 @@ func (m *measurer) measure(s still) (part Measurement, packed *image.NRGBA) {
 // describe adds what the file says of a frame to its measurement.
 func (s still) describe(m Measurement) Measurement {
 	m.Clip, m.Number = s.clip, s.number
-	m.Playback, m.Anchor, m.Borders = asset.Playback{}, nil, format.BordersOf(s.Borders)
+	m.Playback, m.Anchor, m.Borders = asset.Playback{}, anchorOf(s.Frame), format.BordersOf(s.Borders)
+	if s.number > 0 {
+		m.FileFrames = []int{s.inFile}
+	}
 	if s.number > 0 && s.Millis > 0 {
 		m.Playback = asset.Playback{Millis: []int{s.Millis}, Once: s.once}
-	}
-	if s.Pivot != nil {
-		m.Anchor = &[2]float64{float64(s.Pivot.X) / float64(m.Size.W), float64(s.Pivot.Y) / float64(m.Size.H)}
 	}
 	return m
 }
 
-// DecodeSprites returns the pixels of each sprite or image that a file gives, by its name.
+// anchorOf returns the pivot that is saved with a frame, as fractions of its size, or nil.
+func anchorOf(frame codec.Frame) *[2]float64 {
+	if frame.Pivot == nil {
+		return nil
+	}
+	size := frame.Image.Rect.Size()
+	return &[2]float64{float64(frame.Pivot.X) / float64(size.X), float64(frame.Pivot.Y) / float64(size.Y)}
+}
+
+// DecodeSprites returns the pixels of each sprite or image that a file gives, by its name,
+// as they were drawn.
 func DecodeSprites(f project.File, data []byte) (map[string]*image.NRGBA, error) {
+	return DecodeScaled(f, data, 0)
+}
+
+// DecodeScaled is DecodeSprites at the scale that the file's assets have.
+func DecodeScaled(f project.File, data []byte, scale float64) (map[string]*image.NRGBA, error) {
 	read, err := codec.ReadSource(data, f.Data)
 	if err != nil {
 		return nil, err
 	}
-	stills, _, err := stillsOf(read, File{File: f}.MeasureKey())
+	key := File{File: f}.AtScale(scale).MeasureKey()
+	stills, _, err := stillsOf(read, key)
+	if err != nil {
+		return nil, err
+	}
+	stills, _, _ = scaled(stills, key)
 	images := make(map[string]*image.NRGBA, len(stills))
 	for _, s := range stills {
 		images[nameOf(f.Path, s.clip, s.number)] = s.Image
 	}
-	return images, err
+	return images, nil
 }
 
 // nameOf names a part of the file at path: "archer" alone, "archer_3" for a frame, and
