@@ -8,6 +8,8 @@ import (
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/driver/desktop"
 
+	"spritekiln/ui/internal/ask"
+	"spritekiln/ui/internal/kit"
 	"spritekiln/ui/internal/look"
 	"spritekiln/ui/internal/reveal"
 	"spritekiln/ui/internal/view"
@@ -168,7 +170,7 @@ func (m *menus) view() *fyne.Menu {
 }
 
 func (m *menus) help() *fyne.Menu {
-	return fyne.NewMenu("Help", m.item("Where Art Goes", nil, m.w.showFolders), m.item("About", nil, m.w.showAbout))
+	return fyne.NewMenu("Help", m.item("Where Art Goes", nil, m.w.showFolders), m.item("Keyboard Shortcuts", nil, m.w.showShortcuts), m.item("About", nil, m.w.showAbout))
 }
 
 func (m *menus) recentItems() (items []*fyne.MenuItem) {
@@ -209,15 +211,21 @@ func (m *menus) refresh() {
 	m.w.SetMainMenu(m.bar)
 }
 
-// typedKey gets the keys that no control has the focus for.
+// typedKey gets the keys that the focused control, if any, has no use for.
 func (w *window) typedKey(e *fyne.KeyEvent) {
 	switch h := w.host; {
-	case e.Name == fyne.KeyEscape && w.dismissDialog(), w.inDialog(), h == nil:
+	case w.inDialog():
+		ask.Key(w, e.Name)
+	case e.Name == fyne.KeyF1:
+		w.showShortcuts()
+	case h == nil:
 	case e.Name == fyne.KeyF5:
 		h.ws.Refresh()
 	case h.current != view.Library:
 		if v, ok := h.views[h.current].(view.Keyed); ok {
 			v.Key(e.Name)
+		} else {
+			kit.ScrollByKey(h.frame.page, e.Name)
 		}
 	case e.Name == fyne.KeyEscape:
 		h.library().Back()
