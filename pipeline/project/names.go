@@ -63,10 +63,14 @@ func printable(name string) string {
 // deviceName reports whether Windows takes a name for a device, whatever its extension.
 func deviceName(name string) bool {
 	stem, _, _ := strings.Cut(name, ".")
-	return len(stem) <= len("conout$") && devices.MatchString(stem)
+	stem = strings.ToLower(strings.TrimRight(stem, " "))
+	switch stem {
+	case "con", "prn", "aux", "nul", "conin$", "conout$":
+		return true
+	}
+	isPort := strings.HasPrefix(stem, "com") || strings.HasPrefix(stem, "lpt")
+	return isPort && utf8.RuneCountInString(stem) == 4 && strings.ContainsAny(stem[3:], "123456789¹²³")
 }
-
-var devices = regexp.MustCompile(`(?i)^(con|prn|aux|nul|conin\$|conout\$|(com|lpt)[1-9¹²³]) *$`)
 
 // NameFault says why a path cannot be published, or is empty.
 func NameFault(p string) (fault string) {
