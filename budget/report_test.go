@@ -75,10 +75,19 @@ func TestVerdictTexts(t *testing.T) {
 		1100: "The preload fits and the rest streams: the match takes 1,200 MB and the ceiling is 1,100 MB.",
 		400:  "It all fits at 50% size: the match takes 300 MB of the 400 MB ceiling.",
 		200:  "The idles fit at 50% size and the rest streams, some walks included: the match takes 300 MB and the ceiling is 200 MB.",
-		100:  "Even the idles do not fit at 50% size: with the atlases and stills they take 100 MB, which is 20.0 MB over the 80.0 MB that can be preloaded.",
+		100:  "Even the idles do not fit the 100 MB ceiling at 50% size: with the atlases and stills they take 100 MB, which is 20.0 MB more than the 80% of it that is preloaded.",
 	} {
 		if got := library.Judge(budget.Match{Factions: []string{"a"}}, budget.Device{Ceiling: ceiling * size.MB}).Text(); got != want {
 			t.Errorf("got  %s\nwant %s", got, want)
+		}
+	}
+}
+
+func TestACeilingIsSpokenOfAsItWasTyped(t *testing.T) {
+	for mb, want := range map[float64]string{0.3: "0.3 MB", 5: "5 MB", 100: "100 MB", 120.5: "120.5 MB", 1100.025: "1,100.025 MB"} {
+		d := budget.Limited("own", mb)
+		if verdict := budget.NewLibrary(nil).Judge(budget.Match{}, d); !strings.Contains(verdict.Text(), "the "+want+" ceiling") || !strings.Contains(d.PreloadText(), "the "+want+" ceiling") {
+			t.Errorf("%v: got %q and %q", mb, verdict.Text(), d.PreloadText())
 		}
 	}
 }
@@ -89,15 +98,68 @@ func TestWorstPairing(t *testing.T) {
 		baked("a/x", "idle", 0, one(10, 25, 0)), baked("b/x", "idle", 0, one(50, 25, 0)),
 		baked("c/x", "attack", 0, one(900, 25, 0)), baked("d/x", "idle", 0, one(60, 25, 0)),
 	})
-	grid := library.Pairings(nil, []budget.Device{{Name: "large", Ceiling: 20_000}, {Name: "small", Ceiling: 7000}})
+	grid := library.Pairings(budget.Match{}, []budget.Device{{Name: "large", Ceiling: 20_000}, {Name: "small", Ceiling: 7000}})
 	if w := grid.Worst(); len(grid) != 6 || w.Match.String() != "b v d" || w.Device.Name != "small" || w.Over != 5400 {
 		t.Errorf("got %d pairings, and %+v", len(grid), w)
 	}
-	if w := library.Pairings(nil, []budget.Device{{Ceiling: 1e6}}).Worst(); w.Match.String() != "c v d" || w.Outcome != budget.Fits {
+	if w := library.Pairings(budget.Match{}, []budget.Device{{Ceiling: 1e6}}).Worst(); w.Match.String() != "c v d" || w.Outcome != budget.Fits {
 		t.Errorf("when all fit, the fullest is the worst: got %+v", w)
 	}
-	if grid := budget.NewLibrary(nil).Pairings(nil, budget.Devices()); len(grid) != 1 || grid.Worst().Outcome != budget.Fits {
+	if grid := budget.NewLibrary(nil).Pairings(budget.Match{}, budget.Devices()); len(grid) != 1 || grid.Worst().Outcome != budget.Fits {
 		t.Errorf("an empty library: got %+v", grid)
+	}
+}
+
+// largeMatch has 54 units of 512 px frames, in 8 directions and 3 angles. An idle has
+// 4 frames, and a walk and an attack have 6.
+func largeMatch() (sheets []budget.Sheet) {
+	for n := range 54 {
+		unit := fmt.Sprintf("%c/unit%02d", "ab"[n/27], n)
+		still := baked(unit, "still", 0, one(128, 128, 0))
+		still.Kind, still.Animation = budget.Still, ""
+		sheets = append(sheets, still)
+		for i, animation := range []string{"attack", "idle", "walk"} {
+			var tiers []budget.Tier
+			for side := 512; side >= 64; side /= 2 {
+				tiers = append(tiers, budget.Tier{Scale: float64(side) / 512, W: []int{3, 2, 3}[i] * side, H: 2 * side})
+			}
+			for view := range 8 * 3 {
+				s := baked(unit, animation, view, tiers)
+				s.Direction, s.Angle = fmt.Sprint("d", view/3), fmt.Sprint(30+15*(view%3))
+				sheets = append(sheets, s)
+			}
+		}
+	}
+	return sheets
+}
+
+func TestAnglesAndUnitsLetAPhoneLoadALargerTier(t *testing.T) {
+	library := budget.NewLibrary(largeMatch())
+	army := library.BakedUnits(budget.Match{Factions: []string{"a", "b"}})[21:33]
+	for _, c := range []struct {
+		angles, units []string
+		// The preload is a still for each unit, and ten frames for each view.
+		playing, views, side int
+	}{
+		{nil, nil, 54, 24, 64},
+		{[]string{"45"}, nil, 54, 8, 128},
+		{[]string{"45"}, army, 12, 8, 256},
+	} {
+		r := library.Report(budget.Match{Factions: []string{"a", "b"}, Angles: c.angles, Units: c.units}, budget.Reporting(2))
+		want := size.DecodedBytes(c.playing * (128*128 + c.views*10*c.side*c.side) * 4)
+		if r.Scale != float64(c.side)/512 || r.Preload.Bytes != want || len(r.Units) != c.playing {
+			t.Errorf("%v and %d units: got %d bytes at %v, want %d at %d px", c.angles, len(r.Units), r.Preload.Bytes, r.Scale, want, c.side)
+		}
+		t.Logf("%v, %d units: %s preloaded. %s", c.angles, c.playing, r.Preload.Bytes, r.Text())
+	}
+}
+
+func TestPairingsAgreeWithTheirReports(t *testing.T) {
+	library := budget.NewLibrary(append(largeMatch(), baked("c/x", "idle", 0, one(10, 10, 0))))
+	for _, row := range library.Pairings(budget.Match{Angles: []string{"30"}, Units: []string{"a/unit03", "c"}}, budget.Devices()) {
+		if r := library.Report(row[0].Match, row[0].Device); !reflect.DeepEqual(r.Verdict, row[0]) || len(r.Units) > 2 {
+			t.Errorf("the grid has %+v, and the report %+v with %d units", row[0], r.Verdict, len(r.Units))
+		}
 	}
 }
 
@@ -168,7 +230,7 @@ func BenchmarkRecompute(b *testing.B) {
 	}
 	for b.Loop() {
 		library := budget.NewLibrary(sheets)
-		library.Pairings(nil, budget.Devices()).Worst()
+		library.Pairings(budget.Match{}, budget.Devices()).Worst()
 		if r := library.Report(budget.Match{Factions: library.Factions()}, budget.Device{Ceiling: 40_000 * size.MB}); len(r.Units) != 261 || len(r.Preload.Sheets) != 8000 {
 			b.Fatalf("got %d units and a plan of %d", len(r.Units), len(r.Preload.Sheets))
 		}
