@@ -156,7 +156,7 @@ func TestAPolicyThatNamesTheGamesSiteIsEnough(t *testing.T) {
 	if problems := verify(ann, history.VerifyOptions{}).Problems(); len(problems) != 1 {
 		t.Errorf("one fault of every file is told as %v", problems)
 	} else {
-		teamtest.WantWords(t, problems, "game_origin", "other files")
+		teamtest.WantWords(t, problems, "give the target that site", "other files")
 	}
 	s.Settings.GameOrigin = "https://Play.example.com/lobby"
 	wantFindings(ann)
