@@ -44,7 +44,7 @@ func newPane(camera *viewer.SharedCamera, over ...fyne.CanvasObject) *pane {
 	p.remark = kit.Caption("").In(look.Ink)
 	p.flag = tag(p.remark)
 	p.flag.Hide()
-	p.header = kit.Row(look.Gap, p.name, p.badge, kit.Grow(p.saving), p.bytes)
+	p.header = kit.Row(look.Tight, p.name, p.badge, kit.Grow(p.saving), p.bytes)
 	p.picture = container.NewStack(append(append([]fyne.CanvasObject{p.viewer}, over...),
 		kit.Column(0, kit.Pad(look.Gap, kit.Row(0, p.flag)), kit.Spring(), p.barred))...)
 	p.barred.Hide()
@@ -62,11 +62,11 @@ func (p *pane) withFigures(choice fyne.CanvasObject) *pane {
 		p.header = kit.Flow(look.Gap, choice, kit.Grow(kit.Sized(200, 0, kit.Row(look.Gap, kit.Grow(p.saving), p.badge, p.bytes))))
 	}
 	line := func(label *kit.Text, figures ...fyne.CanvasObject) fyne.CanvasObject {
-		return kit.Row(0, append([]fyne.CanvasObject{kit.Sized(78, 0, label)}, figures...)...)
+		return kit.Row(0, append([]fyne.CanvasObject{kit.Sized(76, 0, label)}, figures...)...)
 	}
-	return p.framed(kit.Grow(p.picture), kit.Inset(look.Gap+2, look.Tight+2, kit.Column(1,
-		line(p.scoreLabel, kit.Grow(p.score)),
-		line(kit.Caption("Colour error"), kit.Grow(p.colour), p.psnr),
+	return p.framed(kit.Grow(p.picture), kit.Inset(look.Gap, look.Tight+2, kit.Column(1,
+		line(p.scoreLabel, kit.Grow(p.score), p.psnr),
+		line(kit.Caption("Colour error"), kit.Grow(p.colour)),
 		line(kit.Caption("Alpha error"), kit.Grow(p.alpha)))))
 }
 
@@ -76,7 +76,7 @@ func (p *pane) withFooter(footer fyne.CanvasObject) *pane {
 }
 
 func (p *pane) framed(picture, footer fyne.CanvasObject) *pane {
-	p.content = viewer.Frame(kit.Column(0, kit.Inset(look.Gap+2, look.Tight+2, kit.Row(0, kit.Sized(0, 20, container.NewWithoutLayout()), kit.Grow(p.header))), picture, footer))
+	p.content = viewer.Frame(kit.Column(0, kit.Inset(look.Gap, look.Tight+2, kit.Row(0, kit.Sized(0, 20, container.NewWithoutLayout()), kit.Grow(p.header))), picture, footer))
 	return p
 }
 
@@ -143,7 +143,7 @@ func (p *pane) describe(e preview.Encodes, i int, path string, trial bool) {
 	p.alpha.Set(errorText(d.Alpha))
 	p.psnr.SetText("")
 	if d.PSNR < contest.MaxPSNR {
-		p.psnr.SetText(fmt.Sprintf("%.1f dB", d.PSNR))
+		p.psnr.SetText(fmt.Sprintf("%.0f dB", d.PSNR))
 	}
 	reason := e.Out[i]
 	if e.Exactness.Kept() && !trial && !c.Exact {
@@ -167,7 +167,7 @@ func errorText(e contest.Error) (string, look.Tone) {
 	if e.Max == 0 {
 		return "none", look.Good
 	}
-	return fmt.Sprintf("max %.0f · mean %.2f · RMS %.2f", math.Ceil(e.Max), e.Mean, e.RMS), look.Ink
+	return fmt.Sprintf("max %.0f, mean %.1f, RMS %.1f", math.Ceil(e.Max), e.Mean, e.RMS), look.Ink
 }
 
 // describeOriginal gives the size of the artist's own files, which savings are measured against.

@@ -106,11 +106,11 @@ func (b *Badge) Set(text string, tone look.Tone) {
 	}
 }
 
-// Header is the top of a view: its title, a line that says what it shows, and
-// its controls at the right.
+// Header is the top of a view: its title and its controls, above a line that says
+// what it shows.
 func Header(title string, line *Text, controls ...fyne.CanvasObject) *fyne.Container {
-	words := Grow(Column(0, Title(title), line.In(look.Muted).Elastic()))
-	return Row(look.Gap, append([]fyne.CanvasObject{words}, controls...)...)
+	top := Row(look.Gap, append([]fyne.CanvasObject{Grow(Title(title))}, controls...)...)
+	return Column(0, top, line.In(look.Muted).Elastic())
 }
 
 // Stat is a figure above its label.
