@@ -54,7 +54,7 @@ func TestFourEncodesWithTheirFiguresAndPixels(t *testing.T) {
 		words := viewtest.Words(v.grid.panes[i].content)
 		phrases := []string{c.Label(), c.Bytes.String(), "100 · exact", "Alpha error\nnone"}
 		if !c.Exact {
-			phrases = append(phrases[:2], fmt.Sprintf("%d · %s", int(c.Score), c.Word()), fmt.Sprintf("%.1f dB", c.PSNR),
+			phrases = append(phrases[:2], fmt.Sprintf("%d · %s", int(c.Score), c.Word()), fmt.Sprintf("%.0f dB", c.PSNR),
 				fmt.Sprintf("mean %.1f, RMS %.1f", c.Colour.Mean, c.Colour.RMS))
 		}
 		for _, phrase := range phrases {
