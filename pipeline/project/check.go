@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 
 	"spritekiln/pipeline/internal/text"
 	"spritekiln/pipeline/problem"
@@ -141,7 +142,14 @@ func (c *settingsChecker) namedTables(name string, value any, shape reflect.Type
 	}
 }
 
+// knownFields holds what fieldsOf has found, since a scan may check thousands of sidecars.
+var knownFields sync.Map
+
+// fieldsOf returns the type of each of a struct's keys. Treat the map as read-only.
 func fieldsOf(shape reflect.Type) map[string]reflect.Type {
+	if known, ok := knownFields.Load(shape); ok {
+		return known.(map[string]reflect.Type)
+	}
 	fields := map[string]reflect.Type{}
 	for field := range shape.Fields() {
 		if !field.IsExported() {
@@ -154,6 +162,7 @@ func fieldsOf(shape reflect.Type) map[string]reflect.Type {
 		key, _, _ := strings.Cut(field.Tag.Get("toml"), ",")
 		fields[key] = t
 	}
+	knownFields.Store(shape, fields)
 	return fields
 }
 

@@ -134,8 +134,7 @@ func foreign(tree map[string]any) bool {
 	for key, value := range tree {
 		_, isText := value.(string)
 		// No setting of a sidecar is text, and so author is no slip for anchor.
-		slip := !isText && text.Nearest(key, slices.Collect(maps.Keys(fields))) != ""
-		if slip || fields[key] != nil && key != "path" {
+		if fields[key] != nil && key != "path" || !isText && text.Nearest(key, slices.Collect(maps.Keys(fields))) != "" {
 			return false
 		}
 	}
@@ -171,15 +170,30 @@ func linesOf(name string, v reflect.Value) (lines []string) {
 			lines = append(lines, linesOf(join(name, key.String()), v.MapIndex(key))...)
 		}
 	case v.Kind() == reflect.Struct:
-		for key, field := range v.Fields() {
-			if !field.IsZero() {
-				tag, _, _ := strings.Cut(key.Tag.Get("toml"), ",")
+		for i := range v.NumField() {
+			if field := v.Field(i); !field.IsZero() {
+				tag, _, _ := strings.Cut(v.Type().Field(i).Tag.Get("toml"), ",")
 				lines = append(lines, linesOf(join(name, tag), field)...)
 			}
 		}
 	default:
-		value, _ := render(reflect.Indirect(v).Interface()) // It was read from TOML.
-		lines = append(lines, name+" = "+value+"\n")
+		lines = append(lines, name+" = "+spell(reflect.Indirect(v))+"\n")
 	}
 	return lines
+}
+
+// spell writes a grid, a list of numbers, a number or a boolean.
+func spell(v reflect.Value) string {
+	switch v.Kind() {
+	case reflect.Struct:
+		grid, _ := render(v.Interface()) // It was read from TOML.
+		return grid
+	case reflect.Array:
+		items := make([]any, v.Len())
+		for i := range items {
+			items[i] = v.Index(i).Interface()
+		}
+		return formatValue(items)
+	}
+	return formatValue(v.Interface())
 }

@@ -64,7 +64,9 @@ func (s *Sync) markUnseenSidecars() {
 	for file, removal := range s.removals {
 		path, here := asset.SidecarPath(file), s.Input.Here[file]
 		live := s.Input.Live[path].Version
-		seen := s.base.Sources[path].Live == live || s.folder.lock.Shared[path].On(s.live.Origin).Is(live)
+		// A lock may have been pulled without the sidecar, which a rename would then leave behind.
+		pulled := s.folder.lock.Shared[path].On(s.live.Origin).Is(live) && (removal.To == "" || s.folder.has(asset.SidecarPath(removal.To)))
+		seen := s.base.Sources[path].Live == live || pulled
 		movedAlong := s.Input.Here[asset.SidecarPath(removal.To)].Version == live
 		// To remove art that was never here is to remove it whatever its sidecar says.
 		unmet := removal.To == "" && s.base.of(file) == nil

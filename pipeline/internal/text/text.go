@@ -6,6 +6,7 @@ import (
 	"io"
 	"os"
 	"regexp"
+	"unicode/utf8"
 
 	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/unicode"
@@ -17,6 +18,9 @@ import (
 
 // Decode returns the file called name as UTF-8, honouring a byte order mark.
 func Decode(name string, data []byte) ([]byte, error) {
+	if utf8.Valid(data) {
+		return bytes.TrimPrefix(data, []byte("\ufeff")), nil
+	}
 	text, _, err := transform.Bytes(transform.Chain(unicode.BOMOverride(transform.Nop), encoding.UTF8Validator), data)
 	if err != nil {
 		return nil, problem.Problem{
