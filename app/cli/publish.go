@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -165,10 +166,16 @@ func writeChanges(w io.Writer, c merge.Changes, all bool) {
 	for _, r := range c.Renamed {
 		renamed = append(renamed, r.From+" to "+r.To)
 	}
+	changed := slices.Clone(c.Changed)
+	for i, path := range changed {
+		if c.OnlySettings(path) {
+			changed[i] += " (settings only)"
+		}
+	}
 	for _, list := range []struct {
 		label string
 		lines []string
-	}{{"Added", c.Added}, {"Changed", c.Changed}, {"Removed", c.Removed}, {"That renames", renamed}} {
+	}{{"Added", c.Added}, {"Changed", changed}, {"Removed", c.Removed}, {"That renames", renamed}} {
 		if len(list.lines) > most && !all {
 			fmt.Fprintf(w, "%s\t%s\n", list.label, size.Plural(len(list.lines), "file"))
 		} else if len(list.lines) > 0 {

@@ -189,11 +189,15 @@ func spell(v reflect.Value) string {
 		grid, _ := render(v.Interface()) // It was read from TOML.
 		return grid
 	case reflect.Array:
-		items := make([]any, v.Len())
+		items := make([]string, v.Len())
 		for i := range items {
-			items[i] = v.Index(i).Interface()
+			items[i] = spell(v.Index(i))
 		}
-		return formatValue(items)
+		return "[" + strings.Join(items, ", ") + "]"
+	}
+	// A zero with a minus sign would be read back without it.
+	if v.CanFloat() && v.Float() == 0 {
+		return "0"
 	}
 	return formatValue(v.Interface())
 }

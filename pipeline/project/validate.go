@@ -107,7 +107,7 @@ func (c *settingsChecker) treatment(key string, r *Rule) {
 		c.between(key+"scale", *r.Scale, 0.05, 1)
 	}
 	if r.Tiles != nil {
-		c.expect(*r.Tiles > 0, key+"tiles", *r.Tiles, "a number above 0")
+		c.between(key+"tiles", *r.Tiles, 0.01, 1000)
 	}
 	if r.Quality != nil {
 		c.between(key+"quality", float64(*r.Quality), 1, 99)

@@ -133,6 +133,8 @@ func (d *details) describe(item workspace.Item, art preview.Art, s workspace.Sta
 		rows = append(rows, kit.NewParagraph(p.Text+" "+p.Fix, kit.SeverityTone(p.Severity)), view.ActionButton(d.view.host, p))
 	case s.Outlook != nil && slices.Contains(s.Outlook.Behind, item.Path):
 		rows = append(rows, kit.NewParagraph("Another version is live. Fetch that before you edit this one.", look.Warn))
+	case s.Outlook != nil && slices.Contains(s.Outlook.Behind, project.SidecarPath(item.Path)):
+		rows = append(rows, kit.NewParagraph("Other settings are live for it, such as a pivot. Fetch those before you change them.", look.Warn))
 	}
 	first := art.Asset
 	tier := art.Picture.Full()

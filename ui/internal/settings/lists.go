@@ -99,6 +99,15 @@ func describe(r project.Rule) string {
 	if r.Anchor != nil {
 		words = append(words, fmt.Sprintf("anchor at %g, %g", r.Anchor[0], r.Anchor[1]))
 	}
+	if r.Scale != nil {
+		words = append(words, fmt.Sprintf("scaled by %g", *r.Scale))
+	}
+	if r.Tiles != nil {
+		words = append(words, fmt.Sprintf("a footprint of %g", *r.Tiles))
+	}
+	if len(r.Points)+len(r.Boxes) > 0 {
+		words = append(words, "has points or boxes")
+	}
 	if r.ShrinkTo != nil && *r.ShrinkTo == 0 {
 		words = append(words, "never shrunk")
 	} else if r.ShrinkTo != nil {
