@@ -143,7 +143,7 @@ func (d *Draft) add(g asset.Group, files map[string]bool) {
 	for _, c := range clips {
 		if len(c.Frames) > 0 && (units[c.Unit] || c.touches(files)) {
 			d.Clips = append(d.Clips, c)
-			d.read(g, c, exact)
+			d.read(c, exact)
 		}
 	}
 }

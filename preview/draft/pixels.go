@@ -121,3 +121,17 @@ func gridOf(file project.File, f Frame) format.Grid {
 	}
 	return format.Grid{}
 }
+
+// SheetSize returns the size of the whole picture that a grid may cut a frame from.
+func (d *Draft) SheetSize(f Frame) format.Size {
+	file, _ := d.Result.Sources.Find(f.Path)
+	grid := gridOf(file, f)
+	return format.Size{W: f.Size.X * max(1, grid.Columns), H: f.Size.Y * max(1, grid.Rows)}
+}
+
+// Trimmable reports whether the trim key does anything to a frame.
+func (d *Draft) Trimmable(f Frame) bool {
+	file, _ := d.Result.Sources.Find(f.Path)
+	_, sliced := Get[[4]int](d, f, Borders)
+	return f.Asset.Sprite != nil && !file.Data && !sliced
+}

@@ -34,13 +34,34 @@ type Reach struct {
 func (d *Draft) Reaches(c *Clip, frame int, scopes ...Scope) (reaches []Reach) {
 	for _, scope := range scopes {
 		r := d.Reach(c, frame, scope)
-		same := func(other Reach) bool { return slices.EqualFunc(other.Frames, r.Frames, sameFrame) }
 		stillPicture := scope == OneFrame && len(c.Frames) == 1
-		if !stillPicture && !slices.ContainsFunc(reaches, same) && (scope != Selection || len(d.Files) > 1) {
+		if !stillPicture && !slices.ContainsFunc(reaches, r.Same) && (scope != Selection || d.Several()) {
 			reaches = append(reaches, r)
 		}
 	}
 	return reaches
+}
+
+// Several reports whether the editor was opened on more than one file.
+func (d *Draft) Several() bool { return len(d.Files) > 1 }
+
+// Same reports whether two reaches cover the same frames.
+func (r Reach) Same(other Reach) bool { return slices.EqualFunc(r.Frames, other.Frames, sameFrame) }
+
+// Covers reports whether the reach has every frame of a clip.
+func (r Reach) Covers(c *Clip) bool {
+	i := slices.IndexFunc(r.Frames, func(f Frame) bool { return sameFrame(f, c.Frames[0]) })
+	return i >= 0 && slices.EqualFunc(r.Frames[i:min(len(r.Frames), i+len(c.Frames))], c.Frames, sameFrame)
+}
+
+// Holds reports whether the files of some frames are all open.
+func (d *Draft) Holds(frames []Frame) bool {
+	return !slices.ContainsFunc(frames, func(f Frame) bool { return d.numbers[f.Path] == nil })
+}
+
+// SharesFile reports whether a clip's file has other clips too.
+func (d *Draft) SharesFile(c *Clip) bool {
+	return slices.ContainsFunc(d.Clips, func(other *Clip) bool { return other != c && other.Frames[0].Path == c.Frames[0].Path })
 }
 
 func sameFrame(a, b Frame) bool { return a.Asset.Name == b.Asset.Name && a.index == b.index }

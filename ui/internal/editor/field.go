@@ -1,0 +1,92 @@
+package editor
+
+import (
+	"math"
+	"strconv"
+	"strings"
+
+	"fyne.io/fyne/v2"
+
+	"spritekiln/ui/internal/kit"
+	"spritekiln/ui/internal/look"
+)
+
+// farthest bounds what can be typed, well within what a sidecar may say.
+const farthest = 50_000
+
+// field shows a value of the draft. What is typed over that counts once Enter is pressed or
+// the field is left, and until then the frames that play leave it alone.
+type field struct {
+	*kit.Entry
+	// shown is the value as it was last shown.
+	shown string
+}
+
+func newField(view *View, hint string, entered func(string)) *field {
+	f := &field{Entry: kit.NewEntry("", hint)}
+	f.OnLeft = func() {
+		typed := f.Typed()
+		if f.Text == f.shown {
+			return
+		}
+		f.SetText(f.shown)
+		if view.draft != nil {
+			entered(typed)
+		}
+	}
+	// The stage then has the keys, and Undo is the project's again.
+	f.OnSubmitted = func(string) { kit.Focus(view.player.stage) }
+	f.OnEscape = func() {
+		f.SetText(f.shown)
+		view.escapeUsed = true
+	}
+	return f
+}
+
+// newNumber returns a field that refuses what is not a number.
+func newNumber(view *View, entered func(float64)) *field {
+	return newField(view, "–", func(typed string) {
+		n, err := strconv.ParseFloat(strings.Replace(strings.TrimSuffix(typed, "%"), ",", ".", 1), 64)
+		if err != nil || math.IsNaN(n) || math.Abs(n) > farthest {
+			view.host.Say("That was not changed. Type a number, such as 12.")
+			return
+		}
+		entered(n)
+	})
+}
+
+func (f *field) set(text string) {
+	untouched := f.Text == f.shown
+	f.shown = text
+	if !untouched || f.Text == text {
+		return
+	}
+	selected := f.SelectedText() != ""
+	f.SetText(text)
+	if selected {
+		f.TypedShortcut(&fyne.ShortcutSelectAll{})
+	}
+}
+
+// setNumber leaves the field empty unless there is a value.
+func (f *field) setNumber(n float64, has bool) {
+	if has {
+		f.set(number(n))
+	} else {
+		f.set("")
+	}
+}
+
+func number(n float64) string { return strconv.FormatFloat(math.Round(n*100)/100+0, 'f', -1, 64) }
+
+// labelled returns the field under its label, to share a row with others.
+func (f *field) labelled(label string) fyne.CanvasObject { return kit.Grow(kit.Field(label, f.Entry)) }
+
+func hint(text string) *kit.Paragraph { return kit.NewParagraph(text, look.Muted) }
+
+// showOnly shows or hides some controls, and reports whether that changed anything.
+func showOnly(show bool, objects ...fyne.CanvasObject) (changed bool) {
+	changed = objects[0].Visible() != show
+	kit.ShowIf(show, objects...)
+	return changed
+}

@@ -1,0 +1,286 @@
+package editor
+
+import (
+	"fmt"
+	"image"
+	"math"
+	"slices"
+	"strconv"
+
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/theme"
+
+	"spritekiln/pipeline/problem"
+	"spritekiln/pipeline/project"
+	"spritekiln/preview/draft"
+	"spritekiln/ui/internal/kit"
+	"spritekiln/ui/internal/look"
+)
+
+// markTool adds, names, moves and deletes points and boxes.
+type markTool struct {
+	view *View
+	// keys are those of the frame in sight. chosen may be one that this frame lacks.
+	keys   []draft.Key
+	chosen draft.Key
+
+	rows          *fyne.Container
+	cells         []*kit.Cell
+	list          *kit.Keyed
+	name          *field
+	numbers       [4]*field
+	size, details fyne.CanvasObject
+	content       fyne.CanvasObject
+}
+
+func newMarkTool(v *View) *markTool {
+	t := &markTool{view: v, rows: kit.Column(0)}
+	t.list = kit.NewKeyed(kit.NewPanel(look.Well, 7, kit.Pad(3, t.rows)), t.listKey)
+	t.name = newField(v, "", t.rename)
+	for i := range t.numbers {
+		t.numbers[i] = newNumber(v, func(n float64) { t.typed(i, n) })
+	}
+	t.size = kit.Row(look.Gap, t.numbers[2].labelled("Width"), t.numbers[3].labelled("Height"))
+	t.details = kit.Column(look.Gap, kit.Field("Name", kit.Row(look.Gap, kit.Grow(t.name.Entry), kit.Button("Delete", nil, t.remove))),
+		kit.Row(look.Gap, t.numbers[0].labelled("X"), t.numbers[1].labelled("Y")), t.size)
+	add := func(label string, kind draft.Key) fyne.CanvasObject {
+		return kit.Grow(kit.Button(label, theme.ContentAddIcon(), func() { t.add(kind) }))
+	}
+	t.content = kit.Column(gap, kit.Row(look.Gap, add("Add a point", draft.Points), add("Add a box", draft.Boxes)), t.list, t.details,
+		hint("The game asks for each by name, such as a muzzle or a hit box. Drag one to move it, or a box's sides to size it."))
+	return t
+}
+
+// placeOf returns a point or a box as x, y, width and height.
+func placeOf(value any) (place [4]float64, ok bool) {
+	if point, isPoint := value.([2]float64); isPoint {
+		return [4]float64{point[0], point[1]}, true
+	}
+	place, ok = value.([4]float64)
+	return place, ok
+}
+
+// valueOf is the inverse of placeOf. A box is at least a pixel each way.
+func valueOf(key draft.Key, place [4]float64) any {
+	if kind, _ := key.Mark(); kind == draft.Points {
+		return [2]float64{place[0], place[1]}
+	}
+	return [4]float64{place[0], place[1], max(1, place[2]), max(1, place[3])}
+}
+
+func (t *markTool) place(key draft.Key) ([4]float64, bool) {
+	value, _ := draft.Get[any](t.view.draft, t.view.frame(), key)
+	return placeOf(value)
+}
+
+func (t *markTool) show() {
+	v := t.view
+	keys := v.draft.Marks(v.frame())
+	changed := !slices.Equal(keys, t.keys)
+	if changed {
+		t.fill(keys)
+	}
+	if len(keys) > 0 && v.player.paused && !slices.Contains(keys, t.chosen) || t.chosen == "" && len(keys) > 0 {
+		t.chosen = keys[0]
+	}
+	for i, cell := range t.cells {
+		cell.SetSelected(keys[i] == t.chosen)
+	}
+	kind, name := t.chosen.Mark()
+	place, has := t.place(t.chosen)
+	t.name.set(name)
+	for i, f := range t.numbers {
+		f.setNumber(place[i], has)
+	}
+	changed = showOnly(len(keys) > 0, t.list) || changed
+	changed = showOnly(kind == draft.Boxes, t.size) || changed
+	if showOnly(has, t.details) || changed {
+		v.inspector.arrange()
+	}
+}
+
+func (t *markTool) fill(keys []draft.Key) {
+	t.keys = keys
+	t.cells = nil
+	var rows []fyne.CanvasObject
+	for _, key := range keys {
+		_, name := key.Mark()
+		cell := kit.NewCell(kit.Inset(look.Gap, 4, kit.Row(look.Gap, kit.Grow(kit.Body(name).Elastic()), kit.Caption(noun(key)))), func() {
+			t.choose(key)
+			kit.Focus(t.view.player.stage)
+		})
+		t.cells = append(t.cells, cell)
+		rows = append(rows, cell)
+	}
+	kit.Fill(t.rows, rows...)
+}
+
+func noun(key draft.Key) string {
+	if kind, _ := key.Mark(); kind == draft.Points {
+		return "point"
+	}
+	return "box"
+}
+
+// called names a mark in a sentence.
+func called(key draft.Key, r draft.Reach) string {
+	_, name := key.Mark()
+	return fmt.Sprintf("the %s %s of %s", noun(key), name, r.Name)
+}
+
+func (t *markTool) choose(key draft.Key) {
+	t.view.saver.finish()
+	t.chosen = key
+	t.view.show()
+}
+
+func (t *markTool) listKey(key fyne.KeyName) bool {
+	step := arrows[key].Y
+	if step != 0 && len(t.keys) > 0 {
+		t.choose(t.keys[max(0, min(len(t.keys)-1, slices.Index(t.keys, t.chosen)+step))])
+	}
+	return step != 0
+}
+
+// Key implements view.Keyed.
+func (t *markTool) Key(key fyne.KeyName) {
+	if !slices.Contains(t.keys, t.chosen) {
+		return
+	}
+	switch key {
+	case fyne.KeyDelete, fyne.KeyBackspace:
+		t.remove()
+	case fyne.KeyF2:
+		kit.Focus(t.name.Entry)
+	}
+}
+
+func (t *markTool) figures() (figures []figure) {
+	v := t.view
+	for _, key := range v.draft.Marks(v.frame()) {
+		was, _ := t.place(key)
+		kind, name := key.Mark()
+		f := figure{shape: dot, x: was[0], y: was[1], w: was[2], h: was[3], label: name, chosen: key == t.chosen}
+		if kind == draft.Boxes {
+			f.shape = box
+		}
+		f.choose = func() { t.choose(key) }
+		f.drag = func(held sides, dx, dy float64) {
+			v.try(func(r draft.Reach) string {
+				v.draft.SetAll(r.Frames, key, valueOf(key, dragged(was, held, dx, dy)))
+				if held != (sides{}) {
+					return "Resized " + called(key, r) + "."
+				}
+				return "Moved " + called(key, r) + "."
+			})
+		}
+		f.nudge = func(by image.Point) {
+			v.try(func(r draft.Reach) string {
+				t.change(r, key, func(place *[4]float64) {
+					place[0] += float64(by.X)
+					place[1] += float64(by.Y)
+				})
+				return "Moved " + called(key, r) + "."
+			})
+		}
+		figures = append(figures, f)
+	}
+	return figures
+}
+
+// dragged returns a place with the sides that are held, or else all of it, moved to whole pixels.
+func dragged(place [4]float64, held sides, dx, dy float64) [4]float64 {
+	for axis, by := range [2]float64{dx, dy} {
+		start, end := place[axis], place[axis]+place[axis+2]
+		switch side := [2]int{held.x, held.y}[axis]; {
+		case held == sides{}:
+			place[axis] = math.Round(start + by)
+		case side < 0:
+			place[axis] = min(math.Round(start+by), end-1)
+			place[axis+2] = end - place[axis]
+		case side > 0:
+			place[axis+2] = math.Round(end+by) - start
+		}
+	}
+	return place
+}
+
+// change alters a mark in each frame that has it, so that they keep their differences.
+func (t *markTool) change(r draft.Reach, key draft.Key, alter func(*[4]float64)) {
+	t.view.draft.Set(r.Frames, key, func(_ draft.Frame, now any) any {
+		place, has := placeOf(now)
+		if !has {
+			return nil
+		}
+		alter(&place)
+		return valueOf(key, place)
+	})
+}
+
+func (t *markTool) typed(i int, n float64) {
+	t.view.edit(func(r draft.Reach) string {
+		t.change(r, t.chosen, func(place *[4]float64) { place[i] = n })
+		return [2]string{"Moved ", "Resized "}[i/2] + called(t.chosen, r) + "."
+	})
+}
+
+// taken reports whether some frame has a mark.
+func (t *markTool) taken(frames []draft.Frame, key draft.Key) bool {
+	return slices.ContainsFunc(frames, func(f draft.Frame) bool {
+		_, has := draft.Get[any](t.view.draft, f, key)
+		return has
+	})
+}
+
+func (t *markTool) add(kind draft.Key) {
+	v := t.view
+	v.edit(func(r draft.Reach) string {
+		key := kind + draft.Key(noun(kind))
+		for n := 2; t.taken(r.Frames, key); n++ {
+			key = kind + draft.Key(noun(kind)+strconv.Itoa(n))
+		}
+		v.draft.Set(r.Frames, key, func(f draft.Frame, _ any) any {
+			x, y := f.Middle()
+			if kind == draft.Points {
+				return valueOf(key, [4]float64{x, y})
+			}
+			return valueOf(key, [4]float64{math.Floor(x / 2), math.Floor(y / 2), x, y})
+		})
+		t.chosen = key
+		return "Added a " + noun(key) + " to " + r.Name + "."
+	})
+	kit.Focus(t.name.Entry)
+}
+
+func (t *markTool) rename(name string) {
+	v := t.view
+	from := t.chosen
+	kind, old := from.Mark()
+	to := kind + draft.Key(name)
+	if to == from {
+		return
+	}
+	if err := project.CheckMarkName(name); err != nil {
+		fault := problem.From(err)[0]
+		v.host.Say(fault.Text + " " + fault.Fix)
+		return
+	}
+	if t.taken(v.inspector.reachOfEdit().Frames, to) {
+		v.host.Say(fmt.Sprintf("There is a %s called %s already. Choose another name.", noun(to), name))
+		return
+	}
+	v.edit(func(r draft.Reach) string {
+		v.draft.Rename(r.Frames, from, to)
+		t.chosen = to
+		return fmt.Sprintf("Renamed the %s %s of %s to %s.", noun(to), old, r.Name, name)
+	})
+}
+
+func (t *markTool) remove() {
+	t.view.edit(func(r draft.Reach) string {
+		key := t.chosen
+		t.view.draft.SetAll(r.Frames, key, nil)
+		t.chosen = ""
+		return "Deleted " + called(key, r) + "."
+	})
+}
