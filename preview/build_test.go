@@ -107,7 +107,7 @@ func TestFramesOfATightSheetComeBackWhole(t *testing.T) {
 	}
 	for i, frame := range reel.Frames {
 		corner := image.Pt(i%3*20, i/3*20)
-		if wrong := wrongPixels(frame.Cut.Draw(frame.Picture), part(sheet, image.Rect(0, 0, 20, 20).Add(corner)), false); wrong > 0 {
+		if wrong := wrongPixels(frame.Cut.Draw(frame.Picture), Part(sheet, image.Rect(0, 0, 20, 20).Add(corner)), false); wrong > 0 {
 			t.Errorf("frame %d has %d pixels wrong", i, wrong)
 		}
 	}

@@ -102,8 +102,8 @@ func gather(pixel []uint8, line, weights []uint32) {
 	pixel[2], pixel[3] = uint8((b+full/2)/full), uint8((a+full/2)/full)
 }
 
-// part returns the pixels of src inside r, which is measured from its corner.
-func part(src *image.NRGBA, r image.Rectangle) *image.NRGBA {
+// Part returns the pixels of src inside r, which is measured from its corner.
+func Part(src *image.NRGBA, r image.Rectangle) *image.NRGBA {
 	r = r.Add(src.Rect.Min).Intersect(src.Rect)
 	if r.Empty() {
 		return &image.NRGBA{}

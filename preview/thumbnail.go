@@ -182,9 +182,9 @@ func (t *Thumbnails) render(s Subject, side int) (*image.RGBA, error) {
 		return nil, err
 	}
 	if !s.Crop.Empty() {
-		src = part(src, s.Crop)
+		src = Part(src, s.Crop)
 	}
-	picture := Thumbnail(part(src, image.Rect(0, 0, src.Rect.Dx()/max(1, s.Columns), src.Rect.Dy()/max(1, s.Rows))), side)
+	picture := Thumbnail(Part(src, image.Rect(0, 0, src.Rect.Dx()/max(1, s.Columns), src.Rect.Dy()/max(1, s.Rows))), side)
 	t.cache.put(s.key(side), picture, size.Decoded(side, side))
 	return picture, nil
 }
@@ -195,7 +195,7 @@ func Thumbnail(src *image.NRGBA, side int) *image.RGBA {
 	if max(src.Rect.Dx(), src.Rect.Dy()) <= side {
 		return centred(src, side, float64(side))
 	}
-	return centred(part(src, drawnBox(src)), side, 1)
+	return centred(Part(src, drawnBox(src)), side, 1)
 }
 
 func centred(src *image.NRGBA, side int, maxZoom float64) *image.RGBA {

@@ -43,6 +43,16 @@ var plainKeys = []keyGroup{
 		{"Up, Down", "Go through the list"},
 		{"Space", "Play or pause, or flip to the original"},
 		{"Left, Right", "Step through the frames"},
+		{"Enter", "Edit what is selected"},
+	}},
+	{"In the editor", [][2]string{
+		{"Arrows", "Move the pivot, guide, point or box by a pixel, or by ten with Shift"},
+		{"Enter", "Go to the next guide, point or box"},
+		{"F2, Delete", "Rename or delete a point or a box"},
+		{"Space, O", "Play or pause, and turn the onion skin on or off"},
+		{"Comma, Full stop", "Step through the frames"},
+		{"Page Up, Page Down", "Go through the list"},
+		{"Escape", "Give up a drag, or go back"},
 	}},
 }
 

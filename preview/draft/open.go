@@ -226,7 +226,9 @@ func (d *Draft) bakedClips(g asset.Group) (clips []*Clip) {
 	return clips
 }
 
-func spaced(folder string) string { return strings.ReplaceAll(strings.TrimPrefix(folder, "."), "/", " / ") }
+func spaced(folder string) string {
+	return strings.ReplaceAll(strings.TrimPrefix(folder, "."), "/", " / ")
+}
 
 // Start returns the first clip that was asked for, and its first frame that was.
 func (d *Draft) Start() (clip *Clip, frame int) {

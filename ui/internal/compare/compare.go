@@ -53,6 +53,7 @@ func New(host view.Host) view.View {
 	v.grid = newCompareGrid(host, v.exactness.content)
 	v.SharedCamera = v.grid.camera
 	v.thumbList = viewer.NewThumbList(host, v.open)
+	v.thumbList.OnOpened = v.edit
 	v.tabs = kit.NewSegments([]string{allTab, reviewTab}, func(string) { v.listFromTop() })
 	v.search = kit.Search("Find a picture", func(string) { v.listFromTop() })
 	v.search.OnSubmitted = func(string) { v.thumbList.Step(fyne.KeyDown) }
@@ -71,11 +72,20 @@ func (v *View) Content() fyne.CanvasObject { return v.page.Content }
 // SearchField implements view.Finder.
 func (v *View) SearchField() fyne.Focusable { return v.search }
 
-// Key implements view.Keyed: up and down the list, and Space for the original.
+// Key implements view.Keyed: up and down the list, Space for the original, and Enter to edit.
 func (v *View) Key(key fyne.KeyName) {
 	v.thumbList.Step(key)
 	if key == fyne.KeySpace {
 		v.grid.flip()
+	}
+	if kit.IsEnter(key) {
+		v.edit()
+	}
+}
+
+func (v *View) edit() {
+	if v.chosen != "" {
+		v.host.EditArt(v.chosen)
 	}
 }
 

@@ -39,7 +39,9 @@ func (o *option) say(memory, download string) {
 
 // figures lines two figures up at the right of a label.
 func figures(label fyne.CanvasObject, memory, download *kit.Text) fyne.CanvasObject {
-	column := func(t *kit.Text) fyne.CanvasObject { return kit.Sized(figureWidth, 0, t.Aligned(fyne.TextAlignTrailing)) }
+	column := func(t *kit.Text) fyne.CanvasObject {
+		return kit.Sized(figureWidth, 0, t.Aligned(fyne.TextAlignTrailing))
+	}
 	return kit.Inset(look.Tight, 3, kit.Row(0, kit.Grow(label), column(memory), column(download)))
 }
 

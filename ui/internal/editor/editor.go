@@ -238,8 +238,6 @@ func (v *View) Key(key fyne.KeyName) {
 		v.clips.Step(fyne.KeyDown)
 	case fyne.KeyO:
 		v.player.onion.SetChecked(!v.player.onion.Checked)
-	case fyne.Key1, fyne.Key2, fyne.Key3, fyne.Key4, fyne.Key5:
-		v.inspector.open(int(key[0] - '1'))
 	case fyne.KeyUp, fyne.KeyDown, fyne.KeyLeft, fyne.KeyRight:
 		v.player.stage.takeKey(key)
 	default:

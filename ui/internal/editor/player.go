@@ -44,16 +44,16 @@ type player struct {
 
 	backdrop viewer.Backdrop
 	// aside is a second picture that a tool may show beside the stage.
-	stage, aside      *stage
-	asideLabel        *kit.Text
-	asidePane         fyne.CanvasObject
-	strip             *viewer.Strip
-	toggle            *kit.PushButton
-	onion             *kit.Check
-	counter           *kit.Text
-	panes, transport  *fyne.Container
-	column            *fyne.Container
-	content           fyne.CanvasObject
+	stage, aside     *stage
+	asideLabel       *kit.Text
+	asidePane        fyne.CanvasObject
+	strip            *viewer.Strip
+	toggle           *kit.PushButton
+	onion            *kit.Check
+	counter          *kit.Text
+	panes, transport *fyne.Container
+	column           *fyne.Container
+	content          fyne.CanvasObject
 }
 
 func newPlayer(v *View) *player {
@@ -67,11 +67,11 @@ func newPlayer(v *View) *player {
 	p.toggle = kit.Button("Pause", theme.MediaPauseIcon(), func() { p.pause(!p.paused) })
 	p.onion = kit.NewCheck("Onion skin", func(bool) { p.paint() })
 	p.onion.Checked = true
-	p.transport = kit.Column(look.Tight, p.strip, kit.Row(0, kit.Sized(84, 0, p.toggle), kit.Sized(look.Tight, 0, kit.Spring()),
+	p.transport = kit.Column(look.Tight, kit.NewKeyed(p.strip, p.stripKey), kit.Row(0, kit.Sized(84, 0, p.toggle), kit.Sized(look.Tight, 0, kit.Spring()),
 		kit.Quiet("", theme.MediaSkipPreviousIcon(), func() { p.scrub(p.frame - 1) }), kit.Sized(56, 0, p.counter),
 		kit.Quiet("", theme.MediaSkipNextIcon(), func() { p.scrub(p.frame + 1) }), kit.Spring(), p.onion))
 	p.column = kit.Column(0, kit.Grow(p.panes), kit.Pad(look.Gap, kit.Column(look.Tight, p.transport,
-		kit.Row(0, p.backdrop.Menu(), kit.Spring(), p.stage.camera.Controls()))))
+		kit.Row(0, p.backdrop.Control(), kit.Spring(), p.stage.camera.Controls()))))
 	p.content = viewer.Frame(p.column)
 	return p
 }
@@ -209,6 +209,14 @@ func (p *player) scrub(frame int) {
 	p.view.saver.finish()
 	p.seek(frame)
 	p.pause(true)
+}
+
+func (p *player) stripKey(key fyne.KeyName) bool {
+	step := arrows[key].X
+	if step != 0 {
+		p.scrub(p.frame + step)
+	}
+	return step != 0
 }
 
 func (p *player) pause(paused bool) {

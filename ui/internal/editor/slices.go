@@ -113,7 +113,7 @@ func (t *sliceTool) preview(borders [4]int) {
 	if !aside.dragging {
 		room = image.Pt(max(room.X, was.X), max(room.Y, was.Y))
 	} else {
-		room = aside.viewer.Scene().Size().Sub(aside.corner.Mul(2))
+		room = aside.Scene().Size().Sub(aside.corner.Mul(2))
 	}
 	margin := max(2, room.X/24, room.Y/24)
 	corner := image.Pt(margin, margin)

@@ -8,7 +8,6 @@ import (
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
 	"fyne.io/fyne/v2/driver/desktop"
-	"fyne.io/fyne/v2/widget"
 
 	"spritekiln/preview"
 	"spritekiln/ui/internal/kit"
@@ -18,10 +17,9 @@ import (
 // stage is a picture with figures on it, which the pointer and the arrow keys move.
 // A drag that begins anywhere else pans.
 type stage struct {
-	widget.BaseWidget
+	viewer.Viewer
 	view   *View
 	camera *viewer.SharedCamera
-	viewer *viewer.Viewer
 	// figures are in the pixels of the picture, whose place on the canvas is corner.
 	figures []figure
 	corner  image.Point
@@ -31,36 +29,33 @@ type stage struct {
 	pressed  fyne.Position
 	held     grip
 	cursor   desktop.Cursor
-	clicks   kit.Clicks
 
-	pen  *pen
-	ring kit.Ring
+	pen *pen
 }
 
 func newStage(v *View, backdrop *viewer.Backdrop) *stage {
 	s := &stage{view: v, camera: viewer.NewSharedCamera(v.host, backdrop), pen: newPen(), cursor: desktop.DefaultCursor}
-	s.viewer = s.camera.NewViewer()
-	s.viewer.OnDrawn = s.draw
-	s.ExtendBaseWidget(s)
+	s.camera.Attach(&s.Viewer, s, container.NewClip(s.pen.layer))
+	s.OnDrawn = s.draw
 	return s
 }
 
 func (s *stage) set(scene preview.Scene, corner image.Point, figures []figure) {
 	s.figures = figures
 	s.corner = corner
-	s.viewer.Set(scene)
+	s.Set(scene)
 }
 
 func (s *stage) say(text string) {
 	s.figures = nil
 	s.held = grip{}
-	s.viewer.Say(text)
+	s.Say(text)
 	s.draw()
 }
 
 // lens returns how the picture's pixels map to the stage.
 func (s *stage) lens() lens {
-	v, scale := s.viewer.Viewport(), s.view.host.Scale()
+	v, scale := s.Viewport(), s.view.host.Scale()
 	at := v.OnScreen(image.Rectangle{Min: s.corner, Max: s.corner}).Min
 	return lens{fyne.NewPos(float32(at.X)/scale, float32(at.Y)/scale), float32(v.Settled().Zoom) / scale, s.Size()}
 }
@@ -84,7 +79,9 @@ func (s *stage) gripAt(at fyne.Position) (best grip) {
 	return best
 }
 
-func (s *stage) chosen() int { return slices.IndexFunc(s.figures, func(f figure) bool { return f.chosen }) }
+func (s *stage) chosen() int {
+	return slices.IndexFunc(s.figures, func(f figure) bool { return f.chosen })
+}
 
 // Dragged implements fyne.Draggable.
 func (s *stage) Dragged(e *fyne.DragEvent) {
@@ -97,7 +94,7 @@ func (s *stage) Dragged(e *fyne.DragEvent) {
 		s.held.pick()
 	}
 	if s.held.drag == nil {
-		s.viewer.Dragged(e)
+		s.Viewer.Dragged(e)
 		return
 	}
 	by, zoom := e.Position.Subtract(s.pressed), float64(s.lens().zoom)
@@ -115,8 +112,7 @@ func (s *stage) DragEnd() {
 func (s *stage) Tapped(e *fyne.PointEvent) {
 	kit.Focus(s)
 	x, y := s.lens().pixel(e.Position)
-	near := image.Pt(int(e.Position.X)/8, int(e.Position.Y)/8)
-	if i := s.chosen(); s.clicks.Double(near) && i >= 0 && s.figures[i].jumps() {
+	if i := s.chosen(); s.Again(e) && i >= 0 && s.figures[i].jumps() {
 		f := s.figures[i]
 		f.drag(sides{}, x-f.x, y-f.y)
 		s.view.saver.finish()
@@ -128,7 +124,7 @@ func (s *stage) Tapped(e *fyne.PointEvent) {
 // Scrolled implements fyne.Scrollable.
 func (s *stage) Scrolled(e *fyne.ScrollEvent) {
 	if !s.dragging {
-		s.viewer.Scrolled(e)
+		s.Viewer.Scrolled(e)
 	}
 }
 
@@ -138,29 +134,13 @@ func (s *stage) MouseIn(e *desktop.MouseEvent) { s.MouseMoved(e) }
 // MouseMoved implements desktop.Hoverable.
 func (s *stage) MouseMoved(e *desktop.MouseEvent) { s.cursor = s.gripAt(e.Position).cursor() }
 
-// MouseOut implements desktop.Hoverable.
-func (*stage) MouseOut() {}
-
 // Cursor implements desktop.Cursorable.
 func (s *stage) Cursor() desktop.Cursor { return s.cursor }
 
-// FocusGained implements fyne.Focusable.
-func (s *stage) FocusGained() { s.ring.Gain(s) }
-
 // FocusLost implements fyne.Focusable. The key that is held will not be let go here.
 func (s *stage) FocusLost() {
-	s.ring.Lose()
+	s.Viewer.FocusLost()
 	s.view.saver.finish()
-}
-
-// TypedRune implements fyne.Focusable.
-func (s *stage) TypedRune(r rune) {
-	switch r {
-	case '+', '=':
-		s.camera.ZoomBy(2)
-	case '-':
-		s.camera.ZoomBy(0.5)
-	}
 }
 
 // arrows gives the way that each arrow key points.
@@ -180,8 +160,7 @@ func (s *stage) TypedKey(e *fyne.KeyEvent) {
 		}
 		s.figures[i].nudge(by)
 	case isArrow:
-		const step = 48
-		s.viewer.Dragged(&fyne.DragEvent{Dragged: fyne.NewDelta(float32(-by.X*step), float32(-by.Y*step))})
+		s.Viewer.TypedKey(e)
 	case kit.IsEnter(e.Name) && len(s.figures) > 0:
 		s.figures[(i+1)%len(s.figures)].pick()
 	default:
@@ -205,33 +184,4 @@ func (s *stage) KeyUp(e *fyne.KeyEvent) {
 	if _, isArrow := arrows[e.Name]; isArrow && !s.dragging {
 		s.view.saver.finish()
 	}
-}
-
-// CreateRenderer implements fyne.Widget.
-func (s *stage) CreateRenderer() fyne.WidgetRenderer {
-	return s.ring.Around(widget.NewSimpleRenderer(container.NewStack(s.viewer, container.NewClip(s.pen.layer), newGlass(s))))
-}
-
-// glass lies over the viewer, which would otherwise get the pointer in place of the stage.
-type glass struct {
-	widget.BaseWidget
-	pointer
-}
-
-type pointer interface {
-	fyne.Tappable
-	fyne.Draggable
-	fyne.Scrollable
-	desktop.Hoverable
-	desktop.Cursorable
-}
-
-func newGlass(to pointer) *glass {
-	g := &glass{pointer: to}
-	g.ExtendBaseWidget(g)
-	return g
-}
-
-func (*glass) CreateRenderer() fyne.WidgetRenderer {
-	return widget.NewSimpleRenderer(container.NewWithoutLayout())
 }

@@ -9,6 +9,7 @@ import (
 	"slices"
 
 	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/theme"
 
 	"spritekiln/pipeline/asset"
 	"spritekiln/pipeline/digest"
@@ -56,10 +57,11 @@ func newBoard(v *View) *board {
 	}
 	b.viewer = b.camera.NewViewer()
 	b.viewer.OnTapped = b.tapped
+	b.viewer.OnOpened = b.opened
 	b.viewer.OnHovered = b.hovered
 	b.crops = kit.NewCheck("Crops", func(bool) { b.paint() })
 	b.crops.Checked = true
-	b.header = headed(b.name, b.format, kit.Button("Compare", look.CompareIcon, b.compare),
+	b.header = headed(b.name, b.format, v.links(b.compare),
 		kit.Stat(b.size, "pixels"), kit.Stat(b.fill, "filled"), kit.Stat(b.download, "download"), kit.Stat(b.memory, "memory"))
 	b.content = framed(b.header, b.viewer, kit.Row(look.Gap, v.backdrop.Control(), b.crops, kit.Grow(b.status), b.camera.Controls()))
 	return b
@@ -70,6 +72,11 @@ func headed(name, format *kit.Text, button fyne.CanvasObject, figures ...fyne.Ca
 	const leastName = 200
 	rest := kit.Row(look.Margin, append(figures, button)...)
 	return kit.Flow(look.Margin, kit.Grow(kit.Sized(leastName, 0, kit.Column(0, name, format))), rest)
+}
+
+// links returns the buttons that lead on from a picture.
+func (v *View) links(compare func()) fyne.CanvasObject {
+	return kit.Row(look.Gap, kit.Button("Edit", theme.DocumentCreateIcon(), v.edit), kit.Button("Compare", look.CompareIcon, compare))
 }
 
 // framed puts a picture between a header and some rows of controls.
@@ -191,6 +198,13 @@ func (b *board) tapped(pixel image.Point) {
 	b.choose(chosen)
 	if b.view.thumbList.Has(chosen) {
 		b.view.thumbList.Mark(chosen)
+	}
+}
+
+// opened leaves a double-click between the sprites alone.
+func (b *board) opened() {
+	if b.sprite != "" {
+		b.view.edit()
 	}
 }
 

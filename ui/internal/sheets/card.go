@@ -42,6 +42,8 @@ func newCard(v *View) *card {
 	}
 	c.published = c.camera.NewViewer()
 	c.source = c.camera.NewViewer()
+	c.published.OnOpened = v.edit
+	c.source.OnOpened = v.edit
 	c.play = kit.Quiet("Play", theme.MediaPlayIcon(), func() { v.play(c.sprite.Key) })
 	file := kit.Quiet("", theme.FolderOpenIcon(), func() { v.host.Show(view.Library, c.sprite.Path) })
 	well := func(label string, s *viewer.Viewer) fyne.CanvasObject {

@@ -36,7 +36,7 @@ type player struct {
 
 	camera           *viewer.SharedCamera
 	viewer           *viewer.Viewer
-	strip            *strip
+	strip            *viewer.Strip
 	toggle, variants *kit.PushButton
 	extents          *kit.Check
 	title, format    *kit.Text
@@ -53,13 +53,15 @@ func newPlayer(v *View) *player {
 		size: kit.Strong(""), box: kit.Strong(""), rate: kit.Strong(""), counter: kit.Body("").Aligned(fyne.TextAlignCenter),
 		choices: kit.Flow(look.Wide),
 	}
-	p.viewer, p.strip = p.camera.NewViewer(), newStrip(p.scrub)
+	p.viewer, p.strip = p.camera.NewViewer(), viewer.NewStrip(p.scrub)
+	p.viewer.OnOpened = v.edit
+	p.strip.OnOpened = v.edit
 	p.toggle = kit.Button("Pause", theme.MediaPauseIcon(), func() { p.pause(!p.paused) })
 	p.variants = kit.Quiet("These are variants, not an animation", nil, p.callVariants)
 	p.variantsRow = kit.Row(0, p.variants)
 	p.extents = kit.NewCheck("Extents", func(bool) { p.seek(p.frame) })
 	p.extents.Checked = true
-	p.header = headed(p.title, p.format, kit.Button("Compare", look.CompareIcon, func() { v.host.Show(view.Compare, p.take.Path) }),
+	p.header = headed(p.title, p.format, v.links(func() { v.host.Show(view.Compare, p.take.Path) }),
 		kit.Stat(p.size, "frame"), kit.Stat(p.box, "extents"), kit.Stat(p.rate, "speed"))
 	p.content = framed(p.header, p.viewer,
 		kit.Row(look.Gap, kit.Sized(84, 0, p.toggle), kit.Grow(kit.NewKeyed(p.strip, p.key)), kit.Sized(64, 0, p.counter)),
@@ -118,7 +120,7 @@ func (p *player) show(want preview.Take) {
 	p.content.Refresh()
 	refocus()
 
-	result, pictures, side := p.view.catalog.result, p.view.pictures, int(stripSide*p.view.host.Scale())
+	result, pictures, side := p.view.catalog.result, p.view.pictures, int(viewer.StripSide*p.view.host.Scale())
 	view.Run(p.view.host, &p.loading, func(ctx context.Context) (preview.Reel, error) {
 		return pictures.Reel(ctx, result, t, side)
 	}, func(reel preview.Reel, err error) {
@@ -128,7 +130,7 @@ func (p *player) show(want preview.Take) {
 			return
 		}
 		p.reel = reel
-		p.strip.set(reel.Thumbnails)
+		p.strip.Set(reel.Thumbnails)
 		p.seek(p.frame)
 		p.pause(p.paused && !p.over)
 	})
@@ -198,7 +200,7 @@ func (p *player) seek(frame int) {
 		scene.Boxes = []preview.Box{{Rect: p.take.Extents, Colour: chosenInk, Width: 1}}
 	}
 	p.viewer.Set(scene)
-	p.strip.mark(p.frame)
+	p.strip.Mark(p.frame)
 	p.counter.SetText(fmt.Sprintf("%d / %d", p.frame+1, n))
 }
 
@@ -261,6 +263,6 @@ func (p *player) rest() {
 	p.ticking.Stop()
 	p.reel = preview.Reel{}
 	p.viewer.Say("")
-	p.strip.set(nil)
+	p.strip.Set(nil)
 	p.counter.SetText("")
 }

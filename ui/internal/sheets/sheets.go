@@ -59,6 +59,7 @@ func New(host view.Host) view.View {
 	v.player = newPlayer(v)
 	v.check = newCheck(v)
 	v.thumbList = viewer.NewThumbList(host, v.open)
+	v.thumbList.OnOpened = v.edit
 	v.tabs = kit.NewSegments([]string{sheetsTab, animationsTab}, func(tab string) {
 		v.switchTo(tab)
 		v.resume()
@@ -140,11 +141,26 @@ func (v *View) Leave() {
 	v.pictures = preview.NewPictures(pictureLimit)
 }
 
-// Key implements view.Keyed: up and down the list, and the player's.
+// Key implements view.Keyed: up and down the list, the player's, and Enter to edit.
 func (v *View) Key(key fyne.KeyName) {
 	v.thumbList.Step(key)
 	if v.playing() {
 		v.player.key(key)
+	}
+	if kit.IsEnter(key) {
+		v.edit()
+	}
+}
+
+// edit opens the editor on the animation, on the chosen sprite, or else on all of the sheet.
+func (v *View) edit() {
+	switch a := v.player.animation; {
+	case v.playing() && a.Baked:
+		v.host.EditArt(v.player.take.Path)
+	case v.playing() && len(a.Keys) > 0:
+		v.host.EditArt(a.Keys[min(v.player.frame, len(a.Keys)-1)])
+	case !v.playing() && v.board.sheet.Key != "":
+		v.host.EditArt(cmp.Or(v.board.sprite, v.board.sheet.Key))
 	}
 }
 

@@ -45,12 +45,15 @@ func Search(items []Item, query string) []Item {
 // ThumbList is a list of any length with a thumbnail in each row.
 type ThumbList struct {
 	Content fyne.CanvasObject
+	// OnOpened, if set, is called when the row that has just been picked is double-clicked.
+	OnOpened func()
 
 	host           kit.ThumbSource
 	picked         func(key string)
 	result         *pipeline.Result
 	items          []Item
 	selected       string
+	clicks         kit.Clicks
 	list           *kit.List
 	heading, notes *kit.Text
 	empty          *kit.Paragraph
@@ -141,7 +144,11 @@ func newRow(s *ThumbList) *row {
 	r.line = kit.Row(look.Gap+2, kit.NewPanel(look.Well, 5, kit.Pad(2, r.thumb)), kit.Grow(kit.Column(0, r.title, r.caption)), r.note)
 	r.press = kit.NewCell(kit.Inset(look.Gap, 2, r.line), func() {
 		kit.Focus(s.list)
-		s.pick(r.key)
+		if s.clicks.Double(r.key) && s.OnOpened != nil {
+			s.OnOpened()
+		} else {
+			s.pick(r.key)
+		}
 	})
 	r.ExtendBaseWidget(r)
 	return r

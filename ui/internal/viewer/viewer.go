@@ -28,6 +28,8 @@ type Viewer struct {
 	OnTapped, OnHovered func(pixel image.Point)
 	// OnDrawn is called as a new drawing goes on the screen, for what lies over it to follow.
 	OnDrawn func()
+	// OnOpened, if set, is called in place of OnTapped for the second click of a double-click.
+	OnOpened func()
 
 	camera *SharedCamera
 	scene  preview.Scene
@@ -35,11 +37,14 @@ type Viewer struct {
 	drawn          request
 	drawing, dirty bool
 	turned         float32
+	clicks         kit.Clicks
+	clicked        fyne.Position
 
 	picture *canvas.Image
 	ring    *canvas.Rectangle
 	message *kit.Paragraph
 	notice  *fyne.Container
+	over    *fyne.Container
 	focus   kit.Ring
 }
 
@@ -176,7 +181,20 @@ func (*Viewer) DragEnd() {}
 // Tapped implements fyne.Tappable. It leaves the arrows to the page, for its list.
 func (s *Viewer) Tapped(e *fyne.PointEvent) {
 	kit.Unfocus(s)
-	s.tell(s.OnTapped, e.Position)
+	if s.Again(e) && s.OnOpened != nil {
+		s.OnOpened()
+	} else {
+		s.tell(s.OnTapped, e.Position)
+	}
+}
+
+// Again notes a click, and reports whether it is the second of a double-click.
+func (s *Viewer) Again(e *fyne.PointEvent) bool {
+	const slip = 4
+	if by := e.Position.Subtract(s.clicked); max(by.X, -by.X, by.Y, -by.Y) > slip {
+		s.clicked = e.Position
+	}
+	return s.clicks.Double(s.clicked)
 }
 
 // MouseIn implements desktop.Hoverable.
@@ -209,21 +227,29 @@ func (s *Viewer) CreateRenderer() fyne.WidgetRenderer {
 		s.ring.StrokeColor = look.Color(look.Accent)
 		back.Resize(size)
 		s.notice.Resize(size)
+		s.over.Resize(size)
 		s.follow()
 		s.camera.showZoom()
-	}, func() fyne.Size { return fyne.NewSquareSize(48) }, back, s.picture, s.ring, s.notice))
+	}, func() fyne.Size { return fyne.NewSquareSize(48) }, back, s.picture, s.ring, s.notice, s.over))
 }
 
 // NewViewer adds a viewer to the camera. The first that shows a picture is the one
 // that the zoom controls speak of.
 func (r *SharedCamera) NewViewer() *Viewer {
-	s := &Viewer{
-		camera: r, picture: &canvas.Image{ScaleMode: canvas.ImageScalePixels}, ring: &canvas.Rectangle{StrokeWidth: 1.5},
-		message: kit.NewParagraph("", look.Muted).Centered(),
-	}
-	s.ring.Hidden = true
-	s.notice = container.NewStack(kit.Pad(look.Gap, kit.Row(0, kit.Grow(s.message))))
-	s.ExtendBaseWidget(s)
-	r.viewers = append(r.viewers, s)
+	s := &Viewer{}
+	r.Attach(s, s)
 	return s
+}
+
+// Attach is NewViewer for a viewer that is embedded in another widget, which may lay objects over it.
+func (r *SharedCamera) Attach(s *Viewer, outer fyne.Widget, over ...fyne.CanvasObject) {
+	s.camera = r
+	s.picture = &canvas.Image{ScaleMode: canvas.ImageScalePixels}
+	s.ring = &canvas.Rectangle{StrokeWidth: 1.5}
+	s.ring.Hidden = true
+	s.message = kit.NewParagraph("", look.Muted).Centered()
+	s.notice = container.NewStack(kit.Pad(look.Gap, kit.Row(0, kit.Grow(s.message))))
+	s.over = container.NewStack(over...)
+	s.ExtendBaseWidget(outer)
+	r.viewers = append(r.viewers, s)
 }
