@@ -95,6 +95,9 @@ func (d *Draft) read(c *Clip, exact map[string]asset.Exactness) {
 		marks := file.Marks(f.Asset, f.index)
 		if marks.Anchor != nil {
 			put(Pivot, *marks.Anchor)
+		} else if c.Kind == asset.KindBaked {
+			// As it is published, a frame with no pivot has that of its sheet's first.
+			put(Pivot, d.at(c.Frames[0].place(Pivot)))
 		}
 		for name, p := range marks.Points {
 			put(Points+Key(name), [2]float64{p.X, p.Y})

@@ -1,0 +1,333 @@
+package ui
+
+import (
+	"bytes"
+	"encoding/json"
+	"image"
+	"image/png"
+	"maps"
+	"strings"
+	"testing"
+
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/driver/desktop"
+
+	"spritekiln/pipeline/format"
+	"spritekiln/preview"
+	"spritekiln/ui/internal/kit"
+	"spritekiln/ui/internal/view"
+	"spritekiln/ui/internal/view/viewtest"
+	"spritekiln/ui/internal/viewer/viewertest"
+)
+
+const (
+	ranger = "units/elves/ranger.png"
+	walker = "animations/elves/scout/walk_e_20.png"
+)
+
+// stage is one of the editor's pictures.
+type stage interface {
+	fyne.Widget
+	fyne.Draggable
+	fyne.Tappable
+	desktop.Keyable
+	Scene() preview.Scene
+	Viewport() preview.Viewport
+}
+
+// editing opens the editor on some art of the usual small project.
+func editing(t *testing.T, paths ...string) *artist {
+	a := launch(t, viewertest.New(t).Dir)
+	a.edit(paths...)
+	return a
+}
+
+func (a *artist) edit(paths ...string) {
+	a.t.Helper()
+	a.host.EditArt(paths...)
+	a.stage(0)
+}
+
+// stage waits for the editor's first or second picture.
+func (a *artist) stage(i int) stage {
+	a.t.Helper()
+	a.until("the editor's picture", func() bool {
+		stages := viewtest.All[stage](a.top())
+		return len(stages) > i && stages[i].Scene().Picture != nil
+	})
+	return viewtest.All[stage](a.top())[i]
+}
+
+// over returns the place on a stage of a corner of a pixel.
+func over(s stage, x, y int) fyne.Position {
+	corner := s.Scene().Canvas.Place.Min.Add(image.Pt(x, y))
+	at := s.Viewport().OnScreen(image.Rectangle{Min: corner, Max: corner}).Min
+	return fyne.NewPos(float32(at.X), float32(at.Y))
+}
+
+// pull drags in some steps, ends a little off the pixel as a hand does, and does not let go.
+func pull(s stage, fromX, fromY, toX, toY int) {
+	const steps = 4
+	at := over(s, fromX, fromY)
+	by := over(s, toX, toY).AddXY(1, -1).Subtract(at)
+	for range steps {
+		step := fyne.NewDelta(by.X/steps, by.Y/steps)
+		at = at.Add(step)
+		s.Dragged(&fyne.DragEvent{PointEvent: fyne.PointEvent{Position: at}, Dragged: step})
+	}
+}
+
+func (a *artist) drag(fromX, fromY, toX, toY int) {
+	pull(a.stage(0), fromX, fromY, toX, toY)
+	a.stage(0).DragEnd()
+}
+
+// labelled returns the control under a caption.
+func labelled[T any](a *artist, label string) T {
+	a.t.Helper()
+	for _, c := range viewtest.All[*fyne.Container](a.top()) {
+		if len(c.Objects) == 2 && viewtest.Words(c.Objects[0]) == label && len(viewtest.All[T](c.Objects[1])) > 0 {
+			return viewtest.All[T](c.Objects[1])[0]
+		}
+	}
+	a.t.Fatalf("no control is labelled %q", label)
+	panic("not reached")
+}
+
+// enter types over a field, and presses Enter.
+func (a *artist) enter(label, text string) {
+	a.t.Helper()
+	field := labelled[*kit.Entry](a, label)
+	a.Canvas().Focus(field)
+	for _, r := range text {
+		field.TypedRune(r)
+	}
+	a.press(fyne.KeyReturn)
+}
+
+func (a *artist) wantField(label, text string) {
+	a.t.Helper()
+	a.until(label+" to be "+text, func() bool { return labelled[*kit.Entry](a, label).Text == text })
+}
+
+func (a *artist) applyTo(scope string) {
+	labelled[*kit.Select](a, "Changes apply to").SetSelected(scope)
+}
+
+// released publishes, and reads a group's index and frames as a game would.
+func (a *artist) released(group string) (index format.Index, frames map[string]format.Frame) {
+	a.t.Helper()
+	a.settle()
+	a.menu("Publish")
+	a.see("Release 1 is live")
+	read := func(name string, into any) {
+		if err := json.Unmarshal([]byte(a.read("published/"+name)), into); err != nil {
+			a.t.Fatal(err)
+		}
+	}
+	var manifest format.Manifest
+	read(format.ManifestPath, &manifest)
+	read(manifest.Groups[group], &index)
+	frames = map[string]format.Frame{}
+	for _, atlas := range index.Atlases {
+		var c format.Coordinates
+		read(atlas.Coordinates, &c)
+		maps.Copy(frames, c.Frames)
+	}
+	return index, frames
+}
+
+func wantAnchor(t *testing.T, what string, got *[2]float64, x, y float64) {
+	t.Helper()
+	if got == nil || *got != [2]float64{x, y} {
+		t.Errorf("the pivot of %s is %v, want %v, %v", what, got, x, y)
+	}
+}
+
+func TestADraggedPivotIsOneStepOfUndoAndIsPublished(t *testing.T) {
+	a := editing(t, ranger)
+	a.see("No pivot yet")
+	a.drag(24, 24, 12, 36)
+	a.see("Moved the pivot of ranger to 12, 36.")
+	a.menu("Undo “Moved the pivot of ranger to 12, 36”")
+	a.see("No pivot yet")
+	if a.read(ranger+".toml") != "" || a.host.ws.State().Undo != nil {
+		t.Error("one Undo did not take back all of the drag")
+	}
+	a.tap("Redo")
+	a.wantField("Y", "36")
+	_, frames := a.released("units/elves")
+	wantAnchor(t, "the ranger", frames["units/elves/ranger"].Anchor, 0.25, 0.75)
+}
+
+func TestEscapeGivesUpADragAndThenGoesBack(t *testing.T) {
+	a := editing(t, ranger)
+	pull(a.stage(0), 24, 24, 12, 36)
+	a.wantField("X", "12")
+	a.press(fyne.KeyEscape)
+	a.stage(0).DragEnd()
+	a.see("No pivot yet")
+	picture := a.stage(0)
+	a.press(fyne.KeyEscape)
+	if a.host.current != view.Library || picture.Scene().Picture != nil || a.read(ranger+".toml") != "" {
+		t.Errorf("%s is in sight, and the editor holds its picture or saved the drag", a.host.current)
+	}
+}
+
+func TestTheEditorFollowsFilesThatChangeOutsideIt(t *testing.T) {
+	a := editing(t, ranger)
+	write(t, a.dir, ranger+".toml", []byte("anchor = [0.5, 1]\n"))
+	a.wantField("Y", "48")
+	a.save(ranger, 1)
+	a.wantField("Y", "12")
+	a.until("the new picture", func() bool { return a.stage(0).Scene().Picture.Rect.Dx() == 12 })
+}
+
+func TestAnAnimationGetsItsFeetAndOneFrameIsNudged(t *testing.T) {
+	a := editing(t, "units/elves/run_2.png")
+	a.tap("Feet")
+	a.see("Set the pivot of run to Feet.")
+	a.applyTo("This frame only")
+	for !strings.Contains(viewtest.Words(a.top()), "3 / 3") {
+		a.press(fyne.KeyPeriod)
+	}
+	a.Canvas().Focus(a.stage(0))
+	a.press(fyne.KeyRight)
+	a.press(fyne.KeyRight)
+	a.stage(0).KeyUp(&fyne.KeyEvent{Name: fyne.KeyRight})
+	a.see("Moved the pivot of frame 3 of run to 16, 30.")
+	canvas := a.stage(0).Scene().Canvas
+	if len(canvas.Ghosts) != 2 || canvas.Ghosts[0].At != canvas.Place.Min.Add(image.Pt(2, 0)) {
+		t.Errorf("the onion skin is not lined up by the pivots: %+v", canvas)
+	}
+	a.tap("Animation", "Play once")
+	a.enter("Frames a second", "24")
+	a.see("Set run to 24 frames a second.")
+	index, frames := a.released("units/elves")
+	wantAnchor(t, "frame 2", frames["units/elves/run_2"].Anchor, 14./32, 30./32)
+	wantAnchor(t, "frame 3", frames["units/elves/run_3"].Anchor, 16./32, 30./32)
+	if timing := index.Timing["units/elves/run"]; timing.FPS != 24 || timing.Loop == nil || *timing.Loop {
+		t.Errorf("the timing is %+v", timing)
+	}
+}
+
+func TestManySpritesAreEditedAtOnce(t *testing.T) {
+	a := editing(t, ranger, "units/elves/run_1.png")
+	a.tap("Bottom")
+	a.see("Set the pivot of 2 files to Bottom.")
+	_, frames := a.released("units/elves")
+	wantAnchor(t, "the ranger", frames["units/elves/ranger"].Anchor, 0.5, 1)
+	wantAnchor(t, "frame 1", frames["units/elves/run_1"].Anchor, 0.5, 1)
+	if frames["units/elves/run_2"].Anchor != nil || frames["units/elves/twin"].Anchor != nil {
+		t.Error("art that was not selected has a pivot")
+	}
+}
+
+func TestAUnitGetsAPivotAFootprintAndAGrid(t *testing.T) {
+	a := editing(t, walker)
+	a.enter("Y", "30")
+	a.see("Moved the pivot of scout to 20, 30.")
+	a.tap("Animation")
+	a.enter("Tiles across, for the whole unit", "2")
+	a.enter("Columns", "7")
+	a.see("does not divide into 7 columns")
+	a.wantField("Columns", "4")
+	a.enter("Frames", "3")
+	a.see("3 frames in 0.06 s")
+	index, _ := a.released("animations/elves")
+	unit := index.Units["elves/scout"]
+	if unit.Tiles != 2 || unit.Animations["idle"].Frames != 4 {
+		t.Errorf("the unit is %+v", unit)
+	}
+	wantAnchor(t, "the still", unit.Still.Anchor, 0.5, 0.75)
+	for _, sheet := range unit.Animations["walk"].Sheets {
+		wantAnchor(t, sheet.Path, sheet.Anchor, 0.5, 0.75)
+		if sheet.Frames != 3 {
+			t.Errorf("%s has %d frames", sheet.Path, sheet.Frames)
+		}
+	}
+}
+
+func TestNineSliceGuidesAndTheirPreview(t *testing.T) {
+	a := editing(t, ranger)
+	a.tap("Nine-slice")
+	a.drag(12, 24, 5, 24)
+	a.drag(24, 36, 24, 41)
+	a.enter("Right", "9")
+	a.see("Set the right border of ranger to 9 px.")
+	stretched := a.stage(1)
+	was := stretched.Scene().Canvas.Place.Size()
+	pull(stretched, was.X, was.Y, was.X+10, was.Y-20)
+	stretched.DragEnd()
+	got := stretched.Scene().Canvas
+	if off := got.Place.Size().Sub(was.Add(image.Pt(10, -20))); !off.In(image.Rect(-1, -1, 2, 2)) || got.Borders != [4]int{5, 12, 9, 7} {
+		t.Errorf("the preview went from %v to %+v", was, got)
+	}
+	_, frames := a.released("units/elves")
+	if b := frames["units/elves/ranger"].Borders; b == nil || *b != (format.Borders{Left: 5, Top: 12, Right: 9, Bottom: 7}) {
+		t.Errorf("the borders are %+v", b)
+	}
+}
+
+func TestPointsAndBoxes(t *testing.T) {
+	a := editing(t, ranger)
+	a.tap("Points and boxes", "Add a box")
+	a.enter("Name", "hit box")
+	a.see("cannot name a point or a box")
+	a.enter("Name", "hit")
+	a.drag(36, 36, 40, 44)
+	a.drag(20, 20, 18, 21)
+	a.tap("Add a point")
+	a.enter("Name", "muzzle")
+	a.stage(0).Tapped(&fyne.PointEvent{Position: over(a.stage(0), 45, 3)})
+	a.stage(0).Tapped(&fyne.PointEvent{Position: over(a.stage(0), 45, 3)})
+	a.tap("Add a point")
+	a.enter("Name", "muzzle")
+	a.see("There is a point called muzzle already.")
+	a.press(fyne.KeyDelete)
+	a.see("Deleted the point point of ranger.")
+	_, frames := a.released("units/elves")
+	got := frames["units/elves/ranger"]
+	if !maps.Equal(got.Points, map[string]format.Spot{"muzzle": {X: 45, Y: 3}}) || !maps.Equal(got.Boxes, map[string]format.Box{"hit": {X: 10, Y: 13, W: 28, H: 32}}) {
+		t.Errorf("it has %+v", got.Marks)
+	}
+}
+
+func TestSizeShowsWhatEachChoiceCosts(t *testing.T) {
+	dir := t.TempDir()
+	var painting bytes.Buffer
+	_ = png.Encode(&painting, viewertest.Blob(100, 50, image.Rect(0, 0, 100, 50), 1))
+	write(t, dir, poster, painting.Bytes())
+	a := launch(t, dir)
+	a.edit(poster)
+	a.tap("Size")
+	a.see("This picture\n20 KB")
+	a.see("50%\n−15 KB\n−")
+	a.see("Exact\nsame\n+")
+	a.tap("50%")
+	a.see("This picture\n5.0 KB")
+	a.see("100%\n+15 KB")
+	a.see("100 × 50 px")
+}
+
+func TestADoubleClickOpensTheEditorAndOneClickDoesNotWait(t *testing.T) {
+	a := launch(t, viewertest.New(t).Dir)
+	a.host.Show(view.Sheets, "")
+	a.tap("Animations")
+	a.see("scout · walk")
+	row := viewtest.Control(a.top(), "run")
+	row.Tapped(&fyne.PointEvent{})
+	if words := viewtest.Words(a.top()); !strings.Contains(words, "These are variants") {
+		t.Errorf("the first click did not choose the row:\n%s", words)
+	}
+	// A loaded machine may be too slow for a pair.
+	a.until("a double-click", func() bool {
+		row.Tapped(&fyne.PointEvent{})
+		return a.host.current == view.Editor
+	})
+	a.see("This animation (3 frames)")
+	a.tap("Sheets")
+	a.see("These are variants")
+	a.press(fyne.KeyReturn)
+	a.see("Feet of each frame")
+}
