@@ -29,7 +29,10 @@ type Source struct {
 	// Bytes is the size of an image as the artist saved it. A lock of version 1 lacks it.
 	Bytes size.FileBytes `json:"bytes,omitempty"`
 	// Derived means that nothing published is a copy of the whole file.
-	Derived bool    `json:"derived,omitempty"`
+	Derived bool `json:"derived,omitempty"`
+	// Sidecar is what its sidecar says, as TOML. It is nil if the source has never had one,
+	// and empty once that has been deleted.
+	Sidecar *string `json:"sidecar,omitempty"`
 	Assets  []Asset `json:"assets,omitempty"`
 }
 
@@ -66,12 +69,17 @@ type Asset struct {
 
 	// Normals means that it is a normal map, by its name and by its pixels.
 	Normals bool `json:"normals,omitempty"`
+	// Scale is that at which a sprite or a loose image is published, or 0 for its file's own size.
+	Scale float64 `json:"scale,omitempty"`
 	// Picture is the key of its picture, where that is not the path of its source.
 	Picture string `json:"picture,omitempty"`
 	// Frame counts from 1, for a source that is one frame of a baked sheet.
 	Frame int `json:"frame,omitempty"`
+	// FileFrames holds the numbers in its file, from 1, of the frames that it shows. It is
+	// nil for a file of one picture, and for a baked sheet that a grid cuts.
+	FileFrames []int `json:"fileFrames,omitempty"`
 
-	// The rest is what the file itself says. A rule wins over it.
+	// The rest is what the file itself says. A rule or a sidecar wins over it.
 	Playback
 	Anchor  *[2]float64     `json:"anchor,omitempty"`
 	Borders *format.Borders `json:"borders,omitempty"`
@@ -86,6 +94,16 @@ type Playback struct {
 
 // PictureKey returns the key of the asset's picture, given the path of its source.
 func (a Asset) PictureKey(path string) string { return cmp.Or(a.Picture, path) }
+
+// Density returns the asset's published pixels to one drawn pixel, given the path of its
+// source. It is 0 if neither the name nor a scale says any.
+func (a Asset) Density(path string) float64 {
+	named := format.ScaleOf(format.Stem(path))
+	if a.Scale == 0 {
+		return named
+	}
+	return cmp.Or(named, 1) * a.Scale
+}
 
 // Sprite is an image that is packed. Where it is packed is for its sheet to say,
 // so a sprite that only moves does not change.
