@@ -71,6 +71,8 @@ type Asset struct {
 	Normals bool `json:"normals,omitempty"`
 	// Scale is that at which a sprite or a loose image is published, or 0 for its file's own size.
 	Scale float64 `json:"scale,omitempty"`
+	// Drawn is its size in its file, where it has a Scale.
+	Drawn format.Size `json:"drawn,omitzero"`
 	// Picture is the key of its picture, where that is not the path of its source.
 	Picture string `json:"picture,omitempty"`
 	// Frame counts from 1, for a source that is one frame of a baked sheet.

@@ -13,7 +13,7 @@ import (
 )
 
 // revision changes whenever the same files would give other measurements or pixels.
-const revision = 7
+const revision = 8
 
 // cacheRecord is what a group remembers between runs. One record holds it all,
 // since a file for each sprite would cost more than the rest of an unchanged build.

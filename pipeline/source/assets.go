@@ -31,7 +31,7 @@ func (f File) AsImages(r Reading, single bool) asset.Source {
 	for i, m := range r.Parts {
 		a := &assets[i]
 		*a = asset.Asset{
-			Name: nameOf(f.Path, m.Clip, m.Number), Kind: f.Kind, Colours: m.Colours, Normals: m.Normals, Scale: r.Scale,
+			Name: nameOf(f.Path, m.Clip, m.Number), Kind: f.Kind, Colours: m.Colours, Normals: m.Normals, Scale: r.Scale, Drawn: r.Drawn,
 			FileFrames: m.FileFrames, Playback: m.Playback, Anchor: m.Anchor, Borders: m.Borders,
 		}
 		if m.Pixels == "" {

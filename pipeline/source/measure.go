@@ -43,6 +43,8 @@ type Reading struct {
 	Derived bool
 	// Scale is that of the parts, or 0 if they are as they were drawn.
 	Scale float64
+	// Drawn is the size that each part had before it was scaled.
+	Drawn format.Size
 	// Problems have no Path, since files that are alike share a reading.
 	Problems problem.List
 }
