@@ -331,3 +331,16 @@ func TestADoubleClickOpensTheEditorAndOneClickDoesNotWait(t *testing.T) {
 	a.press(fyne.KeyReturn)
 	a.see("Feet of each frame")
 }
+
+func TestTheEditorFitsTheLeastWindowAndWorksByKeys(t *testing.T) {
+	a := crowded(t)
+	for _, path := range []string{longSprite, longWalk, "icons/a"} {
+		a.edit(path)
+		a.tap("Points and boxes", "Add a box")
+		a.enter("Name", long[:40])
+		for _, tab := range []string{"Pivot", "Nine-slice", "Points and boxes", "Animation", "Size"} {
+			a.tap(tab)
+			a.inspect(tab + " of " + path[:5])
+		}
+	}
+}
