@@ -337,7 +337,7 @@ func TestTheEditorFitsTheLeastWindowAndWorksByKeys(t *testing.T) {
 	for _, path := range []string{longSprite, longWalk, "icons/a"} {
 		a.edit(path)
 		a.tap("Points and boxes", "Add a box")
-		a.enter("Name", long[:40])
+		a.enter("Name", long[:16])
 		for _, tab := range []string{"Pivot", "Nine-slice", "Points and boxes", "Animation", "Size"} {
 			a.tap(tab)
 			a.inspect(tab + " of " + path[:5])

@@ -20,7 +20,7 @@ import (
 )
 
 const (
-	listWidth = 184
+	listWidth = 180
 	gap       = look.Gap + look.Tight
 )
 

@@ -48,7 +48,7 @@ func newNumber(view *View, entered func(float64)) *field {
 	return newField(view, "–", func(typed string) {
 		n, err := strconv.ParseFloat(strings.Replace(strings.TrimSuffix(typed, "%"), ",", ".", 1), 64)
 		if err != nil || math.IsNaN(n) || math.Abs(n) > farthest {
-			view.host.Say("That was not changed. Type a number, such as 12.")
+			view.inspector.refuse("That was not changed. Type a number, such as 12.")
 			return
 		}
 		entered(n)

@@ -12,7 +12,7 @@ import (
 	"spritekiln/ui/internal/viewer"
 )
 
-const inspectorWidth = 272
+const inspectorWidth = 268
 
 // tool is one tab of the editor. It is asked nothing while there is no draft.
 type tool interface {
@@ -46,13 +46,15 @@ type inspector struct {
 	tabs    *kit.Segments
 	scope   *kit.Select
 	scoping fyne.CanvasObject
-	page    *fyne.Container
+	fault *kit.Paragraph
+	notice fyne.CanvasObject
+	page, column    *fyne.Container
 	scroll  *container.Scroll
 	content fyne.CanvasObject
 }
 
 func newInspector(v *View) *inspector {
-	in := &inspector{view: v, page: kit.Column(0), sizes: newSizeTool(v)}
+	in := &inspector{view: v, page: kit.Column(0), fault: kit.NewParagraph("", look.Ink), sizes: newSizeTool(v)}
 	every := []draft.Scope{draft.OneFrame, draft.OneClip, draft.WholeAnimation, draft.WholeUnit, draft.Selection}
 	pivot, slice, marks, timing := newPivotTool(v), newSliceTool(v), newMarkTool(v), newTimingTool(v)
 	in.all = []*tab{
@@ -70,7 +72,9 @@ func newInspector(v *View) *inspector {
 	in.scope = kit.NewSelect(nil, func(string) { in.scopeChosen() })
 	in.scoping = kit.Field("Changes apply to", kit.Outlined(in.scope))
 	in.scroll = container.NewVScroll(kit.Pad(gap, kit.Column(look.Wide, in.scoping, in.page)))
-	in.content = kit.Sized(inspectorWidth, 0, viewer.Frame(in.scroll))
+	in.notice = kit.Pad(look.Gap, kit.Notice(look.Bad, kit.Column(0, in.fault)))
+	in.column = kit.Column(0, kit.Grow(in.scroll), in.notice)
+	in.content = kit.Sized(inspectorWidth, 0, viewer.Frame(in.column))
 	in.turnTo(in.all[0])
 	return in
 }
@@ -112,6 +116,7 @@ func (in *inspector) turnTo(t *tab) {
 
 func (in *inspector) rest() {
 	in.sizes.rest()
+	in.refuse("")
 	in.reaches = nil
 	in.reach = draft.Reach{}
 }
@@ -137,6 +142,14 @@ func (in *inspector) rescope() {
 
 // arrange lays the controls out again, after some have come or gone.
 func (in *inspector) arrange() { in.scroll.Refresh() }
+
+// refuse says why what was typed was not taken, until the next edit.
+func (in *inspector) refuse(why string) {
+	in.fault.SetText(why)
+	if showOnly(why != "", in.notice) || why != "" {
+		in.column.Refresh()
+	}
+}
 
 func (in *inspector) scopeChosen() {
 	in.view.saver.finish()

@@ -262,11 +262,11 @@ func (t *markTool) rename(name string) {
 	}
 	if err := project.CheckMarkName(name); err != nil {
 		fault := problem.From(err)[0]
-		v.host.Say(fault.Text + " " + fault.Fix)
+		v.inspector.refuse(fault.Text + " " + fault.Fix)
 		return
 	}
 	if t.taken(v.inspector.reachOfEdit().Frames, to) {
-		v.host.Say(fmt.Sprintf("There is a %s called %s already. Choose another name.", noun(to), name))
+		v.inspector.refuse(fmt.Sprintf("There is a %s called %s already. Choose another name.", noun(to), name))
 		return
 	}
 	v.edit(func(r draft.Reach) string {

@@ -31,6 +31,7 @@ func (v *View) try(change func(draft.Reach) string) {
 		return
 	}
 	v.opening.Stop()
+	v.inspector.refuse("")
 	v.saver.done = change(v.inspector.reachOfEdit())
 	v.show()
 }

@@ -42,7 +42,7 @@ func newSizeTool(v *View) *sizeTool {
 		newOption("Exact", true, "Set %s to stay exact."), newOption("Lossy", false, "Let %s be lossy."))
 	t.other = newNumber(v, func(percent float64) {
 		if percent < 1 || percent > 100 {
-			v.host.Say("That was not changed. A scale is from 1% to 100%.")
+			v.inspector.refuse("That was not changed. A scale is from 1% to 100%.")
 			return
 		}
 		t.apply(draft.Scale, scaleOption(percent/100))

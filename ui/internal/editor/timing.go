@@ -147,7 +147,7 @@ func (t *timingTool) set(key draft.Key, value any, done string) {
 
 func (t *timingTool) setRate(fps float64) {
 	if fps < workspace.MinFPS || fps > workspace.MaxFPS {
-		t.view.host.Say(fmt.Sprintf("That was not changed. A rate is from %v to %v frames a second.", workspace.MinFPS, workspace.MaxFPS))
+		t.view.inspector.refuse(fmt.Sprintf("That was not changed. A rate is from %v to %v frames a second.", workspace.MinFPS, workspace.MaxFPS))
 		return
 	}
 	t.set(draft.Rate, fps, "Set %s to "+number(fps)+" frames a second.")
@@ -174,7 +174,7 @@ func (t *timingTool) setGrid(part, n int) {
 	frames := slices.DeleteFunc(r.Frames, func(f draft.Frame) bool { return !f.TakesGrid() })
 	for _, f := range slices.CompactFunc(slices.Clone(frames), func(a, b draft.Frame) bool { return a.Path == b.Path }) {
 		if err := (&workspace.Sheet{Path: f.Path, Size: v.draft.SheetSize(f)}).Check(grid); err != nil {
-			v.host.Say(path.Base(f.Path) + " was not changed. " + problem.From(err)[0].Text)
+			v.inspector.refuse(path.Base(f.Path) + " was not changed. " + problem.From(err)[0].Text)
 			return
 		}
 	}
@@ -187,7 +187,7 @@ func (t *timingTool) setGrid(part, n int) {
 func (t *timingTool) setTiles(tiles float64) {
 	v := t.view
 	if tiles <= 0 {
-		v.host.Say("That was not changed. A footprint is a number above 0, such as 2.")
+		v.inspector.refuse("That was not changed. A footprint is a number above 0, such as 2.")
 		return
 	}
 	if now, change := v.draft.Tiles(v.player.clip); now != tiles || v.saver.awaits(v.draft.Result) {
