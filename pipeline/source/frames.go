@@ -117,6 +117,9 @@ func (m *measurer) addImages(read codec.Source, whole func() (asset.Variant, err
 	}
 	stills, scale, note := scaled(drawn, m.MeasureKey)
 	m.Reading.Scale = scale
+	if scale != 0 {
+		m.Drawn = format.SizeOf(drawn[0].Image.Rect.Size())
+	}
 	m.Derived = derived || scale != 0
 	m.Problems = append(m.Problems, note...)
 	// A frame that is played again is measured once.

@@ -212,6 +212,9 @@ func (v *View) show() {
 	v.player.paint()
 }
 
+// focus works also for a control that has not been drawn yet.
+func (v *View) focus(control fyne.Focusable) { v.host.Window().Canvas().Focus(control) }
+
 func (v *View) goBack() { v.host.Show(v.from, "") }
 
 // Key implements view.Keyed.

@@ -43,14 +43,14 @@ type inspector struct {
 	// reach is what the chosen scope covered when the frame in sight was last chosen by hand.
 	reach draft.Reach
 
-	tabs    *kit.Segments
-	scope   *kit.Select
-	scoping fyne.CanvasObject
-	fault *kit.Paragraph
-	notice fyne.CanvasObject
-	page, column    *fyne.Container
-	scroll  *container.Scroll
-	content fyne.CanvasObject
+	tabs         *kit.Segments
+	scope        *kit.Select
+	scoping      fyne.CanvasObject
+	fault        *kit.Paragraph
+	notice       fyne.CanvasObject
+	page, column *fyne.Container
+	scroll       *container.Scroll
+	content      fyne.CanvasObject
 }
 
 func newInspector(v *View) *inspector {

@@ -249,7 +249,7 @@ func (t *markTool) add(kind draft.Key) {
 		t.chosen = key
 		return "Added a " + noun(key) + " to " + r.Name + "."
 	})
-	kit.Focus(t.name.Entry)
+	v.focus(t.name.Entry)
 }
 
 func (t *markTool) rename(name string) {

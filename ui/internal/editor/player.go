@@ -118,7 +118,7 @@ func (p *player) load(c *draft.Clip, frame int) {
 // begin plays art that has just been opened, unless only some of its frames were asked for.
 func (p *player) begin() {
 	p.pause(!p.view.inspector.reach.Covers(p.clip))
-	kit.Focus(p.stage)
+	p.view.focus(p.stage)
 }
 
 func (p *player) makeRoom() {
