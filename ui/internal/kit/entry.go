@@ -17,6 +17,8 @@ type Entry struct {
 	widget.Entry
 	// OnLeft, if set, is called as it loses the focus, and OnEscape just before Escape takes that.
 	OnLeft, OnEscape func()
+	// OnShortcut, if set, sees each shortcut first, and reports whether it had a use for it.
+	OnShortcut func(fyne.Shortcut) bool
 
 	// options drop down from a Combo.
 	options []string
@@ -96,6 +98,13 @@ func (e *Entry) FocusLost() {
 	e.Entry.FocusLost()
 	if e.OnLeft != nil {
 		e.OnLeft()
+	}
+}
+
+// TypedShortcut implements fyne.Shortcutable.
+func (e *Entry) TypedShortcut(s fyne.Shortcut) {
+	if e.OnShortcut == nil || !e.OnShortcut(s) {
+		e.Entry.TypedShortcut(s)
 	}
 }
 

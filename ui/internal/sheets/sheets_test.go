@@ -80,7 +80,12 @@ func TestAClickedSpriteIsCutFromThePublishedWinner(t *testing.T) {
 		}
 	}
 
-	v.board.viewer.Tapped(click)
+	// At the same place it could be a double-click.
+	v.board.viewer.Tapped(viewertest.Over(v.board.viewer, image.Pt(frame.X+20, frame.Y+20)))
+	viewtest.Tap(t, v.Content(), "Edit")
+	if len(h.Edited) != 1 || h.Edited[0] != "units/elves/twin.png" {
+		t.Errorf("Edit opened %v", h.Edited)
+	}
 	viewtest.Tap(t, v.Content(), "Compare")
 	if h.Shown != view.Compare || h.Path != "units/elves/twin.png" {
 		t.Errorf("a second click and Compare led to %s %s", h.Shown, h.Path)
