@@ -1,10 +1,10 @@
-import type { Art, Context } from "./spritekiln.js";
+import type { Art, Context, SpriteName } from "./spritekiln.js";
 
 /** Like `art.draw`, but stretches the picture to a size. A nine-slice's borders keep their thickness. */
 export function drawPanel(
   art: Art,
   context: Context,
-  name: string,
+  name: SpriteName,
   x: number,
   y: number,
   width: number,

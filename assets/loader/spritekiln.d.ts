@@ -1,5 +1,27 @@
-/** Reads the manifest of the release at `url`. The result serves one match. */
+/** Reads the manifest of the release at `url`, or the pinned manifest that it names. The result serves one match. */
 export function open(url: string | URL, options?: Options): Promise<Art>;
+
+declare global {
+  /** `kiln types` fills this with a release's names. Until then a name is any string. */
+  interface SpritekilnNames {}
+}
+
+type Named<Key extends string, Otherwise = string> = SpritekilnNames extends Record<Key, infer Name> ? Name : Otherwise;
+
+/** A sprite or a loose image. */
+export type SpriteName = Named<"sprite"> | Named<"image">;
+export type SequenceName = Named<"sequence">;
+export type MediaName = Named<"media">;
+export type UnitName = Named<"unit">;
+export type FactionName = Named<"faction">;
+export type GroupName = Named<"group">;
+export type Angle = Named<"angle", string | number>;
+
+type PosePart<U, Key extends string, Otherwise> = U extends keyof Named<"poses", unknown>
+  ? Named<"poses", unknown>[U] extends Record<Key, infer Part>
+    ? Part
+    : Otherwise
+  : Otherwise;
 
 export interface Options {
   /** The most decoded bytes to hold. By default it follows from `deviceMemory`. */
@@ -10,45 +32,103 @@ export interface Options {
   onReport?: (report: Report) => void;
 }
 
-export interface Art {
-  readonly factions: string[];
+export interface Art extends Views<ImageBitmap> {
+  readonly factions: FactionName[];
   /** Such as "units/dwarves". */
-  readonly groups: string[];
+  readonly groups: GroupName[];
+  /** The camera's angle, for poses that give none. A preload sets it to the first of its `angles`. */
+  angle: Angle | undefined;
   /** Plans the match and loads what should be in memory at its start. */
   preload(match: Match): Promise<Progress>;
   /** Draws a sprite or loose image by its untrimmed top left, or starts loading it and returns false. */
-  draw(context: Context, name: string, x: number, y: number): boolean;
+  draw(context: Context, name: SpriteName, x: number, y: number): boolean;
   /** Draws a baked frame at the artist's size, or the unit's still. Returns which. */
-  drawUnit(context: Context, unit: string, x: number, y: number, pose?: Pose): "frame" | "still" | false;
+  drawUnit<U extends UnitName>(
+    context: Context,
+    unit: U,
+    x: number,
+    y: number,
+    pose?: Pose<U>,
+  ): "frame" | "still" | false;
   /** The untrimmed size at which a sprite or image is drawn, once its group is read. */
-  size(name: string): (Size & { anchor?: [number, number] }) | undefined;
+  size(name: SpriteName): (Size & { anchor?: [number, number] }) | undefined;
   /** Where a sprite is on the bitmap that `image` has just given. */
-  frame(name: string): Frame | undefined;
+  frame(name: SpriteName): Frame | undefined;
   /** The one of a sequence's frames that shows `time` seconds in. The default rate is 10 a second. */
   frameAt<T>(frames: T[], time: number, timing?: Timing): T;
   /** The published record of "faction/unit", once its group is read. */
-  unit(name: string): Unit | undefined;
+  unit(name: UnitName): Unit | undefined;
   /** What a group holds. Fetches no image. */
-  list(group: string): Promise<Listing>;
+  list(group: GroupName): Promise<Listing>;
   /** Loads a loose image, or the sheet that holds a sprite. Use it at once: eviction closes it. */
-  image(name: string): Promise<ImageBitmap>;
+  image(name: SpriteName): Promise<ImageBitmap>;
   /** The URL of a media file, or of a loose image's winner. */
-  url(name: string): Promise<string>;
+  url(name: MediaName | Named<"image">): Promise<string>;
   /** Marks where frames begin, for a game that spreads one over several tasks. */
   beginFrame(): void;
   /** Evicts down to `bytes` now, and loads no more baked sheets. The ceiling never rises again. */
   lowerCeiling(bytes: number): void;
   stats(): Stats;
-  /** Cancels every load and closes every bitmap. */
+  /** Listens for an event, until the function that it returns is called. */
+  on<Type extends keyof Events>(type: Type, listener: (...detail: Events[Type]) => void): () => void;
+  /** Cancels every load, closes every bitmap and destroys every texture. */
   close(): void;
+}
+
+export interface Events {
+  /** A bitmap is about to be closed. */
+  evict: [bitmap: ImageBitmap];
+  /** A newer release has taken the place of the one that was opened. */
+  update: [];
+  close: [];
+}
+
+/**
+ * Asking for a view counts as drawing it, and starts loading its picture, unless `peek` is true.
+ * There is none until the name's group has been read.
+ */
+export interface Views<Picture> {
+  /** A sprite or loose image or, at a moment, a sequence. */
+  view(name: SpriteName | SequenceName, moment?: Moment, peek?: boolean): View<Picture> | undefined;
+  /** A unit's frame, or what stands in for it. */
+  unitView<U extends UnitName>(unit: U, pose?: Pose<U>, peek?: boolean): View<Picture> | undefined;
+}
+
+/** One frame, ready to draw. The same frame always gives the same object, so do not change it. */
+export interface View<Picture = ImageBitmap> {
+  /** Use it at once. There is none while it loads, for a blank frame, or after a peek. */
+  picture: Picture | undefined;
+  kind: "sprite" | "frame" | "still";
+  /** The part of the picture to draw, in its own pixels. All else is in drawn pixels. */
+  from: Box;
+  /** Where that part goes, from the top left of `size`. */
+  to: Box;
+  /** The untrimmed size. */
+  size: Size;
+  /** The pivot, as fractions of `size`. */
+  anchor?: [number, number];
+  borders?: Borders;
+  /** The picture's pixels to one drawn pixel. */
+  scale: number;
+  /** From the top left of `size`. A still has those of the frame that it stands in for. */
+  points: Record<string, Point>;
+  boxes: Record<string, Box>;
+  /** The frame's number from 0, the seconds that its animation lasts, and whether that was made to repeat. */
+  index: number;
+  duration: number;
+  loop: boolean;
 }
 
 export type Context = CanvasDrawImage;
 
 export interface Match {
-  factions?: string[];
+  factions?: FactionName[];
   /** The groups or categories of no faction to preload, in place of all. */
-  shared?: string[];
+  shared?: Named<"shared">[];
+  /** The camera angles to preload, in place of all. */
+  angles?: Angle[];
+  /** The units, or whole factions, whose stills and sheets to preload, in place of all. */
+  units?: (UnitName | FactionName)[];
   onProgress?: (progress: Progress) => void;
 }
 
@@ -58,25 +138,31 @@ export interface Progress {
   total: number;
 }
 
-export interface Pose {
-  /** By default "idle". */
-  animation?: string;
-  direction?: string | number;
-  angle?: string | number;
+export interface Moment {
   /** From 0. It wraps round, unless the animation plays once. */
   frame?: number;
   /** Seconds into the animation, in place of `frame`. */
   time?: number;
+  /** False plays once and holds the last frame, and true repeats, whatever was published. */
+  loop?: boolean;
+}
+
+export interface Pose<U extends UnitName = UnitName> extends Moment {
+  /** By default "idle". */
+  animation?: PosePart<U, "animation", string>;
+  direction?: PosePart<U, "direction", string | number>;
+  /** By default the camera's. */
+  angle?: PosePart<U, "angle", string | number>;
 }
 
 export interface Listing {
-  sprites: string[];
-  sequences: Record<string, string[]>;
+  sprites: Named<"sprite">[];
+  sequences: Record<string, Named<"sprite">[]>;
   /** By sequence, for those that have any. */
   timing?: Record<string, Timing>;
-  images: string[];
-  media: string[];
-  units: string[];
+  images: Named<"image">[];
+  media: MediaName[];
+  units: UnitName[];
   /** URLs of the engine exports. */
   pixi?: string;
   phaser?: string;
@@ -111,6 +197,26 @@ export interface Size {
   h: number;
 }
 
+export interface Point {
+  x: number;
+  y: number;
+}
+
+export interface Box extends Point, Size {}
+
+export interface Borders {
+  left: number;
+  top: number;
+  right: number;
+  bottom: number;
+}
+
+/** In the pixels of the untrimmed picture. */
+export interface Marks {
+  points?: Record<string, Point>;
+  boxes?: Record<string, Box>;
+}
+
 export interface Timing {
   /** The rate or, with `durations`, the mean rate. */
   fps?: number;
@@ -120,25 +226,23 @@ export interface Timing {
   loop?: boolean;
 }
 
-export interface Drawing {
+export interface Drawing extends Marks {
+  anchor?: [number, number];
   /** A nine-slice's, in the picture's own pixels. */
-  borders?: { left: number; top: number; right: number; bottom: number };
+  borders?: Borders;
   /** The picture's pixels to one drawn pixel. */
   scale?: number;
 }
 
-export interface Frame extends Size, Drawing {
-  x: number;
-  y: number;
+export interface Frame extends Box, Drawing {
   /** Where the trimmed pixels sit in `source`, the untrimmed size. */
-  offset?: { x: number; y: number };
+  offset?: Point;
   source?: Size;
-  anchor?: [number, number];
 }
 
 export interface Unit {
   tiles: number;
-  still?: { source: Size };
+  still?: { source: Size; anchor?: [number, number] };
   animations: Record<string, Animation>;
   data?: Record<string, unknown>;
 }
@@ -150,7 +254,7 @@ export interface Animation extends Timing {
   source: Size;
   /** The size published, in whose pixels `extents` is. */
   frame: Size;
-  extents: Size & { x: number; y: number };
-  sheets: { direction: string; angle: string; durations?: number[] }[];
+  extents: Box;
+  sheets: { direction: string; angle: string; durations?: number[]; anchor?: [number, number] }[];
   data?: Record<string, unknown>;
 }
