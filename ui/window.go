@@ -31,9 +31,10 @@ const (
 )
 
 const (
-	maxRecent   = 6
-	leastWidth  = 1200
-	leastHeight = 620
+	maxRecent = 6
+	// With the menu bar, the least window is 1024 × 700.
+	leastWidth  = 1024
+	leastHeight = 668
 )
 
 // system is what a test stands in for.
@@ -75,6 +76,7 @@ func newWindow(a fyne.App, sys system) *window {
 	w.SetOnDropped(w.dropped)
 	w.SetCloseIntercept(w.quit)
 	w.Canvas().SetOnTypedKey(w.typedKey)
+	a.Lifecycle().SetOnExitedForeground(func() { kit.KeepCursor(w.Canvas()) })
 	return w
 }
 
@@ -161,7 +163,7 @@ func (w *window) closeHost() {
 	if d := w.host; d != nil {
 		w.host = nil
 		w.Canvas().Unfocus()
-		for w.dismissDialog() {
+		for ask.Dismiss(w) {
 		}
 		w.closing.Go(d.close())
 	}
@@ -197,33 +199,28 @@ func (w *window) unlessPublishing(leave func()) {
 // publishEnded withdraws the question of stopping it.
 func (w *window) publishEnded() {
 	if w.stopping != nil && w.stopping == w.Canvas().Overlays().Top() {
-		w.dismissDialog()
+		ask.Dismiss(w)
 	}
 	w.stopping = nil
 }
 
 func (w *window) inDialog() bool { return w.Canvas().Overlays().Top() != nil }
 
-func (w *window) dismissDialog() (dismissed bool) {
-	top := w.Canvas().Overlays().Top()
-	if top != nil {
-		top.Hide()
-		w.Canvas().Overlays().Remove(top)
-	}
-	return top != nil
-}
-
-// dropped is told of a drop even while a dialog covers the zones.
+// dropped is told of a drop even while a dialog, its own or the system's, waits for an answer.
 func (w *window) dropped(at fyne.Position, uris []fyne.URI) {
 	var paths []string
 	for _, uri := range uris {
 		paths = append(paths, filepath.FromSlash(uri.Path()))
 	}
 	switch {
-	case len(paths) == 0:
+	case len(paths) == 0, w.opening:
+	case w.inDialog(), w.picking:
+		if w.host != nil {
+			w.host.Say("Nothing was added. Answer or close the dialog, and then drop again.")
+		}
 	case w.host != nil:
 		w.host.dropped(at, paths)
-	case !w.inDialog():
+	default:
 		go func() {
 			dir, err := workspace.FolderOf(paths)
 			w.do(func() {

@@ -2,7 +2,6 @@ package compare
 
 import (
 	"fyne.io/fyne/v2"
-	"fyne.io/fyne/v2/widget"
 
 	"spritekiln/pipeline/asset"
 	"spritekiln/pipeline/project"
@@ -15,7 +14,7 @@ import (
 // scopeButtons changes the settings of a file or of its group, in one click.
 type scopeButtons struct {
 	host        view.Host
-	file, group *widget.Button
+	file, group *kit.PushButton
 	content     *fyne.Container
 }
 
@@ -37,10 +36,7 @@ func (b *scopeButtons) bind(scopes []preview.Scope, outcome string, changesOf fu
 			name = "Everything in " + s.Name
 		}
 		if changes := changesOf(s); len(changes) > 0 {
-			button.OnTapped = func() {
-				b.host.Window().Canvas().Unfocus() // The window's own keys go on down the list.
-				b.host.Edit(name+" "+outcome, changes...)
-			}
+			button.OnTapped = func() { b.host.Edit(name+" "+outcome, changes...) }
 		}
 	}
 	kit.EnableIf(b.file.OnTapped != nil, b.file)
