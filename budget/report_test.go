@@ -75,10 +75,19 @@ func TestVerdictTexts(t *testing.T) {
 		1100: "The preload fits and the rest streams: the match takes 1,200 MB and the ceiling is 1,100 MB.",
 		400:  "It all fits at 50% size: the match takes 300 MB of the 400 MB ceiling.",
 		200:  "The idles fit at 50% size and the rest streams, some walks included: the match takes 300 MB and the ceiling is 200 MB.",
-		100:  "Even the idles do not fit at 50% size: with the atlases and stills they take 100 MB, which is 20.0 MB over the 80.0 MB that can be preloaded.",
+		100:  "Even the idles do not fit the 100 MB ceiling at 50% size: with the atlases and stills they take 100 MB, which is 20.0 MB more than the 80% of it that is preloaded.",
 	} {
 		if got := library.Judge(budget.Match{Factions: []string{"a"}}, budget.Device{Ceiling: ceiling * size.MB}).Text(); got != want {
 			t.Errorf("got  %s\nwant %s", got, want)
+		}
+	}
+}
+
+func TestACeilingIsSpokenOfAsItWasTyped(t *testing.T) {
+	for mb, want := range map[float64]string{0.3: "0.3 MB", 5: "5 MB", 100: "100 MB", 120.5: "120.5 MB", 1100.025: "1,100.025 MB"} {
+		d := budget.Limited("own", mb)
+		if verdict := budget.NewLibrary(nil).Judge(budget.Match{}, d); !strings.Contains(verdict.Text(), "the "+want+" ceiling") || !strings.Contains(d.PreloadText(), "the "+want+" ceiling") {
+			t.Errorf("%v: got %q and %q", mb, verdict.Text(), d.PreloadText())
 		}
 	}
 }
@@ -89,14 +98,14 @@ func TestWorstPairing(t *testing.T) {
 		baked("a/x", "idle", 0, one(10, 25, 0)), baked("b/x", "idle", 0, one(50, 25, 0)),
 		baked("c/x", "attack", 0, one(900, 25, 0)), baked("d/x", "idle", 0, one(60, 25, 0)),
 	})
-	grid := library.Pairings(nil, []budget.Device{{Name: "large", Ceiling: 20_000}, {Name: "small", Ceiling: 7000}})
+	grid := library.Pairings(budget.Match{}, []budget.Device{{Name: "large", Ceiling: 20_000}, {Name: "small", Ceiling: 7000}})
 	if w := grid.Worst(); len(grid) != 6 || w.Match.String() != "b v d" || w.Device.Name != "small" || w.Over != 5400 {
 		t.Errorf("got %d pairings, and %+v", len(grid), w)
 	}
-	if w := library.Pairings(nil, []budget.Device{{Ceiling: 1e6}}).Worst(); w.Match.String() != "c v d" || w.Outcome != budget.Fits {
+	if w := library.Pairings(budget.Match{}, []budget.Device{{Ceiling: 1e6}}).Worst(); w.Match.String() != "c v d" || w.Outcome != budget.Fits {
 		t.Errorf("when all fit, the fullest is the worst: got %+v", w)
 	}
-	if grid := budget.NewLibrary(nil).Pairings(nil, budget.Devices()); len(grid) != 1 || grid.Worst().Outcome != budget.Fits {
+	if grid := budget.NewLibrary(nil).Pairings(budget.Match{}, budget.Devices()); len(grid) != 1 || grid.Worst().Outcome != budget.Fits {
 		t.Errorf("an empty library: got %+v", grid)
 	}
 }
@@ -168,7 +177,7 @@ func BenchmarkRecompute(b *testing.B) {
 	}
 	for b.Loop() {
 		library := budget.NewLibrary(sheets)
-		library.Pairings(nil, budget.Devices()).Worst()
+		library.Pairings(budget.Match{}, budget.Devices()).Worst()
 		if r := library.Report(budget.Match{Factions: library.Factions()}, budget.Device{Ceiling: 40_000 * size.MB}); len(r.Units) != 261 || len(r.Preload.Sheets) != 8000 {
 			b.Fatalf("got %d units and a plan of %d", len(r.Units), len(r.Preload.Sheets))
 		}
