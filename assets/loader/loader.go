@@ -11,11 +11,11 @@ import (
 // Entry is the module that a game imports.
 const Entry = "spritekiln.js"
 
-//go:embed spritekiln.js spritekiln.d.ts spritekiln-panel.js spritekiln-panel.d.ts spritekiln
+//go:embed spritekiln*
 var files embed.FS
 
 // Files returns the loader as it is shipped: Entry, one folder of the modules that
-// it imports, the optional nine-slice module, and their type declarations.
+// it imports, the optional modules beside it, and their type declarations.
 func Files() fs.FS { return files }
 
 // Write puts Files in dir, over any earlier copy, and returns their paths.

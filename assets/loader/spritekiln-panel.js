@@ -2,32 +2,20 @@
 
 /** @type {typeof import("./spritekiln-panel.js").drawPanel} */
 export function drawPanel(art, context, name, x, y, width, height) {
-  /** Takes the loader's one draw, and makes it in slices. @param {CanvasImageSource} bitmap @param {number[]} place */
-  function drawImage(bitmap, ...place) {
-    const [fromX, fromY, w, h, offsetX, offsetY, drawnW, drawnH] = place;
-    const { borders: { left = 0, top = 0, right = 0, bottom = 0 } = {}, scale = 1 } = art.frame(name) ?? {};
-    const size = art.size(name) ?? { w, h };
-    const stretchX = width / size.w;
-    const stretchY = height / size.h;
-    const columns = slicesOf(fromX, w, left, right, x + offsetX * stretchX, drawnW * stretchX, scale);
-    const rows = slicesOf(fromY, h, top, bottom, y + offsetY * stretchY, drawnH * stretchY, scale);
-    for (const column of columns) {
-      for (const row of rows) {
-        context.drawImage(
-          bitmap,
-          column.from,
-          row.from,
-          column.length,
-          row.length,
-          column.to,
-          row.to,
-          column.size,
-          row.size,
-        );
-      }
+  const view = art.view(name);
+  if (!view?.picture) return false;
+  const { picture, from, to, size, scale } = view;
+  const { left = 0, top = 0, right = 0, bottom = 0 } = art.frame(name)?.borders ?? {};
+  const stretchX = width / size.w;
+  const stretchY = height / size.h;
+  const columns = slicesOf(from.x, from.w, left, right, x + to.x * stretchX, to.w * stretchX, scale);
+  const rows = slicesOf(from.y, from.h, top, bottom, y + to.y * stretchY, to.h * stretchY, scale);
+  for (const column of columns) {
+    for (const row of rows) {
+      context.drawImage(picture, column.from, row.from, column.length, row.length, column.to, row.to, column.size, row.size);
     }
   }
-  return art.draw({ drawImage }, name, 0, 0);
+  return true;
 }
 
 /**

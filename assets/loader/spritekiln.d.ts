@@ -96,10 +96,10 @@ export interface Views<Picture> {
 
 /** One frame, ready to draw. The same frame always gives the same object, so do not change it. */
 export interface View<Picture = ImageBitmap> {
-  /** Use it at once. There is none while it loads, for a blank frame, or after a peek. */
+  /** Use it at once. There is none while it loads, or after a peek. */
   picture: Picture | undefined;
   kind: "sprite" | "frame" | "still";
-  /** The part of the picture to draw, in its own pixels. All else is in drawn pixels. */
+  /** The part of the picture to draw, in its own pixels: none of it for a blank frame. All else is in drawn pixels. */
   from: Box;
   /** Where that part goes, from the top left of `size`. */
   to: Box;
@@ -211,8 +211,9 @@ export interface Borders {
   bottom: number;
 }
 
-/** In the pixels of the untrimmed picture. */
 export interface Marks {
+  /** The pivot, as fractions of the untrimmed size. Points and boxes are in its pixels. */
+  anchor?: [number, number];
   points?: Record<string, Point>;
   boxes?: Record<string, Box>;
 }
@@ -227,7 +228,6 @@ export interface Timing {
 }
 
 export interface Drawing extends Marks {
-  anchor?: [number, number];
   /** A nine-slice's, in the picture's own pixels. */
   borders?: Borders;
   /** The picture's pixels to one drawn pixel. */

@@ -1,4 +1,4 @@
-/** @import { Downloads, Picture, Size } from "./types.js" */
+/** @import { Box, Downloads, Picture, Size } from "./types.js" */
 import { decodeStraight, exactDecoder } from "./data.js";
 import { Fault, formatOf, RETRY_MS } from "./download.js";
 
@@ -32,6 +32,9 @@ export async function loadPicture(downloads, picture, signal) {
     }
   }
 }
+
+/** A copy of a part of a bitmap, if there is memory for one. @param {ImageBitmap} bitmap @param {Box} part */
+export const cutOut = (bitmap, { x, y, w, h }) => createImageBitmap(bitmap, x, y, w, h).catch(() => undefined);
 
 /** @param {Downloads} downloads @param {Picture} picture @param {string} path @param {AbortSignal} signal */
 async function loadFile(downloads, picture, path, signal) {

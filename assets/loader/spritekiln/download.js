@@ -1,4 +1,4 @@
-/** @import { Report } from "./types.js" */
+/** @import { Manifest, Report } from "./types.js" */
 
 export const MANIFEST = "manifest.json";
 export const RETRY_MS = 5000;
@@ -36,10 +36,20 @@ export class Downloads {
   bytes = {};
   fallbacks = 0;
 
-  /** @param {string} root @param {(report: Report) => void} onReport */
-  constructor(root, onReport) {
+  /** @param {string} root @param {(report: Report) => void} onReport @param {string} manifest */
+  constructor(root, onReport, manifest) {
     this.root = root;
     this.onReport = onReport;
+    this.manifest = manifest;
+  }
+
+  /** A pinned manifest never changes, so it may come from the cache. @returns {Promise<Manifest>} */
+  async readManifest() {
+    const manifest = await this.json(this.manifest, this.manifest === MANIFEST ? "no-cache" : undefined);
+    const { version, groups } = manifest;
+    if (version > 1) throw new Error(`This release is in format version ${version}. Update the loader.`);
+    if (!groups) throw new Fault(this.manifest, "corrupt");
+    return manifest;
   }
 
   /** @param {string} path */
@@ -93,7 +103,7 @@ export class Downloads {
    */
   async #serverIsUp(path, signal) {
     const [manifest, file] = await Promise.all([
-      this.#fetch(MANIFEST, { signal, method: "HEAD", cache: "no-store" }),
+      this.#fetch(this.manifest, { signal, method: "HEAD", cache: "no-store" }),
       this.#fetch(path, { signal, method: "HEAD", cache: "no-store", mode: "no-cors" }),
     ]);
     return Boolean(manifest.response?.ok && file.response);

@@ -1,11 +1,17 @@
-/** @import { Downloads, Picture } from "./types.js" */
-import { loadPicture } from "./decode.js";
+/** @import { Downloads, Emitter, Picture, TextureStore } from "./types.js" */
+import { cutOut, loadPicture } from "./decode.js";
 import { sleep } from "./download.js";
 
 export const MAX_LOADS = 6;
 
 /** @param {Picture} picture */
 export const bytesOf = ({ size }) => size.w * size.h * 4;
+
+/** What loading a picture brings into memory. @param {Picture} picture @returns {Picture[]} */
+const partsOf = (picture) => (picture.last && !picture.last.held ? [picture, picture.last] : [picture]);
+
+/** @param {Picture[]} pictures */
+const totalBytes = (pictures) => pictures.reduce((sum, picture) => sum + bytesOf(picture), 0);
 
 /** @param {Picture} picture */
 const isSheet = ({ role }) => role === "sheet";
@@ -16,13 +22,15 @@ const oldestFirst = (a, b) => (a.usedAt ?? 0) - (b.usedAt ?? 0);
 /** Sprites and stills load before sheets, and the newest request first. @param {Picture} a @param {Picture} b */
 const loadOrder = (a, b) => Number(isSheet(a)) - Number(isSheet(b)) || oldestFirst(b, a);
 
-/** Holds bitmaps under a ceiling. A load reserves its bytes before it starts. */
+/** Holds pictures under a ceiling. A load reserves its bytes before it starts. */
 export class Memory {
   residentBytes = 0;
   reservedBytes = 0;
   evictions = 0;
   lowered = false;
   manualFrames = false;
+  /** Set while pictures are held as an engine's textures. @type {TextureStore | undefined} */
+  textures;
   /** @type {Set<Picture>} */
   resident = new Set();
   /** @type {Map<Picture, AbortController>} */
@@ -35,10 +43,11 @@ export class Memory {
   #frameStart = 0;
   #drawing = false;
 
-  /** @param {number} ceiling @param {Downloads} downloads */
-  constructor(ceiling, downloads) {
+  /** @param {number} ceiling @param {Downloads} downloads @param {Emitter} events */
+  constructor(ceiling, downloads, events) {
     this.ceiling = ceiling;
     this.downloads = downloads;
+    this.events = events;
   }
 
   beginFrame() {
@@ -70,7 +79,7 @@ export class Memory {
     picture.usedAt = this.#clock;
   }
 
-  /** Returns the bitmap to draw now, or asks for it to be loaded. @param {Picture} picture */
+  /** Returns the bitmap or texture to draw now, or asks for it to be loaded. @param {Picture} picture */
   use(picture) {
     if (!this.#drawing) {
       // One task's draws are a frame. Loads start after it, when all that it needs is known.
@@ -82,31 +91,37 @@ export class Memory {
       });
     }
     this.request(picture);
-    return picture.bitmap;
+    return picture.held;
   }
 
   /** Resolves when the picture has loaded, failed or been refused. @param {Picture} picture */
   request(picture) {
     this.touch(picture);
-    if (picture.bitmap || Date.now() < (picture.retryAt ?? 0)) return;
+    if (picture.held || Date.now() < (picture.retryAt ?? 0)) return;
     if (this.lowered && isSheet(picture)) return;
     picture.request ??= new Promise((resolve) => {
       picture.resolveRequest = resolve;
       this.#waiting.add(picture);
     });
-    queueMicrotask(() => this.#startLoads());
+    if (!this.#drawing) queueMicrotask(() => this.#startLoads());
     return picture.request;
   }
 
-  /** Cancels the picture's load, or closes its bitmap. @param {Picture} picture */
+  /** Cancels the picture's load, or frees what it holds. @param {Picture} picture */
   drop(picture) {
     if (this.#waiting.has(picture)) this.#endRequest(picture);
     this.#loading.get(picture)?.abort();
-    if (!picture.bitmap) return;
-    picture.bitmap.close();
-    picture.bitmap = undefined;
+    const { held } = picture;
+    if (!held) return;
+    picture.held = undefined;
     this.resident.delete(picture);
     this.residentBytes -= bytesOf(picture);
+    if (held instanceof ImageBitmap) {
+      this.events.emit("evict", held);
+      held.close();
+    } else {
+      this.textures?.destroy(held);
+    }
   }
 
   /** @param {number} bytes */
@@ -146,11 +161,13 @@ export class Memory {
    * @param {Picture} picture @param {Picture[]} candidates
    */
   #evictionsFor(picture, candidates) {
-    let excess = this.residentBytes + this.reservedBytes + bytesOf(picture) - this.ceiling;
+    // A picture is held twice while it is uploaded, and one is uploaded at a time.
+    const upload = this.textures ? Math.max(...[picture, ...this.#loading.keys()].map(bytesOf)) : 0;
+    let excess = this.residentBytes + this.reservedBytes + totalBytes(partsOf(picture)) + upload - this.ceiling;
     const chosen = [];
     for (const candidate of candidates) {
       if (excess <= 0) break;
-      if (!candidate.bitmap) continue;
+      if (!candidate.held) continue;
       chosen.push(candidate);
       excess -= bytesOf(candidate);
     }
@@ -180,30 +197,42 @@ export class Memory {
 
   /** @param {Picture} picture */
   async #load(picture) {
-    const bytes = bytesOf(picture);
+    const parts = partsOf(picture);
+    const bytes = totalBytes(parts);
     const controller = new AbortController();
+    const { signal } = controller;
     this.#waiting.delete(picture);
     this.#loading.set(picture, controller);
     this.reservedBytes += bytes;
-    const { bitmap, fault } = await loadPicture(this.downloads, picture, controller.signal);
+    const { bitmap, fault } = await loadPicture(this.downloads, picture, signal);
+    const bitmaps = bitmap ? await Promise.all(parts.map(({ cut }) => (cut ? cutOut(bitmap, cut) : bitmap))) : [];
+    await this.textures?.ready(signal);
     // A decode cannot be stopped, so a cancelled one keeps its reservation until here.
     this.reservedBytes -= bytes;
     this.#loading.delete(picture);
-    if (controller.signal.aborted) {
-      bitmap?.close();
+    if (signal.aborted) {
+      for (const bitmap of bitmaps) bitmap?.close();
     } else if (bitmap) {
-      picture.bitmap = bitmap;
-      this.resident.add(picture);
-      this.residentBytes += bytes;
+      for (const [i, part] of parts.entries()) this.#hold(part, bitmaps[i]);
+      this.textures?.upload(parts);
     } else if (fault?.cause === "memory") {
-      this.#freeBytes(bytes);
+      this.freeBytes(bytes);
     }
     this.#endRequest(picture);
     this.#startLoads();
   }
 
+  /** @param {Picture} picture @param {ImageBitmap} [bitmap] */
+  #hold(picture, bitmap) {
+    if (!bitmap) return;
+    if (picture.cut) this.touch(picture);
+    picture.held = bitmap;
+    this.resident.add(picture);
+    this.residentBytes += bytesOf(picture);
+  }
+
   /** Evicts what is not in use, so that a failed allocation can succeed next time. @param {number} bytes */
-  #freeBytes(bytes) {
+  freeBytes(bytes) {
     const target = this.residentBytes - bytes;
     for (const picture of this.#evictionOrder()) {
       if (this.residentBytes <= target) return;
@@ -220,7 +249,7 @@ export class Memory {
 
   /** @param {Picture} picture */
   #evict(picture) {
-    if (picture.bitmap) this.evictions++;
+    if (picture.held) this.evictions++;
     this.drop(picture);
   }
 }

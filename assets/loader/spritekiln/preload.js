@@ -1,7 +1,8 @@
 /** @import { Match, Memory, Picture, Release } from "./types.js" */
+import { Fault } from "./download.js";
 import { factionsOf, groupsOf } from "./factions.js";
 import { MAX_LOADS } from "./memory.js";
-import { plan } from "./plan.js";
+import { plan, unknownIn } from "./plan.js";
 import { keyOf } from "./release.js";
 
 /** A name may also be the category of a known name. @param {string[]} names @param {string[]} known */
@@ -13,19 +14,27 @@ function checkNames(names, known) {
 }
 
 /** @param {Release} release @param {Memory} memory @param {Match} match */
-export async function preload(release, memory, { factions = [], shared, onProgress }) {
+export async function preload(release, memory, { factions = [], shared, angles, units, onProgress }) {
   const { groupNames } = release;
   checkNames(factions, factionsOf(groupNames));
   checkNames(shared ?? [], groupNames);
   const chosen = groupsOf(groupNames, factions, shared);
   const groups = await Promise.all(chosen.map(({ name }) => release.group(name)));
-  for (;;) {
-    const planned = groups.map(({ atlases, index }, i) => ({
+  const plans = () =>
+    groups.map(({ atlases, sprites, index }, i) => ({
       faction: chosen[i].faction,
       atlases,
+      sprites,
       units: index.units,
     }));
-    const { scale, pictures } = plan(planned, memory.ceiling);
+  // Art is published apart from the game, so a unit that has gone must not stop a match.
+  for (const [name, known] of unknownIn(plans(), { angles, units })) {
+    release.downloads.report("unknown", new Fault(name, "name"), ` The match has: ${known.join(", ")}.`);
+  }
+  release.angle = angles?.[0] ?? release.angle;
+  for (;;) {
+    const planned = plans();
+    const { scale, pictures } = plan(planned, memory.ceiling, { angles, units });
     release.scale = scale;
     const progress = await loadAll(memory, pictures, onProgress);
     // Single sprites that took the place of an atlas need a plan of their own.
@@ -41,7 +50,7 @@ async function loadAll(memory, pictures, onProgress) {
   async function loadFromQueue() {
     for (const picture of queue) {
       await memory.request(picture);
-      if (picture.bitmap) loaded++;
+      if (picture.held) loaded++;
       else total--;
       onProgress?.({ loaded, total });
     }
@@ -52,7 +61,7 @@ async function loadAll(memory, pictures, onProgress) {
   // They count as drawn until the first frame. What was planned last is evicted first.
   pictures.reverse();
   for (const picture of pictures) memory.touch(picture);
-  total = pictures.filter((picture) => picture.bitmap).length;
+  total = pictures.filter((picture) => picture.held).length;
   if (total !== loaded) onProgress?.({ loaded: total, total });
   return { loaded: total, total };
 }

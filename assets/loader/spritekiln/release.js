@@ -1,4 +1,4 @@
-/** @import { Baked, Coordinates, Downloads, Drawing, Group, Index, Memory, Picture, Sprite } from "./types.js" */
+/** @import { Baked, Coordinates, Downloads, Drawing, Group, Index, Manifest, Memory, Picture, Sequence, Sprite } from "./types.js" */
 import { pathsOf } from "./decode.js";
 import { Fault, RETRY_MS } from "./download.js";
 
@@ -17,28 +17,33 @@ function groupOf(name, places) {
 }
 
 /** @param {Picture} picture @param {Drawing} drawing @returns {Sprite} */
-const spriteOf = (picture, { borders, scale }) => ({ picture, frame: { x: 0, y: 0, ...picture.size, borders, scale } });
+function spriteOf(picture, { anchor, borders, scale, points, boxes }) {
+  return { picture, frame: { x: 0, y: 0, ...picture.size, anchor, borders, scale, points, boxes } };
+}
 
 export class Release {
   /** @type {Map<string, Sprite>} */
   sprites = new Map();
+  /** @type {Map<string, Sequence>} */
+  sequences = new Map();
   /** @type {Map<string, Baked>} */
   units = new Map();
   /** @type {Map<string, string>} */
   media = new Map();
   scale = 1;
+  /** @type {string | number | undefined} */
+  angle;
+  /** @type {Promise<unknown>[]} */
+  preloads = [];
   /** @type {Map<string, Promise<Group>>} */
   #groups = new Map();
   /** @type {Set<string>} */
-  #readGroups = new Set();
+  readGroups = new Set();
   /** @type {Set<string>} */
   #reportedNames = new Set();
 
-  /**
-   * @param {Record<string, string>} indexPaths @param {Record<string, string>} places
-   * @param {Downloads} downloads @param {Memory} memory
-   */
-  constructor(indexPaths, places, downloads, memory) {
+  /** @param {Manifest} manifest @param {Downloads} downloads @param {Memory} memory */
+  constructor({ groups: indexPaths, places = {} }, downloads, memory) {
     this.places = new Map(Object.entries(places));
     this.indexPaths = indexPaths;
     this.groupNames = Object.keys(indexPaths);
@@ -63,6 +68,17 @@ export class Release {
   /** @param {string} name */
   sprite(name) {
     return this.#findNow(this.sprites, name, "");
+  }
+
+  /** @param {string} name */
+  sequence(name) {
+    const found = this.sequences.get(name) ?? this.sequences.get(keyOf(name));
+    if (found) return found;
+    // Its frames are beside its name, or in a folder of that name.
+    const groups = [`${name}_1`, `${name}/1`].map((frame) => groupOf(frame, this.places));
+    const unread = groups.filter((group) => this.groupNames.includes(group) && !this.readGroups.has(group));
+    for (const group of unread) this.group(group);
+    if (!unread.length) this.reportUnknown(name);
   }
 
   /** @param {string} name */
@@ -108,7 +124,7 @@ export class Release {
     const found = map.get(name) ?? map.get(keyOf(name));
     if (found) return found;
     const group = groupOf(folder + name, this.places);
-    if (this.#readGroups.has(group)) this.reportUnknown(name);
+    if (this.readGroups.has(group)) this.reportUnknown(name);
     else this.group(group);
   }
 
@@ -130,9 +146,12 @@ export class Release {
       this.sprites.set(keyOf(name), spriteOf(picture, picture));
       this.media.set(keyOf(name), pathsOf(picture)[0]);
     }
+    for (const [name, frames] of Object.entries(index.sequences ?? {})) {
+      this.sequences.set(keyOf(name), { frames: frames.map(keyOf), timing: index.timing?.[name] });
+    }
     for (const [name, path] of Object.entries(index.media ?? {})) this.media.set(keyOf(name), path);
     for (const [name, unit] of Object.entries(index.units ?? {})) this.#addUnit(name, unit);
-    this.#readGroups.add(name);
+    this.readGroups.add(name);
     return group;
   }
 
@@ -150,8 +169,12 @@ export class Release {
   /** @param {string} name @param {Baked} unit */
   #addUnit(name, unit) {
     this.units.set(keyOf(name), unit);
+    unit.record = structuredClone(unit);
+    unit.poses = [new Map(), new Map()];
+    unit.stillViews = new Map();
     if (unit.still) unit.still.role = "still";
-    for (const { sheets } of Object.values(unit.animations)) {
+    for (const { sheets, fps, loop } of Object.values(unit.animations)) {
+      for (const sheet of sheets) Object.assign(sheet, { fps, loop });
       for (const tier of sheets.flatMap((sheet) => sheet.tiers)) tier.role = "sheet";
     }
   }
@@ -185,9 +208,9 @@ export class Release {
     group.atlases = [];
     for (const [name, { file, size, data: marked }] of Object.entries(singles)) {
       const packed = this.sprites.get(keyOf(name));
-      const { data, maybeData } = packed?.picture ?? { data: marked, maybeData: true };
+      const { data, maybeData } = packed?.picture ?? { data: marked, maybeData: !this.memory.textures };
       const single = spriteOf({ size, files: { png: file }, data, maybeData }, singles[name]);
-      single.frame.anchor = packed?.frame.anchor;
+      single.frame.anchor ??= packed?.frame.anchor;
       this.sprites.set(keyOf(name), single);
       group.atlases.push(single.picture);
     }

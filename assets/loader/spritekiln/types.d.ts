@@ -1,10 +1,33 @@
-import type { Animation, Drawing, Frame, Size, Timing, Unit } from "../spritekiln.js";
+import type { Animation, Box, Drawing, Frame, Marks, Size, Timing, Unit, View } from "../spritekiln.js";
 import type { Fault } from "./download.js";
 
 export type * from "../spritekiln.js";
 export type { Downloads } from "./download.js";
 export type { Memory } from "./memory.js";
 export type { Release } from "./release.js";
+export type { Emitter, Session } from "./session.js";
+
+export interface Manifest {
+  version: number;
+  groups: Record<string, string>;
+  places?: Record<string, string>;
+}
+
+/** A view whose picture is a bitmap or a texture. */
+export type AnyView = View<any>;
+
+/** Gives the picture that holds an image in the form that the caller draws. */
+export type Form = (picture: Picture) => Picture;
+
+/** What Memory asks of spritekiln-textures.js. */
+export interface TextureStore {
+  /** Resolves once pictures can be uploaded, or the load is cancelled. */
+  ready(signal: AbortSignal): Promise<void> | undefined;
+  /** Turns resident bitmaps into textures. */
+  upload(pictures: Picture[]): void;
+  destroy(texture: any): void;
+  twinOf: Form;
+}
 
 export interface Coordinates {
   image: string;
@@ -18,21 +41,28 @@ export interface Tier extends Picture {
   scale: number;
   frame: Size;
   cells?: number[][];
+  views?: AnyView[];
 }
 
-export interface Sheet {
+export interface Sheet extends Marks, Timing {
   path: string;
   direction: string;
   angle: string;
   columns: number;
   frames: number;
   source: Size;
-  durations?: number[];
+  marks?: Record<number, Marks>;
   tiers: Tier[];
 }
 
 export interface Baked extends Unit {
-  still?: Picture & { source: Size };
+  /** The unit as it was published. */
+  record: Unit;
+  /** The sheets found for each animation, direction and angle: without a camera, and with one. */
+  poses: Map<unknown, any>[];
+  /** By the frame that each stands in for. */
+  stillViews: Map<AnyView | undefined, AnyView>;
+  still?: Picture & { source: Size; anchor?: [number, number] };
   animations: Record<string, Omit<Animation, "sheets"> & { sheets: Sheet[] }>;
 }
 
@@ -57,7 +87,13 @@ export interface Picture {
   role?: "sheet" | "still";
   /** Set on an atlas that single sprites can replace. */
   useSingles?: (fault: Fault) => void;
-  bitmap?: ImageBitmap;
+  /** Its bitmap or its texture, while it is resident. */
+  held?: any;
+  /** Set on the copy that stays a bitmap while the others are textures. */
+  twin?: boolean;
+  /** A sheet's last frame, which is cut out as the sheet loads. */
+  last?: Picture & { view: AnyView };
+  cut?: Box;
   usedAt?: number;
   pins?: number;
   retryAt?: number;
@@ -68,6 +104,14 @@ export interface Picture {
 export interface Sprite {
   picture: Picture;
   frame: Frame;
+  view?: AnyView;
+  /** As a frame of a sequence, by index. */
+  views?: AnyView[];
+}
+
+export interface Sequence {
+  frames: string[];
+  timing?: Timing;
 }
 
 export interface Group {

@@ -50,9 +50,9 @@ function collectErrors() {
  * A test with a page, in which nothing may throw uncaught. `inPage(fn, arg)` runs a function there.
  * The browsers run it side by side, because most of its time goes on waiting for frames and retries.
  */
-export function pageTest(name, run) {
+export function pageTest(name, run, only) {
   describe(name, { concurrency: true }, () => {
-    for (const browser of browsers) {
+    for (const browser of browsers.filter(({ name }) => !only || name === only)) {
       it(browser.name, { skip: browser.skip, timeout: TIMEOUT }, async (t) => {
         const tab = await tabOf(browser);
         const inPage = (run, argument) => evaluate(tab, run, argument);
@@ -73,20 +73,33 @@ const loaderFolder = lazily(() => {
   return folder;
 });
 
+async function openGame({ t, browser, goto, inPage }, project, loader = loaderFolder()) {
+  const cdn = await startCDN(t, project);
+  const folders = [loader, here("."), here("../../node_modules")];
+  const site = await listen(t, (path, response) => {
+    const content = contentOf(folders, path);
+    if (content === 404) response.writeHead(404).end();
+    else response.end(content);
+  });
+  await goto(`${site}game.html?${cdn.url}`);
+  return { t, browser, project, cdn, inPage };
+}
+
 /** A test whose page has the globals of game.js, and a CDN for the project. `loader` stands in for today's. */
 export function gameTest(name, projectOf, run, loader) {
-  pageTest(name, async ({ t, browser, goto, inPage }) => {
-    const project = projectOf();
-    const cdn = await startCDN(t, project);
-    const folders = [loader ?? loaderFolder(), here("."), here("../../node_modules")];
-    const site = await listen(t, (path, response) => {
-      const content = contentOf(folders, path);
-      if (content === 404) response.writeHead(404).end();
-      else response.end(content);
-    });
-    await goto(`${site}game.html?${cdn.url}`);
-    await run({ browser, project, cdn, inPage });
-  });
+  pageTest(name, async (page) => run(await openGame(page, projectOf(), loader)));
+}
+
+/** A game test in each engine, whose page also has the globals of stage.js. Most need only one browser. */
+export function engineTest(name, projectOf, run, { everyBrowser, engines = ["Pixi 8", "Phaser 3", "Phaser 4"] } = {}) {
+  for (const engine of engines) {
+    async function inEngine(page) {
+      const game = await openGame(page, projectOf());
+      await page.inPage(async (engine) => (await import("./stage.js")).start(engine), engine);
+      await run({ ...game, engine });
+    }
+    pageTest(`${engine}: ${name}`, inEngine, everyBrowser ? undefined : "chromium");
+  }
 }
 
 /** Makes something on first use only, so that a skipped test builds nothing. */

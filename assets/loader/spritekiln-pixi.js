@@ -1,0 +1,171 @@
+// PixiJS 8 display objects whose textures live under the loader's ceiling.
+
+/** @import { Container, Renderer, TextureSource, Ticker, WebGLRenderer } from "pixi.js" */
+/** @import { Art, View } from "./spritekiln.js" */
+/** @import { PixiArt } from "./spritekiln-pixi.js" */
+/** @typedef {{ source: TextureSource, textures: Map<View<Sheet>, Texture> }} Sheet */
+import { ImageSource, NineSliceSprite, Rectangle, RendererType, Sprite, Texture } from "pixi.js";
+import { Clock, factoryOf, Player, remembered, withPlayer } from "./spritekiln/player.js";
+import { holdTextures } from "./spritekiln-textures.js";
+
+/** @type {WeakMap<Renderer, Stage>} */
+const stages = new WeakMap();
+/** @type {WeakMap<View<Sheet>, Texture>} */
+const blanks = new WeakMap();
+
+/** @type {typeof import("./spritekiln-pixi.js").attach} */
+export function attach(art, { renderer, ticker }) {
+  if (!(renderer?.type & RendererType.BOTH)) {
+    throw new Error("Spritekiln needs an application that has finished `await app.init()`, on WebGL or WebGPU.");
+  }
+  const stage = remembered(stages, renderer, () => new Stage(renderer, ticker));
+  return remembered(stage.adapters, art, () => adapterOf(art, renderer, stage));
+}
+
+/** @param {Art} art @param {Renderer} renderer @param {Stage} stage @returns {PixiArt} */
+function adapterOf(art, renderer, stage) {
+  const textures = holdTextures(art, {
+    gl: /** @type {WebGLRenderer} */ (renderer).gl,
+    /** @returns {Sheet} */
+    upload(resource, data) {
+      const alphaMode = data ? "no-premultiply-alpha" : "premultiply-alpha-on-upload";
+      const source = new ImageSource({ resource, alphaMode, autoGenerateMipmaps: false, resolution: 1 });
+      // Pixi would unload an idle texture, and upload it again from the closed bitmap.
+      source.autoGarbageCollect = false;
+      renderer.texture.initSource(source);
+      return { source, textures: new Map() };
+    },
+    destroy({ source, textures }) {
+      for (const texture of textures.values()) texture.destroy();
+      source.destroy();
+      stage.evictions++;
+    },
+  });
+  const ending = { destroy: textures.detach };
+  renderer.runners.destroy.add(ending);
+  art.on("close", () => renderer.runners.destroy?.remove(ending));
+  const newNineSlice = (/** @type {number} */ width, /** @type {number} */ height) =>
+    new ArtNineSlice({ texture: Texture.EMPTY, width, height });
+  return {
+    ...factoryOf(textures, stage.clock, () => new ArtSprite(), newNineSlice),
+    texture(name) {
+      const view = textures.view(name);
+      return view?.picture && textureOf(view);
+    },
+  };
+}
+
+/** Just before each render, brings up to date the objects that it will draw. One serves all of a renderer's matches. */
+class Stage {
+  clock = new Clock();
+  /** @type {WeakMap<Art, PixiArt>} */
+  adapters = new WeakMap();
+  evictions = 0;
+  /** The count of evictions at which each render group was last built. @type {WeakMap<object, number>} */
+  #builtAt = new WeakMap();
+
+  /** @param {Renderer} renderer @param {Ticker} ticker */
+  constructor(renderer, ticker) {
+    renderer.runners.prerender.add(this);
+    ticker.add(({ deltaMS }) => this.clock.tick(deltaMS));
+  }
+
+  /** @param {{ container: Container }} options */
+  prerender({ container }) {
+    /** @type {Container["renderGroup"][]} */
+    const groups = [];
+    refresh(container, groups);
+    // A batch keeps binding a texture that no sprite shows any more, until it is built again.
+    for (const group of groups) {
+      if (this.#builtAt.get(group) !== this.evictions) group.structureDidChange = true;
+      this.#builtAt.set(group, this.evictions);
+    }
+  }
+}
+
+/**
+ * Refreshes what a container will draw, and lists its render groups. Returns whether any picture changed.
+ * @param {Container & { player?: unknown }} container @param {Container["renderGroup"][]} groups
+ */
+function refresh(container, groups) {
+  const { player, children, effects, renderGroup } = container;
+  let changed = player instanceof Player && player.refresh();
+  for (const child of children) {
+    if (child.visible && child.renderable && !child.culled) changed = refresh(child, groups) || changed;
+  }
+  // A mask is drawn although it is not renderable.
+  const mask = effects?.length ? /** @type {Container} */ (container.mask) : undefined;
+  if (mask?.children && !mask.renderable) changed = refresh(mask, groups) || changed;
+  if (renderGroup) groups.push(renderGroup);
+  if (changed && renderGroup?.isCachedAsTexture) container.updateCacheTexture();
+  return changed;
+}
+
+/** A view with nothing to draw still has its size. @param {View<Sheet> | undefined} view */
+function textureOf(view) {
+  if (!view) return Texture.EMPTY;
+  return view.picture && view.from.w ? remembered(view.picture.textures, view, newTexture) : remembered(blanks, view, newBlank);
+}
+
+/** @param {View<Sheet>} view */
+function newTexture({ picture, from, to, size, anchor, borders }) {
+  const whole = to.w === size.w && to.h === size.h && !to.x && !to.y;
+  return new Texture({
+    source: picture?.source,
+    frame: new Rectangle(from.x, from.y, from.w, from.h),
+    orig: new Rectangle(0, 0, size.w, size.h),
+    trim: whole ? undefined : new Rectangle(to.x, to.y, to.w, to.h),
+    defaultAnchor: anchor && { x: anchor[0], y: anchor[1] },
+    defaultBorders: borders,
+  });
+}
+
+/** @param {View<Sheet>} view */
+function newBlank({ size }) {
+  const { source } = Texture.EMPTY;
+  const texture = new Texture({ source, orig: new Rectangle(0, 0, size.w, size.h) });
+  // The shared source would keep every match's blanks alive.
+  source.off("resize", texture.update, texture);
+  return texture;
+}
+
+/** @template {new (...args: any[]) => Sprite | NineSliceSprite} T @param {T} Base */
+const displayOf = (Base) =>
+  class extends withPlayer(Base) {
+    getPivot() {
+      return this.anchor;
+    }
+
+    /** @param {number} x @param {number} y */
+    setPivot(x, y) {
+      this.anchor.set(x, y);
+    }
+
+    isGone() {
+      return this.destroyed;
+    }
+
+    /** The texture is shared, and only eviction destroys it. @param {import("pixi.js").DestroyOptions} [options] */
+    destroy(options) {
+      super.destroy({ children: typeof options === "object" ? options.children : options });
+    }
+  };
+
+class ArtSprite extends displayOf(Sprite) {
+  /** @param {View<Sheet> | undefined} view */
+  showView(view) {
+    this.texture = textureOf(view);
+  }
+}
+
+class ArtNineSlice extends displayOf(NineSliceSprite) {
+  /** @param {View<Sheet> | undefined} view */
+  showView(view) {
+    const { left = 0, top = 0, right = 0, bottom = 0 } = view?.borders ?? {};
+    this.texture = textureOf(view);
+    this.leftWidth = left;
+    this.topHeight = top;
+    this.rightWidth = right;
+    this.bottomHeight = bottom;
+  }
+}

@@ -1,0 +1,219 @@
+// What the engine adapters share: which view an object shows, its time, and its end.
+
+/** @import { AnyView, Pose } from "./types.js" */
+/** @import { Textures } from "../spritekiln-textures.js" */
+/** @typedef {(pose: Pose, peek: boolean) => AnyView | undefined} Find */
+/** @typedef {{ x: number, y: number }} Pivot */
+/**
+ * A display object, as its player drives it.
+ * @typedef {object} Display
+ * @property {(view: AnyView | undefined) => void} showView
+ * @property {() => Pivot} getPivot
+ * @property {(x: number, y: number) => void} setPivot
+ * @property {() => boolean} isGone
+ * @property {(event: string) => unknown} emit
+ */
+
+/** An engine's time. It visits only the objects that have an end to come. */
+export class Clock {
+  now = 0;
+  /** @type {Set<Player>} */
+  ending = new Set();
+
+  /** @param {number} ms */
+  tick(ms) {
+    this.now += ms / 1000;
+    // A listener may start another animation, which must wait for the next tick.
+    for (const player of [...this.ending]) player.checkEnd();
+  }
+}
+
+export class Player {
+  /** @type {Pose & { time: number }} */
+  pose = { animation: undefined, direction: undefined, angle: undefined, frame: undefined, loop: undefined, time: 0 };
+  /** @type {AnyView["kind"] | false} */
+  shown = false;
+  #speed = 1;
+  #ended = false;
+  /** The clock's time at which `pose.time` was right. Time stands still until the group has been read. */
+  #since = NaN;
+  /** @type {AnyView | undefined} */
+  #view;
+  /** @type {unknown} */
+  #picture;
+  #ownPivot;
+  #pivot;
+
+  /** @param {Display} display @param {Clock} clock @param {Find} find */
+  constructor(display, clock, find) {
+    this.display = display;
+    this.clock = clock;
+    this.find = find;
+    const { x, y } = display.getPivot();
+    this.#ownPivot = [x, y];
+    this.#pivot = this.#ownPivot;
+  }
+
+  /** @param {Pose} pose */
+  play({ frame, loop, time = 0, ...rest } = {}) {
+    Object.assign(this.pose, rest, { frame, loop });
+    this.time = time;
+  }
+
+  get time() {
+    this.#catchUp();
+    return this.pose.time;
+  }
+
+  set time(time) {
+    this.#catchUp();
+    this.pose.time = time;
+    this.#ended = false;
+    this.clock.ending.add(this);
+  }
+
+  get speed() {
+    return this.#speed;
+  }
+
+  set speed(speed) {
+    this.#catchUp();
+    this.#speed = speed;
+  }
+
+  /** @param {boolean} peek */
+  view(peek) {
+    this.#catchUp();
+    const view = this.find(this.pose, peek);
+    this.#since = view ? this.clock.now : NaN;
+    return view;
+  }
+
+  /** Brings the display object up to date. Returns whether it now shows another picture. */
+  refresh(peek = false) {
+    const view = this.view(peek);
+    const picture = view?.picture;
+    const changed = picture !== this.#picture;
+    if (view === this.#view && !changed) return false;
+    this.#view = view;
+    this.#picture = picture;
+    this.shown = view && picture ? view.kind : false;
+    this.display.showView(view);
+    if (!view) return changed;
+    this.#movePivot(view.anchor ?? this.#ownPivot);
+    if (!this.#ended && this.#playsOnce(view)) this.clock.ending.add(this);
+    return changed;
+  }
+
+  checkEnd() {
+    const gone = this.display.isGone();
+    const view = gone ? undefined : this.view(true);
+    if (gone || (view && !this.#playsOnce(view))) {
+      this.clock.ending.delete(this);
+    } else if (view && this.pose.time >= view.duration) {
+      this.clock.ending.delete(this);
+      this.#ended = true;
+      this.display.emit("end");
+    }
+  }
+
+  /** @param {AnyView} view */
+  #playsOnce(view) {
+    return !(this.pose.loop ?? view.loop) && this.pose.frame === undefined;
+  }
+
+  #catchUp() {
+    const passed = this.clock.now - this.#since;
+    if (!passed) return;
+    this.pose.time += passed * this.#speed;
+    this.#since = this.clock.now;
+  }
+
+  /** A pivot that the game has set is left alone. @param {number[]} pivot */
+  #movePivot(pivot) {
+    if (pivot === this.#pivot) return;
+    const { x, y } = this.display.getPivot();
+    if (x !== this.#pivot[0] || y !== this.#pivot[1]) return;
+    this.#pivot = pivot;
+    this.display.setPivot(pivot[0], pivot[1]);
+  }
+}
+
+/** Gives an engine's class the members of objects.d.ts. @template {new (...args: any[]) => object} T @param {T} Base */
+export const withPlayer = (Base) =>
+  class extends Base {
+    /** @type {Player} */
+    player = /** @type {any} */ (undefined);
+
+    get view() {
+      return this.player.view(true);
+    }
+
+    get shown() {
+      return this.player.shown;
+    }
+
+    get pose() {
+      return this.player.pose;
+    }
+
+    get time() {
+      return this.player.time;
+    }
+
+    set time(time) {
+      this.player.time = time;
+    }
+
+    get speed() {
+      return this.player.speed;
+    }
+
+    set speed(speed) {
+      this.player.speed = speed;
+    }
+
+    /** @param {Pose} [pose] */
+    play(pose) {
+      this.player.play(pose);
+      return this;
+    }
+  };
+
+/**
+ * An adapter's four calls.
+ * @param {Textures<any>} textures @param {Clock} clock
+ * @param {() => Display} newSprite @param {(width: number, height: number) => Display} newNineSlice
+ */
+export function factoryOf(textures, clock, newSprite, newNineSlice) {
+  /** @param {Display} display @param {Find} find @param {Pose} [pose] @returns {any} */
+  function start(display, find, pose) {
+    const player = new Player(display, clock, find);
+    Object.assign(display, { player });
+    if (pose) player.play(pose);
+    player.refresh(true);
+    return display;
+  }
+  /** @param {string} name @returns {Find} */
+  const named = (name) => (_, peek) => textures.view(name, undefined, peek);
+  return {
+    /** @param {string} name */
+    sprite: (name) => start(newSprite(), named(name)),
+    /** @param {string} name @param {number} width @param {number} height */
+    nineSlice: (name, width, height) => start(newNineSlice(width, height), named(name)),
+    /** @param {string} name */
+    sequence: (name, moment = {}) => start(newSprite(), (pose, peek) => textures.view(name, pose, peek), moment),
+    /** @param {string} name */
+    unit: (name, first = {}) => start(newSprite(), (pose, peek) => textures.unitView(name, pose, peek), first),
+  };
+}
+
+/** The value that a map holds for a key, made on first use. @template K, V @param {{ get(key: K): V | undefined, set(key: K, value: V): unknown }} map @param {K} key @param {(key: K) => V} make */
+export function remembered(map, key, make) {
+  let value = map.get(key);
+  if (value === undefined) {
+    value = make(key);
+    map.set(key, value);
+  }
+  return value;
+}
