@@ -12,7 +12,17 @@ export function drawPanel(art, context, name, x, y, width, height) {
   const rows = slicesOf(from.y, from.h, top, bottom, y + to.y * stretchY, to.h * stretchY, scale);
   for (const column of columns) {
     for (const row of rows) {
-      context.drawImage(picture, column.from, row.from, column.length, row.length, column.to, row.to, column.size, row.size);
+      context.drawImage(
+        picture,
+        column.from,
+        row.from,
+        column.length,
+        row.length,
+        column.to,
+        row.to,
+        column.size,
+        row.size,
+      );
     }
   }
   return true;

@@ -132,7 +132,20 @@ function upload(game, renderer, bitmap, data) {
   const filter = game.config.antialias ? gl.LINEAR : gl.NEAREST;
   const clamp = gl.CLAMP_TO_EDGE;
   const empty = { compressed: true, mipmaps: [], width, height };
-  const wrapper = renderer.createTexture2D(0, filter, filter, clamp, clamp, gl.RGBA, empty, width, height, !data, false, false);
+  const wrapper = renderer.createTexture2D(
+    0,
+    filter,
+    filter,
+    clamp,
+    clamp,
+    gl.RGBA,
+    empty,
+    width,
+    height,
+    !data,
+    false,
+    false,
+  );
   // That call has set how pixels are unpacked. Phaser remembers which texture is bound.
   const bound = gl.getParameter(gl.TEXTURE_BINDING_2D);
   gl.bindTexture(gl.TEXTURE_2D, wrapper.webGLTexture);

@@ -104,7 +104,9 @@ function refresh(container, groups) {
 /** A view with nothing to draw still has its size. @param {View<Sheet> | undefined} view */
 function textureOf(view) {
   if (!view) return Texture.EMPTY;
-  return view.picture && view.from.w ? remembered(view.picture.textures, view, newTexture) : remembered(blanks, view, newBlank);
+  return view.picture && view.from.w
+    ? remembered(view.picture.textures, view, newTexture)
+    : remembered(blanks, view, newBlank);
 }
 
 /** @param {View<Sheet>} view */

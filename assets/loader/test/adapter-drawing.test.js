@@ -70,13 +70,34 @@ engineTest(
   async ({ inPage }) => {
     await inPage(() => stage.start({ onReport() {} }));
     for (const [thing, size] of [
-      [["sprite", "icons/ui/trimmed"], [40, 48]],
-      [["sprite", "icons/ui/soft"], [16, 16]],
-      [["sprite", "icons/fine/coin@2x"], [40, 48]],
-      [["sprite", "artwork/title"], [64, 64]],
-      [["sequence", "effects/fire", { frame: 1 }], [40, 48]],
-      [["nineSlice", "icons/ui/panel", 60, 40], [60, 40]],
-      [["nineSlice", "icons/fine/panel@2x", 60, 40], [60, 40]],
+      [
+        ["sprite", "icons/ui/trimmed"],
+        [40, 48],
+      ],
+      [
+        ["sprite", "icons/ui/soft"],
+        [16, 16],
+      ],
+      [
+        ["sprite", "icons/fine/coin@2x"],
+        [40, 48],
+      ],
+      [
+        ["sprite", "artwork/title"],
+        [64, 64],
+      ],
+      [
+        ["sequence", "effects/fire", { frame: 1 }],
+        [40, 48],
+      ],
+      [
+        ["nineSlice", "icons/ui/panel", 60, 40],
+        [60, 40],
+      ],
+      [
+        ["nineSlice", "icons/fine/panel@2x", 60, 40],
+        [60, 40],
+      ],
     ]) {
       await assertAsCanvas(inPage, thing, size);
     }
@@ -156,12 +177,16 @@ engineTest(
     const alphas = await inPage(async () => {
       await stage.start();
       stage.group(stage.make("sprite", "icons/ui/trimmed")).cacheAsTexture(true);
-      const masked = stage.add(new stage.Pixi.Sprite({ texture: stage.Pixi.Texture.WHITE, x: 80, width: 80, height: 80 }));
+      const masked = stage.add(
+        new stage.Pixi.Sprite({ texture: stage.Pixi.Texture.WHITE, x: 80, width: 80, height: 80 }),
+      );
       const mask = Object.assign(stage.make("sprite", "artwork/title"), { x: 80 });
       masked.mask = mask;
       await stage.until(() => mask.shown);
       await stage.settle();
-      return [stage.colourAt(20, 20), stage.colourAt(100, 20), stage.colourAt(100, 2)].map(([, , , alpha]) => alpha > 0);
+      return [stage.colourAt(20, 20), stage.colourAt(100, 20), stage.colourAt(100, 2)].map(
+        ([, , , alpha]) => alpha > 0,
+      );
     });
     assert.deepEqual(alphas, [true, true, false]);
   },
@@ -258,7 +283,10 @@ engineTest(
   async ({ inPage, project, cdn }) => {
     await inPage(async () => {
       await stage.start();
-      game.objects = [stage.make("sprite", "icons/ui/a"), Object.assign(stage.make("sprite", "artwork/kept"), { x: 100 })];
+      game.objects = [
+        stage.make("sprite", "icons/ui/a"),
+        Object.assign(stage.make("sprite", "artwork/kept"), { x: 100 }),
+      ];
       await stage.until(() => game.objects.every(({ shown }) => shown));
     });
     const anchored = `effort = "fast"\n${LOSSLESS}[[rules]]\npath = "icons"\nanchor = [0, 0]\n`;

@@ -215,7 +215,10 @@ engineTest("a lost context recovers, with all that was resident", sharedArmy, as
     return { before, lost, after, colours: [stage.colourAt(8, 8), stage.colourAt(72, 8)] };
   }, DWARVES);
   assert.deepEqual([lost, after.residentBytes, after.bitmaps], [0, before.bytes + SHEET, 0]);
-  assert.deepEqual(colours, [colourOf("dwarf/u0", { animation: "walk" }), colourOf("dwarf/u1", { animation: "attack" })]);
+  assert.deepEqual(colours, [
+    colourOf("dwarf/u0", { animation: "walk" }),
+    colourOf("dwarf/u1", { animation: "attack" }),
+  ]);
   assert.deepEqual(await inPage(() => game.heard()), []);
 });
 

@@ -49,7 +49,12 @@ for (const { name, indexes, factions, shared, angles, units, ceiling, want } of 
 
 test("units and angles that a match lacks are named, with those that it has", () => {
   const idle = (...angles) => ({ animations: { idle: { sheets: angles.map((angle) => ({ direction: "", angle })) } } });
-  const baked = { faction: "a", atlases: [], sprites: [], units: { "a/Guard": idle("20", "040"), "a/golem": idle("") } };
+  const baked = {
+    faction: "a",
+    atlases: [],
+    sprites: [],
+    units: { "a/Guard": idle("20", "040"), "a/golem": idle("") },
+  };
   const packed = { faction: "a", atlases: [], sprites: ["units/a/thane", "sprites/a/units/scout/run_1"] };
   const units = ["A/guard", "a", "a/thane", "a/scout", "a/gua", "b/thane"];
   assert.deepEqual(unknownIn([baked, packed], { units, angles: [40, "20", "30"] }), [

@@ -12,8 +12,15 @@ const marked = lazily(() => {
     "icons/ui/gun@2x.png": block(40, 24),
     "icons/ui/gun@2x.png.toml": "anchor = [0.5, 1]\npoints = {muzzle = [38, 10]}\nboxes = {hit = [4, 8, 20, 10]}\n",
     "animations/elf/scout/unit.json": { shrink: 16, animations: { walk: { columns: 2, rows: 1 } } },
-    "animations/elf/scout/walk.png": baked({ columns: 2, rows: 1, w: 32, h: 32 }, () => ({ x: 8, y: 8, w: 16, h: 16, colour: [1, 2, 3, 255] })),
-    "animations/elf/scout/walk.png.toml": "anchor = [0.5, 0.75]\npoints = {hand = [4, 4]}\n[frames.2]\npoints = {hand = [6, 8]}\n",
+    "animations/elf/scout/walk.png": baked({ columns: 2, rows: 1, w: 32, h: 32 }, () => ({
+      x: 8,
+      y: 8,
+      w: 16,
+      h: 16,
+      colour: [1, 2, 3, 255],
+    })),
+    "animations/elf/scout/walk.png.toml":
+      "anchor = [0.5, 0.75]\npoints = {hand = [4, 4]}\n[frames.2]\npoints = {hand = [6, 8]}\n",
     "animations/elf/scout/still.png": block(16, 16),
     "animations/elf/scout/still.png.toml": "anchor = [0.25, 1]\n",
   };
@@ -180,7 +187,11 @@ gameTest("the manual's WebGL example draws a unit", sharedArmy, async ({ inPage 
     const got = await game.until(() => drawUnit("dwarf/u0", 10, 20, pose) === "frame" && game.copy(gl.canvas, 64, 64));
     await game.settle(() => {});
     const bitmaps = game.ledger.bytes;
-    const want = await game.shot(64, 64, (canvas, x, y) => art.drawUnit(canvas, "dwarf/u0", x + 10, y + 20, pose) === "frame");
+    const want = await game.shot(
+      64,
+      64,
+      (canvas, x, y) => art.drawUnit(canvas, "dwarf/u0", x + 10, y + 20, pose) === "frame",
+    );
     return { got, want, bitmaps };
   }, example);
   assertPixels(got, want, "the unit");
