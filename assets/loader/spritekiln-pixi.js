@@ -86,6 +86,7 @@ class Stage {
 /**
  * Refreshes what a container will draw, and lists its render groups. Returns whether any picture changed.
  * @param {Container & { player?: unknown }} container @param {Container["renderGroup"][]} groups
+ * @returns {boolean}
  */
 function refresh(container, groups) {
   const { player, children, effects, renderGroup } = container;
@@ -131,7 +132,7 @@ function newBlank({ size }) {
   return texture;
 }
 
-/** @template {new (...args: any[]) => Sprite | NineSliceSprite} T @param {T} Base */
+/** @template {new (...args: any[]) => Container & Pick<Sprite, "anchor">} T @param {T} Base */
 const displayOf = (Base) =>
   class extends withPlayer(Base) {
     getPivot() {

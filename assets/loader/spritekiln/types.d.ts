@@ -13,8 +13,11 @@ export interface Manifest {
   places?: Record<string, string>;
 }
 
-/** A view whose picture is a bitmap or a texture. */
-export type AnyView = View<any>;
+/** A bitmap or a texture. Only whoever asked for it knows which. */
+// biome-ignore lint/suspicious/noExplicitAny: Each caller gives it its own type.
+type Held = any;
+
+export type AnyView = View<Held>;
 
 /** Gives the picture that holds an image in the form that the caller draws. */
 export type Form = (picture: Picture) => Picture;
@@ -25,7 +28,7 @@ export interface TextureStore {
   ready(signal: AbortSignal): Promise<void> | undefined;
   /** Turns resident bitmaps into textures. */
   upload(pictures: Picture[]): void;
-  destroy(texture: any): void;
+  destroy(texture: Held): void;
   twinOf: Form;
 }
 
@@ -59,7 +62,7 @@ export interface Baked extends Unit {
   /** The unit as it was published. */
   record: Unit;
   /** The sheets found for each animation, direction and angle: without a camera, and with one. */
-  poses: Map<unknown, any>[];
+  poses: Map<unknown, unknown>[];
   /** By the frame that each stands in for. */
   stillViews: Map<AnyView | undefined, AnyView>;
   still?: Picture & { source: Size; anchor?: [number, number] };
@@ -87,8 +90,8 @@ export interface Picture {
   role?: "sheet" | "still";
   /** Set on an atlas that single sprites can replace. */
   useSingles?: (fault: Fault) => void;
-  /** Its bitmap or its texture, while it is resident. */
-  held?: any;
+  /** Set while it is resident. */
+  held?: Held;
   /** Set on the copy that stays a bitmap while the others are textures. */
   twin?: boolean;
   /** A sheet's last frame, which is cut out as the sheet loads. */

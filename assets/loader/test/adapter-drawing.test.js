@@ -29,10 +29,10 @@ const files = {
   "animations/dwarf/guard/unit.json": { shrink: false, animations: { idle: { columns: 3, rows: 2 } } },
   "animations/dwarf/guard/idle.png": baked(GRID, boxOf),
 };
-for (const n of [1, 2, 3]) files[`effects/fire/000${n}.png`] = sprite(4 + n);
+for (const n of [1, 2, 3]) files[`icons/fire/000${n}.png`] = sprite(4 + n);
 const settings = `[animations]\ntight = true\nshrink = true\n${LOSSLESS}
 [[rules]]\npath = "**/pivoted.png"\nanchor = [0.25, 1]
-[[rules]]\npath = "effects/fire"\nfps = 4\nloop = false
+[[rules]]\npath = "icons/fire"\nfps = 4\nloop = false
 [[rules]]\npath = "**/panel.png"\nborders = [2, 3, 4, 5]
 [[rules]]\npath = "**/panel@2x.png"\nborders = [4, 6, 8, 10]\n`;
 const release = lazily(() => new Project(files, settings).build());
@@ -87,7 +87,7 @@ engineTest(
         [64, 64],
       ],
       [
-        ["sequence", "effects/fire", { frame: 1 }],
+        ["sequence", "icons/fire", { frame: 1 }],
         [40, 48],
       ],
       [
@@ -243,7 +243,7 @@ engineTest("a picture too large for the GPU is reported once", release, async ({
 engineTest("a sequence plays once by itself, and ends once", release, async ({ inPage }) => {
   const got = await inPage(async () => {
     await stage.start();
-    const fire = stage.make("sequence", "effects/fire");
+    const fire = stage.make("sequence", "icons/fire");
     let ends = 0;
     fire.on("end", () => ends++);
     await stage.until(() => fire.shown);

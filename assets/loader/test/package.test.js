@@ -1,34 +1,35 @@
 import assert from "node:assert/strict";
 import { execFileSync, spawnSync } from "node:child_process";
-import { mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { mkdirSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { fileURLToPath } from "node:url";
 import { gzipSync } from "node:zlib";
+import { buildSync } from "esbuild";
 import { kiln, scratch } from "./support/art.js";
 
 const SOURCE = fileURLToPath(new URL("..", import.meta.url));
 const TSC = join(SOURCE, "node_modules/.bin/tsc");
-/** Only a game that imports this downloads it. */
-const OPTIONAL = "spritekiln-panel.js";
 const run = (cwd, command, ...args) => execFileSync(command, args, { cwd, encoding: "utf8", stdio: "pipe" });
 
-test("the loader's code is under 10 KB gzipped", (t) => {
-  const shipped = scratch();
-  const stripped = scratch();
-  kiln("loader", shipped);
-  const flags = ["--allowJs", "--noCheck", "--removeComments", "--target", "esnext", "--module", "preserve"];
-  const names = readdirSync(shipped, { recursive: true })
-    .filter((name) => name.endsWith(".js") && name !== OPTIONAL)
-    .sort();
-  assert.ok(names.includes("spritekiln.js"));
-  run(shipped, TSC, ...flags, "--outDir", stripped, ...names);
+/** The gzipped size of what a game's bundler makes of these modules, without what they import on demand. */
+function bundledBytes(folder, ...names) {
+  const contents = names.map((name) => `export * from "./${name}";`).join("");
+  const options = { bundle: true, minify: true, splitting: true, format: "esm", external: ["pixi.js"] };
+  const stdin = { contents, resolveDir: folder };
+  const { outputFiles } = buildSync({ ...options, stdin, outdir: scratch(), chunkNames: "[name]", write: false });
+  const atStart = outputFiles.filter(({ path }) => /(stdin|chunk)\.js$/.test(path));
+  return gzipSync(Buffer.concat(atStart.map(({ contents }) => contents))).length;
+}
 
-  const modulesIn = (folder) => names.map((name) => readFileSync(join(folder, name)));
-  const codeBytes = gzipSync(Buffer.concat(modulesIn(stripped))).length;
-  const shippedBytes = modulesIn(shipped).reduce((sum, module) => sum + gzipSync(module).length, 0);
-  t.diagnostic(`${codeBytes} bytes as one file without comments, ${shippedBytes} module by module with them`);
-  assert.ok(codeBytes < 10_000, `${codeBytes} bytes`);
+test("the core is under 10 KB, minified and gzipped", (t) => {
+  const shipped = scratch();
+  kiln("loader", shipped);
+  const [core, pixi, phaser] = [[], ["spritekiln-pixi.js"], ["spritekiln-phaser.js"]].map((adapter) =>
+    bundledBytes(shipped, "spritekiln.js", ...adapter),
+  );
+  t.diagnostic(`${core} bytes, ${pixi} with the PixiJS adapter, and ${phaser} with Phaser's`);
+  assert.ok(core > 5000 && core < 10_000, `${core} bytes`);
 });
 
 test("the npm package imports by name, and its types catch mistakes", () => {
@@ -41,8 +42,16 @@ test("the npm package imports by name, and its types catch mistakes", () => {
   assert.equal(JSON.parse(readFileSync(join(installed, "package.json"))).dependencies, undefined);
   const script = 'console.log(Object.keys(await import("spritekiln")).join())';
   assert.equal(run(game, process.execPath, "--input-type=module", "-e", script), "open\n");
-  const panel = script.replace("spritekiln", "spritekiln/panel");
-  assert.equal(run(game, process.execPath, "--input-type=module", "-e", panel), "drawPanel\n");
+  symlinkSync(join(SOURCE, "node_modules/pixi.js"), join(game, "node_modules/pixi.js"), "junction");
+  for (const [name, call] of Object.entries({
+    panel: "drawPanel",
+    textures: "holdTextures",
+    pixi: "attach",
+    phaser: "attach",
+  })) {
+    const optional = script.replace("spritekiln", `spritekiln/${name}`);
+    assert.equal(run(game, process.execPath, "--input-type=module", "-e", optional), `${call}\n`);
+  }
 
   const lines = [
     'import { type Art, open } from "spritekiln";',

@@ -162,7 +162,6 @@ function defineQuad() {
     gl.attachShader(program, shader);
   }
   gl.linkProgram(program);
-  // biome-ignore lint/correctness/useHookAtTopLevel: This is WebGL's, and no React hook.
   gl.useProgram(program);
   function drawQuad(from, to) {
     for (const [name, { x, y, w, h }] of Object.entries({ from, to })) {
