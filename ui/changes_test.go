@@ -1,11 +1,15 @@
 package ui
 
 import (
+	"strings"
 	"testing"
 
 	"fyne.io/fyne/v2"
 
+	"spritekiln/pipeline/merge"
+	"spritekiln/pipeline/project"
 	"spritekiln/pipeline/project/projecttest"
+	"spritekiln/ui/internal/view/viewtest"
 )
 
 func TestEachChangeOpensBesideTheLiveFile(t *testing.T) {
@@ -57,4 +61,31 @@ func TestAFileThatIsBehindOpensBesideTheLiveOne(t *testing.T) {
 	a.see("Live, in release 2")
 	a.see("On this computer")
 	a.seePictures(2)
+}
+
+func TestARenameAndChangesOfSettingsSayWhatTheyAre(t *testing.T) {
+	const renamed = "units/elves/spy.png"
+	a := launch(t, newProject(t, archer, scout))
+	a.publish("Release 1 is live")
+	p := projecttest.Project{T: t, Dir: a.dir}
+	p.Set(project.SetSidecar(archer, "anchor", [2]float64{0.5, 1}), project.SetRule("units", "lossless", true), project.SetRule("wip", "fps", 3))
+	a.tap("Library", "elves", "scout", "Remove")
+	a.see("Removed scout.png.")
+	a.save(renamed, 1)
+	a.host.Show("Publish", "")
+	a.see(merge.NewNames)
+
+	a.tap("→  " + scout + " to spy.png")
+	a.see("was " + scout)
+	a.see("The pixels are the same.")
+	a.seePictures(2)
+	a.tap("Next")
+	a.see("Exact of units:  not set  →  yes")
+	a.see("The release's memory")
+	if strings.Contains(viewtest.Words(a.top()), "wip") {
+		t.Error("a rule that fits no art is listed, though no publish records it")
+	}
+	a.tap("Next")
+	a.see("Settings changed (3 of 3)")
+	a.see("Pivot:  not set  →  0.5, 1")
 }

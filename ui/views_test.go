@@ -124,8 +124,14 @@ func TestEveryDialogFitsAndEscapeClosesIt(t *testing.T) {
 		"roll back": on(view.Publish, "", "Roll back"),
 		"clean up":  on(view.Publish, "", "Clean up…"),
 		"overwrite": func() { a.host.showPublish().AskOverwrite(longSprite) },
-		"rule":      on(view.Settings, "", "Add rule"),
-		"device":    on(view.Settings, "", "Add device"),
+		"change":    on(view.Publish, "", "~  "+longSprite),
+		"shared": func() {
+			a.show(view.Budget, "")
+			a.see("shared groups…")
+			a.tap("1 of 2 shared groups…")
+		},
+		"rule":   on(view.Settings, "", "Add rule"),
+		"device": on(view.Settings, "", "Add device"),
 	} {
 		open()
 		a.until("the dialog of "+what, a.inDialog)

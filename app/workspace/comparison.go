@@ -2,7 +2,10 @@ package workspace
 
 import (
 	"cmp"
+	"context"
 	"image"
+	"maps"
+	"slices"
 
 	"spritekiln/pipeline"
 	"spritekiln/pipeline/asset"
@@ -22,6 +25,8 @@ type Comparison struct {
 	Number int
 	// Unasked means that the target has not answered, so only New is known.
 	Unasked bool
+	// ReadSettings is set for the project's settings, whose live ones are still to be downloaded.
+	ReadSettings func(context.Context) ([]diff.Setting, error)
 }
 
 // CompareWithLive sets the file that is live at from against the one that is here at to.
@@ -45,6 +50,9 @@ func (w *Workspace) compare(live *target.Live, r *pipeline.Result, from, to stri
 	if cmp.Or(from, to) == project.SettingsFile {
 		c.Old.ID = live.Record.SettingsVersion
 		c.New.ID = r.Project.Settings.Shared().Version()
+		if c.Old.ID != "" {
+			c.ReadSettings = func(ctx context.Context) ([]diff.Setting, error) { return settingsSince(ctx, live, r) }
+		}
 		return c
 	}
 	c.Old = versionOf(live.Catalog, from, c.Before.Shown, w.downloader(live.Target))
@@ -54,6 +62,16 @@ func (w *Workspace) compare(live *target.Live, r *pipeline.Result, from, to stri
 		c.New = VersionHere(r, to, "unbuilt")
 	}
 	return c
+}
+
+// settingsSince leaves out the rules that fit no art, as a release does.
+func settingsSince(ctx context.Context, live *target.Live, r *pipeline.Result) ([]diff.Setting, error) {
+	old, err := live.Target.ReadSettings(ctx, live.Record)
+	if err != nil {
+		return nil, err
+	}
+	paths := slices.AppendSeq(slices.Collect(maps.Keys(r.Catalog.Versions())), maps.Keys(live.Catalog.Versions()))
+	return diff.Settings(string(old.Shared().TOML()), string(r.Project.Settings.Shared().Covering(paths).TOML())), nil
 }
 
 func (w *Workspace) downloader(t *target.Target) func(string, digest.File) ([]byte, error) {

@@ -16,6 +16,8 @@ type Change struct {
 	// Pictures counts the sprites or baked sheets that the file gives on either side,
 	// and Differing those of them whose pixels are not the same on both.
 	Pictures, Differing int
+	// Settings are those that its sidecar gives differently.
+	Settings []Setting
 	// Whole is nil for a file that stands alone.
 	Whole *Whole
 }
@@ -59,6 +61,7 @@ func File(before, after asset.Catalog, from, to string) Change {
 	}
 	was, is := fileIn(before, from), fileIn(after, to)
 	c := Change{Pictures: max(len(was.pictures), len(is.pictures)), Whole: wholeOf(was, is)}
+	c.Settings = Settings(was.source.SidecarText(), is.source.SidecarText())
 	shown := 0
 	for i := c.Pictures - 1; i >= 0; i-- {
 		if was.pixelsOf(i) != is.pixelsOf(i) {

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"image"
 	"os"
+	"slices"
 	"testing"
 
 	"spritekiln/budget/size"
@@ -114,5 +115,26 @@ func TestWhatIsNotAPicture(t *testing.T) {
 		if w.Scope != scope || w.Before.Memory != 10*64*48*4 || w.After.Memory != (9*32*24+64*48)*4 {
 			t.Errorf("%s: got %+v", path, w)
 		}
+	}
+}
+
+func TestAPivotChangesOnlyASetting(t *testing.T) {
+	const path = "units/elves/a.png"
+	p := projecttest.Village(t)
+	p.Set(project.SetSidecar(path, "points.muzzle", [2]float64{3, 4}), project.SetSidecar(path, "trim", true))
+	before := p.Pack().Catalog
+	p.Set(project.SetSidecar(path, "anchor", [2]float64{0.5, 1}), project.SetSidecar(path, "points.muzzle", nil))
+	c := diff.File(before, p.Pack().Catalog, path, path)
+	want := []diff.Setting{{Key: "anchor", After: "0.5, 1"}, {Key: "points.muzzle", Before: "3, 4"}}
+	if !slices.Equal(c.Settings, want) || c.Differing != 0 || c.Before.Weight != c.After.Weight {
+		t.Errorf("got %+v", c)
+	}
+}
+
+func TestRulesAreComparedByTheirPaths(t *testing.T) {
+	got := diff.Settings(`rules = [{path = "a", fps = 5}, {path = "b", loop = false}]`,
+		"rules = [{path = 'b', loop = false}, {path = 'a', fps = 8.0}]\n[animations]\ntight = true")
+	if want := []diff.Setting{{Key: "animations.tight", After: "true"}, {Rule: "a", Key: "fps", Before: "5", After: "8"}}; !slices.Equal(got, want) {
+		t.Errorf("got %+v", got)
 	}
 }

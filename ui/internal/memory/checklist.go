@@ -11,6 +11,9 @@ import (
 	"spritekiln/ui/internal/look"
 )
 
+// labelLetters is the most of a name that has room in one of two columns.
+const labelLetters = 30
+
 // checklist is a dialog that picks some of many names.
 type checklist struct {
 	title, text   string
@@ -34,7 +37,7 @@ func (c checklist) ask(w fyne.Window, done func(ticked []string)) {
 	use := kit.Primary("Use these", nil, func() { done(ticked()) })
 	tiles := container.NewGridWithColumns(2)
 	for i, name := range c.names {
-		checks[i] = kit.NewCheck(c.label(name), func(bool) { kit.EnableIf(!c.needsOne || len(ticked()) > 0, use) })
+		checks[i] = kit.NewCheck(shortened(c.label(name), labelLetters), func(bool) { kit.EnableIf(!c.needsOne || len(ticked()) > 0, use) })
 		checks[i].Checked = slices.Contains(c.ticked, name)
 		tiles.Add(checks[i])
 	}

@@ -39,11 +39,11 @@ type gauge struct {
 func newGauge() *gauge {
 	g := &gauge{
 		badge: kit.NewBadge("", look.Good), sentence: kit.NewParagraph("", look.Ink).Strong(), bars: newBars(),
-		legend: kit.Row(look.Wide), download: kit.Caption(""), meaning: kit.Caption("").Elastic(), reserve: kit.Caption("").Elastic(),
+		legend: kit.Flow(look.Wide), download: kit.Caption(""), meaning: kit.Caption("").Elastic(), reserve: kit.Caption("").Elastic(),
 	}
 	card := kit.NewPanel(look.Surface, look.Radius, kit.Inset(look.Wide, look.Gap+2, kit.Column(look.Tight+2,
 		kit.Row(look.Gap+2, g.badge, kit.Grow(g.sentence)), kit.Column(0, g.meaning, g.reserve), g.bars,
-		kit.Row(look.Wide, kit.Grow(container.NewHScroll(g.legend)), g.download))))
+		kit.Row(look.Wide, kit.Grow(g.legend), g.download))))
 	card.Stroke = look.Line
 	g.content = card
 	return g
@@ -69,7 +69,7 @@ func (g *gauge) set(r budget.Report) {
 	g.legend.Objects = nil
 	for _, s := range shares {
 		swatch := &canvas.Rectangle{FillColor: s.ink, CornerRadius: 3}
-		g.legend.Add(kit.Row(look.Tight+2, kit.Sized(10, 10, swatch), kit.Caption(s.Name).In(look.Ink), kit.Caption(s.Decoded.String())))
+		g.legend.Add(kit.Row(look.Tight+2, kit.Sized(10, 10, swatch), kit.Caption(shortened(s.Name, nameLetters)).In(look.Ink), kit.Caption(s.Decoded.String())))
 	}
 	g.bars.set(r, shares)
 }

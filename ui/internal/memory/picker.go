@@ -17,8 +17,9 @@ import (
 
 const (
 	leaveOut = "Leave out"
-	// menuLetters is how much of a long name a menu makes room for.
-	menuLetters = 32
+	// The most letters of a faction's name, and of a device's label, that are given room.
+	nameLetters   = 18
+	deviceLetters = 32
 )
 
 // picker writes the question as a sentence of controls: these factions, with these
@@ -60,7 +61,7 @@ func (p *picker) set(a answer) {
 		if len(playing) > 1 {
 			options = append(options, leaveOut)
 		}
-		offer(p.factions[i], options, name)
+		offer(p.factions[i], options, name, nameLetters)
 		row = append(row, p.factions[i])
 	}
 	if len(waiting) > 0 {
@@ -88,17 +89,24 @@ func (p *picker) set(a answer) {
 	for _, d := range a.devices {
 		labels = append(labels, deviceLabel(d))
 	}
-	offer(p.device, labels, deviceLabel(a.report.Device))
+	offer(p.device, labels, deviceLabel(a.report.Device), deviceLetters)
 }
 
 // offer fills a menu without calling it back.
-func offer(menu *kit.Select, options []string, selected string) {
+func offer(menu *kit.Select, options []string, selected string, letters int) {
 	// A Select is as wide as its placeholder.
-	longest := []rune(slices.MaxFunc(options, func(a, b string) int { return len(a) - len(b) }))
-	menu.PlaceHolder = string(longest[:min(len(longest), menuLetters)]) + "  "
+	menu.PlaceHolder = shortened(slices.MaxFunc(options, func(a, b string) int { return len(a) - len(b) }), letters) + "  "
 	menu.Options = options
 	menu.Selected = selected
 	menu.Refresh()
+}
+
+// shortened cuts from the middle, since names often differ only at the end.
+func shortened(text string, letters int) string {
+	if runes := []rune(text); len(runes) > letters {
+		return string(runes[:letters/2]) + "…" + string(runes[len(runes)-letters/2+1:])
+	}
+	return text
 }
 
 func deviceLabel(d budget.Device) string { return d.Name + " · " + d.CeilingText() }

@@ -114,9 +114,9 @@ type column struct {
 
 var columns = []column{
 	{"Unit", 0, func(a, b node) int { return cmp.Compare(a.Name, b.Name) }},
-	{"Memory", 92, func(a, b node) int { return cmp.Compare(b.Decoded, a.Decoded) }},
-	{"Download", 80, func(a, b node) int { return cmp.Compare(b.Download, a.Download) }},
-	{"Preloaded", 80, func(a, b node) int { return cmp.Compare(b.preloaded(), a.preloaded()) }},
+	{"Memory", 76, func(a, b node) int { return cmp.Compare(b.Decoded, a.Decoded) }},
+	{"Download", 76, func(a, b node) int { return cmp.Compare(b.Download, a.Download) }},
+	{"Preloaded", 78, func(a, b node) int { return cmp.Compare(b.preloaded(), a.preloaded()) }},
 }
 
 // flatten returns the rows in sight, each level in order.

@@ -7,6 +7,7 @@ import (
 	"fyne.io/fyne/v2"
 
 	"spritekiln/budget/size"
+	"spritekiln/pipeline/asset"
 	"spritekiln/pipeline/merge"
 	"spritekiln/ui/internal/kit"
 	"spritekiln/ui/internal/look"
@@ -51,7 +52,11 @@ func rowsOf(c merge.Changes, when when) (rows changeRows) {
 		rows.add("→  "+renameText(moved), look.Accent, filesOf(moved, c.Renamed, when)...)
 	}
 	for _, name := range c.Changed {
-		rows.add("~  "+name, look.Warn, fileChange{"Changed", name, name, when})
+		if c.OnlySettings(name) {
+			rows.add("~  "+name+" (settings)", look.Warn, fileChange{"Settings changed", name, name, when})
+		} else {
+			rows.add("~  "+name, look.Warn, fileChange{"Changed", name, name, when})
+		}
 	}
 	for _, name := range c.Added {
 		rows.add("+  "+name, look.Good, fileChange{"Added", "", name, when})
@@ -84,9 +89,21 @@ func filesOf(moved merge.Rename, renamed []merge.Rename, when when) (files []fil
 	return files
 }
 
+// addHeld adds a file that a publish leaves as it is. A sidecar is shown by its picture.
+func (l *changeRows) addHeld(word, name string, here bool) {
+	text, to := name, ""
+	if file, ok := asset.SidecarOf(name); ok {
+		name, text = file, file+" (settings)"
+	}
+	if here {
+		to = name
+	}
+	l.add(text, look.Ink, fileChange{word, name, to, held})
+}
+
 func heldRows(word string, names []string) (rows changeRows) {
 	for _, name := range names {
-		rows.add(name, look.Ink, fileChange{word, name, name, held})
+		rows.addHeld(word, name, true)
 	}
 	return rows
 }

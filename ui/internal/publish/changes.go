@@ -29,6 +29,7 @@ type changes struct {
 
 	state         workspace.State
 	refreshDialog func()
+	reading       view.Task
 }
 
 func newChanges(host view.ProjectHost) *changes {
@@ -71,11 +72,7 @@ func (c *changes) set(s workspace.State) {
 	var asked changeRows
 	var fetchable []string
 	for _, q := range o.Questions {
-		file := fileChange{"To decide", q.Path, q.Path, held}
-		if q.Here == "" {
-			file.to = ""
-		}
-		asked.add(q.Path, look.Ink, file)
+		asked.addHeld("To decide", q.Path, q.Here != "")
 		if q.Here != "" && q.Live != "" && q.Path != project.SettingsFile {
 			fetchable = append(fetchable, q.Path)
 		}

@@ -8,6 +8,8 @@ import (
 
 	"spritekiln/app/workspace"
 	"spritekiln/budget/size"
+	"spritekiln/pipeline/diff"
+	"spritekiln/pipeline/problem"
 	"spritekiln/ui/internal/ask"
 	"spritekiln/ui/internal/kit"
 	"spritekiln/ui/internal/look"
@@ -87,11 +89,34 @@ func (c *changes) comparison(file fileChange, sides workspace.Comparison) []fyne
 	if file.from != "" && file.to != "" && file.from != file.to {
 		names.Add(kit.Body("was " + file.from).In(look.Muted).Elastic())
 	}
+	if sides.ReadSettings != nil {
+		return []fyne.CanvasObject{names, c.projectSettings(sides), figures(sides), kit.NewParagraph(explain(sides), look.Muted)}
+	}
 	parts := []fyne.CanvasObject{names, kit.Row(look.Wide,
 		view.VersionPane(c.host, oldLabel, file.from, sides.Old, absent),
 		view.VersionPane(c.host, newLabel, file.to, sides.New, "It is taken out of the release."))}
+	if len(sides.Settings) > 0 && !sides.Unasked {
+		parts = append(parts, settingLines(sides.Settings))
+	}
 	if sides.Unasked {
 		return append(parts, kit.NewParagraph("The change in download and memory shows once the target has answered.", look.Muted))
 	}
 	return append(parts, figures(sides), kit.NewParagraph(explain(sides), look.Muted))
+}
+
+// projectSettings takes the place of the two pictures, and fills once the target has answered.
+func (c *changes) projectSettings(sides workspace.Comparison) fyne.CanvasObject {
+	room := kit.Column(0, kit.NewParagraph("Asking the target…", look.Muted))
+	view.Run(c.host, &c.reading, sides.ReadSettings, func(settings []diff.Setting, err error) {
+		switch {
+		case err != nil:
+			kit.Fill(room, kit.NewParagraph(problem.From(err)[0].Text, look.Bad))
+		case len(settings) == 0:
+			kit.Fill(room, kit.NewParagraph("Only the order of the rules differs, or a rule that fits no art.", look.Muted))
+		default:
+			kit.Fill(room, settingLines(settings))
+		}
+		ask.Refit(c.host.Window())
+	})
+	return room
 }

@@ -93,7 +93,7 @@ func explain(c workspace.Comparison) string {
 	case c.Whole.Scope == diff.Sheets:
 		say("It is packed, so it has a share of a sheet, by area. Players load the sheets of %s whole, and those figures include other changes to them.", c.Whole.Name)
 	case c.Whole.Scope == diff.Release:
-		say("Settings shape the whole release, so these figures include every other change on this computer.")
+		say("The settings are not a picture. They shape the whole release, so these figures include every other change on this computer.")
 	case c.Before.Shared || c.After.Shared:
 		say("It is one frame, with an equal share of its sheet. The unit's figures include other changes to %s.", c.Whole.Name)
 	default:
