@@ -2,73 +2,66 @@ package ui
 
 import (
 	"context"
-	"path"
 	"slices"
 
 	"spritekiln/app/workspace"
 	"spritekiln/budget/size"
 	"spritekiln/pipeline/format"
 	"spritekiln/pipeline/problem"
-	"spritekiln/pipeline/project"
 	"spritekiln/ui/internal/ask"
 	"spritekiln/ui/internal/view"
 )
 
 // Act implements view.ProjectHost.
-func (h *projectHost) Act(p problem.Problem) {
-	var paths []string
-	if p.Path != "" {
-		paths = append(paths, p.Path)
+func (h *projectHost) Act(some ...problem.Problem) {
+	p, paths := some[0], problem.List(some).Paths()
+	if r, ok := remedies[p.Action]; ok {
+		h.mend(r, some)
+		return
 	}
 	switch p.Action {
-	case problem.FollowLink:
-		h.mend(p, "The link at "+p.Path+" is followed.", project.FollowLink(p.Path))
-	case problem.PublishType:
-		h.mend(p, "Every "+path.Ext(p.Path)+" file is published as it is.", project.PublishType(p.Path))
-	case problem.UseWorkingFiles:
-		h.mend(p, "Working files are published as they are saved.", project.UseWorkingFiles())
 	case problem.SetGrid:
-		h.ws.Dismiss(p)
-		h.library().AskGrid(p.Path)
+		h.ws.Dismiss(some...)
+		h.library().AskGrid(p.Path, paths[min(1, len(paths)):]...)
 	case problem.Fetch:
 		h.Fetch(0, paths...)
 	case problem.Remove:
-		h.askRemove(p)
+		h.askRemove(some)
+	case problem.Discard:
+		h.discard(some)
 	case problem.Move:
-		h.library().FollowRenames(p)
+		h.library().FollowRenames(some...)
 	case problem.ChooseSide, problem.AllowRemovals:
 		h.publish()
 	case problem.Overwrite:
 		// A fault of the manifest is the whole target's.
-		if p.Path == format.ManifestPath {
-			p.Path = ""
+		if slices.Contains(paths, format.ManifestPath) {
+			paths = nil
 		}
-		h.showPublish().AskOverwrite(p.Path)
+		h.showPublish().AskOverwrite(paths...)
 	case problem.Reencode:
 		h.showPublish().AskReencode()
 	case problem.RollBack, problem.ShowHistory:
 		h.showPublish().ShowReleases()
 	case problem.Verify, problem.Repair:
 		h.showPublish().Verify(p.Action == problem.Repair)
-	case problem.SetKeys:
+	case problem.SetKeys, problem.EditTarget:
 		h.showPublish().EditTarget()
 	case problem.SingleWriter:
 		h.showPublish().AskSingleWriter()
 	}
 }
 
-// mend edits the settings, and drops the copy of the problem that a publish may have left.
-func (h *projectHost) mend(p problem.Problem, done string, change project.Change) {
-	h.ws.Dismiss(p)
-	h.Edit(done, change)
-}
-
-// askRemove offers to remove the file that a problem names. Of a group it takes only the
-// files that are not on this computer.
-func (h *projectHost) askRemove(p problem.Problem) {
-	items := h.state.Library.At(p.Path)
-	if h.state.Library.Zone(p.Path) != nil {
-		items = slices.DeleteFunc(items, func(item workspace.Item) bool { return item.Disk != "" })
+// askRemove offers to remove the files that some problems name. Of a group it takes only
+// the files that are not on this computer.
+func (h *projectHost) askRemove(problems problem.List) {
+	var items []workspace.Item
+	for _, p := range problems {
+		named := h.state.Library.At(p.Path)
+		if h.state.Library.Zone(p.Path) != nil {
+			named = slices.DeleteFunc(named, func(item workspace.Item) bool { return item.Disk != "" })
+		}
+		items = append(items, named...)
 	}
 	if len(items) == 0 {
 		h.Show(view.Library, "")
@@ -85,7 +78,7 @@ func (h *projectHost) askRemove(p problem.Problem) {
 		if err != nil {
 			return nil, err
 		}
-		h.ws.Dismiss(p)
+		h.ws.Dismiss(problems...)
 		return func() { h.Done("Removed "+count+".", step) }, nil
 	}
 	ask.Confirm(h.Window(), "Remove "+count+"?", "Players lose this art when you next publish. It may be someone else's work.", paths,

@@ -25,10 +25,16 @@ var commands = map[problem.Action]string{
 	problem.Repair:          "kiln verify --repair does that.",
 	problem.SetKeys:         "kiln keys set keeps keys in the system keyring.",
 	problem.FollowLink:      "In " + project.SettingsFile + ", that is a rule with its path and follow_links = true.",
-	problem.PublishType:     "In " + project.SettingsFile + `, that is a rule such as path = "*.ttf" with publish = true.`,
+	problem.PublishType:     "In " + project.SettingsFile + `, that is a rule such as path = "*.ttf" with publish = true. One with ignore = true ends this note.`,
 	problem.UseWorkingFiles: "For all of them, that is working_files = true under [sources] in " + project.SettingsFile + ". kiln import turns it on for the files that it adds.",
 	problem.SetGrid:         "In its sidecar, such as walk.png.toml, that is grid = {columns = 4, rows = 2}. kiln import --grid 4x2 writes one.",
 	problem.SingleWriter:    "That is single_writer = true in the target's table of " + project.SettingsFile + ".",
+	problem.EditTarget:      "That is game_origin in the target's table of " + project.SettingsFile + ".",
+	problem.PublishFile:     "In " + project.SettingsFile + ", that is a rule with its exact path and publish = true.",
+	problem.LeaveLoose:      "In " + project.SettingsFile + ", a rule with its path and pack = false leaves it loose.",
+	problem.AllowLossy:      "In " + project.SettingsFile + ", that is a rule with its path and lossless = false.",
+	problem.ShrinkUnits:     "That is shrink = true under [animations] in " + project.SettingsFile + ".",
+	problem.LargerSheets:    "That is sheet_size under [pack] in " + project.SettingsFile + ".",
 	problem.MergeProject:    "--merge brings its art in.",
 }
 

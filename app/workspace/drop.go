@@ -230,10 +230,14 @@ func usualType(name string) bool { return project.Publishable(name) || project.C
 
 func unwantedType(name string) problem.Problem {
 	if project.NeedsExport(name) {
-		return notCopied(name, problem.Note, "a "+strings.ToLower(path.Ext(name))+" file is not published", "Export it as a PNG, and drop that.")
+		return notCopied(name, problem.Note, "a "+strings.ToLower(path.Ext(name))+" file is not published", "Export it as a PNG, and drop that.").Of(problem.NeedsExport)
 	}
-	return notCopied(name, problem.Note, "it is not a picture, a sound, a video, a model, a font or their data",
-		"If the game loads it, first give its type a rule with publish = true.")
+	p := notCopied(name, problem.Note, "it is not a picture, a sound, a video, a model, a font or their data",
+		"If the game loads it, have its type published, and add it again.").Of(problem.UnknownType)
+	if path.Ext(name) != "" {
+		p.Action = problem.PublishType
+	}
+	return p
 }
 
 // inDrop reports whether a link leads to something that was itself dropped, and is not hidden.
@@ -294,5 +298,5 @@ func (e *examiner) skip(name string, severity problem.Severity, why, fix string)
 }
 
 func notCopied(name string, severity problem.Severity, why, fix string) problem.Problem {
-	return problem.Problem{Severity: severity, Path: name, Text: "Not copied: " + why + ".", Fix: fix}
+	return problem.Problem{Severity: severity, Path: name, Text: "Not copied: " + why + ".", Fix: fix, Kind: problem.NotCopied}
 }

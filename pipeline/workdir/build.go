@@ -33,6 +33,7 @@ func (f *Folder) ForBuild(ctx context.Context, allowRemovals bool) *Build {
 		}
 		if _, here := f.Sources.Find(path); here {
 			b.Problems = append(b.Problems, problem.Problem{
+				Kind:     problem.HeldOut,
 				Severity: problem.Note, Path: path, Text: "It was removed from the release, and stays out.",
 				Fix: "Delete it, or publish it again.", Action: problem.Overwrite,
 			})

@@ -176,6 +176,7 @@ func (f *Folder) IdleRules(c asset.Catalog) (problems problem.List) {
 			problems = append(problems, problem.Problem{
 				Severity: problem.Warning, Path: project.SettingsFile,
 				Text: fmt.Sprintf("The rule for %q fits no file.", rule.Path), Fix: "Check its path, or delete it.",
+				Kind: problem.UnusedRule, Entry: rule.Path, Action: problem.DeleteRule,
 			})
 		}
 	}

@@ -105,7 +105,7 @@ func renameOffer(r merge.Rename) problem.Problem {
 		text = fmt.Sprintf("Its %s seem to have been moved to %s.", size.Plural(r.Files, "file"), r.To)
 	}
 	return problem.Problem{
-		Severity: problem.Warning, Path: r.From, To: r.To, Action: problem.Move, Text: text,
+		Severity: problem.Warning, Kind: problem.Renamed, Path: r.From, To: r.To, Action: problem.Move, Text: text,
 		Fix: "Until it is made a rename, its settings stay behind and a publish leaves the old name live.",
 	}
 }

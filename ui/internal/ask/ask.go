@@ -62,23 +62,23 @@ func Confirm(w fyne.Window, title, text string, files []string, answers ...*kit.
 
 // Tell shows problems that need no answer.
 func Tell(w fyne.Window, title string, problems problem.List) {
-	TellOffering(w, title, problems, func(problem.Problem) *kit.PushButton { return kit.Button("", nil, nil) })
+	TellOffering(w, title, problems, func(problem.List) *kit.PushButton { return kit.Button("", nil, nil) })
 }
 
-// TellOffering is Tell with a button under each problem, unless that has no label. A
-// button closes the dialog before it acts.
-func TellOffering(w fyne.Window, title string, problems problem.List, offer func(problem.Problem) *kit.PushButton) {
+// TellOffering is Tell with a button for each problem or kind of problem, unless that has
+// no label. A button closes the dialog before it acts.
+func TellOffering(w fyne.Window, title string, problems problem.List, offer func(problem.List) *kit.PushButton) {
 	ok := kit.Primary("OK", nil, nil)
-	list := kit.Paged(len(problems), func(i int) fyne.CanvasObject {
-		button := offer(problems[i])
+	list := kit.ProblemList{Resized: func() { Refit(w) }, Buttons: func(some problem.List) []*kit.PushButton {
+		button := offer(some)
 		act := button.OnTapped
 		button.OnTapped = func() {
 			ok.OnTapped()
 			act()
 		}
-		return kit.ProblemBlock(problems[i], button)
-	})
-	Dialog(w, title, list, ok)
+		return []*kit.PushButton{button}
+	}}
+	Dialog(w, title, list.Rows(problems), ok)
 }
 
 // Name asks for one name, and accepts only one that check finds no fault with.

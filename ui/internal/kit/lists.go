@@ -7,7 +7,6 @@ import (
 	"fyne.io/fyne/v2/theme"
 
 	"spritekiln/budget/size"
-	"spritekiln/pipeline/problem"
 	"spritekiln/ui/internal/look"
 )
 
@@ -50,56 +49,6 @@ func Paged(n int, row func(int) fyne.CanvasObject) *fyne.Container {
 	}
 	more.OnTapped()
 	return Column(look.Wide, rows, footer)
-}
-
-// SeverityTone returns the colour of a severity.
-func SeverityTone(s problem.Severity) look.Tone {
-	switch s {
-	case problem.Warning:
-		return look.Warn
-	case problem.Note:
-		return look.Muted
-	default:
-		return look.Bad
-	}
-}
-
-// ProblemRow shows a problem's file, cause and fix, with actions at the right.
-func ProblemRow(p problem.Problem, actions ...fyne.CanvasObject) fyne.CanvasObject {
-	return problemPanes(p, problemWords(p), Row(look.Gap, actions...))
-}
-
-// ProblemBlock is ProblemRow for a narrow place. A button that has a label goes under the words.
-func ProblemBlock(p problem.Problem, buttons ...*PushButton) fyne.CanvasObject {
-	words := problemWords(p)
-	row := Row(look.Gap)
-	for _, b := range buttons {
-		if b.Text != "" {
-			row.Add(b)
-		}
-	}
-	if len(row.Objects) > 0 {
-		words.Add(Inset(0, look.Tight, row))
-	}
-	return problemPanes(p, words)
-}
-
-func problemWords(p problem.Problem) *fyne.Container {
-	words := Column(2)
-	if p.Path != "" {
-		words.Add(Strong(p.Place()).Elastic())
-	}
-	words.Add(NewParagraph(p.Text, look.Ink))
-	if p.Fix != "" {
-		words.Add(NewParagraph(p.Fix, look.Muted))
-	}
-	return words
-}
-
-func problemPanes(p problem.Problem, words fyne.CanvasObject, after ...fyne.CanvasObject) fyne.CanvasObject {
-	icons := map[look.Tone]fyne.Resource{look.Bad: theme.ErrorIcon(), look.Warn: theme.WarningIcon(), look.Muted: theme.InfoIcon()}
-	tone := SeverityTone(p.Severity)
-	return Panes(look.Gap+look.Tight, append([]fyne.CanvasObject{Column(0, Icon(icons[tone], tone, 20)), Grow(words)}, after...)...)
 }
 
 // Field is a control under its label.

@@ -65,7 +65,7 @@ func (v *View) copy(plan *workspace.Import, files int) {
 			v.mark(receipt.Groups())
 			v.offerGrids(receipt.Likely)
 			if len(receipt.Skipped) > 0 {
-				ask.Tell(v.host.Window(), size.Plural(len(receipt.Skipped), "item")+" left out", receipt.Skipped)
+				view.Tell(v.host, size.Plural(len(receipt.Skipped), "item")+" left out", receipt.Skipped)
 			}
 		}, err
 	})

@@ -67,8 +67,14 @@ func (v *View) offerGrids(sheets []*workspace.Sheet) {
 	form.show("Is "+path.Base(sheets[0].Path)+" a sheet of frames?", kit.Button("Keep it whole", nil, next))
 }
 
-// AskGrid asks how the picture at a project path divides into frames.
-func (v *View) AskGrid(file string) {
+// AskGrid asks how the picture at a project path divides into frames, and then each of some more.
+func (v *View) AskGrid(file string, more ...string) {
+	save := func(sheet *workspace.Sheet) {
+		v.saveGrid(sheet)
+		if len(more) > 0 {
+			v.AskGrid(more[0], more[1:]...)
+		}
+	}
 	v.host.Go(func(context.Context) (func(), error) {
 		sheet, err := v.host.Workspace().Sheet(file)
 		if err != nil {
@@ -80,10 +86,10 @@ func (v *View) AskGrid(file string) {
 			if settings.Treatment(file).Grid.Frames > 1 && !project.InAnimations(file) {
 				others = append(others, kit.Button("Keep it whole", nil, func() {
 					sheet.Uncut(settings)
-					v.saveGrid(sheet)
+					save(sheet)
 				}))
 			}
-			newGridForm(v.host, sheet, gridAdvice(sheet), "Save", func() { v.saveGrid(sheet) }).show(gridTitle(sheet), others...)
+			newGridForm(v.host, sheet, gridAdvice(sheet), "Save", func() { save(sheet) }).show(gridTitle(sheet), others...)
 		}, nil
 	})
 }

@@ -29,11 +29,13 @@ type View struct {
 	host  view.ProjectHost
 	state workspace.State
 
-	line    *kit.Text
-	search  *kit.Entry
-	copy    *kit.PushButton
-	body    *fyne.Container
-	content fyne.CanvasObject
+	line       *kit.Text
+	search     *kit.Entry
+	copy       *kit.PushButton
+	list       kit.ProblemList
+	rows, body *fyne.Container
+	page       fyne.CanvasObject
+	content    fyne.CanvasObject
 }
 
 // New returns the view.
@@ -44,6 +46,9 @@ func New(host view.ProjectHost) *View {
 		fyne.CurrentApp().Clipboard().SetContent(v.state.Problems.Error())
 		host.Say("Copied " + size.Plural(len(v.state.Problems), "line") + ".")
 	})
+	v.rows = container.NewStack()
+	v.page = kit.Page(kit.Card(v.rows))
+	v.list = kit.ProblemList{Buttons: v.actions, Resized: v.page.Refresh}
 	header := kit.Header("Problems", v.line, kit.Sized(240, 0, v.search), v.copy)
 	v.content = kit.Column(0, kit.Inset(look.Margin, look.Wide, header), kit.Grow(v.body))
 	return v
@@ -78,10 +83,10 @@ func (v *View) show() {
 	case len(found) == 0:
 		kit.Fill(v.body, kit.Empty(theme.SearchIcon(), "Nothing found", "Try part of a file's name, or of the message."))
 	default:
-		rows := kit.Paged(len(found), func(i int) fyne.CanvasObject {
-			return kit.ProblemRow(view.BesideButton(found[i]), v.actions(found[i])...)
-		})
-		kit.Fill(v.body, kit.Page(kit.Card(rows)))
+		refocus := kit.HoldFocus(v.host.Window().Canvas(), v.rows)
+		v.rows.Objects = []fyne.CanvasObject{v.list.Rows(found)}
+		kit.Fill(v.body, v.page)
+		refocus()
 	}
 }
 
@@ -98,31 +103,37 @@ func tally(all problem.List) string {
 	return strings.Join(parts, " · ")
 }
 
-// actions carry out its fix, and lead from a problem to its file.
-func (v *View) actions(p problem.Problem) (buttons []fyne.CanvasObject) {
-	ws := v.host.Workspace()
-	action := view.ActionButton(v.host, p)
-	if p.Severity != problem.Note {
+// actions carry out the fix of some problems of a kind, and lead from one to its file.
+func (v *View) actions(some problem.List) []*kit.PushButton {
+	action := view.ActionButton(v.host, some...)
+	if some[0].Severity != problem.Note {
 		action.Importance = widget.HighImportance
 	}
-	buttons = append(buttons, action)
-	show := func(name view.Name) {
-		buttons = append(buttons, kit.Button("Show in "+string(name), nil, func() { v.host.Show(name, p.Path) }))
+	buttons := []*kit.PushButton{action}
+	if len(some) == 1 {
+		buttons = append(buttons, v.links(some[0].Path, action.Hidden)...)
 	}
-	switch {
-	case p.Path == "":
-	case v.state.Library.Has(p.Path):
-		show(view.Library)
-	case v.state.Result != nil && preview.ArtAt(v.state.Result.Catalog, p.Path).Kind == asset.KindSheet:
-		show(view.Sheets)
-		return buttons
-	}
-	// Four buttons would leave no room for the words, and the Library has this one too.
-	if format.SafePath(p.Path) && (action.Hidden || len(buttons) == 1) {
-		buttons = append(buttons, kit.Button(reveal.Label(), nil, func() { v.host.ShowOnDisk(ws.Path(p.Path)) }))
-	}
-	if slices.Contains(v.state.Reported, p) {
-		buttons = append(buttons, kit.Button("Dismiss", nil, func() { ws.Dismiss(p) }))
+	if slices.ContainsFunc(some, func(p problem.Problem) bool { return slices.Contains(v.state.Reported, p) }) {
+		buttons = append(buttons, kit.Button("Dismiss", nil, func() { v.host.Workspace().Dismiss(some...) }))
 	}
 	return buttons
+}
+
+// links lead to a file. Unless there is room for two, the Library's own leads on to the disk.
+func (v *View) links(path string, room bool) []*kit.PushButton {
+	show := func(name view.Name) *kit.PushButton {
+		return kit.Button("Show in "+string(name), nil, func() { v.host.Show(name, path) })
+	}
+	disk := kit.Button(reveal.Label(), nil, func() { v.host.ShowOnDisk(v.host.Workspace().Path(path)) })
+	switch {
+	case !format.SafePath(path):
+		return nil
+	case v.state.Library.Has(path) && room:
+		return []*kit.PushButton{show(view.Library), disk}
+	case v.state.Library.Has(path):
+		return []*kit.PushButton{show(view.Library)}
+	case v.state.Result != nil && preview.ArtAt(v.state.Result.Catalog, path).Kind == asset.KindSheet:
+		return []*kit.PushButton{show(view.Sheets)}
+	}
+	return []*kit.PushButton{disk}
 }

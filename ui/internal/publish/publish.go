@@ -126,7 +126,7 @@ func (v *View) offerMore() {
 	menu := widget.NewPopUpMenu(fyne.NewMenu("",
 		fyne.NewMenuItem("Pack every sheet afresh…", v.askRepack),
 		fyne.NewMenuItem("Compress everything again…", v.AskReencode),
-		fyne.NewMenuItem("Publish over newer files…", func() { v.AskOverwrite("") }),
+		fyne.NewMenuItem("Publish over newer files…", func() { v.AskOverwrite() }),
 	), v.host.Window().Canvas())
 	menu.ShowAtRelativePosition(fyne.NewPos(v.more.Size().Width-menu.MinSize().Width, v.more.Size().Height), v.more)
 }

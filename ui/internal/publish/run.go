@@ -138,13 +138,13 @@ func (v *View) askRemovals(losses []workdir.Loss, r workspace.Request) {
 		ask.Danger("Remove and publish", func() { v.run(r.Removing(asked...)) }))
 }
 
-// AskOverwrite offers to publish one file over what is live or, given "", all that are
+// AskOverwrite offers to publish some files over what is live or, given none, all that are
 // known to be in the way.
-func (v *View) AskOverwrite(path string) {
-	title := "Publish your version of this file?"
-	text := "It goes live with your other changes, in place of whatever the target has now."
-	r := workspace.Request{Mine: []string{path}}
-	if path == "" {
+func (v *View) AskOverwrite(paths ...string) {
+	title := "Publish your version of " + size.Plural(len(paths), "file") + "?"
+	text := "What is listed goes live with your other changes, in place of whatever the target has now."
+	r := workspace.Request{Mine: paths}
+	if len(paths) == 0 {
 		title = "Publish over newer files?"
 		text = "The files on this computer go live, even where someone else has published a later version."
 		r = workspace.Request{Overwrite: true, Mine: v.state.Outlook.Held()}

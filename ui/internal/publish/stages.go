@@ -118,7 +118,7 @@ func (c *stages) showFaults(p *workspace.Publication) {
 	c.faults.Objects = nil
 	c.faults.Hidden = len(faults) == 0
 	for _, f := range faults[:min(most, len(faults))] {
-		c.faults.Add(kit.Notice(kit.SeverityTone(f.Severity), kit.ProblemBlock(view.BesideButton(f), view.ActionButton(c.view.host, f))))
+		c.faults.Add(kit.Notice(kit.SeverityTone(f.Severity), kit.ProblemRow(f, view.ActionButton(c.view.host, f))))
 	}
 	if len(faults) > most {
 		c.faults.Add(kit.Row(0, kit.Button("See all "+size.Count(len(faults)), nil, func() { c.view.host.Show(view.Problems, "") })))

@@ -64,7 +64,7 @@ func (v *View) Observe(s workspace.State) {
 	v.faults = faults
 	v.notice.Objects = nil
 	for _, p := range faults {
-		v.notice.Add(kit.Notice(kit.SeverityTone(p.Severity), kit.ProblemRow(p)))
+		v.notice.Add(kit.Notice(kit.SeverityTone(p.Severity), kit.ProblemRow(p, view.ActionButton(v.host, p))))
 	}
 	v.notice.Hidden = len(faults) == 0
 	v.fill()

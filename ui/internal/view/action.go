@@ -27,29 +27,43 @@ var actionLabels = map[problem.Action]string{
 	problem.UseWorkingFiles: "Publish working files",
 	problem.SetGrid:         "Set its frames…",
 	problem.SingleWriter:    "Only this computer publishes…",
+	problem.EditTarget:      "Change the target…",
+	problem.PublishFile:     "Publish it anyway…",
+	problem.LeaveLoose:      "Leave it loose",
+	problem.AllowLossy:      "Scale it anyway",
+	problem.ShrinkUnits:     "Shrink to footprint",
+	problem.LargerSheets:    "Use larger sheets",
+	problem.DeleteRule:      "Delete the rule",
+	problem.DeleteKey:       "Delete those settings",
+	problem.Discard:         "Move to the trash",
 }
 
-// actionFixes replaces the fixes that spell out a setting, which the button writes.
-var actionFixes = map[problem.Action]string{
-	problem.FollowLink:  "Follow it only if all that it leads to is meant for players.",
-	problem.PublishType: "If the game loads files of this type, publish them as they are.",
+// pluralLabels words the actions that read otherwise for many files.
+var pluralLabels = map[problem.Action]string{
+	problem.Fetch:       "Fetch all",
+	problem.Move:        "Make them renames",
+	problem.FollowLink:  "Follow these links…",
+	problem.PublishType: "Publish these types…",
+	problem.SetGrid:     "Set their frames…",
+	problem.PublishFile: "Publish them anyway…",
+	problem.LeaveLoose:  "Leave them loose",
+	problem.AllowLossy:  "Scale them anyway",
+	problem.DeleteRule:  "Delete the rules",
 }
 
-// BesideButton returns a problem as it is worded beside the button for its action.
-func BesideButton(p problem.Problem) problem.Problem {
-	p.Fix = cmp.Or(actionFixes[p.Action], p.Fix)
-	return p
-}
-
-// ActionButton returns the button that carries out a problem's action. It is hidden if
-// the problem has none.
-func ActionButton(h ProjectHost, p problem.Problem) *kit.PushButton {
-	b := kit.Button(actionLabels[p.Action], nil, func() { h.Act(p) })
-	b.Hidden = b.Text == ""
+// ActionButton returns the button that carries out the action that some problems share.
+// It is hidden if they have none.
+func ActionButton(h ProjectHost, problems ...problem.Problem) *kit.PushButton {
+	label := actionLabels[problems[0].Action]
+	if len(problems) > 1 {
+		label = cmp.Or(pluralLabels[problems[0].Action], label)
+	}
+	b := kit.Button(label, nil, func() { h.Act(problems...) })
+	b.Hidden = label == ""
 	return b
 }
 
-// Tell shows problems in a dialog, each with the button for its action.
+// Tell shows problems in a dialog, with the buttons for their actions.
 func Tell(h ProjectHost, title string, problems problem.List) {
-	ask.TellOffering(h.Window(), title, problems, func(p problem.Problem) *kit.PushButton { return ActionButton(h, p) })
+	ask.TellOffering(h.Window(), title, problems, func(some problem.List) *kit.PushButton { return ActionButton(h, some...) })
 }

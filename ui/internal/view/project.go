@@ -17,8 +17,8 @@ type ProjectHost interface {
 	Go(work func(context.Context) (then func(), err error))
 	// Done confirms a change, and offers to undo it.
 	Done(text string, step *workspace.Step)
-	// Act carries out a problem's action, after asking what it must.
-	Act(problem.Problem)
+	// Act carries out the action that some problems share, after asking what it must.
+	Act(...problem.Problem)
 	// Fetch brings files from a release, or given 0 from the live one, and offers to undo
 	// that. Without paths it brings every file that is behind.
 	Fetch(release int, paths ...string)
