@@ -77,6 +77,6 @@ func (d Device) CeilingText() string {
 
 // PreloadText says why a preload does not fill the ceiling.
 func (d Device) PreloadText() string {
-	return fmt.Sprintf("Only 80%% of the %s ceiling, %s, is preloaded, to leave room for what loads during play, such as attacks.",
+	return fmt.Sprintf("Only 80%% of the %s ceiling, %s, can be preloaded, to leave room for what loads during play, such as attacks.",
 		d.CeilingText(), d.PreloadLimit())
 }

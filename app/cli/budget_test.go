@@ -192,7 +192,7 @@ func TestBudgetCountsOnlyTheAnglesAndUnitsInUse(t *testing.T) {
 			t.Errorf("nothing says %q in:\n%s", want, stdout)
 		}
 	}
-	if why := "Only 80% of the 0.4 MB ceiling, 320 KB, is preloaded, to leave room"; !strings.Contains(stdout, why) || !strings.Contains(stderr, why) {
+	if why := "Only 80% of the 0.4 MB ceiling, 320 KB, can be preloaded, to leave room"; !strings.Contains(stdout, why) || !strings.Contains(stderr, why) {
 		t.Errorf("the 80%% is not explained in:\n%s%s", stdout, stderr)
 	}
 	if code, stdout, stderr := runBudget(t, dir, tight+" --angles 45"); code != 0 || !strings.Contains(stdout, "bees, seen from 45, on") {

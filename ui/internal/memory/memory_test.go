@@ -186,7 +186,7 @@ func TestTheTableAddsUpSortsAndOpens(t *testing.T) {
 func TestACellOfTheGridBecomesTheMatch(t *testing.T) {
 	h, v := open(t, viewertest.New(t))
 	viewtest.Tap(t, v.Content(), "All pairings")
-	await(t, h, v, "elves v orcs", "elves v trolls", "orcs v trolls", "Safari or Firefox")
+	await(t, h, v, "elves v orcs", "elves v trolls", "orcs v trolls", "Safari or\nFirefox")
 	rows := viewtest.All[*pairingRow](v.Content())
 	i := slices.IndexFunc(rows, func(r *pairingRow) bool { return r.name.Text == "orcs v trolls" })
 	test.Tap(rows[i].cells[3].press)

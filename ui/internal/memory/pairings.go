@@ -13,7 +13,7 @@ import (
 	"spritekiln/ui/internal/look"
 )
 
-const pairingWidth = 136
+const pairingWidth = 128
 
 // pairings is the grid of every match on every device, hardest first.
 type pairings struct {
@@ -41,9 +41,14 @@ func (p *pairings) set(grid budget.Grid, devices []budget.Device, current budget
 	p.current = current
 	cells := []fyne.CanvasObject{kit.Sized(pairingWidth, 0, kit.Inset(look.Gap, 0, kit.Caption("Hardest first")))}
 	for _, d := range devices {
-		name := kit.Caption(d.Name).In(look.Ink).Elastic()
-		ceiling := kit.Caption(d.CeilingText()).Elastic()
-		cells = append(cells, kit.Grow(kit.Column(0, name.Aligned(fyne.TextAlignCenter), ceiling.Aligned(fyne.TextAlignCenter))))
+		line := func(text string, tone look.Tone) *kit.Text {
+			return kit.Caption(text).In(tone).Elastic().Aligned(fyne.TextAlignCenter)
+		}
+		// A name takes two lines, since in a narrow window its column is as wide as a word or two.
+		words := strings.Fields(d.Name)
+		half := (len(words) + 1) / 2
+		cells = append(cells, kit.Grow(kit.Column(-2,
+			line(strings.Join(words[:half], " "), look.Ink), line(strings.Join(words[half:], " "), look.Ink), line(d.CeilingText(), look.Muted))))
 	}
 	kit.Fill(p.header, append(cells, kit.Sized(look.Tight, 0, kit.Spring()))...)
 	p.refresh()
