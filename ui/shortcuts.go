@@ -45,6 +45,10 @@ var plainKeys = []keyGroup{
 		{"Left, Right", "Step through the frames"},
 		{"Enter", "Edit what is selected"},
 	}},
+	{"In the Budget's tables", [][2]string{
+		{"Left, Right", "Close or open a unit, or choose a device"},
+		{"Space, Enter", "Show a unit's art, or edit it"},
+	}},
 	{"In the editor", [][2]string{
 		{"Arrows", "Move the pivot, guide, point or box by a pixel, or by ten with Shift"},
 		{"Enter", "Go to the next guide, point or box"},

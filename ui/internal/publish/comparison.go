@@ -41,14 +41,21 @@ func (c *changes) see(files []fileChange, at int) {
 	if len(files) > 1 {
 		title += fmt.Sprintf(" (%s of %s)", size.Count(at+1), size.Count(len(files)))
 	}
-	buttons := []*kit.PushButton{kit.Button("Close", nil, nil)}
+	var buttons []*kit.PushButton
+	last := at+1 == len(files)
+	if !last {
+		buttons = append(buttons, kit.Button("Close", nil, nil))
+	}
 	if sides.New.Picture != nil && file.when != held {
 		buttons = append(buttons, kit.Button("Edit", nil, func() { c.host.EditArt(file.to) }))
 	}
 	if at > 0 {
 		buttons = append(buttons, kit.Button("Previous", nil, func() { c.see(files, at-1) }))
 	}
-	if at+1 < len(files) {
+	// The last button always leads on, so that Enter goes through the list and out of it.
+	if last {
+		buttons = append(buttons, kit.Primary("Close", nil, nil))
+	} else {
 		buttons = append(buttons, kit.Primary("Next", nil, func() { c.see(files, at+1) }))
 	}
 	w := c.host.Window()
@@ -101,7 +108,9 @@ func (c *changes) comparison(file fileChange, sides workspace.Comparison) []fyne
 	if sides.Unasked {
 		return append(parts, kit.NewParagraph("The change in download and memory shows once the target has answered.", look.Muted))
 	}
-	return append(parts, figures(sides), kit.NewParagraph(explain(sides), look.Muted))
+	note := kit.NewParagraph(explain(sides), look.Muted)
+	note.Hidden = note.String() == ""
+	return append(parts, figures(sides), note)
 }
 
 // projectSettings takes the place of the two pictures, and fills once the target has answered.

@@ -24,7 +24,7 @@ func VersionPane(h Host, label, path string, v workspace.Version, absent string)
 	}
 	switch {
 	case v.ID == "":
-		content = words(theme.DeleteIcon(), absent)
+		content = words(theme.VisibilityOffIcon(), absent)
 	case v.Picture != nil:
 		thumb := kit.NewThumb(h, versionSide)
 		thumb.Load(*v.Picture)
