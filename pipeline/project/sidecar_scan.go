@@ -18,8 +18,9 @@ import (
 // SidecarFile is a sidecar that a scan found.
 type SidecarFile struct {
 	Sidecar
-	// Problems are among the scan's only if its file is here. If they have failed, what
-	// it says is not known.
+	// Read is false if it is ignored, faulty or another program's.
+	Read bool
+	// Problems are among the scan's only if its file is here.
 	Problems problem.List
 }
 
@@ -90,15 +91,17 @@ type sidecarReader struct {
 	parsed sync.Map
 }
 
-// read returns nil for a sidecar that is ignored, or whose file is.
+// read returns nil for the sidecar of a file that is ignored.
 func (r *sidecarReader) read(e entry) *SidecarFile {
 	name := e.key()
 	file := format.Stem(name)
 	own := r.rules.treatment(name)
-	if own.Ignore || r.rules.treatment(file).Ignore {
+	switch {
+	case r.rules.treatment(file).Ignore:
 		return nil
-	}
-	if e.linked && !own.FollowLinks && isLink(e.disk) {
+	case own.Ignore:
+		return &SidecarFile{}
+	case e.linked && !own.FollowLinks && isLink(e.disk):
 		return &SidecarFile{Problems: problem.List{linkedSidecar(name)}}
 	}
 	data, err := text.ReadFile(name, e.disk, MaxSidecarBytes)
@@ -113,7 +116,7 @@ func (r *sidecarReader) read(e entry) *SidecarFile {
 	for i := range problems {
 		problems[i].Path = printable(name)
 	}
-	return &SidecarFile{sidecar, problems}
+	return &SidecarFile{sidecar, err == nil, problems}
 }
 
 func (r *sidecarReader) parse(file string, data []byte) (Sidecar, error) {

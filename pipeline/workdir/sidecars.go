@@ -13,14 +13,13 @@ import (
 )
 
 // sidecar returns what the folder says of a file's sidecar. That is nothing for art that is
-// here without one. It is not known if neither is here, or if the sidecar cannot be read.
+// here without one. It is not known if neither is here, or if the sidecar was not read.
 func (f *Folder) sidecar(file string) (_ project.Sidecar, known bool) {
-	found, ok := f.Sources.Sidecars[file]
-	if ok && found.Problems == nil {
-		return found.Sidecar, true
+	if found, ok := f.Sources.Sidecars[file]; ok {
+		return found.Sidecar, found.Read
 	}
 	_, here := f.file(file)
-	return project.Sidecar{}, here && !found.Problems.Failed()
+	return project.Sidecar{}, here
 }
 
 // has reports whether a source or a sidecar is in the folder.
@@ -105,6 +104,7 @@ func (f *Folder) SidecarNotes(c asset.Catalog) (problems problem.List) {
 		_, here := f.file(file)
 		s, built := c.Source(file)
 		switch {
+		case !found.Read && found.Problems == nil: // It is ignored.
 		case !here && !built:
 			problems = append(problems, problem.Problem{
 				Severity: problem.Note, Kind: problem.IdleSidecar, Path: asset.SidecarPath(file),

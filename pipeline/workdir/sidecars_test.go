@@ -102,6 +102,15 @@ func TestArtThatCameWithoutItsSidecarUndoesNothing(t *testing.T) {
 	a.wantLive(staging, contents{archerSidecar: blue})
 }
 
+func TestASidecarThatIsNotReadIsNoDeletion(t *testing.T) {
+	a, _ := barePair(t)
+	a.release(staging, contents{archerSidecar: blue, mageSidecar: blue})
+	a.check(project.Edit(a.dir, project.SetRule(archerSidecar, "ignore", true)))
+	a.write(mageSidecar, "mipmaps = true")
+	a.publish(staging)
+	a.wantLive(staging, contents{archerSidecar: blue, mageSidecar: blue})
+}
+
 func TestASidecarHoldsAndChangesWithoutItsArt(t *testing.T) {
 	a, _ := barePair(t)
 	a.release(staging, contents{archerSidecar: blue})
