@@ -60,7 +60,7 @@ func (a *artist) choose(label string, entries ...string) {
 	}
 }
 
-func (a *artist) enter(text string) {
+func (a *artist) submit(text string) {
 	a.fill(text)
 	a.press(fyne.KeyReturn)
 }
@@ -73,9 +73,9 @@ func TestAFactionIsRenamedUndoneRedoneAndPublished(t *testing.T) {
 	a.press(fyne.KeyRight)
 	a.press(fyne.KeyF2)
 	a.see("It is renamed in units, portraits")
-	a.enter("orcs")
+	a.submit("orcs")
 	a.see("There is already a faction of that name.")
-	a.enter("fae")
+	a.submit("fae")
 	a.see("Renamed the faction elves to fae.")
 	a.menu("Undo renaming the faction elves to fae")
 	a.see("Undid renaming")
@@ -103,9 +103,9 @@ func TestArrowsSelectAndF2Renames(t *testing.T) {
 	a.press(fyne.KeyRight)
 	a.see("scout.png")
 	a.press(fyne.KeyF2)
-	a.enter("Archer")
+	a.submit("Archer")
 	a.see("That name is taken.")
-	a.enter("ranger.png")
+	a.submit("ranger.png")
 	a.see("Renamed scout.png to ranger.png.")
 	a.wantPicture("units/elves/ranger.png", 1)
 	a.settle()
@@ -118,13 +118,13 @@ func TestTheMenuRenamesAnAnimationAndMovesAUnit(t *testing.T) {
 	a := launch(t, newProject(t, knight+"knight_walk_1.png", knight+"knight_walk_2.png", knight+"idle_1.png", knight+"idle_2.png"))
 	a.host.Show("Library", knight+"idle_1.png")
 	a.choose("knight/idle_1", "The animation idle", "Rename…")
-	a.enter("rest")
+	a.submit("rest")
 	a.see("knight/rest_2")
 	a.choose("knight/rest_2", "The unit knight", "Rename…")
-	a.enter("paladin")
+	a.submit("paladin")
 	a.see("paladin/paladin_walk_2")
 	a.choose("paladin/rest_1", "The unit paladin", "Move To…")
-	a.enter("animations/orcs")
+	a.submit("animations/orcs")
 	a.see("Moved paladin to animations/orcs.")
 	a.wantPicture("animations/orcs/paladin/rest_2.png", 3)
 }
