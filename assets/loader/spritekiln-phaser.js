@@ -6,7 +6,7 @@
 /** @import { PhaserArt } from "./spritekiln-phaser.js" */
 /** @import { Textures } from "./spritekiln-textures.js" */
 /** @typedef {{ texture: Phaser.Textures.Texture, frames: Map<View<Sheet>, Phaser.Textures.Frame> }} Sheet */
-import { Clock, factoryOf, remembered, withPlayer } from "./spritekiln/player.js";
+import { Clock, factoryOf, PLAYER, remembered, withPlayer } from "./spritekiln/player.js";
 import { holdTextures } from "./spritekiln-textures.js";
 
 /** Phaser's own clear texture. */
@@ -161,7 +161,7 @@ function displayClass(Base) {
   return class extends withPlayer(Base) {
     /** Phaser 4 calls this without `this`. @param {unknown} renderer @param {any} object @param {unknown[]} rest */
     renderWebGL(renderer, object, ...rest) {
-      object.player.refresh();
+      object[PLAYER].refresh();
       render.call(object, renderer, object, ...rest);
     }
 

@@ -1,11 +1,12 @@
 // PixiJS 8 display objects whose textures live under the loader's ceiling.
 
 /** @import { Container, Renderer, TextureSource, Ticker, WebGLRenderer } from "pixi.js" */
+/** @import { Player } from "./spritekiln/player.js" */
 /** @import { Art, View } from "./spritekiln.js" */
 /** @import { PixiArt } from "./spritekiln-pixi.js" */
 /** @typedef {{ source: TextureSource, textures: Map<View<Sheet>, Texture> }} Sheet */
 import { ImageSource, NineSliceSprite, Rectangle, RendererType, Sprite, Texture } from "pixi.js";
-import { Clock, factoryOf, Player, remembered, withPlayer } from "./spritekiln/player.js";
+import { Clock, factoryOf, PLAYER, remembered, withPlayer } from "./spritekiln/player.js";
 import { holdTextures } from "./spritekiln-textures.js";
 
 /** @type {WeakMap<Renderer, Stage>} */
@@ -41,9 +42,8 @@ function adapterOf(art, renderer, stage) {
       stage.evictions++;
     },
   });
-  const ending = { destroy: textures.detach };
-  renderer.runners.destroy.add(ending);
-  art.on("close", () => renderer.runners.destroy?.remove(ending));
+  stage.attached.add(textures);
+  art.on("close", () => stage.attached.delete(textures));
   const newNineSlice = (/** @type {number} */ width, /** @type {number} */ height) =>
     new ArtNineSlice({ texture: Texture.EMPTY, width, height });
   return {
@@ -60,6 +60,8 @@ class Stage {
   clock = new Clock();
   /** @type {WeakMap<Art, PixiArt>} */
   adapters = new WeakMap();
+  /** @type {Set<{ detach(): void }>} */
+  attached = new Set();
   evictions = 0;
   /** The count of evictions at which each render group was last built. @type {WeakMap<object, number>} */
   #builtAt = new WeakMap();
@@ -67,7 +69,12 @@ class Stage {
   /** @param {Renderer} renderer @param {Ticker} ticker */
   constructor(renderer, ticker) {
     renderer.runners.prerender.add(this);
+    renderer.runners.destroy.add(this);
     ticker.add(({ deltaMS }) => this.clock.tick(deltaMS));
+  }
+
+  destroy() {
+    for (const textures of this.attached) textures.detach();
   }
 
   /** @param {{ container: Container }} options */
@@ -85,12 +92,12 @@ class Stage {
 
 /**
  * Refreshes what a container will draw, and lists its render groups. Returns whether any picture changed.
- * @param {Container & { player?: unknown }} container @param {Container["renderGroup"][]} groups
+ * @param {Container & { [PLAYER]?: Player }} container @param {Container["renderGroup"][]} groups
  * @returns {boolean}
  */
 function refresh(container, groups) {
-  const { player, children, effects, renderGroup } = container;
-  let changed = player instanceof Player && player.refresh();
+  const { children, effects, renderGroup } = container;
+  let changed = container[PLAYER]?.refresh() ?? false;
   for (const child of children) {
     if (child.visible && child.renderable && !child.culled) changed = refresh(child, groups) || changed;
   }

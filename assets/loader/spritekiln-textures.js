@@ -84,6 +84,12 @@ class Store {
     }
   }
 
+  /** A canvas might draw a picture that can never be uploaded, so the game is told why. @param {Picture} picture */
+  refused(picture) {
+    if (picture.twin || !picture.request || 2 * bytesOf(picture) <= this.memory.ceiling) return;
+    this.#giveUp(picture, " Its upload would take more than the ceiling.");
+  }
+
   /** @param {unknown} texture */
   destroy(texture) {
     this.renderer.destroy(texture);
@@ -103,21 +109,29 @@ class Store {
     const { gl } = this.renderer;
     const { w, h } = picture.size;
     if (gl && Math.max(w, h) > gl.getParameter(gl.MAX_TEXTURE_SIZE)) {
-      return this.#fail(picture, Infinity, ` At ${w} x ${h} it is larger than this GPU's textures.`);
+      return this.#giveUp(picture, ` At ${w} x ${h} it is larger than this GPU's textures.`);
     }
     try {
       const texture = this.renderer.upload(picture.held, Boolean(picture.data));
       if (!gl || gl.getError() !== gl.OUT_OF_MEMORY) return texture;
       this.destroy(texture);
       this.memory.freeBytes(bytesOf(picture));
-      this.#fail(picture, RETRY_MS, " The GPU has no room for it.");
+      this.#fail(picture, " The GPU has no room for it.");
     } catch (error) {
-      this.#fail(picture, RETRY_MS, ` Its upload failed: ${error}`);
+      this.#fail(picture, ` Its upload failed: ${error}`);
     }
   }
 
-  /** @param {Picture} picture @param {number} wait @param {string} reason */
-  #fail(picture, wait, reason) {
+  /** An atlas's sprites may still fit one by one. @param {Picture} picture @param {string} reason */
+  #giveUp(picture, reason) {
+    if (!picture.useSingles) return this.#fail(picture, reason, Infinity);
+    const fault = new Fault(pathsOf(picture)[0], "memory");
+    fault.message += reason;
+    picture.useSingles(fault);
+  }
+
+  /** @param {Picture} picture @param {string} reason */
+  #fail(picture, reason, wait = RETRY_MS) {
     picture.retryAt = Date.now() + wait;
     if (!picture.cut) this.downloads.report("failed", new Fault(pathsOf(picture)[0], "memory"), reason);
   }

@@ -190,6 +190,7 @@ export class Memory {
         // A sprite has no still to show, so sheets in use make way for it once this frame ends.
         const later = isSheet(picture) ? [] : this.#evictionsFor(picture, unusedOrSheets);
         this.#evictAfterFrame.push(...(later ?? []));
+        this.textures?.refused(picture);
         this.drop(picture);
       }
     }

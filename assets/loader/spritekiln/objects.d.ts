@@ -15,7 +15,7 @@ export interface Playing<P extends Moment = Moment> extends Viewed {
   /** Seconds into the animation. */
   time: number;
   /** 1 is the animation's own speed, and 0 pauses it. */
-  speed: number;
+  timeScale: number;
   /** Starts from the beginning, or from `time`. A unit keeps the animation, direction and angle that this leaves out. */
   play(pose?: P): this;
 }

@@ -14,6 +14,9 @@
  * @property {(event: string) => unknown} emit
  */
 
+/** Where an object keeps its player. A game may well give its units a `player` of its own. */
+export const PLAYER = Symbol("player");
+
 /** An engine's time. It visits only the objects that have an end to come. */
 export class Clock {
   now = 0;
@@ -33,7 +36,7 @@ export class Player {
   pose = { animation: undefined, direction: undefined, angle: undefined, frame: undefined, loop: undefined, time: 0 };
   /** @type {AnyView["kind"] | false} */
   shown = false;
-  #speed = 1;
+  #timeScale = 1;
   #ended = false;
   /** The clock's time at which `pose.time` was right. Time stands still until the group has been read. */
   #since = NaN;
@@ -72,13 +75,13 @@ export class Player {
     this.clock.ending.add(this);
   }
 
-  get speed() {
-    return this.#speed;
+  get timeScale() {
+    return this.#timeScale;
   }
 
-  set speed(speed) {
+  set timeScale(timeScale) {
     this.#catchUp();
-    this.#speed = speed;
+    this.#timeScale = timeScale;
   }
 
   /** @param {boolean} peek */
@@ -125,7 +128,7 @@ export class Player {
   #catchUp() {
     const passed = this.clock.now - this.#since;
     if (!passed) return;
-    this.pose.time += passed * this.#speed;
+    this.pose.time += passed * this.#timeScale;
     this.#since = this.clock.now;
   }
 
@@ -143,39 +146,39 @@ export class Player {
 export const withPlayer = (Base) =>
   class extends Base {
     /** @type {Player} */
-    player = /** @type {any} */ (undefined);
+    [PLAYER] = /** @type {any} */ (undefined);
 
     get view() {
-      return this.player.view(true);
+      return this[PLAYER].view(true);
     }
 
     get shown() {
-      return this.player.shown;
+      return this[PLAYER].shown;
     }
 
     get pose() {
-      return this.player.pose;
+      return this[PLAYER].pose;
     }
 
     get time() {
-      return this.player.time;
+      return this[PLAYER].time;
     }
 
     set time(time) {
-      this.player.time = time;
+      this[PLAYER].time = time;
     }
 
-    get speed() {
-      return this.player.speed;
+    get timeScale() {
+      return this[PLAYER].timeScale;
     }
 
-    set speed(speed) {
-      this.player.speed = speed;
+    set timeScale(timeScale) {
+      this[PLAYER].timeScale = timeScale;
     }
 
     /** @param {Pose} [pose] */
     play(pose) {
-      this.player.play(pose);
+      this[PLAYER].play(pose);
       return this;
     }
   };
@@ -189,7 +192,7 @@ export function factoryOf(textures, clock, newSprite, newNineSlice) {
   /** @param {Display} display @param {Find} find @param {Pose} [pose] @returns {any} */
   function start(display, find, pose) {
     const player = new Player(display, clock, find);
-    Object.assign(display, { player });
+    Object.assign(display, { [PLAYER]: player });
     if (pose) player.play(pose);
     player.refresh(true);
     return display;

@@ -28,6 +28,8 @@ export interface TextureStore {
   ready(signal: AbortSignal): Promise<void> | undefined;
   /** Turns resident bitmaps into textures. */
   upload(pictures: Picture[]): void;
+  /** There was no room for this picture. */
+  refused(picture: Picture): void;
   destroy(texture: Held): void;
   twinOf: Form;
 }

@@ -65,11 +65,13 @@ function sequenceView(release, form, name, moment, peek) {
   if (!sprite) return;
   if (peek) return viewAt(due, sprite);
 
-  // Frames may be on several pictures. The next is loaded ahead, and an earlier frame stands in for a late one.
+  // Frames may be on several pictures. The next is loaded ahead, and an earlier frame stands in
+  // for a late one, though never for a corpse.
   const next = release.sprite(frames[indexOf(frames.length, { frame: due + 1, loop: moment.loop }, timing)]);
   if (next && next.picture !== sprite.picture) memory.use(form(next.picture));
   const picture = memory.use(form(sprite.picture));
-  for (let index = due - 1; !picture && index >= 0; index--) {
+  const holdsLast = due === frames.length - 1 && (moment.loop ?? timing?.loop) === false;
+  for (let index = due - 1; !picture && !holdsLast && index >= 0; index--) {
     const earlier = release.sprite(frames[index]);
     if (earlier && form(earlier.picture).held) return viewAt(index, earlier, memory.use(form(earlier.picture)));
   }

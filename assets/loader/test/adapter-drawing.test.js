@@ -240,6 +240,18 @@ engineTest("a picture too large for the GPU is reported once", release, async ({
   assert.deepEqual(got, [["At 64 x 64 it is larger than this GPU's textures."], 0, 0]);
 });
 
+engineTest("an atlas with no room for its upload gives way to single sprites", release, async ({ inPage, project }) => {
+  const [{ size, winner }] = project.sheets("icons/ui");
+  const ceiling = 2 * size.w * size.h * 4 - 1;
+  const { heard, peak } = await inPage(async (ceiling) => {
+    await stage.start({ ceiling });
+    const object = stage.make("sprite", "icons/ui/trimmed");
+    await stage.until(() => object.shown);
+    return { heard: game.heard(), peak: gpu.peak };
+  }, ceiling);
+  assert.deepEqual([heard, peak], [[`fallback memory ${winner}`], 2 * 40 * 48 * 4]);
+});
+
 engineTest("a sequence plays once by itself, and ends once", release, async ({ inPage }) => {
   const got = await inPage(async () => {
     await stage.start();
@@ -250,7 +262,7 @@ engineTest("a sequence plays once by itself, and ends once", release, async ({ i
     const after = (ms) => stage.step(ms) ?? `${fire.view.index}:${ends}`;
     const first = [200, 100, 400, 100, 5000].map(after);
     fire.play();
-    fire.speed = 0.5;
+    fire.timeScale = 0.5;
     return [...first, ...[600, 1000].map(after)];
   });
   assert.deepEqual(got, ["0:0", "1:0", "2:0", "2:1", "2:1", "1:1", "2:2"]);

@@ -58,7 +58,8 @@ async function playMatch({ ceiling, factions, units, poses }) {
   };
   await game.until(() => {
     stage.clear();
-    const cast = [...waiting.slice(0, 3), ...[0, 1].map(() => ({ unit: any(units), pose: any(poses) }))];
+    // What is drawn last is loaded first.
+    const cast = [...[0, 1].map(() => ({ unit: any(units), pose: any(poses) })), ...waiting.slice(0, 3)];
     const objects = cast.map(({ unit, pose }) => stage.make("unit", unit, pose));
     stage.make("sprite", `units/${factions[0]}/flag`);
     stage.step(16);

@@ -49,7 +49,8 @@ test("the npm package imports by name, and its types catch mistakes", () => {
     pixi: "attach",
     phaser: "attach",
   })) {
-    const optional = script.replace("spritekiln", `spritekiln/${name}`);
+    // PixiJS looks for a browser as it loads.
+    const optional = `globalThis.navigator ??= {}; ${script.replace("spritekiln", `spritekiln/${name}`)}`;
     assert.equal(run(game, process.execPath, "--input-type=module", "-e", optional), `${call}\n`);
   }
 

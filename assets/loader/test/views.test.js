@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { colourOf, imagesAsked, SHEET, STILL, sharedArmy } from "./support/army.js";
-import { baked, LOSSLESS, Project, picture } from "./support/art.js";
+import { baked, LOSSLESS, Project, picture, sprite } from "./support/art.js";
 import { assertPixels, gameTest, lazily } from "./support/page.js";
 
 const block = (w, h) => picture(w, h, (x, y) => (x >= 4 && y >= 8 ? [9, 9, 9, 255] : undefined));
@@ -49,7 +49,7 @@ gameTest("a still stands on its frame's pivot, and has its points", marked, asyn
     return [view(), frame];
   });
   assert.deepEqual([frame.kind, frame.scale, frame.from], ["frame", 0.5, { x: 16, y: 0, w: 16, h: 16 }]);
-  assert.deepEqual([still.kind, still.to], ["still", { x: 12, y: 8, w: 16, h: 16 }]);
+  assert.deepEqual([still.kind, still.to], ["still", { x: 8, y: -8, w: 32, h: 32 }]);
   for (const { anchor, points, size, index, duration } of [still, frame]) {
     assert.deepEqual([anchor, points, size], [[0.5, 0.75], { hand: { x: 6, y: 8 } }, { w: 32, h: 32 }]);
     assert.deepEqual([index, duration], [1, 0.2]);
@@ -195,4 +195,26 @@ gameTest("the manual's WebGL example draws a unit", sharedArmy, async ({ inPage 
   }, example);
   assertPixels(got, want, "the unit");
   assert.equal(bitmaps, 0);
+});
+
+const spread = lazily(() => {
+  const files = Object.fromEntries([1, 2, 3].map((n) => [`icons/fx/pop_${n}.png`, sprite(n, 120, 120)]));
+  const project = new Project(files, `[pack]\nsheet_size = 128\n${LOSSLESS}`).build();
+  assert.equal(project.sheets("icons/fx").length, 3);
+  return project;
+});
+
+gameTest("a sequence on several sheets loads ahead, and a late frame has a stand-in", spread, async ({ inPage }) => {
+  const shown = await inPage(async () => {
+    await game.start();
+    const show = (moment) => {
+      const view = game.art.view("icons/fx/pop", moment);
+      return view?.picture ? view.index : "nothing";
+    };
+    await game.until(() => show({ frame: 0 }) === 0);
+    await game.settle(() => show({ frame: 0 }));
+    const first = [{ frame: 1 }, { frame: 2 }, { frame: 2, loop: false }].map(show);
+    return [...first, await game.settle(() => show({ frame: 2 }))];
+  });
+  assert.deepEqual(shown, [1, 1, "nothing", 2]);
 });
