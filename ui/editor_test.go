@@ -13,6 +13,7 @@ import (
 	"fyne.io/fyne/v2/driver/desktop"
 
 	"spritekiln/pipeline/format"
+	"spritekiln/pipeline/project"
 	"spritekiln/preview"
 	"spritekiln/ui/internal/kit"
 	"spritekiln/ui/internal/view"
@@ -114,6 +115,15 @@ func (a *artist) applyTo(scope string) {
 	labelled[*kit.Select](a, "Changes apply to").SetSelected(scope)
 }
 
+// goToFrame stops the animation where its counter says something.
+func (a *artist) goToFrame(counter string) {
+	a.t.Helper()
+	a.until(counter, func() bool {
+		a.press(fyne.KeyPeriod)
+		return strings.Contains(viewtest.Words(a.top()), counter)
+	})
+}
+
 // released publishes, and reads a group's index and frames as a game would.
 func (a *artist) released(group string) (index format.Index, frames map[string]format.Frame) {
 	a.t.Helper()
@@ -188,9 +198,7 @@ func TestAnAnimationGetsItsFeetAndOneFrameIsNudged(t *testing.T) {
 	a.tap("Feet")
 	a.see("Set the pivot of run to Feet.")
 	a.applyTo("This frame only")
-	for !strings.Contains(viewtest.Words(a.top()), "3 / 3") {
-		a.press(fyne.KeyPeriod)
-	}
+	a.goToFrame("3 / 3")
 	a.Canvas().Focus(a.stage(0))
 	a.press(fyne.KeyRight)
 	a.press(fyne.KeyRight)
@@ -209,6 +217,40 @@ func TestAnAnimationGetsItsFeetAndOneFrameIsNudged(t *testing.T) {
 	if timing := index.Timing["units/elves/run"]; timing.FPS != 24 || timing.Loop == nil || *timing.Loop {
 		t.Errorf("the timing is %+v", timing)
 	}
+}
+
+func TestADragKeepsFramesLinedUpAndAButtonMakesThemAlike(t *testing.T) {
+	p := viewertest.New(t)
+	p.Edit(project.SetRule("units/elves", "anchor", [2]float64{0.5, 0.5}), project.SetRule("units/elves/run_3.png", "anchor", [2]float64{0.25, 0.5}))
+	a := launch(t, p.Dir)
+	a.edit("units/elves/run_1.png")
+	a.goToFrame("1 / 3")
+	a.drag(16, 16, 16, 32)
+	a.goToFrame("3 / 3")
+	a.wantField("X", "8")
+	a.wantField("Y", "32")
+	a.tap("Give them all this pivot")
+	a.goToFrame("1 / 3")
+	a.wantField("X", "8")
+	a.tap("Remove the pivot")
+	a.wantField("X", "16")
+	a.tap("Remove the pivot")
+	a.see("That is set by a rule")
+	a.wantField("X", "16")
+}
+
+func TestWhatIsTypedGoesToThePictureThatWasInSight(t *testing.T) {
+	a := editing(t, ranger, "units/orcs/grunt.png")
+	a.applyTo("This picture")
+	field := labelled[*kit.Entry](a, "X")
+	a.Canvas().Focus(field)
+	field.TypedRune('6')
+	a.press(fyne.KeyPageDown)
+	a.see("Moved the pivot of ranger to 6, 24.")
+	a.see("No pivot yet")
+	a.Canvas().Focus(field)
+	a.menu("Undo “Moved the pivot of ranger to 6, 24”")
+	a.see("Undid")
 }
 
 func TestManySpritesAreEditedAtOnce(t *testing.T) {

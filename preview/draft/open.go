@@ -247,15 +247,18 @@ func (d *Draft) selected(f Frame) bool {
 	return found
 }
 
+// Clip returns the one with a key, or nil.
+func (d *Draft) Clip(key string) *Clip { return d.first(func(c *Clip) bool { return c.Key == key }) }
+
 // Find returns the clip that stands where one of an earlier draft did, or nil.
 func (d *Draft) Find(old *Clip) *Clip {
-	i := slices.IndexFunc(d.Clips, func(c *Clip) bool { return c.Key == old.Key })
-	if i < 0 {
-		files := old.files()
-		i = slices.IndexFunc(d.Clips, func(c *Clip) bool { return c.touches(files) })
+	files := old.files()
+	return cmp.Or(d.Clip(old.Key), d.first(func(c *Clip) bool { return c.touches(files) }))
+}
+
+func (d *Draft) first(fits func(*Clip) bool) *Clip {
+	if i := slices.IndexFunc(d.Clips, fits); i >= 0 {
+		return d.Clips[i]
 	}
-	if i < 0 {
-		return nil
-	}
-	return d.Clips[i]
+	return nil
 }

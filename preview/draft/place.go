@@ -3,6 +3,7 @@ package draft
 import (
 	"image"
 	"math"
+	"slices"
 )
 
 // PivotOf returns a frame's pivot in pixels, and whether it has one.
@@ -25,16 +26,39 @@ func (f Frame) Fraction(x, y float64) [2]float64 {
 	return [2]float64{along(x, f.Size.X), along(y, f.Size.Y)}
 }
 
-// PlacePivot sets the pivot of some frames to a place in one of them. A frame of another
-// size gets the whole pixel that is as far along.
+// PlacePivot sets the pivot of some frames to a place in one of them.
 func (d *Draft) PlacePivot(frames []Frame, in Frame, x, y float64) {
-	at := in.Fraction(x, y)
+	d.Set(frames, Pivot, func(f Frame, _ any) any { return f.like(in, x, y) })
+}
+
+// like returns the pivot that is as far along the frame as a place is along another.
+// In a frame of another size that is on a whole pixel.
+func (f Frame) like(other Frame, x, y float64) [2]float64 {
+	at := other.Fraction(x, y)
+	if f.Size == other.Size {
+		return at
+	}
+	return f.Fraction(math.Round(at[0]*float64(f.Size.X)), math.Round(at[1]*float64(f.Size.Y)))
+}
+
+// DragPivot takes one frame's pivot to a place. Those of the others that have a pivot move
+// by as many pixels, and so stay lined up with it.
+func (d *Draft) DragPivot(frames []Frame, in Frame, x, y float64) {
+	fromX, fromY, had := d.PivotOf(in)
 	d.Set(frames, Pivot, func(f Frame, _ any) any {
-		if f.Size == in.Size {
-			return at
+		ownX, ownY, has := d.PivotOf(f)
+		if had && has {
+			return f.Fraction(math.Round(ownX+x-fromX), math.Round(ownY+y-fromY))
 		}
-		return f.Fraction(math.Round(at[0]*float64(f.Size.X)), math.Round(at[1]*float64(f.Size.Y)))
+		return f.like(in, x, y)
 	})
+}
+
+// PivotsAlike reports whether PlacePivot with one frame's own pivot would change none of some others.
+func (d *Draft) PivotsAlike(frames []Frame, in Frame) bool {
+	x, y, has := d.PivotOf(in)
+	return !has || d.Shared(frames, Pivot) != nil ||
+		!slices.ContainsFunc(frames, func(f Frame) bool { return d.at(f.place(Pivot)) != f.like(in, x, y) })
 }
 
 // NudgePivot moves each frame's own pivot. One that has none starts from its middle pixel.

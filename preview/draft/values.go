@@ -35,6 +35,17 @@ const (
 	Lossless Key = "lossless" // bool
 )
 
+// Tight is a setting of the whole project, and is what trims baked frames. It is a bool.
+const Tight Key = "animations.tight"
+
+// Change returns the change that gives the key a value for all of a file.
+func (k Key) Change(file string, value any) project.Change {
+	if k == Tight {
+		return project.Set(string(k), value)
+	}
+	return project.SetSidecar(file, string(k), value)
+}
+
 // Mark splits the key of a point or a box. The kind is empty for any other key.
 func (k Key) Mark() (kind Key, name string) {
 	for _, kind := range []Key{Points, Boxes} {
@@ -65,7 +76,10 @@ type place struct {
 func (f Frame) slot() slot { return slot{f.Path, f.number} }
 
 func (f Frame) place(key Key) place {
-	if key.ofFrame() {
+	switch {
+	case key == Tight:
+		return place{key: key}
+	case key.ofFrame():
 		return place{f.slot(), key}
 	}
 	return place{slot{f.Path, 0}, key}
@@ -118,6 +132,7 @@ func (d *Draft) read(c *Clip, exact map[string]asset.Exactness) {
 			put(Grid, project.Grid(grid))
 		}
 		put(Trim, file.Trim)
+		put(Tight, d.Result.Project.Settings.Animations.Tight)
 		put(Scale, cmp.Or(file.Scale, 1))
 		put(Lossless, exact[f.Asset.Name].Kept())
 	}
@@ -236,7 +251,7 @@ func (d *Draft) Changes() (changes []project.Change) {
 func (d *Draft) changesAt(file place) []project.Change {
 	numbers := d.numbers[file.path]
 	if !file.key.ofFrame() || numbers[0] == 0 {
-		return []project.Change{project.SetSidecar(file.path, string(file.key), d.at(file))}
+		return []project.Change{file.key.Change(file.path, d.at(file))}
 	}
 	valueOf := func(number int) any { return d.at(place{slot{file.path, number}, file.key}) }
 	counts := map[any]int{}
@@ -252,7 +267,7 @@ func (d *Draft) changesAt(file place) []project.Change {
 	if counts[nil] > 0 {
 		common = nil
 	}
-	changes := []project.Change{project.SetSidecar(file.path, string(file.key), common)}
+	changes := []project.Change{file.key.Change(file.path, common)}
 	for _, number := range numbers {
 		own := valueOf(number)
 		if own == common {

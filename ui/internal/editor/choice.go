@@ -13,7 +13,7 @@ import (
 )
 
 // figureWidth has room for "+16.8 MB".
-const figureWidth = 62
+const figureWidth = 66
 
 // option is one value that a key can have, with what it costs.
 type option struct {

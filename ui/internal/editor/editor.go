@@ -10,6 +10,7 @@ import (
 	"fyne.io/fyne/v2/container"
 	"fyne.io/fyne/v2/theme"
 
+	"spritekiln/app/workspace"
 	"spritekiln/budget/size"
 	"spritekiln/pipeline"
 	"spritekiln/preview/draft"
@@ -37,6 +38,7 @@ type View struct {
 	draft   *draft.Draft
 	opening view.Task
 	saver   saver
+	fields  []*field
 	// escapeUsed means that the Escape on its way here was for a field.
 	escapeUsed bool
 
@@ -58,7 +60,7 @@ func New(host view.ProjectHost) *View {
 	v.player = newPlayer(v)
 	v.SharedCamera = v.player.stage.camera
 	v.inspector = newInspector(v)
-	v.clips = viewer.NewThumbList(host, func(key string) { v.choose(v.draft.Find(&draft.Clip{Key: key}), 0) })
+	v.clips = viewer.NewThumbList(host, v.picked)
 	v.back = kit.Button("Back", theme.NavigateBackIcon(), v.goBack)
 	v.list = kit.Sized(listWidth, 0, v.clips.Content)
 	v.body = kit.Panes(gap, v.list, kit.Grow(v.player.content), v.inspector.content)
@@ -95,10 +97,21 @@ func (v *View) Update(r *pipeline.Result) {
 	v.follow()
 }
 
+// Observe implements view.Observer.
+func (v *View) Observe(s workspace.State) {
+	// Once packing is over, the latest build has all that was written before.
+	if v.saver.writing == 0 && v.saver.stale != nil && s.Activity != workspace.Packing {
+		v.saver.stale = nil
+		v.result = s.Result
+		v.follow()
+	}
+}
+
 // Leave implements view.View.
 func (v *View) Leave() {
 	v.saver.finish()
 	v.opening.Stop()
+	v.saver.stale = nil
 	v.result = nil
 	v.say("")
 }
@@ -190,9 +203,14 @@ func (v *View) listClips() {
 	kit.ShowIf(len(clips) > 1, v.list)
 }
 
+func (v *View) picked(key string) {
+	v.saver.finish()
+	v.choose(v.draft.Clip(key), 0)
+	v.player.pause(v.player.paused && !v.player.over)
+}
+
 // choose shows a frame of a clip.
 func (v *View) choose(c *draft.Clip, frame int) {
-	v.saver.finish()
 	frame = min(frame, len(c.Frames)-1)
 	v.title.SetText(c.Name)
 	v.line.SetText(c.Place + " · " + viewer.Dimensions(c.Frames[frame].Size.X, c.Frames[frame].Size.Y) + " px")

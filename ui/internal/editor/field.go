@@ -1,6 +1,7 @@
 package editor
 
 import (
+	"cmp"
 	"math"
 	"strconv"
 	"strings"
@@ -24,9 +25,10 @@ type field struct {
 
 func newField(view *View, hint string, entered func(string)) *field {
 	f := &field{Entry: kit.NewEntry("", hint)}
+	view.fields = append(view.fields, f)
 	f.OnLeft = func() {
 		typed := f.Typed()
-		if f.Text == f.shown {
+		if !f.typedIn() {
 			return
 		}
 		f.SetText(f.shown)
@@ -34,13 +36,36 @@ func newField(view *View, hint string, entered func(string)) *field {
 			entered(typed)
 		}
 	}
-	// The stage then has the keys, and Undo is the project's again.
-	f.OnSubmitted = func(string) { kit.Focus(view.player.stage) }
+	f.OnSubmitted = func(string) { view.focus(view.player.stage) }
 	f.OnEscape = func() {
-		f.SetText(f.shown)
 		view.escapeUsed = true
+		f.SetText(f.shown)
+	}
+	// With nothing typed, Undo and Redo are the project's.
+	f.OnShortcut = func(s fyne.Shortcut) bool {
+		item := menuItem(view.host.Window(), s)
+		passes := item != nil && !f.typedIn() && (s.ShortcutName() == "Undo" || s.ShortcutName() == "Redo")
+		if passes {
+			view.focus(view.player.stage)
+			item.Action()
+		}
+		return passes
 	}
 	return f
+}
+
+func (f *field) typedIn() bool { return f.Text != f.shown }
+
+// menuItem returns the one that has a shortcut, or nil.
+func menuItem(w fyne.Window, s fyne.Shortcut) *fyne.MenuItem {
+	for _, menu := range w.MainMenu().Items {
+		for _, item := range menu.Items {
+			if item.Shortcut != nil && item.Shortcut.ShortcutName() == s.ShortcutName() {
+				return item
+			}
+		}
+	}
+	return nil
 }
 
 // newNumber returns a field that refuses what is not a number.
@@ -56,9 +81,9 @@ func newNumber(view *View, entered func(float64)) *field {
 }
 
 func (f *field) set(text string) {
-	untouched := f.Text == f.shown
+	typedIn := f.typedIn()
 	f.shown = text
-	if !untouched || f.Text == text {
+	if typedIn || f.Text == text {
 		return
 	}
 	selected := f.SelectedText() != ""
@@ -77,7 +102,10 @@ func (f *field) setNumber(n float64, has bool) {
 	}
 }
 
-func number(n float64) string { return strconv.FormatFloat(math.Round(n*100)/100+0, 'f', -1, 64) }
+// number has two decimals at most, and no sign on zero.
+func number(n float64) string {
+	return strconv.FormatFloat(cmp.Or(math.Round(n*100)/100, 0), 'f', -1, 64)
+}
 
 // labelled returns the field under its label, to share a row with others.
 func (f *field) labelled(label string) fyne.CanvasObject { return kit.Grow(kit.Field(label, f.Entry)) }

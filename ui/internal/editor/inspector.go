@@ -152,8 +152,9 @@ func (in *inspector) refuse(why string) {
 }
 
 func (in *inspector) scopeChosen() {
+	chosen := in.reaches[in.scope.SelectedIndex()].Scope
 	in.view.saver.finish()
-	in.current.scope = in.reaches[in.scope.SelectedIndex()].Scope
+	in.current.scope = chosen
 	in.rescope()
 	in.reachOfEdit()
 }

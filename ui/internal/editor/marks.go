@@ -2,7 +2,6 @@ package editor
 
 import (
 	"fmt"
-	"image"
 	"math"
 	"slices"
 	"strconv"
@@ -29,6 +28,7 @@ type markTool struct {
 	list          *kit.Keyed
 	name          *field
 	numbers       [4]*field
+	same          *kit.PushButton
 	size, details fyne.CanvasObject
 	content       fyne.CanvasObject
 }
@@ -41,31 +41,15 @@ func newMarkTool(v *View) *markTool {
 		t.numbers[i] = newNumber(v, func(n float64) { t.typed(i, n) })
 	}
 	t.size = kit.Row(look.Gap, t.numbers[2].labelled("Width"), t.numbers[3].labelled("Height"))
+	t.same = kit.Button("Give them all this one", nil, t.copyToAll)
 	t.details = kit.Column(look.Gap, kit.Field("Name", kit.Row(look.Gap, kit.Grow(t.name.Entry), kit.Button("Delete", nil, t.remove))),
-		kit.Row(look.Gap, t.numbers[0].labelled("X"), t.numbers[1].labelled("Y")), t.size)
+		kit.Row(look.Gap, t.numbers[0].labelled("X"), t.numbers[1].labelled("Y")), t.size, t.same)
 	add := func(label string, kind draft.Key) fyne.CanvasObject {
 		return kit.Grow(kit.Button(label, theme.ContentAddIcon(), func() { t.add(kind) }))
 	}
 	t.content = kit.Column(gap, kit.Row(look.Gap, add("Add a point", draft.Points), add("Add a box", draft.Boxes)), t.list, t.details,
 		hint("The game asks for each by name, such as a muzzle or a hit box. Drag one to move it, or a box's sides to size it."))
 	return t
-}
-
-// placeOf returns a point or a box as x, y, width and height.
-func placeOf(value any) (place [4]float64, ok bool) {
-	if point, isPoint := value.([2]float64); isPoint {
-		return [4]float64{point[0], point[1]}, true
-	}
-	place, ok = value.([4]float64)
-	return place, ok
-}
-
-// valueOf is the inverse of placeOf. A box is at least a pixel each way.
-func valueOf(key draft.Key, place [4]float64) any {
-	if kind, _ := key.Mark(); kind == draft.Points {
-		return [2]float64{place[0], place[1]}
-	}
-	return [4]float64{place[0], place[1], max(1, place[2]), max(1, place[3])}
 }
 
 func (t *markTool) place(key draft.Key) ([4]float64, bool) {
@@ -80,7 +64,8 @@ func (t *markTool) show() {
 	if changed {
 		t.fill(keys)
 	}
-	if len(keys) > 0 && v.player.paused && !slices.Contains(keys, t.chosen) || t.chosen == "" && len(keys) > 0 {
+	// A mark that comes and goes as the animation plays stays chosen.
+	if len(keys) > 0 && !slices.Contains(keys, t.chosen) && (v.player.paused || !t.taken(v.player.clip.Frames, t.chosen)) {
 		t.chosen = keys[0]
 	}
 	for i, cell := range t.cells {
@@ -94,6 +79,7 @@ func (t *markTool) show() {
 	}
 	changed = showOnly(len(keys) > 0, t.list) || changed
 	changed = showOnly(kind == draft.Boxes, t.size) || changed
+	changed = showOnly(has && v.draft.Shared(v.inspector.reach.Frames, t.chosen) == nil, t.same) || changed
 	if showOnly(has, t.details) || changed {
 		v.inspector.arrange()
 	}
@@ -155,56 +141,6 @@ func (t *markTool) Key(key fyne.KeyName) {
 	}
 }
 
-func (t *markTool) figures() (figures []figure) {
-	v := t.view
-	for _, key := range v.draft.Marks(v.frame()) {
-		was, _ := t.place(key)
-		kind, name := key.Mark()
-		f := figure{shape: dot, x: was[0], y: was[1], w: was[2], h: was[3], label: name, chosen: key == t.chosen}
-		if kind == draft.Boxes {
-			f.shape = box
-		}
-		f.choose = func() { t.choose(key) }
-		f.drag = func(held sides, dx, dy float64) {
-			v.try(func(r draft.Reach) string {
-				v.draft.SetAll(r.Frames, key, valueOf(key, dragged(was, held, dx, dy)))
-				if held != (sides{}) {
-					return "Resized " + called(key, r) + "."
-				}
-				return "Moved " + called(key, r) + "."
-			})
-		}
-		f.nudge = func(by image.Point) {
-			v.try(func(r draft.Reach) string {
-				t.change(r, key, func(place *[4]float64) {
-					place[0] += float64(by.X)
-					place[1] += float64(by.Y)
-				})
-				return "Moved " + called(key, r) + "."
-			})
-		}
-		figures = append(figures, f)
-	}
-	return figures
-}
-
-// dragged returns a place with the sides that are held, or else all of it, moved to whole pixels.
-func dragged(place [4]float64, held sides, dx, dy float64) [4]float64 {
-	for axis, by := range [2]float64{dx, dy} {
-		start, end := place[axis], place[axis]+place[axis+2]
-		switch side := [2]int{held.x, held.y}[axis]; {
-		case held == sides{}:
-			place[axis] = math.Round(start + by)
-		case side < 0:
-			place[axis] = min(math.Round(start+by), end-1)
-			place[axis+2] = end - place[axis]
-		case side > 0:
-			place[axis+2] = math.Round(end+by) - start
-		}
-	}
-	return place
-}
-
 // change alters a mark in each frame that has it, so that they keep their differences.
 func (t *markTool) change(r draft.Reach, key draft.Key, alter func(*[4]float64)) {
 	t.view.draft.Set(r.Frames, key, func(_ draft.Frame, now any) any {
@@ -221,6 +157,14 @@ func (t *markTool) typed(i int, n float64) {
 	t.view.edit(func(r draft.Reach) string {
 		t.change(r, t.chosen, func(place *[4]float64) { place[i] = n })
 		return [2]string{"Moved ", "Resized "}[i/2] + called(t.chosen, r) + "."
+	})
+}
+
+func (t *markTool) copyToAll() {
+	t.view.edit(func(r draft.Reach) string {
+		place, _ := t.place(t.chosen)
+		t.view.draft.SetAll(r.Frames, t.chosen, valueOf(t.chosen, place))
+		return "Made " + called(t.chosen, r) + " the same throughout."
 	})
 }
 
@@ -280,7 +224,6 @@ func (t *markTool) remove() {
 	t.view.edit(func(r draft.Reach) string {
 		key := t.chosen
 		t.view.draft.SetAll(r.Frames, key, nil)
-		t.chosen = ""
 		return "Deleted " + called(key, r) + "."
 	})
 }

@@ -23,10 +23,10 @@ type pivotTool struct {
 	view    *View
 	finding view.Task
 
-	x, y            *field
-	state           *kit.Text
-	eachFoot, clear *kit.PushButton
-	content         fyne.CanvasObject
+	x, y                  *field
+	state                 *kit.Text
+	eachFoot, same, clear *kit.PushButton
+	content               fyne.CanvasObject
 }
 
 func newPivotTool(v *View) *pivotTool {
@@ -42,10 +42,11 @@ func newPivotTool(v *View) *pivotTool {
 		}
 	}
 	t.eachFoot = kit.Button("Feet of each frame", nil, func() { t.feet(true) })
+	t.same = kit.Button("Give them all this pivot", nil, t.copyToAll)
 	t.clear = kit.Button("Remove the pivot", nil, t.remove)
 	t.content = kit.Column(gap,
 		kit.Column(look.Tight, kit.Row(look.Gap, t.x.labelled("X"), t.y.labelled("Y")), t.state),
-		kit.Column(look.Tight, kit.Row(look.Tight, kit.Grow(kit.Button("Feet", nil, func() { t.feet(false) })), t.eachFoot), grid, t.clear),
+		kit.Column(look.Tight, kit.Row(look.Tight, kit.Grow(kit.Button("Feet", nil, func() { t.feet(false) })), t.eachFoot), grid, t.same, t.clear),
 		hint("Drag the cross, or double-click where it goes. The arrow keys move it by a pixel, or by ten with Shift."))
 	return t
 }
@@ -57,12 +58,13 @@ func (t *pivotTool) show() {
 	t.y.setNumber(y, has)
 	fraction, _ := draft.Get[[2]float64](v.draft, v.frame(), draft.Pivot)
 	if has {
-		t.state.SetText(fmt.Sprintf("%.0f%% across and %.0f%% down, from the top left", fraction[0]*100, fraction[1]*100))
+		t.state.SetText(fmt.Sprintf("%.0f%% across, %.0f%% down", fraction[0]*100, fraction[1]*100))
 	} else {
 		t.state.SetText("No pivot yet")
 	}
 	kit.EnableIf(has, t.clear)
-	if showOnly(len(v.player.clip.Frames) > 1, t.eachFoot) {
+	changed := showOnly(!v.draft.PivotsAlike(v.inspector.reach.Frames, v.frame()), t.same)
+	if showOnly(len(v.player.clip.Frames) > 1, t.eachFoot) || changed {
 		v.inspector.arrange()
 	}
 }
@@ -84,7 +86,10 @@ func (t *pivotTool) figures() []figure {
 		f.label = "Drag to set a pivot"
 	}
 	f.drag = func(_ sides, dx, dy float64) {
-		v.try(func(r draft.Reach) string { return t.moveTo(r, math.Round(x+dx), math.Round(y+dy)) })
+		v.drag(func(r draft.Reach) string {
+			v.draft.DragPivot(r.Frames, v.frame(), math.Round(x+dx), math.Round(y+dy))
+			return t.moved(r)
+		})
 	}
 	f.nudge = func(by image.Point) {
 		v.try(func(r draft.Reach) string {
@@ -93,11 +98,6 @@ func (t *pivotTool) figures() []figure {
 		})
 	}
 	return []figure{f}
-}
-
-func (t *pivotTool) moveTo(r draft.Reach, x, y float64) string {
-	t.view.draft.PlacePivot(r.Frames, t.view.frame(), x, y)
-	return t.moved(r)
 }
 
 func (t *pivotTool) moved(r draft.Reach) string {
@@ -110,7 +110,16 @@ func (t *pivotTool) typed(axis int, n float64) {
 		var at [2]float64
 		at[0], at[1], _ = t.place()
 		at[axis] = n
-		return t.moveTo(r, at[0], at[1])
+		t.view.draft.PlacePivot(r.Frames, t.view.frame(), at[0], at[1])
+		return t.moved(r)
+	})
+}
+
+func (t *pivotTool) copyToAll() {
+	t.view.edit(func(r draft.Reach) string {
+		x, y, _ := t.place()
+		t.view.draft.PlacePivot(r.Frames, t.view.frame(), x, y)
+		return "Gave one pivot to all of " + r.Name + "."
 	})
 }
 

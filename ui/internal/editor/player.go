@@ -30,9 +30,10 @@ var (
 type player struct {
 	view *View
 	// clip is nil while there is no draft.
-	clip   *draft.Clip
-	frame  int
-	paused bool
+	clip  *draft.Clip
+	frame int
+	// over means that an animation that plays once has paused itself at its end.
+	paused, over bool
 	// pixels are those of look, and are empty while they load.
 	look   digest.Recipe
 	pixels draft.Pixels
@@ -221,6 +222,7 @@ func (p *player) stripKey(key fyne.KeyName) bool {
 
 func (p *player) pause(paused bool) {
 	p.paused = paused
+	p.over = false
 	p.toggle.Text, p.toggle.Icon = "Pause", theme.MediaPauseIcon()
 	if paused {
 		p.toggle.Text, p.toggle.Icon = "Play", theme.MediaPlayIcon()
@@ -246,6 +248,7 @@ func (p *player) tick(began time.Time) {
 		p.seek(frame)
 		if began.IsZero() {
 			p.pause(true)
+			p.over = true
 			return
 		}
 		p.view.show()

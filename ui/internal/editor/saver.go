@@ -36,6 +36,14 @@ func (v *View) try(change func(draft.Reach) string) {
 	v.show()
 }
 
+// drag is try for a change that is measured from where a drag began.
+func (v *View) drag(change func(draft.Reach) string) {
+	v.try(func(r draft.Reach) string {
+		v.draft.Revert()
+		return change(r)
+	})
+}
+
 // edit changes the draft, and saves that.
 func (v *View) edit(change func(draft.Reach) string) {
 	v.saver.finish()
@@ -43,9 +51,13 @@ func (v *View) edit(change func(draft.Reach) string) {
 	v.saver.finish()
 }
 
-// finish saves what has been tried.
+// finish saves what has been tried or typed. A click on a button leaves the focus in a
+// field, whose text must not wait to be taken for the next picture's.
 func (s *saver) finish() {
 	v := s.view
+	for _, f := range v.fields {
+		f.OnLeft()
+	}
 	if v.draft == nil || !v.draft.Edited() {
 		return
 	}
@@ -83,10 +95,12 @@ func (s *saver) save(done string, changes ...project.Change) {
 		return func() {
 			s.writing--
 			if step != nil {
-				s.stale = before
 				v.host.Done(done, step)
 			} else if err == nil {
 				v.host.Say("That is set by a rule in Settings, or inside the file itself, so it stays.")
+			}
+			if step != nil && v.draft != nil {
+				s.stale = before
 			}
 			v.follow()
 		}, err

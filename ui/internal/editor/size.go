@@ -7,7 +7,6 @@ import (
 
 	"fyne.io/fyne/v2"
 
-	"spritekiln/pipeline"
 	"spritekiln/pipeline/asset"
 	"spritekiln/pipeline/problem"
 	"spritekiln/pipeline/project"
@@ -20,23 +19,25 @@ import (
 // sizeTool offers each way to trim, scale and compress, beside what a trial build of it came to.
 type sizeTool struct {
 	view *View
-	// result and files are what the figures are of.
-	result    *pipeline.Result
+	// of and files are what the figures are of.
+	of        *draft.Draft
 	files     []string
 	measuring view.Task
 	now       draft.Cost
 
-	total            *option
-	trim, scale, way *choice
-	other            *field
-	note             *kit.Paragraph
-	content          fyne.CanvasObject
+	total                   *option
+	trim, tight, scale, way *choice
+	other                   *field
+	note                    *kit.Paragraph
+	content                 fyne.CanvasObject
 }
 
 func newSizeTool(v *View) *sizeTool {
 	t := &sizeTool{view: v, total: newOption("", nil, ""), note: hint("")}
 	t.trim = newChoice(t, draft.Trim, "Empty margins",
 		newOption("Trimmed", true, "Set %s to be trimmed."), newOption("Kept", false, "Set %s to keep its margins."))
+	t.tight = newChoice(t, draft.Tight, "Empty margins, in every unit",
+		newOption("Trimmed", true, "Set %s and every other unit to be trimmed."), newOption("Kept", false, "Set %s and every other unit to keep their margins."))
 	t.scale = newChoice(t, draft.Scale, "Scale", scaleOption(1), scaleOption(0.75), scaleOption(0.5), scaleOption(0.25))
 	t.way = newChoice(t, draft.Lossless, "Compression",
 		newOption("Exact", true, "Set %s to stay exact."), newOption("Lossy", false, "Let %s be lossy."))
@@ -49,8 +50,9 @@ func newSizeTool(v *View) *sizeTool {
 	})
 	t.content = kit.Column(look.Gap,
 		kit.Column(0, figures(kit.Spring(), kit.Caption("Memory"), kit.Caption("Download")), figures(t.total.label, t.total.memory, t.total.download)),
-		t.trim.content, t.scale.content, kit.Row(look.Gap, kit.Grow(kit.Inset(look.Gap, 0, kit.Caption("Or any percentage"))), kit.Sized(64, 0, t.other.Entry)),
-		t.way.content, t.note)
+		t.trim.content, t.tight.content, t.scale.content, kit.Row(look.Gap, kit.Grow(kit.Inset(look.Gap, 0, kit.Caption("Or any percentage"))), kit.Sized(64, 0, t.other.Entry)),
+		t.way.content, t.note,
+		kit.Button("See it in Compare", look.CompareIcon, func() { v.host.Show(view.Compare, v.player.clip.Picture) }))
 	return t
 }
 
@@ -61,7 +63,7 @@ func scaleOption(scale float64) *option {
 
 func (t *sizeTool) figures() []figure { return nil }
 
-func (t *sizeTool) choices() []*choice { return []*choice{t.trim, t.scale, t.way} }
+func (t *sizeTool) choices() []*choice { return []*choice{t.trim, t.tight, t.scale, t.way} }
 
 func (t *sizeTool) show() {
 	v := t.view
@@ -71,11 +73,12 @@ func (t *sizeTool) show() {
 	}
 	scale, shared := v.draft.Shared(frames, draft.Scale).(float64)
 	t.other.setNumber(scale*100, shared)
-	if showOnly(slices.ContainsFunc(frames, v.draft.Trimmable), t.trim.content) {
+	changed := showOnly(slices.ContainsFunc(frames, v.draft.Trimmable), t.trim.content)
+	if showOnly(v.player.clip.Unit != "", t.tight.content) || changed {
 		v.inspector.arrange()
 	}
-	if files := draft.FilesOf(frames); v.draft.Result != t.result || !slices.Equal(files, t.files) {
-		t.result = v.draft.Result
+	if files := draft.FilesOf(frames); v.draft != t.of || !slices.Equal(files, t.files) {
+		t.of = v.draft
 		t.files = files
 		t.start()
 	}
@@ -95,7 +98,7 @@ func (t *sizeTool) apply(key draft.Key, o *option) {
 
 func (t *sizeTool) rest() {
 	t.measuring.Stop()
-	t.result = nil
+	t.of = nil
 }
 
 func (t *sizeTool) blank() {
@@ -133,14 +136,14 @@ func (t *sizeTool) start() {
 
 func (t *sizeTool) changes(key draft.Key, value any) (changes []project.Change) {
 	for _, file := range t.files {
-		changes = append(changes, project.SetSidecar(file, string(key), value))
+		changes = append(changes, key.Change(file, value))
 	}
-	return changes
+	return slices.Compact(changes)
 }
 
 func (t *sizeTool) describe() {
 	v := t.view
-	whole := map[asset.Kind]string{asset.KindSprite: "Its group's sheets", asset.KindBaked: "Its unit", asset.KindImage: "This picture"}
+	whole := map[asset.Kind]string{asset.KindSprite: "Its sheets", asset.KindBaked: "Its unit", asset.KindImage: "This picture"}
 	label := whole[v.player.clip.Kind]
 	if v.inspector.reach.Scope == draft.Selection {
 		label = "In all"
@@ -153,7 +156,7 @@ func (t *sizeTool) measure(trials []trial) {
 	if len(trials) == 0 {
 		return
 	}
-	next, result, files := trials[0], t.result, t.files
+	next, result, files := trials[0], t.of.Result, t.files
 	if next.encode && t.view.host.Workspace().State().Paused {
 		t.note.Set("Downloads are not measured while compressing is paused.", look.Muted)
 		return

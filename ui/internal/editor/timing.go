@@ -57,7 +57,8 @@ func newTimingTool(v *View) *timingTool {
 		hint("Timing changes no pixel, so memory and download stay as they are."))
 	t.cutting = kit.Column(look.Gap, kit.Strong("Grid"),
 		kit.Row(look.Gap, t.grid[0].labelled("Columns"), t.grid[1].labelled("Rows"), t.grid[2].labelled("Frames")), t.cell)
-	t.unit = kit.Column(look.Gap, kit.Strong("Footprint"), kit.Field("Tiles across, for the whole unit", t.tiles.Entry))
+	t.unit = kit.Column(look.Gap, kit.Strong("Footprint"), kit.Field("Tiles across, for the whole unit", t.tiles.Entry),
+		hint("The game is told it. With Shrink on in Settings, it also sets the size of the frames."))
 	t.content = kit.Column(look.Wide, t.playing, t.cutting, t.unit)
 	return t
 }
