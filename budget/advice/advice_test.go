@@ -129,6 +129,14 @@ func TestOneAngleIsOfferedWithTheHardestAnglesFigures(t *testing.T) {
 	if again, roomy := offer(got.After.Match, 100), offer(duel, 5000); again != nil || roomy != nil {
 		t.Errorf("with an angle chosen it offers %+v, and with room for all %+v", again, roomy)
 	}
+
+	for i, s := range sheets {
+		sheets[i].Tiers = append(s.Tiers, budget.Tier{Scale: 0.5, W: 1, H: 25})
+	}
+	library = budget.NewLibrary(sheets)
+	if got := offer(duel, 2000); got == nil || got.Before.Outcome != budget.Fits || got.Gain() != "Loads at full size, not 50% size" {
+		t.Errorf("for a match that fits only at a small tier, got %+v", got)
+	}
 }
 
 func TestAdviceLeavesArtThatIsNotHere(t *testing.T) {

@@ -38,9 +38,14 @@ func Library(c asset.Catalog) *budget.Library {
 		if budget.HoldsFactions(name) {
 			claims = claimsOf(name, g)
 		}
-		owners := g.Owners()
+		views := map[string]*asset.Baked{}
+		for path, a := range g.Assets() {
+			if a.Baked != nil {
+				views[a.PictureKey(path)] = a.Baked
+			}
+		}
 		for key, p := range g.Pictures {
-			s := sheetOf(key, p, owners[key].Asset)
+			s := sheetOf(key, p, views[key])
 			s.Sprites = claims[key]
 			order = append(order, s)
 		}
@@ -53,15 +58,15 @@ func Library(c asset.Catalog) *budget.Library {
 	return budget.NewLibrary(sorted)
 }
 
-func sheetOf(key string, p asset.Picture, a asset.Asset) *budget.Sheet {
+func sheetOf(key string, p asset.Picture, view *asset.Baked) *budget.Sheet {
 	s := &budget.Sheet{Path: key, Group: p.Group, Kind: budgetKinds[p.Kind], Tiers: make([]budget.Tier, len(p.Tiers))}
 	if p.Kind == asset.KindBaked || p.Kind == asset.KindStill {
 		s.Unit = asset.UnitName(key)
 	}
-	if a.Baked != nil {
-		s.Animation = a.Baked.Animation
-		s.Direction = a.Baked.Direction
-		s.Angle = a.Baked.Angle
+	if view != nil {
+		s.Animation = view.Animation
+		s.Direction = view.Direction
+		s.Angle = view.Angle
 	}
 	for i, t := range p.Tiers {
 		s.Tiers[i] = budget.Tier{Scale: t.Scale, W: t.Size.W, H: t.Size.H, Download: t.Best().Bytes, Unencoded: t.Winner == nil}
