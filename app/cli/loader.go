@@ -14,9 +14,10 @@ func (a *app) loaderCommand() *cobra.Command {
 	return &cobra.Command{
 		Use:   "loader OUT",
 		Short: "Write the browser loader into a game",
-		Long: `Write the browser loader into the folder OUT: ` + loader.Entry + `, its type
-declarations, and a folder of the modules that it imports. They need no build
-step. Run it again to update them; other files in OUT are left alone.`,
+		Long: `Write the browser loader into the folder OUT: ` + loader.Entry + `, its adapters
+for PixiJS and Phaser, their type declarations, and a folder of the modules that
+they import. They need no build step. Run it again to update them; other files
+in OUT are left alone.`,
 		Example:           "  kiln loader game/src/vendor",
 		Args:              cobra.ExactArgs(1),
 		ValidArgsFunction: cobra.FixedCompletions(nil, cobra.ShellCompDirectiveFilterDirs),

@@ -1,14 +1,14 @@
-// Times 2,000 animated units beside each engine's own animated sprites. See docs/development.md.
+// Times 2,000 animated units beside each engine's own animated sprites. See docs/loader.md.
 
 import { sharedArmy } from "../test/support/army.js";
 import { gameTest } from "../test/support/page.js";
 
-const { UNITS = 2000, ROUNDS = 15 } = process.env;
+const { UNITS = 2000, ROUNDS = 11 } = process.env;
 
 /** Runs in the page. Both crowds show the same frames of the same sheets, in the same places. */
 async function measure({ name, count, rounds, index }) {
   const { ENGINES } = await import("./engines.js");
-  const engine = await ENGINES[name](640, 360);
+  const engine = await ENGINES[name](160, 90);
   const { Pixi, scene, gl } = engine;
   await game.start();
   const adapter = engine.attach(game.art);
@@ -55,7 +55,8 @@ async function measure({ name, count, rounds, index }) {
     for (const side of round % 2 ? ["own", "ours"] : ["ours", "own"]) {
       const crowd = Array.from({ length: count }, (_, i) => {
         const object = engine.add(makers[side](kinds[i % kinds.length], ((i * 37) % 150) / 100));
-        return Object.assign(object, { x: (i * 53) % 620, y: (i * 29) % 340 });
+        // They are drawn small, or a software GPU's time on pixels would hide any difference.
+        return Object.assign(object, { x: (i * 53) % 157, y: (i * 29) % 87, scale: 1 / 8 });
       });
       // The clock is too coarse for one frame, so a round gives the mean of 30, after 10 to warm up.
       const sums = { script: 0, frame: 0 };
