@@ -13,7 +13,6 @@ import (
 	"spritekiln/ui/internal/ask"
 	"spritekiln/ui/internal/kit"
 	"spritekiln/ui/internal/look"
-	"spritekiln/ui/internal/view"
 )
 
 // Start publishes. It asks only about what would be removed, or about someone
@@ -89,18 +88,8 @@ func (v *View) askQuestions(p *pipeline.Published, left []merge.Question, r work
 			v.askQuestions(p, left[answered:], r.Keeping(side, left[:answered]...))
 		}
 	}
-	gone := "You removed it."
-	if q.To != "" {
-		gone = "You renamed it."
-	}
-	mine := workspace.VersionHere(p.Result, q.Path, q.Here)
-	theirs := v.host.Workspace().VersionIn(p.Was.Target, p.Was.Release, q.Path)
-	body := kit.Column(look.Gap+look.Tight,
-		kit.Column(2, kit.Strong(q.Path).Elastic(), kit.NewParagraph(q.Text(), look.Ink)),
-		kit.Row(look.Wide,
-			view.VersionPane(v.host, "Mine, on this computer", q.Path, mine, gone),
-			view.VersionPane(v.host, fmt.Sprintf("Theirs, live in release %d", p.Was.Record.Number), q.Path, theirs, "It is not in the release.")),
-		kit.NewParagraph("Players get the one that you keep. The files on this computer do not change.", look.Muted), all)
+	body := kit.Column(look.Gap+look.Tight, append(v.atIssue(p, q),
+		kit.NewParagraph("Players get the one that you keep. The files on this computer do not change.", look.Muted), all)...)
 	title := "Which one should players get?"
 	if total := len(p.Plan.Questions); total > 1 {
 		title += fmt.Sprintf(" (%d of %s)", total-len(left)+1, size.Count(total))
