@@ -7,7 +7,7 @@ import { groupsOf } from "./spritekiln/factions.js";
  * A baked unit, or a packed one with the names of its frames.
  * @typedef {{ name: string, frames?: string[], timing?: Timing }} FieldUnit
  * @typedef {{ title: string, baked: FieldUnit[], packed: FieldUnit[], buildings: string[] }} Side
- * @typedef {{ sides: Side[], terrain: string[], toolbar: string[], panel?: string }} Contents
+ * @typedef {{ sides: Side[], terrain: string[], toolbar: string[], panel?: string, angles: string[] }} Contents
  * @typedef {ReturnType<typeof groupsOf>} Groups
  */
 
@@ -44,7 +44,17 @@ export async function contentsOf(art, factions) {
     terrain: tiles.slice(0, MAX_TERRAIN_TILES),
     toolbar: packed.length ? packed : all,
     panel,
+    angles: anglesOf(art, sides),
   };
+}
+
+/** @param {Art} art @param {Side[]} sides */
+function anglesOf(art, sides) {
+  const units = sides.flatMap((side) => side.baked);
+  const animations = units.flatMap(({ name }) => Object.values(art.unit(name)?.animations ?? {}));
+  const angles = new Set(animations.flatMap(({ sheets }) => sheets.map((sheet) => sheet.angle)));
+  angles.delete("");
+  return [...angles].sort((a, b) => a.localeCompare(b, "en", { numeric: true }));
 }
 
 /** @param {Art} art @param {Groups} groups @param {string} faction @returns {Promise<Side>} */

@@ -2,8 +2,8 @@
 
 /** @import { Art } from "./spritekiln.js" */
 /** @import { Contents, Side } from "./contents.js" */
+/** @import { Painter } from "./painter.js" */
 import { drawFitted, drawLaneUnit, itemAt, Lane, random } from "./lane.js";
-import { drawPanel } from "./spritekiln-panel.js";
 
 /** The field is laid out at this height, and scaled to the canvas. */
 const HEIGHT = 720;
@@ -34,14 +34,24 @@ function lanesOf({ baked, packed }, sideIndex) {
 export class Field {
   /** How many units the last frame drew as stills. */
   stills = 0;
-  #canvas = /** @type {HTMLCanvasElement} */ (document.getElementById("field"));
-  #context = /** @type {CanvasRenderingContext2D} */ (this.#canvas.getContext("2d"));
+  empty = true;
+  /** @type {Lane[][]} */
+  lanesBySide = [];
+  #context;
   #width = MIN_WIDTH;
 
-  /** @param {Art} art @param {Contents} contents */
-  constructor(art, contents) {
-    const { sides, terrain, toolbar, panel } = contents;
+  /** The ground and the words go on the painter's 2D canvas. @param {Art} art @param {Painter} painter @param {Contents} contents */
+  constructor(art, painter, contents) {
     this.art = art;
+    this.painter = painter;
+    this.#context = painter.context;
+    this.contents = contents;
+    this.setContents(contents);
+  }
+
+  /** @param {Contents} contents */
+  setContents(contents) {
+    const { sides, terrain, toolbar, panel } = contents;
     this.contents = contents;
     this.lanesBySide = sides.map(lanesOf);
     const lists = [...this.lanesBySide, ...sides.map((side) => side.buildings), terrain, toolbar];
@@ -71,6 +81,7 @@ export class Field {
     }
     for (let row = 0; row < LANES; row++) this.#drawRow(row, time);
     this.#drawToolbar(time);
+    this.painter.endFrame();
   }
 
   /** @template T @param {number} x @param {number} y @param {() => T} draw */
@@ -88,8 +99,8 @@ export class Field {
   }
 
   #drawGround() {
-    const canvas = this.#canvas;
     const context = this.#context;
+    const { canvas } = context;
     const w = Math.round(canvas.clientWidth * devicePixelRatio);
     const h = Math.round(canvas.clientHeight * devicePixelRatio);
     if (canvas.width !== w) canvas.width = w;
@@ -113,7 +124,7 @@ export class Field {
     for (let i = 0; i < count; i++) {
       const name = itemAt(terrain, random(seed + i) * terrain.length);
       const x = ((i + 0.5) * this.#width) / count;
-      this.#drawAt(x, i % 2 ? bottom : top, () => drawFitted(this.art, this.#context, name, 92));
+      this.#drawAt(x, i % 2 ? bottom : top, () => drawFitted(this.art, this.painter, name, 92));
     }
   }
 
@@ -124,7 +135,7 @@ export class Field {
     for (let i = 0; i < count; i++) {
       const name = itemAt(buildings, first + i);
       const x = this.#fromEdge(sideIndex, i % 2 ? 100 : 80);
-      this.#drawAt(x, 290 + 130 * i, () => drawFitted(this.art, this.#context, name, 140));
+      this.#drawAt(x, 290 + 130 * i, () => drawFitted(this.art, this.painter, name, 140));
     }
   }
 
@@ -151,7 +162,7 @@ export class Field {
       const east = sideIndex ? !state.outward : state.outward;
       const isStill = this.#drawAt(x, y, () => {
         this.#context.globalAlpha = state.opacity;
-        return drawLaneUnit(this.art, this.#context, state, east);
+        return drawLaneUnit(this.art, this.painter, state, east);
       });
       if (!isStill) continue;
       this.stills++;
@@ -182,25 +193,21 @@ export class Field {
       const { a: zoom, e: x, f: y } = context.getTransform();
       const [left, top, w, h] = [x, y, width * zoom, height * zoom].map(Math.round);
       context.resetTransform();
-      drawPanel(this.art, context, name, left, top, w, h);
+      this.painter.panel(name, left, top, w, h);
     });
   }
 
   /** Icons, portraits and the like, on a nine-slice if the release has one. @param {number} time */
   #drawToolbar(time) {
     const { toolbar, panel } = this.contents;
-    const context = this.#context;
     const count = Math.min(TOOLBAR_SHOWN, toolbar.length);
     const first = count * Math.floor(time / CHANGE_SECONDS);
     if (panel) this.#drawPanel(panel, Math.max(count, 1) * 62 + 26, 88);
     for (let i = 0; i < count; i++) {
       const x = this.#width / 2 + (i - (count - 1) / 2) * 62;
       this.#drawAt(x, HEIGHT - 24, () => {
-        context.fillStyle = "#0006";
-        context.beginPath();
-        context.roundRect(-28, -52, 56, 56, 8);
-        context.fill();
-        drawFitted(this.art, context, itemAt(toolbar, first + i), 48);
+        this.painter.slot(-28, -52, 56);
+        drawFitted(this.art, this.painter, itemAt(toolbar, first + i), 48);
       });
     }
   }

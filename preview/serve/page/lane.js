@@ -3,6 +3,7 @@
 
 /** @import { Animation, Art, Unit } from "./spritekiln.js" */
 /** @import { FieldUnit } from "./contents.js" */
+/** @import { Painter } from "./painter.js" */
 /** @typedef {"idle" | "walk" | "act"} Activity */
 
 // When each step of a trip ends, in seconds.
@@ -23,14 +24,14 @@ export const itemAt = (list, index) => list[Math.floor(index) % list.length];
 
 /**
  * Draws a picture no larger than a square, with the middle of its foot at the origin.
- * @param {Art} art @param {CanvasRenderingContext2D} context @param {string} name @param {number} maxSide
+ * @param {Art} art @param {Painter} painter @param {string} name @param {number} maxSide
  */
-export function drawFitted(art, context, name, maxSide) {
+export function drawFitted(art, painter, name, maxSide) {
   const size = art.size(name);
   if (!size) return;
   const scale = Math.min(MAX_SCALE, maxSide / Math.max(size.w, size.h));
-  context.scale(scale, scale);
-  art.draw(context, name, -size.w / 2, -size.h);
+  painter.context.scale(scale, scale);
+  painter.sprite(name, -size.w / 2, -size.h);
 }
 
 /**
@@ -102,15 +103,16 @@ export class Lane {
 
 /**
  * Draws a lane's unit with its feet at the origin, and returns whether it was a still.
- * @param {Art} art @param {CanvasRenderingContext2D} context @param {ReturnType<Lane["stateAt"]>} state
+ * @param {Art} art @param {Painter} painter @param {ReturnType<Lane["stateAt"]>} state
  * @param {boolean} east
  */
-export function drawLaneUnit(art, context, { unit, activity, choice, time }, east) {
+export function drawLaneUnit(art, painter, { unit, activity, choice, time }, east) {
+  const { context } = painter;
   if (unit.frames) {
     const moving = activity !== "idle";
     context.scale(east ? 1 : -1, 1);
     if (moving && unit.frames.length === 1) context.translate(0, -3 * Math.abs(Math.sin(time * 7 + choice)));
-    drawFitted(art, context, art.frameAt(unit.frames, moving ? time : 0, unit.timing), 84);
+    drawFitted(art, painter, art.frameAt(unit.frames, moving ? time : 0, unit.timing), 84);
     return false;
   }
   const record = art.unit(unit.name);
@@ -121,6 +123,5 @@ export function drawLaneUnit(art, context, { unit, activity, choice, time }, eas
   const maxSide = 70 + 35 * Math.min(record.tiles, 3);
   const scale = Math.min(MAX_SCALE, maxSide / Math.max(w, h));
   context.scale(mirrored ? -scale : scale, scale);
-  const drawn = art.drawUnit(context, unit.name, -w / 2, -h, { animation, direction, angle, time });
-  return drawn === "still";
+  return painter.unit(unit.name, -w / 2, -h, { animation, direction, angle: art.angle ?? angle, time });
 }

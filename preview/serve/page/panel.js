@@ -1,6 +1,8 @@
 // The figures beside the match. Names from the release only ever go in as text.
 
+/** @import { Status } from "./spritekiln/live.js" */
 /** @import { Report, Stats } from "./spritekiln.js" */
+import { placeOf } from "./spritekiln/live.js";
 
 const SAMPLES = 150;
 const MAX_REPORTS = 200;
@@ -34,6 +36,17 @@ function setBarWidth(bar, part, whole) {
 /** The ceiling that one press of the button sets. @param {Stats} stats */
 export const loweredCeiling = (stats) => Math.floor(stats.residentBytes / 2);
 
+/** @param {Status} status */
+export function showBuildErrors({ errors, errorCount }) {
+  const rows = errors.map((error) => {
+    const words = element("p", "", error.text, " ", element("span", "note", error.fix ?? ""));
+    return element("li", "failed", element("strong", "", placeOf(error)), words);
+  });
+  if (errorCount > errors.length) rows.push(element("li", "failed", `And ${errorCount - errors.length} more.`));
+  byId("build-errors").replaceChildren(...rows);
+  byId("build").hidden = !errorCount;
+}
+
 /** Shows one match's figures. */
 export class Panel {
   /** @type {Stats[]} */
@@ -42,6 +55,7 @@ export class Panel {
   constructor() {
     byId("reports").replaceChildren();
     byId("preloaded").textContent = "…";
+    byId("waited").textContent = "…";
     byId("no-reports").hidden = false;
     byId("absent").hidden = true;
   }

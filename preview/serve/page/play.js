@@ -1,15 +1,20 @@
 // Starts a match from the pickers, and shows its figures in the panel.
 
 /** @import { Art } from "./spritekiln.js" */
-import { contentsOf, factionsByUnits } from "./contents.js";
+/** @import { Setup } from "./pickers.js" */
+import { contentsOf } from "./contents.js";
 import { Field } from "./field.js";
-import { byId, loweredCeiling, Panel, sizeText } from "./panel.js";
+import { Painter } from "./painter.js";
+import { byId, loweredCeiling, Panel, showBuildErrors, sizeText } from "./panel.js";
+import { chosenCeiling, Refusal, showAngles, showFactions, showSetup } from "./pickers.js";
+import { watch } from "./spritekiln/live.js";
 import { open } from "./spritekiln.js";
 
-const RELEASE = "/";
-const CUSTOM = "custom";
+const NOTHING_TO_DRAW = "There is nothing to draw yet. Add some art to the project, and it shows here.";
 
-/** @typedef {{ title: string, release: string, devices: { name: string, ceiling: number }[] }} Setup */
+let match = new AbortController();
+/** The art of the match that is playing. @type {Art | undefined} */
+let playing;
 
 /** @returns {Promise<Setup>} */
 async function fetchSetup() {
@@ -17,39 +22,6 @@ async function fetchSetup() {
     throw new Error("Spritekiln is no longer serving this page.");
   });
   return response.json();
-}
-
-/**
- * Fills a picker, and keeps its choice if that is still there.
- * @param {string} id @param {string[][]} choices each a text and a value @param {string} [fallback]
- */
-function fillPicker(id, choices, fallback = choices[0]?.[1]) {
-  const picker = byId(id);
-  const chosen = choices.some(([, value]) => value === picker.value) ? picker.value : fallback;
-  picker.replaceChildren(...choices.map(([text, value]) => new Option(text, value)));
-  picker.value = chosen;
-}
-
-/** @param {Setup} setup */
-function showDevices({ devices }) {
-  const presets = devices.map(({ name, ceiling }) => [`${name} (${sizeText(ceiling)})`, `device ${name}`]);
-  fillPicker("device", [...presets, ["Another ceiling…", CUSTOM]]);
-  byId("custom").hidden = byId("device").value !== CUSTOM;
-}
-
-/** @param {Setup} setup */
-function chosenCeiling({ devices }) {
-  const device = devices.find(({ name }) => `device ${name}` === byId("device").value);
-  return device?.ceiling ?? Math.max(0, Math.round(Number(byId("megabytes").value) * 1e6));
-}
-
-/** @param {Art} art */
-function showFactions(art) {
-  const choices = art.factions.map((name) => [name, name]);
-  const [first, second = first] = factionsByUnits(art);
-  fillPicker("left", choices, first);
-  fillPicker("right", choices, second);
-  byId("sides").hidden = !choices.length;
 }
 
 /** @param {string} text @param {{ loaded: number, total: number }} [progress] */
@@ -60,72 +32,105 @@ function showStatus(text, progress) {
   byId("progress").setAttribute("value", `${progress?.total ? progress.loaded / progress.total : 0}`);
 }
 
-/** Calls back at intervals until the match ends. @param {AbortSignal} ended @param {number} ms @param {() => void} work */
-function repeatUntil(ended, ms, work) {
-  const timer = setInterval(work, ms);
-  ended.addEventListener("abort", () => clearInterval(timer));
+/** @param {Art} art @param {Setup} setup @param {AbortSignal} ended */
+async function chosenPainter(art, { noPixi }, ended) {
+  const canvas = /** @type {HTMLCanvasElement} */ (document.getElementById("field"));
+  const context = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
+  if (byId("engine").value === "canvas") return new Painter(art, context);
+  if (noPixi) throw new Refusal(noPixi);
+  const { startPixi } = await import("./pixi-painter.js");
+  return startPixi(art, context, ended);
+}
+
+/**
+ * The loader swaps changed art by itself. This brings new art on to the field, and takes removed art off.
+ * @param {Art} art @param {Field} field @param {string[]} factions @param {AbortSignal} ended
+ */
+async function showUpdate(art, field, factions, ended) {
+  byId("rebuilt").textContent = `The art changed at ${new Date().toLocaleTimeString()}.`;
+  byId("rebuilt").hidden = false;
+  if (showFactions(art).join("/") !== factions.join("/")) return restart();
+  const contents = await contentsOf(art, factions);
+  ended.throwIfAborted();
+  field.setContents(contents);
+  art.angle = showAngles(contents.angles) || undefined;
+  if (playing) showStatus(field.empty ? NOTHING_TO_DRAW : "");
 }
 
 /** @param {AbortSignal} ended */
 async function play(ended) {
   const setup = await fetchSetup();
   ended.throwIfAborted();
-  document.title = `${setup.title} · Spritekiln`;
-  byId("title").textContent = setup.title;
-  byId("rebuilt").hidden = true;
   const panel = new Panel();
-  showDevices(setup);
-  const art = await open(RELEASE, {
+  showSetup(setup);
+  const began = performance.now();
+  const art = await open(byId("network").value, {
     ceiling: chosenCeiling(setup),
     onReport(report) {
       if (!ended.aborted) panel.report(report);
     },
   });
+  if (ended.aborted) art.close();
   ended.throwIfAborted();
   ended.addEventListener("abort", () => art.close());
+  // A release that comes before there is a field to change starts the match again.
+  const stopRestarting = art.on("update", restart);
 
-  showFactions(art);
-  const factions = art.factions.length ? [byId("left").value, byId("right").value] : [];
-  const contents = await contentsOf(art, factions);
+  const factions = showFactions(art);
+  const [contents, painter] = await Promise.all([contentsOf(art, factions), chosenPainter(art, setup, ended)]);
   ended.throwIfAborted();
-  const field = new Field(art, contents);
-  repeatUntil(ended, 200, () => panel.show(art.stats(), field.stills));
-  repeatUntil(ended, 2000, async () => {
-    const latest = await fetchSetup().catch(() => setup);
-    byId("rebuilt").hidden = latest.release === setup.release;
-  });
+  const field = new Field(art, painter, contents);
+  stopRestarting();
+  art.on("update", () => showUpdate(art, field, factions, ended).catch((error) => showFailure(error, ended)));
+  const timer = setInterval(() => panel.show(art.stats(), field.stills), 200);
+  ended.addEventListener("abort", () => clearInterval(timer));
+
+  const angle = showAngles(contents.angles);
   const { total } = await art.preload({
     factions,
+    angles: angle ? [angle] : undefined,
     onProgress(progress) {
       if (!ended.aborted) showStatus(`Loading ${progress.loaded} of ${progress.total} images`, progress);
     },
   });
   ended.throwIfAborted();
+  playing = art;
   byId("preloaded").textContent = `${total} (${sizeText(art.stats().residentBytes)})`;
+  byId("waited").textContent = `${((performance.now() - began) / 1000).toFixed(1)} s`;
   byId("lower").disabled = false;
   byId("lower").onclick = () => art.lowerCeiling(loweredCeiling(art.stats()));
-  showStatus(field.empty ? "There is nothing to draw yet. Add some art to the project, then start a new match." : "");
+  showStatus(field.empty ? NOTHING_TO_DRAW : "");
   field.run(ended);
 }
 
-let match = new AbortController();
+/** @param {Error} error @param {AbortSignal} ended */
+function showFailure(error, ended) {
+  if (ended.aborted) return;
+  showStatus(error.message);
+  if (!(error instanceof Refusal)) console.error(error);
+}
 
 function restart() {
   match.abort();
   match = new AbortController();
+  playing = undefined;
   const { signal } = match;
   byId("lower").disabled = true;
+  byId("rebuilt").hidden = true;
   showStatus("Reading the release…");
-  play(signal).catch((error) => {
-    if (signal.aborted) return;
-    showStatus(error.message);
-    console.error(error);
-  });
+  play(signal).catch((error) => showFailure(error, signal));
 }
 
-byId("match").addEventListener("change", restart);
+byId("match").addEventListener("change", ({ target }) => {
+  const camera = byId("angle");
+  // From one angle to another the camera turns, as it would in a game.
+  const turns = target === camera && camera.value && playing?.angle !== undefined;
+  if (turns && playing) playing.angle = camera.value;
+  else restart();
+});
 byId("match").addEventListener("submit", (event) => {
   event.preventDefault();
   restart();
 });
+watch(`${location.origin}/`, showBuildErrors);
 restart();

@@ -1,6 +1,7 @@
 package publish
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 
@@ -15,10 +16,15 @@ import (
 
 // linkRow shows what a game build opens to keep to a release.
 func (c *releases) linkRow(r history.ReleaseInfo) fyne.CanvasObject {
-	if r.Manifest == "" {
-		return kit.Caption("Pin it to give it a manifest of its own.").Elastic()
+	row := kit.Row(look.Tight, kit.Grow(kit.Caption(cmp.Or(r.Link.String(), "Pin it to give it a manifest of its own.")).Elastic()))
+	if r.Pinned {
+		row.Add(kit.NewBadge("Pinned", look.Muted))
 	}
-	return kit.Row(look.Tight, kit.Grow(kit.Caption(r.Link.String()).Elastic()), kit.Quiet("Copy", theme.ContentCopyIcon(), func() { c.copyLink(r) }))
+	if r.Manifest != "" {
+		row.Add(kit.Quiet("Copy", theme.ContentCopyIcon(), func() { c.copyLink(r) }))
+	}
+	row.Add(kit.Sized(64, 0, c.pinButton(r)))
+	return row
 }
 
 func (c *releases) copyLink(r history.ReleaseInfo) {
@@ -35,9 +41,9 @@ func (c *releases) copyLink(r history.ReleaseInfo) {
 
 func (c *releases) pinButton(r history.ReleaseInfo) fyne.CanvasObject {
 	if !r.Pinned {
-		return kit.Button("Pin", nil, func() { c.setPinned(r.Number, true, "Release %d is pinned, so no clean-up deletes it.") })
+		return kit.Quiet("Pin", nil, func() { c.setPinned(r.Number, true, "Release %d is pinned, so no clean-up deletes it.") })
 	}
-	return kit.Button("Unpin", nil, func() {
+	return kit.Quiet("Unpin", nil, func() {
 		ask.Confirm(c.view.host.Window(), fmt.Sprintf("Unpin release %d?", r.Number),
 			"A clean-up may then delete it, and a game build that opens its manifest would get no art.", nil,
 			kit.Primary("Unpin", nil, func() { c.setPinned(r.Number, false, "Release %d is no longer pinned.") }))

@@ -75,8 +75,7 @@ func (c *releases) row(r history.ReleaseInfo, rolledBackTo int) fyne.CanvasObjec
 		words.Add(kit.NewParagraph(r.Message, look.Ink))
 	}
 	words.Add(kit.Body(strings.Join(facts, " · ")).In(look.Muted).Elastic())
-	words.Add(c.linkRow(r))
-	return kit.Row(look.Gap, name, kit.Grow(words), c.pinButton(r), action)
+	return kit.Column(look.Tight, kit.Row(look.Gap, name, kit.Grow(words), action), c.linkRow(r))
 }
 
 func (c *releases) askRollback(number int, verb string) {
