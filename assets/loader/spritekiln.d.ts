@@ -28,6 +28,8 @@ export interface Options {
   ceiling?: number;
   /** In GB, in place of `navigator.deviceMemory`. */
   deviceMemory?: number;
+  /** False keeps to one release even under `kiln serve`, where saved art otherwise changes in the running game. */
+  live?: boolean;
   /** Hears of every fallback and fault, in place of `console.warn`. */
   onReport?: (report: Report) => void;
 }

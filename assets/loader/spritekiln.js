@@ -33,6 +33,10 @@ export async function open(url, options = {}) {
   const session = { release, memory, downloads, events };
   const art = artOf(session);
   sessions.set(art, session);
+  if (downloads.live && options.live !== false) {
+    const { follow } = await import("./spritekiln/live.js");
+    follow(art, downloads.root, downloads.live);
+  }
   return art;
 }
 

@@ -35,6 +35,8 @@ export class Downloads {
   /** @type {Record<string, number>} */
   bytes = {};
   fallbacks = 0;
+  /** From `kiln serve` alone, the name of the release that it first gave. @type {string | null} */
+  live = null;
 
   /** @param {string} root @param {(report: Report) => void} onReport @param {string} manifest */
   constructor(root, onReport, manifest) {
@@ -80,6 +82,7 @@ export class Downloads {
     for (let attempt = 1; !signal?.aborted; attempt++) {
       const { response, blob } = await this.#fetch(path, { signal, cache }, attempt * TIMEOUT_MS);
       if (blob && response?.ok) {
+        this.live ??= response.headers.get("Spritekiln-Live");
         const format = formatOf(path);
         this.bytes[format] = (this.bytes[format] ?? 0) + blob.size;
         return blob;

@@ -70,7 +70,7 @@ test("a name that the release lacks fails to compile, in the core and in the ada
     'art.preload({ factions: art.factions, shared: ["icons", "units/common"], angles: ["45", 60], units: ["elves/ent"] });',
     'art.drawUnit(context, "dwarves/guard", 0, 0, { animation: "walk", direction: "ne", angle: 45 });',
     'art.drawUnit(context, "elves/ent", 0, 0, { animation: "sway", direction: "any", angle: 10 });',
-    'for (const name of (await art.list(art.groups[0])).sprites) drawPanel(art, context, name, 0, 0, 9, 9);',
+    "for (const name of (await art.list(art.groups[0])).sprites) drawPanel(art, context, name, 0, 0, 9, 9);",
     'art.draw(context, art.frameAt((await art.list("units/dwarves")).sequences["units/dwarves/walk"], 1), 0, 0);',
     ...["pixi", "phaser"].flatMap((engine) => [
       `${engine}.sprite("artwork/bridge");`,

@@ -1,13 +1,12 @@
 import assert from "node:assert/strict";
-import { spawn } from "node:child_process";
-import { once } from "node:events";
-import { setTimeout as sleep } from "node:timers/promises";
-import { baked, KILN, LOSSLESS, Project, picture } from "./support/art.js";
-import { TIMEOUT } from "./support/browsers.js";
+import { fileURLToPath } from "node:url";
+import { baked, LOSSLESS, Project, picture, scratch } from "./support/art.js";
 import { listen } from "./support/cdn.js";
 import { pageTest } from "./support/page.js";
+import { serve, until } from "./support/serve.js";
 
 const MARKUP = "<img src=x id=injected>";
+const PIXI = fileURLToPath(new URL("../node_modules/pixi.js", import.meta.url));
 const RED = [250, 0, 0, 255];
 const BLUE = [0, 0, 250, 255];
 const PINK = [250, 0, 250, 255];
@@ -22,13 +21,7 @@ const files = {
   "buildings/elf/hall.png": block(PINK),
 };
 
-async function serve(t, project) {
-  const kiln = spawn(KILN, ["serve", project.dir, "--json"], { stdio: ["ignore", "pipe", "ignore"] });
-  const ended = once(kiln, "exit");
-  t.after(() => kiln.kill() && ended);
-  const [output] = await Promise.race([once(kiln.stdout, "data"), ended]);
-  return JSON.parse(output).playUrl;
-}
+const playUrlOf = async (t, project, env) => (await serve(t, project.dir, [], env)).playUrl;
 
 /** Serves what `kiln serve` does, but for the paths that match `missing`. */
 async function withMissing(t, playUrl, missing) {
@@ -44,23 +37,25 @@ async function withMissing(t, playUrl, missing) {
 
 /** What a person does on the page. Each look waits for what it expects. */
 function playerOf({ inPage }) {
-  async function until(look, argument, isDone) {
-    const deadline = performance.now() + TIMEOUT / 2;
-    for (;;) {
-      const seen = await inPage(look, argument);
-      if (isDone(seen)) return seen;
-      assert.ok(performance.now() < deadline, `${look.name}(${JSON.stringify(argument)}) stayed at: ${seen}`);
-      await sleep(100);
-    }
-  }
+  const awaitIn = (look, argument, isDone) =>
+    until(`${look.name}(${JSON.stringify(argument)})`, () => inPage(look, argument), isDone);
   const visibleText = (id) => {
     const element = document.getElementById(id);
     return element.closest("[hidden]") ? "" : element.textContent;
   };
-  const coloursOnField = (colours) => {
-    const canvas = document.getElementById("field");
-    const pixels = new Uint32Array(canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height).data.buffer);
+  const coloursOnField = async (colours) => {
+    // A WebGL canvas can be read only in the frame that drew it.
+    await new Promise(requestAnimationFrame);
+    const source = document.getElementById(document.getElementById("engine").value === "pixi" ? "pixi" : "field");
+    if (!source || !document.getElementById("overlay").hidden) return [];
+    const context = new OffscreenCanvas(source.width, source.height).getContext("2d");
+    context.drawImage(source, 0, 0);
+    const pixels = new Uint32Array(context.getImageData(0, 0, source.width, source.height).data.buffer);
     return colours.filter((colour) => pixels.includes(new Uint32Array(Uint8Array.from(colour).buffer)[0]));
+  };
+  const type = ([id, text]) => {
+    document.getElementById(id).value = text;
+    document.getElementById(id).dispatchEvent(new Event("change", { bubbles: true }));
   };
   const pick = ([id, text]) => {
     const picker = document.getElementById(id);
@@ -68,12 +63,14 @@ function playerOf({ inPage }) {
     picker.dispatchEvent(new Event("change", { bubbles: true }));
   };
   return {
-    reads: (id, want) => until(visibleText, id, (text) => (want.test ? want.test(text) : text.includes(want))),
+    reads: (id, want) => awaitIn(visibleText, id, (text) => (want.test ? want.test(text) : text.includes(want))),
     /** Returns which of the three colours the field shows, once it shows the wanted ones. */
     sees: (...wanted) =>
-      until(coloursOnField, [RED, BLUE, PINK], (shown) =>
+      awaitIn(coloursOnField, [RED, BLUE, PINK], (shown) =>
         wanted.every((colour) => shown.map(String).includes(`${colour}`)),
       ),
+    seesOnly: (...wanted) => awaitIn(coloursOnField, [RED, BLUE, PINK], (shown) => `${shown}` === `${wanted}`),
+    types: (id, text) => inPage(type, [id, text]),
     picks: (id, text) => inPage(pick, [id, text]),
     clicks: (id) => inPage((id) => document.getElementById(id).click(), id),
     findsMarkup: () => inPage(() => Boolean(document.getElementById("injected"))),
@@ -83,7 +80,7 @@ function playerOf({ inPage }) {
 pageTest("the page plays a match, with its figures, pickers and valve", async (page) => {
   const { reads, sees, picks, clicks, findsMarkup } = playerOf(page);
   const project = new Project(files, `${LOSSLESS}[[devices]]\nname = "${MARKUP}"\nceiling_mb = 1\n`);
-  await page.goto(await serve(page.t, project));
+  await page.goto(await playUrlOf(page.t, project));
   assert.deepEqual(await sees(RED, BLUE), [RED, BLUE]);
   await reads("resident", "557 KB"); // Two sheets of 256² and two stills of 64².
   await reads("ceiling", "400 MB");
@@ -106,7 +103,7 @@ pageTest("the page plays a match, with its figures, pickers and valve", async (p
 
 pageTest("the page lists fallbacks, with file names as text", async (page) => {
   const { reads, sees, findsMarkup } = playerOf(page);
-  const playUrl = await serve(page.t, new Project(files, LOSSLESS));
+  const playUrl = await playUrlOf(page.t, new Project(files, LOSSLESS));
   await page.goto(await withMissing(page.t, playUrl, /thief\/idle.*\.(webp|avif)$/));
   await reads("reports", `animations/${MARKUP}/thief/idle`);
   await reads("fallbacks", /^1$/);
@@ -114,19 +111,80 @@ pageTest("the page lists fallbacks, with file names as text", async (page) => {
   assert.equal(await findsMarkup(), false);
 });
 
-pageTest("the page says when there is no art, and plays new art that has no faction", async (page) => {
-  const { reads, sees, clicks } = playerOf(page);
+pageTest("the page says when there is no art, and plays new art by itself", async (page) => {
+  const { reads, sees } = playerOf(page);
   const project = new Project({}, LOSSLESS);
-  await page.goto(await serve(page.t, project));
+  await page.goto(await playUrlOf(page.t, project));
   await reads("status", "There is nothing to draw yet");
   for (const [path, colour] of [
     ["icons/gem.png", PINK],
     ["units/scout.png", RED],
+    ["buildings/elf/hall.png", BLUE],
   ]) {
     project.write({ [path]: block(colour) });
-    await reads("rebuilt", "The art has changed");
-    await clicks("restart");
     await sees(colour);
   }
-  assert.deepEqual(await sees(PINK, RED), [RED, PINK]);
+});
+
+for (const engine of ["Canvas", "PixiJS"]) {
+  pageTest(`on ${engine}, the page plays on through a build error, and shows saved art`, async (page) => {
+    const { reads, seesOnly, picks, findsMarkup } = playerOf(page);
+    const project = new Project(unit("animations/dwarf/miner", RED), LOSSLESS);
+    await page.goto(await playUrlOf(page.t, project, { SPRITEKILN_PIXI: PIXI }));
+    await picks("engine", engine);
+    await seesOnly(RED);
+    const broken = `buildings/dwarf/${MARKUP}.png`;
+    project.write({ [broken]: "not a picture" });
+    await reads("build-errors", broken);
+    project.write(unit("animations/dwarf/miner", BLUE));
+    await seesOnly(RED);
+    assert.equal(await findsMarkup(), false);
+
+    project.write({ [broken]: block(PINK) });
+    await seesOnly(BLUE, PINK);
+    await reads("build", /^$/);
+    await reads("rebuilt", "The art changed");
+  });
+}
+
+pageTest("the page preloads one camera angle through a slow network, and turns the camera", async (page) => {
+  const { reads, seesOnly, picks } = playerOf(page);
+  const sheetOf = (colour) => unit("a", colour)["a/idle.png"];
+  const project = new Project(
+    {
+      "animations/dwarf/miner/unit.json": unit("a")["a/unit.json"],
+      "animations/dwarf/miner/idle_e_30.png": sheetOf(RED),
+      "animations/dwarf/miner/idle_e_60.png": sheetOf(BLUE),
+    },
+    LOSSLESS,
+  );
+  await page.goto(await playUrlOf(page.t, project));
+  await reads("preloaded", "3 (541 KB)");
+  await picks("network", "4G (9 Mbit/s)");
+  await picks("angle", "60°");
+  await reads("preloaded", "2 (279 KB)");
+  await seesOnly(BLUE);
+  await picks("angle", "30°");
+  await seesOnly(RED);
+  await reads("preloaded", "2 (279 KB)");
+  const lastFetched = () =>
+    performance.getEntriesByType("resource").findLast(({ name }) => /idle_e_30/.test(name)).name;
+  assert.match(await page.inPage(lastFetched), /\/network:4g\//);
+});
+
+pageTest("the page refuses a ceiling that is nonsense, and says when it has no PixiJS", async (page) => {
+  const { reads, sees, picks, types } = playerOf(page);
+  await page.goto(await playUrlOf(page.t, new Project(files, LOSSLESS), { SPRITEKILN_PIXI: scratch() }));
+  await sees(RED);
+  await picks("device", "Another ceiling…");
+  for (const megabytes of ["0", "-5", "", "lots", "1e-9", "1e300"]) {
+    await types("megabytes", megabytes);
+    await reads("status", "The ceiling must be a number from 0.1 to 100,000 MB.");
+  }
+  await types("megabytes", "2.5");
+  await reads("ceiling", "2.5 MB");
+  await picks("engine", "PixiJS");
+  await reads("status", "SPRITEKILN_PIXI does not name");
+  await picks("engine", "Canvas");
+  await sees(RED);
 });

@@ -27,6 +27,7 @@ class PixiPainter {
 
   /** @param {Art} art @param {CanvasRenderingContext2D} context @param {Application} app */
   constructor(art, context, app) {
+    this.art = art;
     this.context = context;
     this.app = app;
     this.pixi = attach(art, app);

@@ -74,7 +74,11 @@ async function startPuppeteer(atStop, options) {
   const browser = await puppeteer.launch({ ...options, timeout: TIMEOUT, protocolTimeout: TIMEOUT });
   atStop(() => browser.close());
   const page = await browser.newPage();
-  return { goto: (url) => page.goto(url, { timeout: TIMEOUT }), evaluate: (code) => page.evaluate(code) };
+  return {
+    goto: (url) => page.goto(url, { timeout: TIMEOUT }),
+    evaluate: (code) => page.evaluate(code),
+    screenshot: () => page.screenshot(),
+  };
 }
 
 function startChromium(atStop) {

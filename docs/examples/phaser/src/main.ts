@@ -14,14 +14,14 @@ class Match extends Phaser.Scene {
     await art.preload({ factions: ["dwarves", "elves"], shared: ["icons"], angles: ["20"] });
 
     // Each name is checked against src/art.d.ts. Misspell one, and the game does not compile.
-    phaser.sprite("buildings/dwarves/hall").setPosition(30, 20);
-    phaser.sprite("buildings/elves/tower").setPosition(510, 40);
-    phaser.sequence("units/elves/walk").setPosition(400, 120);
-    phaser.unit("elves/ranger", { animation: "idle", direction: "sw" }).setPosition(520, 240);
-    phaser.nineSlice("icons/ui/panel.9", 200, 84).setPosition(260, 326);
-    phaser.sprite("icons/items/axe").setPosition(328, 336);
+    phaser.sprite("buildings/dwarves/hall").setPosition(130, 120);
+    phaser.sprite("buildings/elves/tower").setPosition(600, 130);
+    phaser.sequence("units/elves/walk").setPosition(440, 170);
+    phaser.unit("elves/ranger", { animation: "idle", direction: "sw" }).setPosition(560, 280);
+    phaser.nineSlice("icons/ui/panel.9", 200, 84).setPosition(360, 368);
+    phaser.sprite("icons/items/axe").setPosition(360, 368);
 
-    const guard = phaser.unit("dwarves/guard", { animation: "walk", direction: "se" }).setPosition(120, 240);
+    const guard = phaser.unit("dwarves/guard", { animation: "walk", direction: "se" }).setPosition(120, 280);
     guard.on("end", () => guard.play({ animation: "walk" }));
     this.input.on("pointerdown", () => guard.play({ animation: "attack", loop: false }));
     this.events.on("update", (_time: number, deltaMS: number) => {

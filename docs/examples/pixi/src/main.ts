@@ -1,4 +1,4 @@
-import { Application, type Container } from "pixi.js";
+import { Application, type NineSliceSprite, type Sprite } from "pixi.js";
 import { open } from "./vendor/spritekiln.js";
 import { attach } from "./vendor/spritekiln-pixi.js";
 
@@ -15,20 +15,21 @@ async function start() {
   const pixi = attach(art, app);
   await art.preload({ factions: ["dwarves", "elves"], shared: ["icons"], angles: ["20"] });
 
-  function place<T extends Container>(object: T, x: number, y: number) {
+  function place<T extends Sprite | NineSliceSprite>(object: T, x: number, y: number) {
+    object.anchor.set(0.5);
     object.position.set(x, y);
     return app.stage.addChild(object);
   }
 
   // Each name is checked against src/art.d.ts. Misspell one, and the game does not compile.
-  place(pixi.sprite("buildings/dwarves/hall"), 30, 20);
-  place(pixi.sprite("buildings/elves/tower"), 510, 40);
-  place(pixi.sequence("units/elves/walk"), 400, 120);
-  place(pixi.unit("elves/ranger", { animation: "idle", direction: "sw" }), 520, 240);
-  place(pixi.nineSlice("icons/ui/panel.9", 200, 84), 260, 326);
-  place(pixi.sprite("icons/items/axe"), 328, 336);
+  place(pixi.sprite("buildings/dwarves/hall"), 130, 120);
+  place(pixi.sprite("buildings/elves/tower"), 600, 130);
+  place(pixi.sequence("units/elves/walk"), 440, 170);
+  place(pixi.unit("elves/ranger", { animation: "idle", direction: "sw" }), 560, 280);
+  place(pixi.nineSlice("icons/ui/panel.9", 200, 84), 360, 368);
+  place(pixi.sprite("icons/items/axe"), 360, 368);
 
-  const guard = place(pixi.unit("dwarves/guard", { animation: "walk", direction: "se" }), 120, 240);
+  const guard = place(pixi.unit("dwarves/guard", { animation: "walk", direction: "se" }), 120, 280);
   guard.on("end", () => guard.play({ animation: "walk" }));
   app.canvas.addEventListener("pointerdown", () => guard.play({ animation: "attack", loop: false }));
   app.ticker.add(({ deltaMS }) => {
