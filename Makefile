@@ -73,7 +73,8 @@ bench: kiln
 screenshots: setup-test build
 	packaging/screenshots.sh
 
-install: build
+# With npm, the play page's PixiJS is installed too.
+install: build $(if $(shell command -v npm),$(NODE_MODULES))
 	packaging/install.sh "$(call expanded,$(PREFIX))" "$(DESTDIR)"
 
 uninstall:
@@ -88,7 +89,7 @@ package: package-deb package-linux package-windows
 endif
 
 # Named, because a bare pattern would also claim package-lock.json.
-$(PACKAGES): package-%: setup-package-% kiln
+$(PACKAGES): package-%: setup-package-% kiln $(NODE_MODULES)
 	packaging/package-$*.sh
 
 clean:
