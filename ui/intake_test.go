@@ -98,7 +98,9 @@ func TestProblemsOfferWorkingFilesAndAGrid(t *testing.T) {
 	a.tap("Publish working files", "Set its frames…", "Save")
 	a.see("walk.ora is cut into 4 frames.")
 	a.see("No problems")
-	a.wantRule("grid = {columns = 4, rows = 1, frames = 4}", true)
+	if got := a.read("animations/orcs/grunt/walk.ora.toml"); !strings.Contains(got, "grid = {columns = 4, rows = 1, frames = 4}") {
+		t.Errorf("the sidecar is:\n%s", got)
+	}
 }
 
 func TestNumberedVariantsStopBeingAnAnimationInOneClick(t *testing.T) {

@@ -46,10 +46,12 @@ func is[T any](p placed) bool {
 	return ok
 }
 
-// isControl reports whether the pointer can work it.
+// isControl reports whether a click or a drag works it. A scroll bar follows the focus,
+// and a double-click is only a quicker way to what a button does.
 func (p placed) isControl() bool {
-	ownedByFyne := strings.Contains(fmt.Sprintf("%T", p.CanvasObject), "widget.scrollBar") || is[*widget.PopUp](p) || is[*container.Scroll](p)
-	return (is[fyne.Tappable](p) || is[fyne.Draggable](p) || is[fyne.Focusable](p)) && !ownedByFyne && !p.disabled()
+	name := fmt.Sprintf("%T", p.CanvasObject)
+	excused := strings.Contains(name, "widget.scrollBar") || name == "*kit.doubleClickable" || is[*widget.PopUp](p) || is[*container.Scroll](p)
+	return (is[fyne.Tappable](p) || is[fyne.Draggable](p) || is[fyne.Focusable](p)) && !excused && !p.disabled()
 }
 
 // inspect holds what is in sight, be it a page or a dialog, to the promises of every view.

@@ -10,6 +10,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"spritekiln/app/workspace"
 	"spritekiln/budget/size"
 	"spritekiln/pipeline/history"
 	"spritekiln/pipeline/target"
@@ -95,7 +96,7 @@ func projectAndRelease(args []string) (dir string, number int, err error) {
 	last := args[len(args)-1]
 	number, err = strconv.Atoi(last)
 	switch {
-	case len(args) == 1 && (err != nil || isProject(last)):
+	case len(args) == 1 && (err != nil || workspace.IsProject(last)):
 		return last, 0, nil
 	case err != nil || number < 1:
 		return "", 0, usagef("RELEASE is %q, and must be a number from kiln history", last)

@@ -50,7 +50,7 @@ A folder that is called units, say, or holds such folders, needs no zone.`,
 	cmd.Flags().BoolVar(&f.merge, "merge", false, "bring in the art of a folder that is another project")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		dir := "."
-		if len(args) > 1 && isProject(args[0]) || !isProject(dir) {
+		if len(args) > 1 && workspace.IsProject(args[0]) || !workspace.IsProject(dir) {
 			dir, args = args[0], args[1:]
 		}
 		if len(args) == 0 {

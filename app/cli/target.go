@@ -6,13 +6,12 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
 
 	"spritekiln/app/keys"
-	"spritekiln/pipeline/lock"
+	"spritekiln/app/workspace"
 	"spritekiln/pipeline/project"
 	"spritekiln/pipeline/target"
 )
@@ -120,17 +119,10 @@ func choose(p *project.Project, typed project.Target) (project.Target, error) {
 // splitProject reads "[DIR] NAME…". A folder of art is a name, so the first
 // argument is DIR only if it is plainly a project, or outside this one.
 func splitProject(args []string) (dir string, names []string) {
-	if len(args) > 0 && (isProject(args[0]) || !isProject(".") || isOutside(args[0])) {
+	if len(args) > 0 && (workspace.IsProject(args[0]) || !workspace.IsProject(".") || isOutside(args[0])) {
 		return args[0], args[1:]
 	}
 	return ".", args
-}
-
-func isProject(dir string) bool {
-	return slices.ContainsFunc([]string{lock.File, project.SettingsFile, project.CacheDir}, func(name string) bool {
-		_, err := os.Stat(filepath.Join(dir, name))
-		return err == nil
-	})
 }
 
 func isOutside(path string) bool {

@@ -126,6 +126,3 @@ func namesOf(all problem.List) string {
 	}
 	return problem.FirstFew(names)
 }
-
-// ProblemBlock is ProblemRow.
-var ProblemBlock = ProblemRow

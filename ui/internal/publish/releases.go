@@ -45,7 +45,7 @@ func (c *releases) set(s workspace.State) {
 		body = kit.NewParagraph("Asking the target…", look.Muted)
 	case h.Err != nil:
 		fault := problem.From(h.Err)[0]
-		body = kit.ProblemBlock(fault, view.ActionButton(c.view.host, fault), kit.Button("Try again", nil, c.view.askTarget))
+		body = kit.ProblemRow(fault, view.ActionButton(c.view.host, fault), kit.Button("Try again", nil, c.view.askTarget))
 	case len(h.Releases) == 0:
 		body = kit.NewParagraph("None yet. Each release is kept here, so that you can go back to it.", look.Muted)
 	default:

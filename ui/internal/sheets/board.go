@@ -27,7 +27,7 @@ var (
 	faultInk  = color.NRGBA{R: 0xff, G: 0x30, B: 0x40, A: 0xff}
 )
 
-const boardHint = "Scroll to zoom, drag to pan"
+const boardHint = "Scroll to zoom"
 
 // board shows one sheet with its crops and figures.
 type board struct {
