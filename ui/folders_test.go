@@ -6,11 +6,10 @@ import (
 	"strings"
 	"testing"
 
-	"fyne.io/fyne/v2/test"
+	"fyne.io/fyne/v2"
 
 	"spritekiln/budget/advice"
 	"spritekiln/pipeline/project"
-	"spritekiln/ui/internal/kit"
 	"spritekiln/ui/internal/view/viewtest"
 )
 
@@ -76,7 +75,7 @@ func TestAZoneIsSwitchedBetweenPackedAndLoose(t *testing.T) {
 	if strings.Contains(viewtest.Words(a.top()), "Pack them") {
 		t.Error("the proposal is still in sight")
 	}
-	test.Tap(viewtest.All[*kit.Check](a.top())[1])
+	viewtest.Tap(t, viewtest.Control(a.top(), "hud").(fyne.CanvasObject), "Pack")
 	a.wantPacked("gfx/hud")
 	a.tap("hud", "Loose")
 	a.wantPacked()

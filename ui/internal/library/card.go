@@ -7,6 +7,7 @@ import (
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
 	"fyne.io/fyne/v2/theme"
+	"fyne.io/fyne/v2/widget"
 
 	"spritekiln/app/workspace"
 	"spritekiln/budget/size"
@@ -20,13 +21,20 @@ import (
 
 const cardThumbs = 4
 
-// card shows one zone, and is reused for another when it scrolls out of sight.
+var ticks = map[bool]fyne.Resource{
+	true:  theme.NewColoredResource(theme.CheckButtonCheckedIcon(), look.Accent),
+	false: theme.NewColoredResource(theme.CheckButtonIcon(), look.Muted),
+}
+
+// card shows one zone, and is reused for another when it scrolls out of sight. So it holds
+// no stop for Tab: the keys reach its Add and its Pack through its menu.
 type card struct {
 	zone                  *workspace.Zone
 	object                fyne.CanvasObject
 	name, line            *kit.Text
 	badge                 *kit.Badge
-	pack                  *kit.Check
+	pack                  *kit.Cell
+	tick                  *widget.Icon
 	thumbs                [cardThumbs]*kit.Thumb
 	outline               *kit.Dashes
 	cell                  *kit.Cell
@@ -36,7 +44,7 @@ type card struct {
 
 func newCard(v *View) *card {
 	c := &card{name: kit.Strong("").Elastic(), line: kit.Caption("").Elastic(), badge: kit.NewBadge("", look.Bad), outline: kit.NewDashes(look.Edge)}
-	add := kit.Quiet("Add", theme.ContentAddIcon(), nil)
+	add := kit.NewCell(kit.Inset(look.Gap, look.Gap, kit.Row(look.Tight, kit.Icon(theme.ContentAddIcon(), look.Ink, 18), kit.Strong("Add"))), nil)
 	add.OnTapped = func() { v.offerAdd(add, c.zone.Folder) }
 	strip := kit.Row(6)
 	for i := range c.thumbs {
@@ -44,7 +52,8 @@ func newCard(v *View) *card {
 		strip.Add(c.thumbs[i])
 	}
 	c.empty = kit.Row(look.Gap, kit.Spring(), kit.Icon(look.DropIcon, look.Muted, 20), kit.Body("Drop art here").In(look.Muted), kit.Spring())
-	c.pack = kit.NewCheck("Pack", func(packed bool) { v.setPacking(c.zone, packed) })
+	c.tick = widget.NewIcon(nil)
+	c.pack = kit.NewCell(kit.Inset(look.Gap, 0, kit.Row(6, kit.Sized(18, 18, c.tick), kit.Body("Pack"))), func() { v.setPacking(c.zone, !c.zone.Packed) })
 	c.header = kit.Row(0, kit.Grow(kit.Inset(look.Gap, 0, c.name)), c.badge, add)
 	c.footer = kit.Row(0, kit.Grow(kit.Inset(look.Gap, 0, c.line)), kit.Sized(0, 26, c.pack))
 	body := kit.Column(2,
@@ -75,7 +84,8 @@ func (c *card) set(z *workspace.Zone, faults problem.List, fresh bool) {
 	if len(faults) > 0 {
 		c.badge.Set(size.Count(len(faults))+" !", kit.SeverityTone(faults[0].Severity))
 	}
-	c.showPacking()
+	c.pack.Hidden = !z.CanPack()
+	c.tick.SetResource(ticks[z.Packed])
 	c.header.Refresh()
 	c.footer.Refresh()
 	shown := slices.DeleteFunc(slices.Clone(z.Items), func(item workspace.Item) bool { return path.Base(item.Path) == project.UnitFile })
@@ -87,13 +97,6 @@ func (c *card) set(z *workspace.Zone, faults problem.List, fresh bool) {
 			thumb.ShowIcon(nil)
 		}
 	}
-}
-
-func (c *card) showPacking() {
-	// SetChecked would take this for the artist's choice.
-	c.pack.Checked = c.zone.Packed
-	c.pack.Hidden = !c.zone.CanPack()
-	c.pack.Refresh()
 }
 
 func showItem(thumb *kit.Thumb, item workspace.Item) {
@@ -116,7 +119,7 @@ func spareTile(c workspace.Category, tapped func()) fyne.CanvasObject {
 	if len(c.Zones) == 0 {
 		words.Add(kit.Caption("or drop art here").Aligned(fyne.TextAlignCenter))
 	}
-	press := kit.NewPressable(container.NewCenter(words), tapped)
+	press := kit.NewCell(container.NewCenter(words), tapped)
 	press.Radius = look.Radius
 	return container.NewStack(press, kit.NewDashes(look.Line))
 }

@@ -138,7 +138,10 @@ func (v *View) showMenu(at fyne.Position) {
 func (v *View) menuFor(s subject, paste *fyne.MenuItem) []*fyne.MenuItem {
 	items := []*fyne.MenuItem{fyne.NewMenuItem("Edit…", v.Open)}
 	if len(s.zones) == 1 {
-		items[0].Label = "Open"
+		zone := s.zones[0]
+		pack := fyne.NewMenuItem("Pack", func() { v.setPacking(zone, !zone.Packed) })
+		pack.Checked, pack.Disabled = zone.Packed, !zone.CanPack()
+		items = []*fyne.MenuItem{fyne.NewMenuItem("Open", v.Open), fyne.NewMenuItem("Add Files…", func() { v.pickFiles(zone.Folder) }), pack}
 	}
 	items = slices.Concat(items, []*fyne.MenuItem{fyne.NewMenuItemSeparator()}, v.commands(s), []*fyne.MenuItem{paste, fyne.NewMenuItemSeparator()})
 	for _, whole := range append(v.wholesOf(s), v.factionOf(s)) {

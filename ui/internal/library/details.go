@@ -59,6 +59,7 @@ func newDetails(v *View) *details {
 	d.actions = kit.Column(theme.Padding(), d.first, d.links, d.last, d.disk)
 	d.scroll = container.NewVScroll(d.facts)
 	picture := kit.OnDoubleClick(kit.NewPanel(look.Well, 7, kit.Pad(look.Gap, container.NewCenter(d.thumb))), v.Open)
+	picture = kit.NewKeyed(picture, func(fyne.KeyName) bool { return false })
 	d.column = kit.Column(look.Gap+look.Tight, picture, kit.Grow(d.scroll), d.actions)
 	d.content = kit.Sized(272, 0, kit.Card(kit.Grow(d.column)))
 	return d

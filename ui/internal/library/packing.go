@@ -110,8 +110,5 @@ func (v *View) edit(done string, changes func() []project.Change) {
 
 func (v *View) resetSwitches() {
 	v.proposal.accepted = nil
-	for _, c := range v.zones.cards {
-		c.showPacking()
-	}
 	v.show()
 }

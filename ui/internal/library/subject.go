@@ -94,9 +94,9 @@ func (v *View) factionOf(s subject) subject {
 	return whole
 }
 
-// wholesOf returns the animation and the folder or unit that one file is a part of.
+// wholesOf returns the animation and the folder or unit that some files are a part of.
 func (v *View) wholesOf(s subject) (wholes []subject) {
-	if len(s.items) != 1 || len(s.parts) != 1 || s.zones != nil {
+	if len(s.parts) == 0 || s.zones != nil {
 		return nil
 	}
 	file, zone := s.items[0].Path, s.parts[0].Zone
@@ -115,5 +115,8 @@ func (v *View) wholesOf(s subject) (wholes []subject) {
 		part := workspace.Part{Path: folder, Folder: true, Zone: zone}
 		wholes = append(wholes, subject{name: nameOf(part), parts: []workspace.Part{part}, items: those(func(p string) bool { return strings.HasPrefix(p, folder+"/") })})
 	}
-	return wholes
+	return slices.DeleteFunc(wholes, func(whole subject) bool {
+		inside := pathsOf(whole.items)
+		return whole.name == s.name || slices.ContainsFunc(s.items, func(item workspace.Item) bool { return !slices.Contains(inside, item.Path) })
+	})
 }

@@ -29,8 +29,7 @@ type zoneGrid struct {
 	scroll *container.Scroll
 	board  *fyne.Container
 	slots  []slot
-	// zones are those of the slots, and the selection's keys their groups.
-	zones []*workspace.Zone
+	// The selection has a key for each slot that is no heading.
 	selection
 	// lit is where a drag would drop. A category is lit by its spare tile.
 	lit    dropPlace
@@ -59,13 +58,12 @@ func newZoneGrid(v *View) *zoneGrid {
 	w.board = container.New(w)
 	w.scroll = container.NewVScroll(w.board)
 	w.scroll.OnScrolled = func(fyne.Position) { w.placeCards() }
-	w.keyed = kit.NewKeyed(w.scroll, w.step)
+	w.keyed = kit.NewKeyed(w.scroll, w.key)
 	return w
 }
 
 func (w *zoneGrid) set(s workspace.State) {
 	w.slots, w.keys = nil, nil
-	w.zones = s.Library.Zones()
 	w.faults = map[string]problem.List{}
 	for _, p := range s.Problems {
 		if group := s.Library.GroupOf(p.Path); p.Path != "" && p.Severity != problem.Note {
@@ -80,6 +78,7 @@ func (w *zoneGrid) set(s workspace.State) {
 		}
 		if c.Name != "" {
 			marks := newMarks(look.Radius)
+			w.keys = append(w.keys, spareKey(c))
 			w.slots = append(w.slots, slot{category: c, marks: marks, object: container.NewStack(spareTile(c, func() { w.view.AddGroup(c) }), marks)})
 		}
 	}
@@ -150,10 +149,10 @@ func (w *zoneGrid) placeCards() {
 			}
 			c.set(s.zone, w.faults[s.zone.Group], slices.Contains(w.fresh, s.zone.Group))
 			c.cell.SetSelected(w.chosen[s.zone.Group])
-			c.marks.set(w.outlines(s.zone), w.view.isCut(s.zone.Group))
+			c.marks.set(w.outlines(s.zone.Group, w.lit.zone == s.zone), w.view.isCut(s.zone.Group))
 			s.object = c.object
 		} else if s.marks != nil {
-			s.marks.set(w.lit.category == s.category.Name, false)
+			s.marks.set(w.outlines(spareKey(s.category), w.lit.category == s.category.Name), false)
 		}
 		kit.Place(s.object, s.at.X, s.at.Y, s.size.Width, s.size.Height)
 		objects = append(objects, s.object)

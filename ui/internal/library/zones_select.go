@@ -10,7 +10,36 @@ import (
 	"spritekiln/ui/internal/kit"
 )
 
-func (w *zoneGrid) selected() []*workspace.Zone { return among(&w.selection, w.zones) }
+// spareKey stands for a category's spare tile in the selection. No group starts with a slash.
+func spareKey(c workspace.Category) string { return "/" + c.Name }
+
+// stops returns the slots that the selection's keys stand for.
+func (w *zoneGrid) stops() []slot {
+	return slices.DeleteFunc(slices.Clone(w.slots), func(s slot) bool { return s.heading })
+}
+
+func (w *zoneGrid) selected() (zones []*workspace.Zone) {
+	for _, s := range among(&w.selection, w.stops()) {
+		if s.zone != nil {
+			zones = append(zones, s.zone)
+		}
+	}
+	return zones
+}
+
+// key answers the keys that only the zones have a use for.
+func (w *zoneGrid) key(key fyne.KeyName) bool {
+	at := w.current()
+	if at < 0 || !kit.IsEnter(key) {
+		return w.step(key)
+	}
+	if s := w.stops()[at]; s.zone == nil {
+		w.view.AddGroup(s.category)
+	} else {
+		w.view.Open()
+	}
+	return true
+}
 
 // tapped opens a zone or, with Ctrl or Shift, selects it.
 func (w *zoneGrid) tapped(z *workspace.Zone) {
@@ -30,11 +59,12 @@ func (w *zoneGrid) held(z *workspace.Zone) {
 	kit.Focus(w.keyed)
 }
 
-func (w *zoneGrid) outlines(z *workspace.Zone) bool {
+// outlines reports whether a slot is the one that a drop would land on or, with no drag, the keys.
+func (w *zoneGrid) outlines(key string, lit bool) bool {
 	if w.view.drag.active {
-		return w.lit.zone == z
+		return lit
 	}
-	return w.chosen[z.Group] && w.cursor == z.Group
+	return w.chosen[key] && w.cursor == key
 }
 
 func (w *zoneGrid) light(place dropPlace) {
@@ -44,7 +74,7 @@ func (w *zoneGrid) light(place dropPlace) {
 
 // step selects the zone that a key leads to, and reports whether it is such a key.
 func (w *zoneGrid) step(key fyne.KeyName) bool {
-	cards := slices.DeleteFunc(slices.Clone(w.slots), func(s slot) bool { return s.zone == nil })
+	cards := w.stops()
 	from, page := w.current(), w.scroll.Size().Height
 	across := map[fyne.KeyName]int{fyne.KeyLeft: -1, fyne.KeyRight: 1, fyne.KeyHome: -len(cards), fyne.KeyEnd: len(cards)}[key]
 	down := map[fyne.KeyName]float32{fyne.KeyUp: -cardHeight, fyne.KeyDown: cardHeight, fyne.KeyPageUp: -page, fyne.KeyPageDown: page}[key]
