@@ -31,7 +31,11 @@ var plainKeys = []keyGroup{
 		{"Escape", "Cancel"},
 	}},
 	{"In the Library", [][2]string{
-		{"Delete", "Remove what is selected"},
+		{"Shift+Arrows", "Select several"},
+		{"Enter", "Open the zone, or edit the files"},
+		{"F2", "Rename what is selected"},
+		{"Delete", "Remove it"},
+		{"Menu, Shift+F10", "Show all that can be done with it"},
 		{"Escape", "Go back to all zones"},
 	}},
 	{"On a picture, after Tab", [][2]string{

@@ -103,6 +103,7 @@ done, 1 when something failed, and 2 for wrong usage.`,
 	)
 	a.addGroup(root, "Look after what is published:",
 		a.verifyCommand(),
+		a.moveCommand(),
 		a.removeCommand(),
 		a.historyCommand(),
 		a.rollbackCommand(),

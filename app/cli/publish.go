@@ -162,9 +162,10 @@ func writePublished(w io.Writer, p *pipeline.Published, o pipeline.PublishOption
 // writeChanges counts a long list, unless all of it is wanted.
 func writeChanges(w io.Writer, c merge.Changes, all bool) {
 	const most = 10
-	var renamed []string
-	for _, r := range c.Renamed {
-		renamed = append(renamed, r.From+" to "+r.To)
+	c = c.Apart()
+	renamed := renameLines(c.Moved)
+	if len(renamed) > most && !all {
+		renamed = []string{size.Plural(len(c.Renamed), "file")}
 	}
 	changed := slices.Clone(c.Changed)
 	for i, path := range changed {
@@ -175,12 +176,15 @@ func writeChanges(w io.Writer, c merge.Changes, all bool) {
 	for _, list := range []struct {
 		label string
 		lines []string
-	}{{"Added", c.Added}, {"Changed", changed}, {"Removed", c.Removed}, {"That renames", renamed}} {
+	}{{"Added", c.Added}, {"Changed", changed}, {"Removed", c.Removed}, {"Renamed", renamed}} {
 		if len(list.lines) > most && !all {
 			fmt.Fprintf(w, "%s\t%s\n", list.label, size.Plural(len(list.lines), "file"))
 		} else if len(list.lines) > 0 {
 			fmt.Fprintf(w, "%s\t%s\n", list.label, strings.Join(list.lines, "\n\t"))
 		}
+	}
+	if len(renamed) > 0 {
+		fmt.Fprintf(w, "\t%s\n", merge.NewNames)
 	}
 }
 

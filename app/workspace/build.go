@@ -206,7 +206,14 @@ func (b *builder) list(ctx context.Context) {
 	}
 	var catalog asset.Catalog
 	if state.Result != nil {
-		catalog = state.Result.Catalog
+		// What has just left the folder was most likely moved, and the build will tell.
+		var left []string
+		for _, f := range state.Result.Sources.Files {
+			if _, here := sources.Find(f.Path); !here {
+				left = append(left, f.Path)
+			}
+		}
+		catalog = state.Result.Catalog.Without(left)
 	}
 	library := newLibrary(state.Project.Settings, sources, catalog)
 	b.show(ctx, func(s *State) {

@@ -25,12 +25,12 @@ type Outlook struct {
 	Estimated bool
 }
 
-// Pending counts the files that wait for a publish. It is 0 for nil.
+// Pending counts the files that wait for a publish, a renamed one once. It is 0 for nil.
 func (o *Outlook) Pending() int {
 	if o == nil {
 		return 0
 	}
-	return o.Len() + len(o.Questions)
+	return o.Len() - len(o.Renamed) + len(o.Questions)
 }
 
 // Held returns the files that a publish would not send unless it was told to, in order.
@@ -112,5 +112,7 @@ func (o *Outlook) dropSkipped(built asset.Catalog, here map[string]merge.Here) {
 		return path != project.SettingsFile && (!ok || here != nil && !o.OnlySettings(path) && source.Version != here[path].Version)
 	}
 	o.Added = slices.DeleteFunc(o.Added, skipped)
+	o.Renamed = slices.DeleteFunc(o.Renamed, func(r merge.Rename) bool { return skipped(r.To) })
+	o.Moved = slices.DeleteFunc(o.Moved, func(r merge.Rename) bool { return r.Files == 0 && skipped(r.To) })
 	o.Changed = slices.DeleteFunc(o.Changed, skipped)
 }

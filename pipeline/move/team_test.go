@@ -272,3 +272,16 @@ func TestARenameDoesNotDropATeammatesSidecar(t *testing.T) {
 		t.Error("the sidecar did not follow")
 	}
 }
+
+func TestARenameByHandIsFoundAfterEarlierRenames(t *testing.T) {
+	for _, published := range []bool{false, true} {
+		ann := teamtest.InFolder(t).Artist(teamtest.FirstArt())
+		ann.Set(project.SetRule(bridge, "quality", 50))
+		settle := func() { ann.Publish(options{Options: pipeline.Options{Preview: !published}}) }
+		settle()
+		mv(ann.Project, bridge, "span")
+		settle()
+		byHand(ann.Project, "artwork/span.png", "artwork/arch.png")
+		teamtest.WantList(t, offers(ann), "artwork/span.png artwork/arch.png")
+	}
+}

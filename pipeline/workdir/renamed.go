@@ -2,7 +2,8 @@ package workdir
 
 import (
 	"fmt"
-	"os"
+	"maps"
+	"path"
 	"slices"
 	"strings"
 
@@ -11,6 +12,7 @@ import (
 	"spritekiln/budget/size"
 	"spritekiln/pipeline/asset"
 	"spritekiln/pipeline/digest"
+	"spritekiln/pipeline/format"
 	"spritekiln/pipeline/internal/cache"
 	"spritekiln/pipeline/merge"
 	"spritekiln/pipeline/problem"
@@ -53,7 +55,9 @@ func (f *Folder) renamedByHand() (offers problem.List, old map[string]bool) {
 	}
 	gone, arrived := map[string]digest.Content{}, map[string]digest.Content{}
 	for disk, content := range left {
-		if path, inside := project.Within(disk, f.Project.Dir); inside {
+		// The cache also knows the files of dist and of a target, which have hashed names.
+		_, hashed := format.HashIn(disk)
+		if path, inside := project.Within(disk, f.Project.Dir); inside && !hashed && !strings.HasPrefix(path, ".") {
 			gone[norm.NFC.String(path)] = content
 		}
 	}
@@ -71,8 +75,7 @@ func (f *Folder) renamedByHand() (offers problem.List, old map[string]bool) {
 			delete(arrived, removal.To)
 		}
 	}
-	renames := merge.Pair(gone, arrived)
-	matters := f.leftBehind(renames)
+	renames, matters := f.pair(gone, arrived)
 	old = map[string]bool{}
 	for _, row := range merge.ByFolder(renames, slices.Values(stay)) {
 		inRow := func(path string) bool { return path == row.From || strings.HasPrefix(path, row.From+"/") }
@@ -86,17 +89,29 @@ func (f *Folder) renamedByHand() (offers problem.List, old map[string]bool) {
 	return offers, old
 }
 
-// leftBehind returns the old paths that still hold something: a line in the lock, a sidecar or a rule.
-func (f *Folder) leftBehind(renames []merge.Rename) (paths []string) {
+// pair returns the renames, and those of their old paths that still hold something: a line in the
+// lock, a sidecar or a rule. A file may have had several names, so such paths are paired first.
+func (f *Folder) pair(gone, arrived map[string]digest.Content) (renames []merge.Rename, matters []string) {
 	loses := f.Project.Settings.Loses()
-	for _, r := range renames {
-		_, locked := f.lock.Catalog.Source(r.From)
-		_, noSidecar := os.Lstat(f.Project.Path(project.SidecarPath(r.From)))
-		if locked || noSidecar == nil && !strings.EqualFold(r.From, r.To) || loses(r.From, r.To) {
-			paths = append(paths, r.From)
+	holds := func(file string) bool {
+		_, locked := f.lock.Catalog.Source(file)
+		_, hasSidecar := f.Sources.Sidecars[file]
+		return locked || hasSidecar
+	}
+	hasOwnRule := func(file string) bool { return loses(file, path.Join(path.Dir(file), project.AnyPicture)) }
+	for _, first := range []func(string) bool{holds, hasOwnRule, func(string) bool { return true }} {
+		some := maps.Clone(gone)
+		maps.DeleteFunc(some, func(file string, _ digest.Content) bool { return !first(file) })
+		for _, r := range merge.Pair(some, arrived) {
+			delete(gone, r.From)
+			delete(arrived, r.To)
+			renames = append(renames, r)
+			if holds(r.From) || loses(r.From, r.To) {
+				matters = append(matters, r.From)
+			}
 		}
 	}
-	return paths
+	return renames, matters
 }
 
 func renameOffer(r merge.Rename) problem.Problem {

@@ -33,7 +33,9 @@ func (w *world) anyPath() string { return pick(w, append([]string{settings, horn
 func (w *world) edit(a *artist) { w.change(a, w.anyPath(), w.next()) }
 
 // editSidecar writes it, or deletes it.
-func (w *world) editSidecar(a *artist) { w.change(a, mageSidecar, pick(w, []int{w.next(), w.next(), bare})) }
+func (w *world) editSidecar(a *artist) {
+	w.change(a, mageSidecar, pick(w, []int{w.next(), w.next(), bare}))
+}
 
 func (w *world) copyBack(a *artist) {
 	path := w.anyPath()

@@ -102,7 +102,7 @@ func newTile(b *browser) *tile {
 // tapped selects at once. The second click of two opens what the first has selected.
 func (t *tile) tapped() {
 	b, held := t.browser, kit.Modifiers()
-	kit.Focus(b.grid)
+	b.view.takeKeys()
 	if !extends(held) && b.clicks.Double(b.keys[t.index]) {
 		b.view.Open()
 	} else {
@@ -111,7 +111,7 @@ func (t *tile) tapped() {
 }
 
 func (t *tile) held() {
-	kit.Focus(t.browser.grid)
+	t.browser.view.takeKeys()
 	t.browser.hold(t.index)
 	t.browser.refresh()
 }

@@ -45,6 +45,9 @@ func (v *View) Key(key fyne.KeyName) {
 	}
 }
 
+// takeKeys has the keys come to Key after a click, which needs no ring round the whole grid.
+func (v *View) takeKeys() { v.host.Window().Canvas().Unfocus() }
+
 // Open opens the selected zone, or the selected files in the editor.
 func (v *View) Open() {
 	switch s := v.selected(); {
@@ -143,7 +146,12 @@ func (v *View) menuFor(s subject, paste *fyne.MenuItem) []*fyne.MenuItem {
 		pack.Checked, pack.Disabled = zone.Packed, !zone.CanPack()
 		items = []*fyne.MenuItem{fyne.NewMenuItem("Open", v.Open), fyne.NewMenuItem("Add Files…", func() { v.pickFiles(zone.Folder) }), pack}
 	}
-	items = slices.Concat(items, []*fyne.MenuItem{fyne.NewMenuItemSeparator()}, v.commands(s), []*fyne.MenuItem{paste, fyne.NewMenuItemSeparator()})
+	commands := v.commands(s)
+	if !v.factionOf(s).empty() {
+		commands[0].Label = "Rename Only This Zone…"
+		commands = slices.Insert(commands, 0, fyne.NewMenuItem("Rename the Faction…", v.Rename))
+	}
+	items = slices.Concat(items, []*fyne.MenuItem{fyne.NewMenuItemSeparator()}, commands, []*fyne.MenuItem{paste, fyne.NewMenuItemSeparator()})
 	for _, whole := range append(v.wholesOf(s), v.factionOf(s)) {
 		if !whole.empty() {
 			all := fyne.NewMenuItem("Select", func() { v.choose(whole) })
@@ -252,7 +260,10 @@ func (v *View) follow(m workspace.Moved) {
 	if v.browsing() && len(arrived) > 0 {
 		v.browser.choose(arrived...)
 	} else if !v.browsing() {
-		v.zones.choose(groups[:min(1, len(groups))]...)
+		// Of a faction's zones, the one in the category that the keys were in.
+		category, _, _ := strings.Cut(v.zones.cursor, "/")
+		at := max(0, slices.IndexFunc(groups, func(group string) bool { return strings.HasPrefix(group, category+"/") }))
+		v.zones.choose(groups[at:min(at+1, len(groups))]...)
 	}
 	v.zones.mark(groups)
 	v.redraw()

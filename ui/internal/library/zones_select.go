@@ -46,9 +46,8 @@ func (w *zoneGrid) tapped(z *workspace.Zone) {
 	held := kit.Modifiers()
 	w.pick(slices.Index(w.keys, z.Group), held)
 	w.placeCards()
-	if extends(held) {
-		kit.Focus(w.keyed)
-	} else {
+	w.view.takeKeys()
+	if !extends(held) {
 		w.view.open(z.Group)
 	}
 }
@@ -56,7 +55,7 @@ func (w *zoneGrid) tapped(z *workspace.Zone) {
 func (w *zoneGrid) held(z *workspace.Zone) {
 	w.hold(slices.Index(w.keys, z.Group))
 	w.placeCards()
-	kit.Focus(w.keyed)
+	w.view.takeKeys()
 }
 
 // outlines reports whether a slot is the one that a drop would land on or, with no drag, the keys.
