@@ -123,7 +123,7 @@ func TestTheMenuRenamesAnAnimationAndMovesAUnit(t *testing.T) {
 	a.choose("knight/rest_2", "The unit knight", "Rename…")
 	a.submit("paladin")
 	a.see("paladin/paladin_walk_2")
-	a.choose("paladin/rest_1", "The unit paladin", "Move To…")
+	a.choose("paladin/rest_1", "Move To…")
 	a.submit("animations/orcs")
 	a.see("Moved paladin to animations/orcs.")
 	a.wantPicture("animations/orcs/paladin/rest_2.png", 3)
