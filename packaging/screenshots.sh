@@ -65,6 +65,15 @@ click 90 500
 save sheets
 click 90 179 # Compare
 save compare
+click 90 141 # Sheets
+# An animation plays from here, and the screen is not at rest until a frame is clicked.
+xdotool mousemove 863 117 sleep 0.2 click 1 sleep 2 # Animations
+xdotool mousemove 350 440 sleep 0.2 click --repeat 2 --delay 80 1 sleep 3 # The guard's walk
+click 620 630 # Its second frame
+click 1050 333 # Feet
+save editor
+xdotool key ctrl+z
+settle
 
 launch Light
 click 90 217 # Budget

@@ -6,8 +6,10 @@ import (
 	"image"
 	"image/png"
 	"maps"
+	"runtime"
 	"strings"
 	"testing"
+	"weak"
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/driver/desktop"
@@ -177,11 +179,31 @@ func TestEscapeGivesUpADragAndThenGoesBack(t *testing.T) {
 	a.press(fyne.KeyEscape)
 	a.stage(0).DragEnd()
 	a.see("No pivot yet")
-	picture := a.stage(0)
 	a.press(fyne.KeyEscape)
-	if a.host.current != view.Library || picture.Scene().Picture != nil || a.read(ranger+".toml") != "" {
-		t.Errorf("%s is in sight, and the editor holds its picture or saved the drag", a.host.current)
+	if a.host.current != view.Library || a.read(ranger+".toml") != "" {
+		t.Errorf("%s is in sight, and the sidecar says %q", a.host.current, a.read(ranger+".toml"))
 	}
+}
+
+func TestLeavingTheEditorLetsItsPixelsGo(t *testing.T) {
+	a := editing(t, walker)
+	a.tap("Animation")
+	sheet := weak.Make(&a.stage(1).Scene().Picture.Pix[0])
+	a.tap("Library")
+	a.until("the sheet to be collected", func() bool {
+		runtime.GC()
+		return sheet.Value() == nil
+	})
+}
+
+func TestAGridMakesAnAnimationOfAStillPicture(t *testing.T) {
+	a := editing(t, "units/elves/ranger")
+	a.tap("Animation")
+	a.enter("Columns", "2")
+	a.see("2 frames in")
+	a.see("24 × 48 px")
+	a.tap("Undo")
+	a.see("If this picture is a sheet of frames")
 }
 
 func TestTheEditorFollowsFilesThatChangeOutsideIt(t *testing.T) {

@@ -1,8 +1,8 @@
 package draft
 
 import (
+	"cmp"
 	"context"
-	"slices"
 
 	"spritekiln/budget/size"
 	"spritekiln/pipeline"
@@ -17,6 +17,8 @@ type Cost struct {
 	Download size.FileBytes
 	// Encoded is false while Download is still to be found.
 	Encoded bool
+	// Caveat is a new note or warning that the build gave, such as of pixel art that is not scaled.
+	Caveat problem.Problem
 }
 
 // Measure builds some files as they would be after some changes. Memory is known once they
@@ -26,15 +28,23 @@ func Measure(ctx context.Context, r *pipeline.Result, paths []string, encode boo
 	if err != nil {
 		return Cost{}, err
 	}
-	// Art that is skipped would look like a saving.
-	for _, p := range built.Problems {
+	cost := Cost{Encoded: true}
+	known := map[problem.Problem]bool{}
+	for _, p := range r.Problems {
+		known[p] = true
+	}
+	for _, p := range built.Problems.Sorted() {
 		_, was := r.Catalog.Source(p.Path)
 		_, is := built.Catalog.Source(p.Path)
-		if (p.Severity == problem.Error || was && !is) && !slices.Contains(r.Problems, p) {
+		switch {
+		case known[p]:
+		case p.Severity == problem.Error || was && !is:
+			// Art that is skipped would look like a saving.
 			return Cost{}, p
+		case is:
+			cost.Caveat = cmp.Or(cost.Caveat, p)
 		}
 	}
-	cost := Cost{Encoded: true}
 	for _, p := range built.Catalog.Pictures() {
 		cost.Memory += p.Full().Memory()
 		cost.Download += p.Full().Best().Bytes

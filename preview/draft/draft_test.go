@@ -265,3 +265,10 @@ func TestArtThatWouldBeSkippedIsNoSaving(t *testing.T) {
 		t.Errorf("the error is %v", err)
 	}
 }
+
+func TestPixelArtThatWouldNotBeScaledSaysWhy(t *testing.T) {
+	cost, err := draft.Measure(t.Context(), studio(t).Pack(), []string{hero}, false, project.SetSidecar(hero, "scale", 0.5))
+	if err != nil || cost.Caveat.Path != hero || !strings.Contains(cost.Caveat.Text, "pixel art") {
+		t.Errorf("it gave %+v, %v", cost, err)
+	}
+}

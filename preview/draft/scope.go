@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"spritekiln/budget/size"
-	"spritekiln/pipeline/asset"
 )
 
 // Scope is how far an edit reaches from the frame in sight.
@@ -97,7 +96,7 @@ func (d *Draft) Reach(c *Clip, frame int, scope Scope) Reach {
 	case clips > 1:
 		r.Name = c.Frames[0].Asset.Baked.Animation
 		r.Label = "This animation (" + size.Plural(clips, "view") + ")"
-	case c.Kind == asset.KindBaked && c.Name != c.Frames[0].Asset.Baked.Animation:
+	case d.first(func(other *Clip) bool { return other != c && other.Animation == c.Animation }) != nil:
 		r.Label = "This view" + frames
 	default:
 		r.Label = "This animation" + frames

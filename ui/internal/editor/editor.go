@@ -20,10 +20,7 @@ import (
 	"spritekiln/ui/internal/viewer"
 )
 
-const (
-	listWidth = 180
-	gap       = look.Gap + look.Tight
-)
+const gap = look.Gap + look.Tight
 
 // View is the sprite editor.
 type View struct {
@@ -46,11 +43,11 @@ type View struct {
 	inspector *inspector
 	clips     *viewer.ThumbList
 
-	back              *kit.PushButton
-	title, line       *kit.Text
-	reason            *kit.Paragraph
-	list, body, empty fyne.CanvasObject
-	content           *fyne.Container
+	back          *kit.PushButton
+	title, line   *kit.Text
+	reason        *kit.Paragraph
+	empty         fyne.CanvasObject
+	body, content *fyne.Container
 }
 
 // New returns the editor, with nothing in it.
@@ -62,8 +59,7 @@ func New(host view.ProjectHost) *View {
 	v.inspector = newInspector(v)
 	v.clips = viewer.NewThumbList(host, v.picked)
 	v.back = kit.Button("Back", theme.NavigateBackIcon(), v.goBack)
-	v.list = kit.Sized(listWidth, 0, v.clips.Content)
-	v.body = kit.Panes(gap, v.list, kit.Grow(v.player.content), v.inspector.content)
+	v.body = container.New(columns{}, v.clips.Content, v.player.content, v.inspector.content)
 	v.empty = container.NewCenter(kit.Sized(420, 0, kit.Column(0, v.reason)))
 	header := kit.Row(gap, v.back, kit.Grow(kit.Column(0, v.title, v.line)), v.inspector.tabs)
 	v.content = kit.Inset(look.Wide, gap, kit.Column(gap, header, kit.Grow(container.NewStack(v.body, v.empty))))
@@ -136,8 +132,8 @@ func (v *View) opened(d *draft.Draft, _ error) {
 		clip, frame = d.Find(v.player.clip), v.player.frame
 	}
 	v.draft = d
-	// A grid changes the names of a file's sprites, and not the file's.
-	if len(d.Files) == 1 {
+	// An edit may rename a file's sprites, or move them to another sheet. The files stay.
+	if fresh {
 		v.keys = d.Files
 	}
 	kit.ShowIf(false, v.empty)
@@ -184,15 +180,14 @@ func (v *View) say(text string) {
 func (v *View) listClips() {
 	clips := v.draft.Clips
 	items := make([]viewer.Item, len(clips))
-	oneUnit := clips[0].Unit != ""
+	oneUnit := clips[0].Unit != "" && clips[0].Unit == clips[len(clips)-1].Unit
 	for i, c := range clips {
 		items[i] = viewer.Item{Key: c.Key, Picture: c.Picture, Title: c.Name, Caption: size.Plural(len(c.Frames), "frame")}
-		oneUnit = oneUnit && c.Unit == clips[0].Unit
-		if len(c.Frames) == 1 {
+		switch {
+		case c.Unit != "" && !oneUnit:
+			items[i].Caption = path.Base(c.Unit)
+		case len(c.Frames) == 1:
 			items[i].Caption = viewer.Dimensions(c.Frames[0].Size.X, c.Frames[0].Size.Y)
-		}
-		if c.Unit != "" {
-			items[i].Caption = path.Base(c.Unit) + " · " + items[i].Caption
 		}
 	}
 	heading := size.Count(len(clips)) + " open"
@@ -200,7 +195,8 @@ func (v *View) listClips() {
 		heading = "The unit's animations"
 	}
 	v.clips.Set(v.draft.Result, viewer.Listing{Items: items, Heading: heading})
-	kit.ShowIf(len(clips) > 1, v.list)
+	kit.ShowIf(len(clips) > 1, v.clips.Content)
+	kit.Arrange(v.body)
 }
 
 func (v *View) picked(key string) {

@@ -13,7 +13,7 @@ import (
 var (
 	chosenInk = color.NRGBA{R: 0xff, G: 0x8a, B: 0x3d, A: 0xff}
 	otherInk  = color.NRGBA{R: 0x4c, G: 0xc8, B: 0xf4, A: 0xff}
-	unsetInk  = color.NRGBA{R: 0xd8, G: 0xd2, B: 0xcc, A: 0xff}
+	unsetInk  = color.NRGBA{R: 0xb0, G: 0xa8, B: 0xa0, A: 0xff}
 )
 
 // nearEnough is how far from a figure the pointer can take hold of it.

@@ -12,8 +12,6 @@ import (
 	"spritekiln/ui/internal/viewer"
 )
 
-const inspectorWidth = 268
-
 // tool is one tab of the editor. It is asked nothing while there is no draft.
 type tool interface {
 	// show fills its controls from the frame in sight. It is called for every frame that plays.
@@ -74,7 +72,7 @@ func newInspector(v *View) *inspector {
 	in.scroll = container.NewVScroll(kit.Pad(gap, kit.Column(look.Wide, in.scoping, in.page)))
 	in.notice = kit.Pad(look.Gap, kit.Notice(look.Bad, kit.Column(0, in.fault)))
 	in.column = kit.Column(0, kit.Grow(in.scroll), in.notice)
-	in.content = kit.Sized(inspectorWidth, 0, viewer.Frame(in.column))
+	in.content = viewer.Frame(in.column)
 	in.turnTo(in.all[0])
 	return in
 }

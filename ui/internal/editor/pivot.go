@@ -46,7 +46,7 @@ func newPivotTool(v *View) *pivotTool {
 	t.clear = kit.Button("Remove the pivot", nil, t.remove)
 	t.content = kit.Column(gap,
 		kit.Column(look.Tight, kit.Row(look.Gap, t.x.labelled("X"), t.y.labelled("Y")), t.state),
-		kit.Column(look.Tight, kit.Row(look.Tight, kit.Grow(kit.Button("Feet", nil, func() { t.feet(false) })), t.eachFoot), grid, t.same, t.clear),
+		kit.Column(look.Tight, kit.Row(look.Tight, kit.Grow(kit.Button("Feet", nil, func() { t.feet(false) })), t.eachFoot), grid, t.clear, t.same),
 		hint("Drag the cross, or double-click where it goes. The arrow keys move it by a pixel, or by ten with Shift."))
 	return t
 }

@@ -12,6 +12,7 @@ import (
 	"fyne.io/fyne/v2/theme"
 
 	"spritekiln/pipeline/digest"
+	"spritekiln/pipeline/problem"
 	"spritekiln/preview"
 	"spritekiln/preview/draft"
 	"spritekiln/ui/internal/kit"
@@ -106,7 +107,9 @@ func (p *player) load(c *draft.Clip, frame int) {
 		return pixels, err
 	}, func(pixels draft.Pixels, err error) {
 		if err != nil {
-			p.stage.say("This picture could not be read. Problems says why.")
+			p.look = ""
+			p.pixels = draft.Pixels{}
+			p.stage.say("This picture could not be read. " + problem.From(err)[0].Text)
 			return
 		}
 		p.pixels = pixels
@@ -178,6 +181,7 @@ func (p *player) showAside(label string) *stage {
 	p.asideLabel.SetText(label)
 	if !p.asidePane.Visible() {
 		p.asidePane.Show()
+		p.stage.camera.ZoomToFit()
 		p.aside.camera.ZoomToFit()
 		kit.Arrange(p.panes)
 	}
@@ -266,24 +270,4 @@ func (p *player) rest() {
 	p.stage.say("")
 	p.stage.camera.ZoomToFit()
 	p.aside.say("")
-}
-
-// halves shares its room between two pictures, side by side or one above the other.
-type halves struct{}
-
-func (halves) MinSize([]fyne.CanvasObject) fyne.Size { return fyne.NewSquareSize(120) }
-
-func (halves) Layout(objects []fyne.CanvasObject, size fyne.Size) {
-	first, second := objects[0], objects[1]
-	w, h := float32(int(size.Width/2)), float32(int(size.Height/2))
-	switch {
-	case !second.Visible():
-		first.Resize(size)
-	case size.Width > size.Height:
-		first.Resize(fyne.NewSize(w-1, size.Height))
-		kit.Place(second, w+1, 0, size.Width-w-1, size.Height)
-	default:
-		first.Resize(fyne.NewSize(size.Width, h))
-		kit.Place(second, 0, h, size.Width, size.Height-h)
-	}
 }

@@ -3,6 +3,7 @@ package editor
 import (
 	"context"
 	"fmt"
+	"path"
 	"slices"
 
 	"fyne.io/fyne/v2"
@@ -28,12 +29,12 @@ type sizeTool struct {
 	total                   *option
 	trim, tight, scale, way *choice
 	other                   *field
-	note                    *kit.Paragraph
+	note, caveat            *kit.Paragraph
 	content                 fyne.CanvasObject
 }
 
 func newSizeTool(v *View) *sizeTool {
-	t := &sizeTool{view: v, total: newOption("", nil, ""), note: hint("")}
+	t := &sizeTool{view: v, total: newOption("", nil, ""), note: hint(""), caveat: kit.NewParagraph("", look.Warn)}
 	t.trim = newChoice(t, draft.Trim, "Empty margins",
 		newOption("Trimmed", true, "Set %s to be trimmed."), newOption("Kept", false, "Set %s to keep its margins."))
 	t.tight = newChoice(t, draft.Tight, "Empty margins, in every unit",
@@ -51,7 +52,7 @@ func newSizeTool(v *View) *sizeTool {
 	t.content = kit.Column(look.Gap,
 		kit.Column(0, figures(kit.Spring(), kit.Caption("Memory"), kit.Caption("Download")), figures(t.total.label, t.total.memory, t.total.download)),
 		t.trim.content, t.tight.content, t.scale.content, kit.Row(look.Gap, kit.Grow(kit.Inset(look.Gap, 0, kit.Caption("Or any percentage"))), kit.Sized(64, 0, t.other.Entry)),
-		t.way.content, t.note,
+		t.way.content, t.caveat, t.note,
 		kit.Button("See it in Compare", look.CompareIcon, func() { v.host.Show(view.Compare, v.player.clip.Picture) }))
 	return t
 }
@@ -103,6 +104,7 @@ func (t *sizeTool) rest() {
 
 func (t *sizeTool) blank() {
 	t.measuring.Stop()
+	t.caveat.Hide()
 	t.total.say("…", "…")
 	for _, c := range t.choices() {
 		for _, o := range c.options {
@@ -165,10 +167,10 @@ func (t *sizeTool) measure(trials []trial) {
 		return draft.Measure(ctx, result, files, next.encode, next.changes...)
 	}, func(cost draft.Cost, err error) {
 		rest := trials[1:]
+		t.warn(next.option, cost.Caveat)
 		if err != nil {
 			next.say("–", "–")
-			t.note.Set(next.label.Text+": "+problem.From(err)[0].Text, look.Warn)
-			t.view.inspector.arrange()
+			t.warn(next.option, problem.From(err)[0])
 		} else if known := t.report(next.option, cost); !known && !next.encode {
 			next.encode = true
 			rest = append(rest, next)
@@ -177,6 +179,20 @@ func (t *sizeTool) measure(trials []trial) {
 			t.measure(rest)
 		}
 	})
+}
+
+// warn shows the first problem that any trial has.
+func (t *sizeTool) warn(o *option, p problem.Problem) {
+	if p.Text == "" || t.caveat.Visible() {
+		return
+	}
+	text := p.Text + " " + p.Fix
+	if p.Path != "" {
+		text = "for " + path.Base(p.Path) + ": " + text
+	}
+	t.caveat.SetText(o.label.Text + ", " + text)
+	t.caveat.Show()
+	t.view.inspector.arrange()
 }
 
 // report shows a cost, and reports whether its download is known.

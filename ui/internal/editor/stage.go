@@ -43,7 +43,20 @@ func newStage(v *View, backdrop *viewer.Backdrop) *stage {
 func (s *stage) set(scene preview.Scene, corner image.Point, figures []figure) {
 	s.figures = figures
 	s.corner = corner
-	s.Set(scene)
+	// A figure that is dragged over a large picture need not wait for that to be drawn again.
+	if alike(scene, s.Scene()) {
+		s.draw()
+	} else {
+		s.Set(scene)
+	}
+}
+
+func alike(a, b preview.Scene) bool {
+	if a.Picture != b.Picture || a.Lens != b.Lens || a.Canvas == nil || b.Canvas == nil {
+		return false
+	}
+	x, y := a.Canvas, b.Canvas
+	return x.Size == y.Size && x.Place == y.Place && x.Borders == y.Borders && slices.Equal(x.Ghosts, y.Ghosts)
 }
 
 func (s *stage) say(text string) {

@@ -38,7 +38,7 @@ type timingTool struct {
 	repeat                 *kit.Segments
 	own                    *kit.PushButton
 	length, cell           *kit.Text
-	shared                 fyne.CanvasObject
+	shared, uncut          fyne.CanvasObject
 	playing, cutting, unit fyne.CanvasObject
 	content                fyne.CanvasObject
 }
@@ -55,10 +55,11 @@ func newTimingTool(v *View) *timingTool {
 	t.shared = hint("A rate or a loop that is set here is for all of this file's animations.")
 	t.playing = kit.Column(look.Gap, kit.Field("Frames a second", kit.Row(look.Gap, kit.Grow(t.rate.Entry), t.repeat)), t.length, t.own, t.shared,
 		hint("Timing changes no pixel, so memory and download stay as they are."))
+	t.uncut = hint("If this picture is a sheet of frames, type its columns and rows to make it an animation.")
 	t.cutting = kit.Column(look.Gap, kit.Strong("Grid"),
-		kit.Row(look.Gap, t.grid[0].labelled("Columns"), t.grid[1].labelled("Rows"), t.grid[2].labelled("Frames")), t.cell)
+		kit.Row(look.Gap, t.grid[0].labelled("Columns"), t.grid[1].labelled("Rows"), t.grid[2].labelled("Frames")), t.cell, t.uncut)
 	t.unit = kit.Column(look.Gap, kit.Strong("Footprint"), kit.Field("Tiles across, for the whole unit", t.tiles.Entry),
-		hint("The game is told it. With Shrink on in Settings, it also sets the size of the frames."))
+		hint("The game can read it. If Settings shrinks units, it also sets their size in memory."))
 	t.content = kit.Column(look.Wide, t.playing, t.cutting, t.unit)
 	return t
 }
@@ -84,6 +85,7 @@ func (t *timingTool) show() {
 	changed := showOnly(len(clip.Frames) > 1, t.playing)
 	changed = showOnly(ruled && frame.Asset.Millis != nil, t.own) || changed
 	changed = showOnly(v.draft.SharesFile(clip), t.shared) || changed
+	changed = showOnly(len(clip.Frames) == 1, t.uncut) || changed
 	changed = showOnly(cuts, t.cutting) || changed
 	if showOnly(clip.Unit != "", t.unit) || changed {
 		v.inspector.arrange()
