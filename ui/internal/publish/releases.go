@@ -45,7 +45,7 @@ func (c *releases) set(s workspace.State) {
 		body = kit.NewParagraph("Asking the target…", look.Muted)
 	case h.Err != nil:
 		fault := problem.From(h.Err)[0]
-		body = kit.ProblemBlock(fault, view.ActionButton(c.view.host, fault), kit.Button("Try again", nil, c.view.askTarget))
+		body = kit.ProblemRow(fault, view.ActionButton(c.view.host, fault), kit.Button("Try again", nil, c.view.askTarget))
 	case len(h.Releases) == 0:
 		body = kit.NewParagraph("None yet. Each release is kept here, so that you can go back to it.", look.Muted)
 	default:
@@ -75,8 +75,7 @@ func (c *releases) row(r history.ReleaseInfo, rolledBackTo int) fyne.CanvasObjec
 		words.Add(kit.NewParagraph(r.Message, look.Ink))
 	}
 	words.Add(kit.Body(strings.Join(facts, " · ")).In(look.Muted).Elastic())
-	words.Add(c.linkRow(r))
-	return kit.Row(look.Gap, name, kit.Grow(words), c.pinButton(r), action)
+	return kit.Column(look.Tight, kit.Row(look.Gap, name, kit.Grow(words), action), c.linkRow(r))
 }
 
 func (c *releases) askRollback(number int, verb string) {
