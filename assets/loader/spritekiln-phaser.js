@@ -39,7 +39,7 @@ function adapterOf(art, scene, engine, textures) {
   const newNineSlice = (/** @type {number} */ width, /** @type {number} */ height) =>
     scene.sys.add.existing(new engine.NineSlice(scene, 0, 0, BLANK, undefined, width, height, 1, 1, 1, 1));
   return {
-    ...factoryOf(textures, clock, newSprite, newNineSlice),
+    ...factoryOf(art, textures, clock, newSprite, newNineSlice),
     frame(name) {
       const view = textures.view(name);
       return view?.picture && engine.frameOf(view);
@@ -159,10 +159,13 @@ function upload(game, renderer, bitmap, data) {
 function displayClass(Base) {
   const render = Base.prototype.renderWebGL;
   return class extends withPlayer(Base) {
-    /** Phaser 4 calls this without `this`. @param {unknown} renderer @param {any} object @param {unknown[]} rest */
-    renderWebGL(renderer, object, ...rest) {
+    /**
+     * Phaser 4 calls this without `this`.
+     * @param {unknown} renderer @param {any} object @param {unknown} camera @param {unknown} parent
+     */
+    renderWebGL(renderer, object, camera, parent) {
       object[PLAYER].refresh();
-      render.call(object, renderer, object, ...rest);
+      render.call(object, renderer, object, camera, parent);
     }
 
     getPivot() {
@@ -188,6 +191,9 @@ const spriteClass = (Base, engine) =>
       this.setFrame(engine.frameOf(view), true, false);
       this.updateDisplayOrigin();
     }
+
+    /** Phaser's own animations do not drive it, so it stays off the scene's update list. */
+    addedToScene() {}
   };
 
 /** @param {any} Base @param {Engine} engine @returns {any} */

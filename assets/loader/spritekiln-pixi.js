@@ -9,6 +9,9 @@ import { ImageSource, NineSliceSprite, Rectangle, RendererType, Sprite, Texture 
 import { Clock, factoryOf, PLAYER, remembered, withPlayer } from "./spritekiln/player.js";
 import { holdTextures } from "./spritekiln-textures.js";
 
+/** Visible, renderable and not culled. */
+const DISPLAYED = 0b111;
+
 /** @type {WeakMap<Renderer, Stage>} */
 const stages = new WeakMap();
 /** @type {WeakMap<View<Sheet>, Texture>} */
@@ -47,7 +50,7 @@ function adapterOf(art, renderer, stage) {
   const newNineSlice = (/** @type {number} */ width, /** @type {number} */ height) =>
     new ArtNineSlice({ texture: Texture.EMPTY, width, height });
   return {
-    ...factoryOf(textures, stage.clock, () => new ArtSprite(), newNineSlice),
+    ...factoryOf(art, textures, stage.clock, () => new ArtSprite(), newNineSlice),
     texture(name) {
       const view = textures.view(name);
       return view?.picture && textureOf(view);
@@ -96,13 +99,14 @@ class Stage {
  * @returns {boolean}
  */
 function refresh(container, groups) {
-  const { children, effects, renderGroup } = container;
+  const { children, renderGroup } = container;
   let changed = container[PLAYER]?.refresh() ?? false;
-  for (const child of children) {
-    if (child.visible && child.renderable && !child.culled) changed = refresh(child, groups) || changed;
+  for (let i = 0; i < children.length; i++) {
+    const child = children[i];
+    if (child.localDisplayStatus === DISPLAYED) changed = refresh(child, groups) || changed;
   }
   // A mask is drawn although it is not renderable.
-  const mask = effects?.length ? /** @type {Container} */ (container.mask) : undefined;
+  const mask = /** @type {Container | undefined} */ (container.mask);
   if (mask?.children && !mask.renderable) changed = refresh(mask, groups) || changed;
   if (renderGroup) groups.push(renderGroup);
   if (changed && renderGroup?.isCachedAsTexture) container.updateCacheTexture();

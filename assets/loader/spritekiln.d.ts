@@ -115,8 +115,11 @@ export interface View<Picture = ImageBitmap> {
   /** From the top left of `size`. A still has those of the frame that it stands in for. */
   points: Record<string, Point>;
   boxes: Record<string, Box>;
-  /** The frame's number from 0, the seconds that its animation lasts, and whether that was made to repeat. */
+  /** The frame's number from 0, and the seconds at which it starts and ends. */
   index: number;
+  start: number;
+  end: number;
+  /** The seconds that its animation lasts, and whether that was made to repeat. */
   duration: number;
   loop: boolean;
 }

@@ -45,6 +45,12 @@ async function measure({ name, count, rounds, index }) {
     };
   }
 
+  /** The clock is too coarse for a median, and a mean would count the frames that another program interrupted. */
+  function middleMean(numbers) {
+    const middle = numbers.sort((a, b) => a - b).slice(numbers.length / 4, -numbers.length / 4);
+    return middle.reduce((sum, number) => sum + number) / middle.length;
+  }
+
   const makers = {
     own: (kind, time) => kind.own(time),
     ours: ({ unit, animation }, time) => adapter.unit(unit, { animation, time }),
@@ -58,20 +64,19 @@ async function measure({ name, count, rounds, index }) {
         // They are drawn small, or a software GPU's time on pixels would hide any difference.
         return Object.assign(object, { x: (i * 53) % 157, y: (i * 29) % 87, scale: 1 / 8 });
       });
-      // The clock is too coarse for one frame, so a round gives the mean of 30, after 10 to warm up.
-      const sums = { script: 0, frame: 0 };
-      for (let frame = -10; frame < 30; frame++) {
+      const samples = { script: [], frame: [] };
+      for (let frame = -12; frame < 36; frame++) {
         await new Promise(requestAnimationFrame);
         const start = performance.now();
         engine.step(1000 / 60);
         const sent = performance.now();
         gl.readPixels(0, 0, 1, 1, gl.RGBA, gl.UNSIGNED_BYTE, pixel);
         if (frame < 0) continue;
-        sums.script += sent - start;
-        sums.frame += performance.now() - start;
+        samples.script.push(sent - start);
+        samples.frame.push(performance.now() - start);
       }
       if (side === "ours" && crowd.some(({ shown }) => shown !== "frame")) throw new Error("A unit was not animated.");
-      for (const [key, sum] of Object.entries(sums)) times[side][key].push(sum / 30);
+      for (const [key, list] of Object.entries(samples)) times[side][key].push(middleMean(list));
       for (const object of crowd) object.destroy();
     }
   }

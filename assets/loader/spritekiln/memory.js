@@ -31,6 +31,8 @@ export class Memory {
   manualFrames = false;
   /** Set while pictures are held as an engine's textures. @type {TextureStore | undefined} */
   textures;
+  /** While this is set, it collects what is touched. @type {Picture[] | undefined} */
+  touched;
   /** @type {Set<Picture>} */
   resident = new Set();
   /** @type {Map<Picture, AbortController>} */
@@ -77,6 +79,7 @@ export class Memory {
   touch(picture) {
     this.#clock++;
     picture.usedAt = this.#clock;
+    this.touched?.push(picture);
   }
 
   /** Returns the bitmap or texture to draw now, or asks for it to be loaded. @param {Picture} picture */

@@ -1,6 +1,7 @@
 // What the engine adapters share: which view an object shows, its time, and its end.
 
-/** @import { AnyView, Pose } from "./types.js" */
+/** @import { AnyView, Art, Pose, Session } from "./types.js" */
+/** @import { Use } from "./memo.js" */
 /** @import { Textures } from "../spritekiln-textures.js" */
 /** @typedef {(pose: Pose, peek: boolean) => AnyView | undefined} Find */
 /** @typedef {{ x: number, y: number }} Pivot */
@@ -14,24 +15,40 @@
  * @property {(event: string) => unknown} emit
  */
 
+import { Memo, secondsLeft } from "./memo.js";
+import { sessions } from "./session.js";
+
 /** Where an object keeps its player. A game may well give its units a `player` of its own. */
 export const PLAYER = Symbol("player");
 
+/** The largest whole number that a browser keeps without an allocation. */
+const NEVER = 2 ** 30 - 1;
+
 /** An engine's time. It visits only the objects that have an end to come. */
 export class Clock {
+  /** In seconds, and in whole milliseconds. */
   now = 0;
+  ms = 0;
   /** @type {Set<Player>} */
   ending = new Set();
 
   /** @param {number} ms */
   tick(ms) {
     this.now += ms / 1000;
+    this.ms = Math.ceil(this.now * 1000);
     // A listener may start another animation, which must wait for the next tick.
     for (const player of [...this.ending]) player.checkEnd();
   }
 }
 
 export class Player {
+  /** Until this time on the clock, in whole milliseconds, a render need only repeat `#use`. */
+  #dueAt = 0;
+  /** @type {Use | undefined} */
+  #use;
+  clock;
+  /** @type {Pose | undefined} */
+  #watchedPose;
   /** @type {Pose & { time: number }} */
   pose = { animation: undefined, direction: undefined, angle: undefined, frame: undefined, loop: undefined, time: 0 };
   /** @type {AnyView["kind"] | false} */
@@ -47,11 +64,12 @@ export class Player {
   #ownPivot;
   #pivot;
 
-  /** @param {Display} display @param {Clock} clock @param {Find} find */
-  constructor(display, clock, find) {
+  /** @param {Display} display @param {Clock} clock @param {Find} find @param {Memo} memo */
+  constructor(display, clock, find, memo) {
     this.display = display;
     this.clock = clock;
     this.find = find;
+    this.memo = memo;
     const { x, y } = display.getPivot();
     this.#ownPivot = [x, y];
     this.#pivot = this.#ownPivot;
@@ -63,6 +81,17 @@ export class Player {
     this.time = time;
   }
 
+  /** The pose, for a game to change. */
+  get watchedPose() {
+    this.#watchedPose ??= new Proxy(this.pose, {
+      set: (pose, key, value) => {
+        if (Reflect.get(pose, key) !== value) this.#wake();
+        return Reflect.set(pose, key, value);
+      },
+    });
+    return this.#watchedPose;
+  }
+
   get time() {
     this.#catchUp();
     return this.pose.time;
@@ -72,7 +101,7 @@ export class Player {
     this.#catchUp();
     this.pose.time = time;
     this.#ended = false;
-    this.clock.ending.add(this);
+    this.#wake();
   }
 
   get timeScale() {
@@ -82,19 +111,29 @@ export class Player {
   set timeScale(timeScale) {
     this.#catchUp();
     this.#timeScale = timeScale;
+    this.#dueAt = 0;
   }
 
   /** @param {boolean} peek */
   view(peek) {
     this.#catchUp();
-    const view = this.find(this.pose, peek);
+    const view = peek ? this.find(this.pose, true) : this.memo.lookUp(this.find, this.pose);
     this.#since = view ? this.clock.now : NaN;
     return view;
   }
 
-  /** Brings the display object up to date. Returns whether it now shows another picture. */
-  refresh(peek = false) {
-    const view = this.view(peek);
+  /** Brings the display object up to date for a render. Returns whether it now shows another picture. */
+  refresh() {
+    if (this.clock.ms < this.#dueAt && this.#use?.repeat()) return false;
+    const view = this.view(false);
+    const left = view ? secondsLeft(view, this.pose, this.#timeScale) : 0;
+    this.#use = this.memo.use;
+    this.#dueAt = Math.min(Math.floor((this.clock.now + left) * 1000), NEVER) | 0;
+    return this.show(view);
+  }
+
+  /** @param {AnyView | undefined} view */
+  show(view) {
     const picture = view?.picture;
     const changed = picture !== this.#picture;
     if (view === this.#view && !changed) return false;
@@ -104,7 +143,6 @@ export class Player {
     this.display.showView(view);
     if (!view) return changed;
     this.#movePivot(view.anchor ?? this.#ownPivot);
-    if (!this.#ended && this.#playsOnce(view)) this.clock.ending.add(this);
     return changed;
   }
 
@@ -118,6 +156,12 @@ export class Player {
       this.#ended = true;
       this.display.emit("end");
     }
+  }
+
+  /** After a change, the frame is looked up again, and so is whether there is an end to come. */
+  #wake() {
+    this.#dueAt = 0;
+    if (!this.#ended) this.clock.ending.add(this);
   }
 
   /** @param {AnyView} view */
@@ -157,7 +201,7 @@ export const withPlayer = (Base) =>
     }
 
     get pose() {
-      return this[PLAYER].pose;
+      return this[PLAYER].watchedPose;
     }
 
     get time() {
@@ -185,16 +229,17 @@ export const withPlayer = (Base) =>
 
 /**
  * An adapter's four calls.
- * @param {Textures<any>} textures @param {Clock} clock
+ * @param {Art} art @param {Textures<any>} textures @param {Clock} clock
  * @param {() => Display} newSprite @param {(width: number, height: number) => Display} newNineSlice
  */
-export function factoryOf(textures, clock, newSprite, newNineSlice) {
+export function factoryOf(art, textures, clock, newSprite, newNineSlice) {
+  const memo = new Memo(/** @type {Session} */ (sessions.get(art)));
   /** @param {Display} display @param {Find} find @param {Pose} [pose] @returns {any} */
   function start(display, find, pose) {
-    const player = new Player(display, clock, find);
+    const player = new Player(display, clock, find, memo);
     Object.assign(display, { [PLAYER]: player });
     if (pose) player.play(pose);
-    player.refresh(true);
+    player.show(player.view(true));
     return display;
   }
   /** @param {string} name @returns {Find} */

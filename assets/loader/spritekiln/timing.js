@@ -11,7 +11,8 @@ export function indexOf(frames, { frame, time = 0, loop }, { fps = FPS, duration
 
 /** What a view says of its animation. @param {number} index @param {number} frames @param {Timing} timing */
 export function timingOf(index, frames, { fps = FPS, durations, loop = true } = {}) {
-  return { index, duration: durations ? sum(durations) / 1000 : frames / fps, loop };
+  const secondsOf = (/** @type {number} */ count) => (durations ? sum(durations.slice(0, count)) / 1000 : count / fps);
+  return { index, start: secondsOf(index), end: secondsOf(index + 1), duration: secondsOf(frames), loop };
 }
 
 /** @param {number[]} numbers */

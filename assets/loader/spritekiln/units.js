@@ -22,8 +22,9 @@ export function unitView(release, form, name, pose = {}, peek = false) {
   const still = unit.still && form(unit.still);
   if (still) memory.touch(still);
 
-  const once = !(pose.loop ?? due.loop);
-  const over = wanted && once && index === wanted.frames - 1 && (pose.time ?? Infinity) >= due.duration;
+  const once = wanted && !(pose.loop ?? due.loop);
+  const atLast = once && index === wanted.frames - 1;
+  const over = atLast && (pose.frame !== undefined || Number(pose.time) >= due.duration);
   for (const sheet of sheets) {
     const tier = tierOf(sheet, release.scale);
     const picture = form(tier);

@@ -15,8 +15,10 @@ const mapValues = (object, change) =>
  * @param {Pick<AnyView, "size" | "scale"> & Partial<AnyView>} rest @returns {AnyView}
  */
 export function newView(kind, from, to, rest) {
-  const { size, scale, anchor, borders, points = {}, boxes = {}, index = 0, duration = 0, loop = true } = rest;
-  return { picture: undefined, kind, from, to, size, scale, anchor, borders, points, boxes, index, duration, loop };
+  const { size, scale, anchor, borders, points = {}, boxes = {} } = rest;
+  const { index = 0, start = 0, end = 0, duration = 0, loop = true } = rest;
+  const timing = { index, start, end, duration, loop };
+  return { picture: undefined, kind, from, to, size, scale, anchor, borders, points, boxes, ...timing };
 }
 
 /** @param {Frame} frame @param {Partial<AnyView>} [timing] */

@@ -287,6 +287,40 @@ engineTest("a unit turns in mid-step, and its unseen attack still ends", sharedA
   assert.deepEqual(got, [walk("45", 2), walk("45", 2), walk("45", 2), walk("60", 2), walk("60", 1)]);
 });
 
+engineTest("an object shows the frame that is due in every render, whatever changes", sharedArmy, async (t) => {
+  const { wrong, seen } = await t.inPage(async () => {
+    await stage.start({}, { factions: ["dwarf"], units: ["dwarf/u0"] });
+    const unit = stage.make("unit", "dwarf/u0");
+    let seed = 1;
+    const any = (...list) => {
+      seed = (seed * 48271) % 2147483647;
+      return list[seed % list.length];
+    };
+    const changes = [
+      () => Object.assign(unit.pose, { animation: any("idle", "walk") }),
+      () => Object.assign(unit.pose, { angle: any("30", "45", undefined) }),
+      () => Object.assign(unit.pose, { frame: any(3, undefined, undefined) }),
+      () => Object.assign(unit.pose, { loop: any(false, undefined) }),
+      () => Object.assign(unit, { time: any(0, 0.3, 1.55, -0.05) }),
+      () => Object.assign(unit, { timeScale: any(1, 1, -1, 0) }),
+      () => Object.assign(game.art, { angle: any("45", "60") }),
+    ];
+    const seen = new Set();
+    let wrong = 0;
+    for (let i = 0; i < 600; i++) {
+      if (i % 4 === 0) any(...changes)();
+      stage.step(any(0, 10, 25, 50));
+      // The engine's own record of the frame must go with the view that a fresh look-up gives.
+      const shown = unit.frame ?? unit.texture;
+      shown.view ??= unit.view;
+      if (shown.view !== unit.view) wrong++;
+      seen.add(shown);
+    }
+    return { wrong, seen: seen.size };
+  });
+  assert.ok(wrong === 0 && seen > 30, `${wrong} wrong renders, of ${seen} frames`);
+});
+
 const before = { "icons/ui/a.png": sprite(1), "artwork/kept.png": sprite(2) };
 
 engineTest(
