@@ -23,8 +23,10 @@ func follow(t *testing.T, s *serve.Server) func() status {
 	t.Helper()
 	request, err := http.NewRequestWithContext(t.Context(), http.MethodGet, s.URL()+"events", nil)
 	must(t, request, err)
-	response, err := http.DefaultClient.Do(request) //nolint:bodyclose // The clean-up closes it.
-	must(t, response, err)
+	response, err := http.DefaultClient.Do(request)
+	if err != nil {
+		t.Fatal(err)
+	}
 	t.Cleanup(func() { _ = response.Body.Close() })
 	lines := bufio.NewScanner(response.Body)
 	return func() (next status) {
