@@ -54,9 +54,13 @@ func TestADroppedSheetPlaysWhileItsGridIsCorrected(t *testing.T) {
 	a.see("knight · walk")
 	a.see("12 fps")
 	a.see("2 / 7")
+	const sidecar = "animations/orcs/knight/knight_walk_s.png.toml"
+	before := a.read(sidecar)
 	a.menu("Undo adding 2 files")
 	a.see("Undid")
-	a.wantRule("fps = 12", false)
+	if after := a.read(sidecar); !strings.Contains(before, "fps = 12") || after != "" {
+		t.Errorf("the sidecar was %q, and is %q", before, after)
+	}
 }
 
 func TestASheetElsewhereIsCutOnlyIfTheArtistSays(t *testing.T) {
