@@ -87,6 +87,11 @@ func (a *artist) faultsOfFit() (faults []string) {
 		if !p.isControl() && !is[*kit.Text](p) || p.Size().IsZero() {
 			continue
 		}
+		if text, ok := p.CanvasObject.(*kit.Text); ok && !strings.Contains(strings.ToLower(text.Text), long[:12]) {
+			if shown := viewtest.All[*canvas.Text](text)[0].Text; shown != text.Text && !strings.Contains(text.Text, "/") {
+				faults = append(faults, fmt.Sprintf("%q holds no long name, and is cut to %q", text.Text, shown))
+			}
+		}
 		scrolls := false
 		for _, parent := range slices.Backward(p.parents) {
 			scrolls = scrolls || is[*container.Scroll](parent)

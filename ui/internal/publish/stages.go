@@ -20,6 +20,9 @@ var order = []progress.Stage{progress.Pack, progress.Compress, progress.Fingerpr
 
 var purposes = []string{"Sprites onto sheets", "The smallest of four", "Names from content", "Only what changed"}
 
+// twoLines is kept for each caption, so that the card stays one height as they change.
+const twoLines = 32
+
 // stages is the card that follows a publish through to its end.
 type stages struct {
 	view           *View
@@ -28,7 +31,7 @@ type stages struct {
 	cancel         *kit.PushButton
 	message        *kit.Entry
 	bars           []*kit.Bar
-	captions       []*kit.Text
+	captions       []*kit.Paragraph
 	faults         *fyne.Container
 	// ended is the publish whose problems are shown.
 	ended *workspace.Publication
@@ -40,8 +43,8 @@ func newStages(v *View) *stages {
 	steps := kit.Row(look.Wide)
 	for i, stage := range order {
 		c.bars = append(c.bars, kit.NewBar(0, look.Accent))
-		c.captions = append(c.captions, kit.Caption("").Elastic())
-		steps.Add(kit.Grow(kit.Column(look.Tight, kit.Strong(fmt.Sprintf("%d  %s", i+1, kit.Capital(string(stage)))), c.bars[i], c.captions[i])))
+		c.captions = append(c.captions, kit.NewParagraph("", look.Muted).Small())
+		steps.Add(kit.Grow(kit.Column(look.Tight, kit.Strong(fmt.Sprintf("%d  %s", i+1, kit.Capital(string(stage)))), c.bars[i], kit.Sized(0, twoLines, c.captions[i]))))
 	}
 	c.faults.Hide()
 	c.message = kit.NewEntry("", "Say what this release is about (optional)")
