@@ -55,7 +55,7 @@ func TestFourEncodesWithTheirFiguresAndPixels(t *testing.T) {
 		phrases := []string{c.Label(), c.Bytes.String(), "100 · exact", "Alpha error\nnone"}
 		if !c.Exact {
 			phrases = append(phrases[:2], fmt.Sprintf("%d · %s", int(c.Score), c.Word()), fmt.Sprintf("%.0f dB", c.PSNR),
-				fmt.Sprintf("mean %.1f, RMS %.1f", c.Colour.Mean, c.Colour.RMS))
+				fmt.Sprintf("mean %.1f", c.Colour.Mean))
 		}
 		for _, phrase := range phrases {
 			if !strings.Contains(words, phrase) {
@@ -193,5 +193,5 @@ func TestSavingsAreAgainstTheArtistsFile(t *testing.T) {
 	r := p.Build(progress.Compress)
 	h, v := open(t, r, "icons/a.png")
 	own := size.FileBytes(file.Len())
-	await(t, h, v, "your file\n"+own.String(), fmt.Sprintf("%d%% smaller", 100*(own-shipped(r, "icons/a.png").Bytes)/own))
+	await(t, h, v, "your file\n"+own.String(), fmt.Sprintf("−%d%%", 100*(own-shipped(r, "icons/a.png").Bytes)/own))
 }

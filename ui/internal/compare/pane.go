@@ -9,7 +9,6 @@ import (
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
 
-	"spritekiln/app/workspace"
 	"spritekiln/budget/size"
 	"spritekiln/pipeline/asset"
 	"spritekiln/pipeline/compress/contest"
@@ -36,7 +35,7 @@ type pane struct {
 
 func newPane(camera *viewer.SharedCamera, over ...fyne.CanvasObject) *pane {
 	p := &pane{
-		viewer: camera.NewViewer(), name: kit.Strong(""), bytes: kit.Strong(""), saving: kit.Caption("").Aligned(fyne.TextAlignTrailing).Elastic(), badge: kit.NewBadge("", look.Good),
+		viewer: camera.NewViewer(), name: kit.Strong(""), bytes: kit.Strong(""), saving: kit.Caption("").Aligned(fyne.TextAlignTrailing).Optional(), badge: kit.NewBadge("", look.Good),
 		colour: kit.Caption("").Elastic(), alpha: kit.Caption("").Elastic(), psnr: kit.Caption(""),
 		scoreLabel: kit.Caption("Score"), score: kit.Strong("").Elastic(), reason: kit.NewParagraph("", look.Warn),
 	}
@@ -65,8 +64,8 @@ func (p *pane) withFigures(choice fyne.CanvasObject) *pane {
 		return kit.Row(0, append([]fyne.CanvasObject{kit.Sized(76, 0, label)}, figures...)...)
 	}
 	return p.framed(kit.Grow(p.picture), kit.Inset(look.Gap, look.Tight+2, kit.Column(1,
-		line(p.scoreLabel, kit.Grow(p.score), p.psnr),
-		line(kit.Caption("Colour error"), kit.Grow(p.colour)),
+		line(p.scoreLabel, kit.Grow(p.score)),
+		line(kit.Caption("Colour error"), kit.Grow(p.colour), p.psnr),
 		line(kit.Caption("Alpha error"), kit.Grow(p.alpha)))))
 }
 
@@ -160,14 +159,25 @@ func (p *pane) describe(e preview.Encodes, i int, path string, trial bool) {
 	case e.Out[i] != "":
 		s = out
 	}
-	p.head(c.Label(), c.Bytes.String(), workspace.Saving{Before: e.SourceBytes, After: c.Bytes}.String(), s)
+	p.head(c.Label(), c.Bytes.String(), sizeChange(e.SourceBytes, c.Bytes), s)
+}
+
+// sizeChange is short enough to stand beside a badge in a small window.
+func sizeChange(before, after size.FileBytes) string {
+	switch {
+	case before == 0:
+		return ""
+	case after > before:
+		return fmt.Sprintf("+%d%%", 100*(after-before)/before)
+	}
+	return fmt.Sprintf("−%d%%", 100*(before-after)/before)
 }
 
 func errorText(e contest.Error) (string, look.Tone) {
 	if e.Max == 0 {
 		return "none", look.Good
 	}
-	return fmt.Sprintf("max %.0f, mean %.1f, RMS %.1f", math.Ceil(e.Max), e.Mean, e.RMS), look.Ink
+	return fmt.Sprintf("max %.0f · mean %.1f", math.Ceil(e.Max), e.Mean), look.Ink
 }
 
 // describeOriginal gives the size of the artist's own files, which savings are measured against.

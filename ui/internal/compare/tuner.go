@@ -33,17 +33,18 @@ type tuner struct {
 	trial    *preview.Trial
 	encoding bool
 
-	slider       *kit.Slider
-	figure, note *kit.Text
-	reset        *kit.PushButton
-	keep         *scopeButtons
-	content      fyne.CanvasObject
+	slider  *kit.Slider
+	figure  *kit.Text
+	note    *kit.Paragraph
+	reset   *kit.PushButton
+	keep    *scopeButtons
+	content fyne.CanvasObject
 }
 
 func newTuner(host view.Host, changed func()) *tuner {
 	t := &tuner{
 		host: host, changed: changed, slider: kit.NewSlider(1, 99),
-		figure: kit.Strong(""), note: kit.Caption("").Elastic(), keep: newScopeButtons(host, "Keep for"),
+		figure: kit.Strong(""), note: kit.NewParagraph("", look.Muted).Small(), keep: newScopeButtons(host, "Keep for"),
 	}
 	// An encoder cannot be interrupted, so cancelling would only hide that it is still busy.
 	t.try = func(e preview.Encodes, quality int) (contest.Trial, error) {
@@ -145,7 +146,7 @@ func (t *tuner) paint() {
 func (t *tuner) status() (string, look.Tone) {
 	switch {
 	case t.wanted == 0:
-		return "Drag to see this picture at another quality. Nothing changes until you keep it. Wipe shows it larger.", look.Muted
+		return "Drag to see this picture at another quality. Nothing changes until you keep it.", look.Muted
 	case t.trial == nil:
 		return "Compressing…", look.Muted
 	}

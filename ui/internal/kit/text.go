@@ -23,8 +23,8 @@ type Text struct {
 	Tone  look.Tone
 	Align fyne.TextAlign
 
-	size          fyne.ThemeSizeName
-	bold, elastic bool
+	size                    fyne.ThemeSizeName
+	bold, elastic, optional bool
 }
 
 func newText(text string, size fyne.ThemeSizeName, tone look.Tone, bold bool) *Text {
@@ -73,6 +73,13 @@ func (t *Text) Elastic() *Text {
 	return t
 }
 
+// Optional is Elastic for a figure that means nothing when it is cut: it shows whole, or
+// not at all. It returns t.
+func (t *Text) Optional() *Text {
+	t.optional = true
+	return t.Elastic()
+}
+
 // SetText changes the text.
 func (t *Text) SetText(text string) { t.Set(text, t.Tone) }
 
@@ -114,7 +121,7 @@ func (t *Text) fitted(width float32) string {
 	if !t.elastic || t.measure(t.Text).Width <= width {
 		return t.Text
 	}
-	if width <= 0 {
+	if width <= 0 || t.optional {
 		return ""
 	}
 	runes := []rune(t.Text)

@@ -13,7 +13,7 @@ import (
 	"spritekiln/ui/internal/look"
 )
 
-const pairingWidth = 128
+const pairingWidth = 116
 
 // pairings is the grid of every match on every device, hardest first.
 type pairings struct {

@@ -46,7 +46,7 @@ func nodesOf(r budget.Report) []node {
 }
 
 func unitNode(u budget.Unit) node {
-	n := node{Part: u.Part, id: u.Name, picture: u.Picture, editKey: u.Picture, detail: "its share of the packed sheets"}
+	n := node{Part: u.Part, id: u.Name, picture: u.Picture, editKey: u.Picture, detail: "share of the sheets"}
 	for _, a := range u.Animations {
 		n.children = append(n.children, sheetsNode(u.Name+"/"+a.Name, a.Name, 1, a.Sheets))
 	}

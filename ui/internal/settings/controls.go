@@ -131,7 +131,7 @@ func (v *View) field(get func(values) string, commit func(string)) *kit.Entry {
 			commit(saved)
 		}
 	}
-	f.OnSubmitted = func(string) { f.OnLeft() }
+	f.OnSubmitted = func(string) { kit.Unfocus(f) } // Undo is then the project's, and not the field's.
 	f.OnEscape = func() { f.SetText(saved) }
 	v.fills = append(v.fills, func(s values) {
 		if typing := f.Typed() != saved; !typing && saved != get(s) {
