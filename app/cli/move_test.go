@@ -24,7 +24,7 @@ func TestAMoveIsPublishedAsARename(t *testing.T) {
 		}
 	}
 	says(kiln(t, "publish", dir), "release 1")
-	says(kiln(t, "move", dir, "elves", "fae"), "units/elves to units/fae (2 files)", `path = "units/fae/a"`, "the game's code must use the new name")
+	says(kiln(t, "move", dir, "elves", "fae"), "units/elves to units/fae (2 files)", `becomes "units/fae/a"`, "the game's code must use the new name")
 	var dry struct{ Changes merge.Changes }
 	kiln(t, "publish", dir, "--dry-run", "--json").json(t, &dry)
 	if want := []merge.Rename{{From: "units/elves", To: "units/fae", Files: 2}}; !slices.Equal(dry.Changes.Moved, want) || len(dry.Changes.Renamed) != 2 {

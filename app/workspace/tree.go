@@ -56,11 +56,6 @@ func (t *tree) onUndo(undo func() error, again edit) {
 
 func (t *tree) disk(p string) string { return filepath.Join(t.dir, filepath.FromSlash(p)) }
 
-// relative is the inverse of disk.
-func (t *tree) relative(disk string) string {
-	return strings.TrimPrefix(filepath.ToSlash(strings.TrimPrefix(disk, t.dir)), "/")
-}
-
 func nfc(p string) string { return norm.NFC.String(p) }
 
 func identity(p string) string { return project.Identity(nfc(p)) }

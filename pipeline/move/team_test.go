@@ -285,3 +285,26 @@ func TestARenameByHandIsFoundAfterEarlierRenames(t *testing.T) {
 		teamtest.WantList(t, offers(ann), "artwork/span.png artwork/arch.png")
 	}
 }
+
+func TestRenamingAFileThatIsBehindIsAQuestion(t *testing.T) {
+	ann := teamtest.InFolder(t).Founded()
+	ann.Teammate().Draw(art{archer: 9}).Publish(options{})
+	teamtest.WantList(t, ann.Publish(options{}).Plan.Behind, archer+".png")
+	mv(ann.Project, archer, ranger)
+	ann.Refused(options{}, "You renamed it", "[choose-side]")
+}
+
+func TestAFactionThatWasPartlyRenamedByHandIsCompleted(t *testing.T) {
+	s := teamtest.InFolder(t)
+	ann := s.Artist(teamtest.FirstArt().With(art{"portraits/elves/queen": 5}))
+	ann.Publish(options{})
+	byHand(ann.Project, "units/elves", "units/fae")
+	w := visit(ann.Project)
+	moved, err := w.MoveNamed(t.Context(), "elves", "fae")
+	ann.Must(err)
+	ann.Must(w.Undo(moved.Step))
+	teamtest.WantList(t, offers(ann), "units/elves units/fae")
+	ann.Must(w.Redo(w.State().Redo))
+	ann.Publish(options{})
+	s.WantLive(art{"units/fae/archer": 1, "units/fae/druid": 2, miner: 3, bridge: 4, "portraits/fae/queen": 5})
+}

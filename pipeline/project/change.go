@@ -112,6 +112,8 @@ func (c Change) String() string {
 	switch {
 	case c.File != "":
 		place, key = SidecarPath(c.File)+": ", c.Key
+	case c.List == ruleList && c.Key == "path":
+		return fmt.Sprintf("[[rules]] path = %q becomes %s", c.Entry, value)
 	case c.List != "":
 		place = fmt.Sprintf("[[%s]] %s = %q, ", c.List, c.nameKey(), c.Entry)
 	case table != "":

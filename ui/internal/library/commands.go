@@ -160,6 +160,9 @@ func (v *View) menuFor(s subject, paste *fyne.MenuItem) []*fyne.MenuItem {
 	}
 	onDisk := fyne.NewMenuItem(reveal.Label(), func() { v.host.ShowOnDisk(v.host.Workspace().Path(s.parts[0].Path)) })
 	onDisk.Disabled = len(s.parts) != 1 || len(s.items) == 1 && s.items[0].Disk == ""
+	if len(s.items) == 1 && s.zones == nil {
+		items = append(items, fyne.NewMenuItem("Is It Live?", func() { v.host.Show(view.Publish, s.items[0].Path) }))
+	}
 	return append(items, onDisk)
 }
 

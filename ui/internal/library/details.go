@@ -31,15 +31,15 @@ type details struct {
 	// playable is what the Sheets view knows the file's animation by, or is empty.
 	playable string
 	// The buttons are made once, since drawing their icons is slow.
-	edit, sheet, play, frames, compare, live, fetch, disk *kit.PushButton
+	edit, sheet, play, frames, compare, fetch, paste, disk *kit.PushButton
 
-	facts, first, links, last, actions, column *fyne.Container
-	scroll                                     *container.Scroll
-	content                                    fyne.CanvasObject
+	facts, links, actions, column *fyne.Container
+	scroll                        *container.Scroll
+	content                       fyne.CanvasObject
 }
 
 func newDetails(v *View) *details {
-	d := &details{view: v, thumb: kit.NewThumb(v.host, 160), facts: kit.Column(6)}
+	d := &details{view: v, thumb: kit.NewThumb(v.host, 128), facts: kit.Column(6)}
 	link := func(label string, icon fyne.Resource, name view.Name) *kit.PushButton {
 		return kit.Button(label, icon, func() { v.host.Show(name, d.items[0].Path) })
 	}
@@ -47,19 +47,17 @@ func newDetails(v *View) *details {
 	d.play = kit.Button("Play", theme.MediaPlayIcon(), func() { v.host.Show(view.Sheets, d.playable) })
 	d.frames = kit.Button("Frames…", theme.GridIcon(), func() { v.AskGrid(d.items[0].Path) })
 	d.compare = link("Compare", look.CompareIcon, view.Compare)
-	d.live = link("Is it live?", look.CloudIcon, view.Publish)
+	d.paste = kit.Primary("Paste here", theme.ContentPasteIcon(), v.Paste)
 	d.fetch = kit.Button("Versions…", theme.HistoryIcon(), func() { v.askVersion(d.items) })
 	d.disk = kit.Button(reveal.Label(), theme.FolderOpenIcon(), func() { v.host.ShowOnDisk(v.host.Workspace().Path(v.folder())) })
 	d.edit = kit.Primary("Edit…", theme.DocumentCreateIcon(), v.Open)
 	more := kit.Button("More", theme.MoreHorizontalIcon(), nil)
 	more.OnTapped = func() { v.showMenu(fyne.CurrentApp().Driver().AbsolutePositionForObject(more)) }
-	d.first = container.NewGridWithColumns(2, d.edit, kit.Button("Rename…", nil, v.Rename))
-	d.last = container.NewGridWithColumns(2, kit.Button("Remove", theme.DeleteIcon(), v.RemoveSelected), more)
-	d.links = container.NewGridWithColumns(2, d.sheet, d.play, d.frames, d.compare, d.live, d.fetch)
-	d.actions = kit.Column(theme.Padding(), d.first, d.links, d.last, d.disk)
+	d.links = container.NewGridWithColumns(2, d.edit, kit.Button("Rename…", nil, v.Rename), d.sheet, d.play, d.frames, d.compare, d.fetch,
+		kit.Button("Remove", theme.DeleteIcon(), v.RemoveSelected), more)
+	d.actions = kit.Column(6, d.links, d.paste, d.disk)
 	d.scroll = container.NewVScroll(d.facts)
 	picture := kit.OnDoubleClick(kit.NewPanel(look.Well, 7, kit.Pad(look.Gap, container.NewCenter(d.thumb))), v.Open)
-	picture = kit.NewKeyed(picture, func(fyne.KeyName) bool { return false })
 	d.column = kit.Column(look.Gap+look.Tight, picture, kit.Grow(d.scroll), d.actions)
 	d.content = kit.Sized(272, 0, kit.Card(kit.Grow(d.column)))
 	return d
@@ -90,9 +88,9 @@ func (d *details) set(items []workspace.Item) {
 	kit.ShowIf(d.playable != "", d.play)
 	kit.ShowIf(only.Disk != "" && project.IsImage(only.Path) && takesGrid(art), d.frames)
 	kit.ShowIf(art.HasPixels(), d.compare)
-	kit.ShowIf(art.Kind != "", d.live)
+	kit.ShowIf(len(items) == 0 && !d.view.cut.empty() && d.view.group != "", d.paste)
 	kit.ShowIf(len(items) == 0, d.disk)
-	kit.ShowIf(len(items) > 0, d.first, d.links, d.last)
+	kit.ShowIf(len(items) > 0, d.links)
 	kit.Arrange(d.column)
 	kit.Arrange(d.actions)
 	kit.Arrange(d.links)

@@ -56,8 +56,8 @@ func New(host view.ProjectHost) *View {
 	v.add = kit.Button("Add", theme.ContentAddIcon(), func() { v.offerAdd(v.add, v.folder()) })
 	v.packing = kit.NewSegments([]string{packedSide, looseSide}, func(side string) { v.setPacking(v.library.Zone(v.group), side == packedSide) })
 	v.proposal = newProposal(v)
-	v.header = kit.Row(look.Gap+look.Tight, v.back, kit.Grow(kit.Column(0, v.title, v.line)), v.packing, kit.Sized(240, 0, v.search), v.add)
-	v.page = kit.Column(0, kit.Inset(look.Margin, look.Wide, v.header), v.renames.content, v.proposal.content,
+	v.header = kit.Row(look.Gap+look.Tight, v.back, kit.Grow(v.title), v.packing, kit.Sized(240, 0, v.search), v.add)
+	v.page = kit.Column(0, kit.Inset(look.Margin, look.Gap+look.Tight, kit.Column(2, v.header, v.line)), v.renames.content, v.proposal.content,
 		kit.Grow(container.NewStack(v.zones.keyed, v.browser.content)))
 	v.content = container.NewStack(v.page, v.drag.layer)
 	return v
