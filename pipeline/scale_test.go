@@ -3,6 +3,7 @@ package pipeline_test
 import (
 	"image"
 	"image/color"
+	"maps"
 	"testing"
 
 	"spritekiln/pipeline/format"
@@ -24,9 +25,7 @@ func chequer(squares, side int) *image.NRGBA {
 func framesIn(p projecttest.Project, group string) map[string]format.Frame {
 	frames := map[string]format.Frame{}
 	for _, c := range p.Atlases(group) {
-		for name, f := range c.Frames {
-			frames[name] = f
-		}
+		maps.Copy(frames, c.Frames)
 	}
 	return frames
 }
