@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"path"
+	"slices"
 
 	"spritekiln/app/workspace"
 	"spritekiln/budget/size"
@@ -73,8 +74,8 @@ func doubleSheets(s project.Settings, _ problem.Problem) []project.Change {
 
 // deleteRules goes backwards, since a rule is found by counting those like it before it.
 func deleteRules(s project.Settings, p problem.Problem) (changes []project.Change) {
-	for i := len(s.Rules) - 1; i >= 0; i-- {
-		if s.Rules[i].Path == p.Entry {
+	for i, rule := range slices.Backward(s.Rules) {
+		if rule.Path == p.Entry {
 			changes = append(changes, s.DeleteRule(i))
 		}
 	}

@@ -86,13 +86,13 @@ func spellShortcut(s fyne.KeyboardShortcut) string {
 	if runtime.GOOS == "darwin" {
 		names = []string{"Control+", "Option+", "Shift+", "Command+"}
 	}
-	var text string
+	var parts []string
 	for i, modifier := range modifiers {
 		if s.Mod()&modifier != 0 {
-			text += names[i]
+			parts = append(parts, names[i])
 		}
 	}
-	return text + string(s.Key())
+	return strings.Join(parts, "") + string(s.Key())
 }
 
 func (w *window) showShortcuts() {
