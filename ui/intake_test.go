@@ -6,20 +6,12 @@ import (
 
 	"fyne.io/fyne/v2"
 
-	"spritekiln/pipeline/project"
 	"spritekiln/pipeline/source/sourcetest"
 	"spritekiln/ui/internal/view"
 	"spritekiln/ui/internal/view/viewtest"
 )
 
 const orcStill = "animations/orcs/grunt/still.png"
-
-func (a *artist) wantRule(text string, want bool) {
-	a.t.Helper()
-	if got := a.read(project.SettingsFile); strings.Contains(got, "\n"+text+"\n") != want {
-		a.t.Errorf("want %s: %v, in:\n%s", text, want, got)
-	}
-}
 
 // details opens a file in the Library, once a build has seen it.
 func (a *artist) details(file string) {

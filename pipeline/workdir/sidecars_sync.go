@@ -43,11 +43,13 @@ func (s *Sync) weighSidecars(shallow bool) {
 			continue
 		// Art is often passed on without its sidecar, so only a base or a commit shows a deletion.
 		case here.Version == asset.NoSidecar && (here.Git == nil || len(here.History) < 2):
+			// A folder that has had the live one may have deleted it, and is asked.
+			mayHaveHad := slices.ContainsFunc(s.held[path], asset.RevisionOf(live.Version, 0).Is) || shallow && here.Locked.Is(live.Version)
 			if here.Git == nil {
 				here.History = nil
 			}
 			here.Base = s.base.of(path)
-			if here.Base == nil && (!shallow || !here.Locked.Is(live.Version)) {
+			if here.Base == nil && !mayHaveHad {
 				here.Base = inCommon(asset.NoSidecar)
 			}
 		// The target's left with an earlier file of this name, and this is no copy of it.

@@ -94,12 +94,16 @@ func TestArtThatCameWithoutItsSidecarUndoesNothing(t *testing.T) {
 	a.release(staging, contents{archerSidecar: blue})
 	c := a.folder("C")
 	c.take(a, archer, lockFile)
-	c.paint(archerSidecar, blue)
-	c.build()
-	c.delete(archerSidecar)
-	c.build()
 	c.publish(staging)
 	a.wantLive(staging, contents{archerSidecar: blue})
+}
+
+func TestADeletedSidecarIsAskedAboutOnATargetThatItReachedByPromotion(t *testing.T) {
+	a, _ := barePair(t)
+	a.release(staging, contents{archerSidecar: blue})
+	a.promote(staging, production)
+	a.delete(archerSidecar)
+	a.wantQuestions(production, questions{archerSidecar: merge.NoBase})
 }
 
 func TestASidecarThatIsNotReadIsNoDeletion(t *testing.T) {
