@@ -48,7 +48,9 @@ function copyOf(engine) {
 }
 
 function npmRun(game, script, variables) {
-  const env = { ...process.env, ...variables, PATH: `${dirname(KILN)}${delimiter}${process.env.PATH}` };
+  const PATH = `${dirname(KILN)}${delimiter}${process.env.PATH}`;
+  // Vite's server sets NODE_ENV in this process, and a build would take it over.
+  const env = { ...process.env, ...variables, PATH, NODE_ENV: undefined };
   const { status, stdout, stderr } = spawnSync("npm", ["run", script], { cwd: game, env, encoding: "utf8" });
   return { status, output: stdout + stderr };
 }
