@@ -106,6 +106,7 @@ func (v *View) Observe(s workspace.State) {
 // Leave implements view.View.
 func (v *View) Leave() {
 	v.saver.finish()
+	v.saver.wait()
 	v.opening.Stop()
 	v.saver.stale = nil
 	v.result = nil

@@ -2,6 +2,7 @@ package editor
 
 import (
 	"context"
+	"time"
 
 	"spritekiln/pipeline"
 	"spritekiln/pipeline/project"
@@ -63,6 +64,18 @@ func (s *saver) finish() {
 	}
 	s.save(s.done, v.draft.Changes()...)
 	v.player.keepInSight()
+}
+
+// wait lets the edits on their way be written, for a publish that follows to have them. That
+// takes a moment, unless a long import has the project, which must not hold up the window.
+func (s *saver) wait() {
+	const longest = 2 * time.Second
+	if s.writing > 0 {
+		select {
+		case <-s.last:
+		case <-time.After(longest):
+		}
+	}
 }
 
 // cancel takes back what has been tried.
