@@ -114,7 +114,9 @@ func (h Here) mends(live Live) bool {
 // descendsFrom reports whether the history holds the very change that made live what it
 // is. Another arrival of the same version does not count.
 func (h Here) descendsFrom(live Live) bool {
-	if h.Git != nil && h.Git.MissedRemoval {
+	// A gap in the folder's own notes is its own removal, which need not be the target's.
+	unproven := h.Git == nil && live.Version == "" && len(live.Removals) > 0
+	if unproven || h.Git != nil && h.Git.MissedRemoval {
 		return false
 	}
 	after := slices.Index(h.History, live.Replaced)
@@ -136,6 +138,10 @@ func (h Here) cameBack(live Live) bool {
 // followsLock reports whether the lock's line, as git merged it, is the base of a
 // committed change. That covers a base which was published and never committed.
 func (h Here) followsLock(live Live) bool {
+	// A shallow clone cannot tell a revert from a late merge of what the live version replaced.
+	if h.shallow() && live.Uncounted && live.Replaced.Is(h.Version) {
+		return false
+	}
 	return h.Git != nil && h.Git.Committed && h.Git.AfterLock && h.lockSaw(live)
 }
 
@@ -146,7 +152,8 @@ func (h Here) lockSaw(live Live) bool {
 // removalNames reports whether a removal is of the live version, and not of an earlier
 // arrival that someone has put back since.
 func (h Here) removalNames(live Live) bool {
-	putBack := live.Again > 0 || live.Replaced.Is("")
+	changedUnseen := h.Locked == "" && live.Turn > 0 && live.Uncounted
+	putBack := live.Again > 0 || live.Replaced.Is("") || changedUnseen
 	return h.Removal.Of.Is(live.Version) && (!putBack || h.lockSaw(live))
 }
 

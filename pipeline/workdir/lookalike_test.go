@@ -207,3 +207,33 @@ func TestAStaleRemovalDoesNotTakeARevert(t *testing.T) {
 	b.take(a, lockFile)
 	b.wantQuestions(staging, questions{horn: merge.RemovedHere})
 }
+
+func TestOnesOwnRemovalIsNotATeammates(t *testing.T) {
+	a, b := pair(t, contents{horn: red, drum: red})
+	a.remove(horn)
+	a.paint(horn, blue)
+	b.remove(horn)
+	b.publish(staging)
+	a.wantQuestions(staging, questions{horn: merge.RemovedThere})
+}
+
+func TestARemovalDoesNotTakeWhatWasPutBackOnATargetThatItsLockNeverMet(t *testing.T) {
+	a, b := pair(t, contents{horn: red, drum: red})
+	a.remove(horn)
+	b.release(production, contents{horn: blue})
+	b.release(production, contents{horn: red})
+	a.wantQuestions(production, questions{horn: merge.RemovedHere})
+}
+
+func TestAShallowCloneDoesNotBringBackWhatAPromotionReplaced(t *testing.T) {
+	a := committed(t, contents{horn: red, drum: red})
+	b := a.clone("B")
+	b.save(horn, blue)
+	b.publish(production)
+	a.promote(staging, production)
+	a.publish(production)
+	a.commit()
+	a.take(b, horn)
+	a.commit()
+	a.clone("CI", "--depth=1").wantQuestions(production, questions{horn: merge.NoBase})
+}
