@@ -25,9 +25,10 @@ func strip(width int) []byte {
 
 // troubled has two problems of each of several kinds, whose messages differ.
 func troubled(t *testing.T) *artist {
-	dir := newProject(t, archer)
+	dir := newProject(t, archer, scout, poster)
 	for name, data := range map[string][]byte{
 		"units/elves/wall.png": strip(2100), "units/elves/" + long + ".png": strip(2200),
+		poster + ".toml": []byte(`author = "Ann"`), scout + ".toml": []byte(`author = "Ann"`),
 		"artwork/a.level": nil, "artwork/b.quest": nil,
 		"artwork/one.pem": nil, "artwork/two.pem": nil,
 		"animations/elves/mage/walk.png": sourcetest.Sheet(4, 2), "animations/elves/mage/run.png": sourcetest.Sheet(3, 1),
@@ -62,7 +63,7 @@ func TestProblemsOfAKindAreOneRowThatOpens(t *testing.T) {
 func TestOneButtonMendsEveryProblemOfAKind(t *testing.T) {
 	a := troubled(t)
 	for _, labels := range [][]string{
-		{"Leave them loose"}, {"Delete the rules"}, {"Delete those settings"}, {"Move to the trash"},
+		{"Leave them loose"}, {"Delete the rules"}, {"Delete those settings"}, {"Move to the trash"}, {"Ignore them"},
 		{"Publish these types…", "Allow"}, {"Publish them anyway…", "Allow"},
 	} {
 		a.see(labels[0])

@@ -52,6 +52,7 @@ var remedies = map[problem.Action]remedy{
 		done:    "Working files such as %s are published as they are saved.",
 		changes: byPath(func(string) project.Change { return project.UseWorkingFiles() }),
 	},
+	problem.Ignore:     {done: "Ignored %s.", changes: byRule("ignore", true)},
 	problem.LeaveLoose: {done: "Left %s loose.", changes: byRule("pack", false)},
 	problem.AllowLossy: {done: "Allowed %s to be scaled and lossy.", changes: byRule("lossless", false)},
 	problem.ShrinkUnits: {

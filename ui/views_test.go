@@ -115,8 +115,14 @@ func TestEveryDialogFitsAndEscapeClosesIt(t *testing.T) {
 		"clash": func() {
 			a.host.library().Take([]string{write(t, t.TempDir(), long+".png", picture(30))}, "units/"+long, "")
 		},
-		"frames":    func() { a.host.library().AskGrid(longWalk) },
-		"versions":  on(view.Library, longSprite, "Versions…"),
+		"frames":   func() { a.host.library().AskGrid(longWalk) },
+		"versions": on(view.Library, longSprite, "Versions…"),
+		"rename":   on(view.Library, longSprite, "Rename…"),
+		"move": func() {
+			a.show(view.Library, longSprite)
+			a.menu("Move To…")
+		},
+		"unpin":     on(view.Publish, "", "Pin", "Unpin"),
 		"target":    on(view.Publish, "", "Change…"),
 		"bucket":    on(view.Publish, "", "Add…", "S3"),
 		"promote":   on(view.Publish, "", "Promote…"),

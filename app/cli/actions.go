@@ -31,6 +31,7 @@ var commands = map[problem.Action]string{
 	problem.SingleWriter:    "That is single_writer = true in the target's table of " + project.SettingsFile + ".",
 	problem.EditTarget:      "That is game_origin in the target's table of " + project.SettingsFile + ".",
 	problem.PublishFile:     "In " + project.SettingsFile + ", that is a rule with its exact path and publish = true.",
+	problem.Ignore:          "In " + project.SettingsFile + ", that is a rule with its path and ignore = true.",
 	problem.LeaveLoose:      "In " + project.SettingsFile + ", a rule with its path and pack = false leaves it loose.",
 	problem.AllowLossy:      "In " + project.SettingsFile + ", that is a rule with its path and lossless = false.",
 	problem.ShrinkUnits:     "That is shrink = true under [animations] in " + project.SettingsFile + ".",

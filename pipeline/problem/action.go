@@ -26,6 +26,7 @@ const (
 	EditTarget      Action = "edit-target"       // change the target's details
 	MergeProject    Action = "merge-project"     // bring in the art of another project
 	PublishFile     Action = "publish-file"      // add a rule that publishes one file unchanged
+	Ignore          Action = "ignore"            // add a rule that passes a file over
 	LeaveLoose      Action = "leave-loose"       // add a rule that keeps a picture off the sheets
 	AllowLossy      Action = "allow-lossy"       // add a rule that treats pixel art as other art
 	ShrinkUnits     Action = "shrink-units"      // scale baked frames down to their footprints

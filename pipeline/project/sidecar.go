@@ -105,7 +105,8 @@ func ParseSidecar(file string, data []byte) (Sidecar, error) {
 		return Sidecar{}, problem.Problem{
 			Severity: problem.Warning, Path: name,
 			Text: "It is neither read nor published: it is named as a sidecar, and has none of a sidecar's settings.",
-			Fix:  ofAnotherProgram + " To publish it, rename it.",
+			Fix:  "If the file is another program's, have it ignored. To publish it, rename it.",
+			Kind: problem.IdleSidecar, Action: problem.Ignore,
 		}
 	}
 	c := &settingsChecker{file: name, data: data}

@@ -144,5 +144,5 @@ func isLink(disk string) bool {
 
 func linkedSidecar(name string) problem.Problem {
 	return problem.Refusal(name, "It is a link, or lies beyond one that leads out of the project.",
-		"Put a copy in its place, or give it a rule with follow_links = true.").Offering(problem.FollowLink)
+		"Put a copy in its place, or have the link followed.").Of(problem.OutsideLink).Offering(problem.FollowLink)
 }

@@ -134,7 +134,7 @@ func (v *View) askProject(drop *workspace.Drop, merged func()) {
 		drop.Merge()
 		merged()
 	})
-	text := fmt.Sprintf("Bringing the art in copies %s into this project, and none of the settings.", size.Plural(drop.Files(), "file"))
+	text := fmt.Sprintf("Bringing the art in copies %s into this project, with their pivots and borders. Its rules and targets stay behind.", size.Plural(drop.Files(), "file"))
 	if len(drop.Projects) > 1 {
 		merge.Text = "Bring their art in"
 		ask.Confirm(v.host.Window(), "These are other projects", text, drop.Projects, merge)
