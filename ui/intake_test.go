@@ -6,20 +6,12 @@ import (
 
 	"fyne.io/fyne/v2"
 
-	"spritekiln/pipeline/project"
 	"spritekiln/pipeline/source/sourcetest"
 	"spritekiln/ui/internal/view"
 	"spritekiln/ui/internal/view/viewtest"
 )
 
 const orcStill = "animations/orcs/grunt/still.png"
-
-func (a *artist) wantRule(text string, want bool) {
-	a.t.Helper()
-	if got := a.read(project.SettingsFile); strings.Contains(got, "\n"+text+"\n") != want {
-		a.t.Errorf("want %s: %v, in:\n%s", text, want, got)
-	}
-}
 
 // details opens a file in the Library, once a build has seen it.
 func (a *artist) details(file string) {
@@ -54,9 +46,13 @@ func TestADroppedSheetPlaysWhileItsGridIsCorrected(t *testing.T) {
 	a.see("knight · walk")
 	a.see("12 fps")
 	a.see("2 / 7")
+	const sidecar = "animations/orcs/knight/knight_walk_s.png.toml"
+	before := a.read(sidecar)
 	a.menu("Undo adding 2 files")
 	a.see("Undid")
-	a.wantRule("fps = 12", false)
+	if after := a.read(sidecar); !strings.Contains(before, "fps = 12") || after != "" {
+		t.Errorf("the sidecar was %q, and is %q", before, after)
+	}
 }
 
 func TestASheetElsewhereIsCutOnlyIfTheArtistSays(t *testing.T) {
