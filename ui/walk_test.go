@@ -46,11 +46,11 @@ func is[T any](p placed) bool {
 	return ok
 }
 
-// isControl reports whether a click or a drag works it. A scroll bar follows the focus,
-// and a double-click is only a quicker way to what a button does.
+// isControl reports whether a click or a drag works it. Scroll bars and a field's text follow
+// the focus, and a double-click is only a quicker way to what a button does.
 func (p placed) isControl() bool {
 	name := fmt.Sprintf("%T", p.CanvasObject)
-	excused := strings.Contains(name, "widget.scrollBar") || name == "*kit.doubleClickable" || is[*widget.PopUp](p) || is[*container.Scroll](p)
+	excused := strings.Contains(name, "widget.scrollBar") || name == "*widget.entryContent" || name == "*kit.doubleClickable" || is[*widget.PopUp](p) || is[*container.Scroll](p)
 	return (is[fyne.Tappable](p) || is[fyne.Draggable](p) || is[fyne.Focusable](p)) && !excused && !p.disabled()
 }
 

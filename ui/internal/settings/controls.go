@@ -69,7 +69,7 @@ func (v *View) choice(label, hint, key string, labels []string, options []any, g
 func (v *View) menu(label, hint, key string, labels []string, options []any, get func(values) any) fyne.CanvasObject {
 	menu := kit.NewSelect(labels, func(chosen string) { v.set(label, key, options[slices.Index(labels, chosen)], chosen) })
 	v.fills = append(v.fills, func(s values) { menu.Selected = labelOf(get(s), labels, options) })
-	return row(label, hint, kit.Sized(160, 0, menu))
+	return row(label, hint, kit.Sized(160, 0, kit.Outlined(menu)))
 }
 
 func (v *View) slider(label, hint, key string, most float64, get func(values) int) fyne.CanvasObject {

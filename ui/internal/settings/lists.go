@@ -133,7 +133,7 @@ func (v *View) askRule() {
 	figure := kit.NewEntry("", "")
 	path.PlaceHolder = "Choose a folder, or type a file or a pattern such as *_mask.png"
 	box := kit.Sized(88, 0, figure)
-	line := kit.Row(look.Gap, kit.Grow(what), box)
+	line := kit.Row(look.Gap, kit.Grow(kit.Outlined(what)), box)
 	what.OnChanged = func(string) {
 		kit.ShowIf(treatments[what.SelectedIndex()].value == nil, box)
 		line.Refresh()
