@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"path"
+	"slices"
 
 	"spritekiln/app/workspace"
 	"spritekiln/budget/size"
@@ -51,6 +52,7 @@ var remedies = map[problem.Action]remedy{
 		done:    "Working files such as %s are published as they are saved.",
 		changes: byPath(func(string) project.Change { return project.UseWorkingFiles() }),
 	},
+	problem.Ignore:     {done: "Ignored %s.", changes: byRule("ignore", true)},
 	problem.LeaveLoose: {done: "Left %s loose.", changes: byRule("pack", false)},
 	problem.AllowLossy: {done: "Allowed %s to be scaled and lossy.", changes: byRule("lossless", false)},
 	problem.ShrinkUnits: {
@@ -73,8 +75,8 @@ func doubleSheets(s project.Settings, _ problem.Problem) []project.Change {
 
 // deleteRules goes backwards, since a rule is found by counting those like it before it.
 func deleteRules(s project.Settings, p problem.Problem) (changes []project.Change) {
-	for i := len(s.Rules) - 1; i >= 0; i-- {
-		if s.Rules[i].Path == p.Entry {
+	for i, rule := range slices.Backward(s.Rules) {
+		if rule.Path == p.Entry {
 			changes = append(changes, s.DeleteRule(i))
 		}
 	}

@@ -46,11 +46,11 @@ func is[T any](p placed) bool {
 	return ok
 }
 
-// isControl reports whether a click or a drag works it. A scroll bar follows the focus,
-// and a double-click is only a quicker way to what a button does.
+// isControl reports whether a click or a drag works it. Scroll bars and a field's text follow
+// the focus, and a double-click is only a quicker way to what a button does.
 func (p placed) isControl() bool {
 	name := fmt.Sprintf("%T", p.CanvasObject)
-	excused := strings.Contains(name, "widget.scrollBar") || name == "*kit.doubleClickable" || is[*widget.PopUp](p) || is[*container.Scroll](p)
+	excused := strings.Contains(name, "widget.scrollBar") || name == "*widget.entryContent" || name == "*kit.doubleClickable" || is[*widget.PopUp](p) || is[*container.Scroll](p)
 	return (is[fyne.Tappable](p) || is[fyne.Draggable](p) || is[fyne.Focusable](p)) && !excused && !p.disabled()
 }
 
@@ -86,6 +86,11 @@ func (a *artist) faultsOfFit() (faults []string) {
 	for _, p := range all {
 		if !p.isControl() && !is[*kit.Text](p) || p.Size().IsZero() {
 			continue
+		}
+		if text, ok := p.CanvasObject.(*kit.Text); ok && !strings.Contains(strings.ToLower(text.Text), long[:12]) {
+			if shown := viewtest.All[*canvas.Text](text)[0].Text; shown != text.Text && shown != "" && !strings.Contains(text.Text, "/") {
+				faults = append(faults, fmt.Sprintf("%q holds no long name, and is cut to %q", text.Text, shown))
+			}
 		}
 		scrolls := false
 		for _, parent := range slices.Backward(p.parents) {

@@ -69,7 +69,7 @@ func (v *View) choice(label, hint, key string, labels []string, options []any, g
 func (v *View) menu(label, hint, key string, labels []string, options []any, get func(values) any) fyne.CanvasObject {
 	menu := kit.NewSelect(labels, func(chosen string) { v.set(label, key, options[slices.Index(labels, chosen)], chosen) })
 	v.fills = append(v.fills, func(s values) { menu.Selected = labelOf(get(s), labels, options) })
-	return row(label, hint, kit.Sized(160, 0, menu))
+	return row(label, hint, kit.Sized(160, 0, kit.Outlined(menu)))
 }
 
 func (v *View) slider(label, hint, key string, most float64, get func(values) int) fyne.CanvasObject {
@@ -131,7 +131,7 @@ func (v *View) field(get func(values) string, commit func(string)) *kit.Entry {
 			commit(saved)
 		}
 	}
-	f.OnSubmitted = func(string) { f.OnLeft() }
+	f.OnSubmitted = func(string) { kit.Unfocus(f) } // Undo is then the project's, and not the field's.
 	f.OnEscape = func() { f.SetText(saved) }
 	v.fills = append(v.fills, func(s values) {
 		if typing := f.Typed() != saved; !typing && saved != get(s) {
