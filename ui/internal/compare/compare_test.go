@@ -129,7 +129,7 @@ func TestReviewAndKeepLossless(t *testing.T) {
 
 	const sprite = "units/elves/run_2.png"
 	test.Type(v.search, "run_2")
-	await(t, h, v, "errors are this sprite's", fmt.Sprintf("RMS %.2f", damage[sprite].Colour.RMS))
+	await(t, h, v, "errors are this sprite's", fmt.Sprintf("mean %.1f", damage[sprite].Colour.Mean))
 	r = click(t, h, v, p, v.exactness.keep.file)
 	await(t, h, v, "Kept exact: it is lossless by a rule.")
 	if v.chosen != sprite || v.thumbList.Has(sprite) || shipped(r, sprite).Damage != nil {

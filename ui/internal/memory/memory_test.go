@@ -175,7 +175,7 @@ func TestTheTableAddsUpSortsAndOpens(t *testing.T) {
 
 	test.Type(v.search, "Scout")
 	viewtest.Tap(t, v.Content(), "elves / scout")
-	await(t, h, v, "4 sheets of 160 × 40 × 4", size.Decoded(4*160, 40).String())
+	await(t, h, v, "4 sheets", size.Decoded(4*160, 40).String())
 	rows := viewtest.All[*unitRow](v.Content())
 	test.Tap(rows[slices.IndexFunc(rows, func(r *unitRow) bool { return r.node.Name == "idle" })].goTo)
 	if h.Shown != view.Sheets || h.Path != "animations/elves/scout/idle.png" {
@@ -195,7 +195,7 @@ func TestACellOfTheGridBecomesTheMatch(t *testing.T) {
 	}
 
 	v.Reveal("animations/elves/scout/idle.png")
-	await(t, h, v, "4 sheets of")
+	await(t, h, v, "4 sheets")
 }
 
 func TestAdviceAppliesInOneClickAndKeepsItsPromise(t *testing.T) {

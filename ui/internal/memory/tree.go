@@ -54,7 +54,7 @@ func unitNode(u budget.Unit) node {
 		return n
 	}
 	if u.Still.Name != "" {
-		n.children = append(n.children, node{Part: u.Still, id: u.Name + " still", picture: u.Picture, editKey: asset.UnitFolder(u.Picture), depth: 1, detail: "shown until an animation loads"})
+		n.children = append(n.children, node{Part: u.Still, id: u.Name + " still", picture: u.Picture, editKey: asset.UnitFolder(u.Picture), depth: 1, detail: "while it loads"})
 	}
 	if u.Packed.Name != "" {
 		n.children = append(n.children, node{Part: u.Packed, id: u.Name + " packed", depth: 1, detail: n.detail})
@@ -81,14 +81,10 @@ func sheetsNode(id, name string, depth int, sheets []budget.SheetCost) node {
 		n.Preloaded += child.Preloaded
 		n.children = append(n.children, child)
 	}
-	switch first := n.children[0].detail; {
-	case len(sheets) == 1:
-		n.detail = first
+	n.detail = size.Plural(len(sheets), "sheet")
+	if len(sheets) == 1 {
+		n.detail = n.children[0].detail
 		n.children = nil
-	case slices.ContainsFunc(n.children, func(c node) bool { return c.detail != first }):
-		n.detail = size.Plural(len(sheets), "sheet")
-	default:
-		n.detail = size.Plural(len(sheets), "sheet") + " of " + first
 	}
 	return n
 }
