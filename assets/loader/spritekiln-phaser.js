@@ -111,7 +111,8 @@ class Engine {
     const height = frame.source.height * scaleY;
     // Phaser 4 expects the bottom row first, but WebGL cannot flip a bitmap. So rows count from the other edge.
     const flipped = frame.v0 > frame.v1;
-    frame.source = Object.assign(Object.create(frame.source), { width, height: flipped ? -height : height });
+    const source = Object.create(Object.getPrototypeOf(frame.source));
+    frame.source = Object.assign(source, frame.source, { width, height: flipped ? -height : height });
     frame.setSize(to.w, to.h, from.x * scaleX, from.y * scaleY - (flipped ? height : 0));
     frame.setTrim(size.w, size.h, to.x, to.y, to.w, to.h);
     // With a pivot, a flip turns about it.
@@ -188,7 +189,14 @@ const spriteClass = (Base, engine) =>
   class extends displayClass(Base) {
     /** @param {View<Sheet> | undefined} view */
     showView(view) {
-      this.setFrame(engine.frameOf(view), true, false);
+      const frame = engine.frameOf(view);
+      const size = view?.size;
+      // Most changes are to the next frame of one sheet, which needs nothing more.
+      if (frame.texture === this.texture && size?.w === this.width && size?.h === this.height && !this.isCropped) {
+        this.frame = frame;
+        return;
+      }
+      this.setFrame(frame, true, false);
       this.updateDisplayOrigin();
     }
 
