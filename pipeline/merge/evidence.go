@@ -138,11 +138,16 @@ func (h Here) cameBack(live Live) bool {
 // followsLock reports whether the lock's line, as git merged it, is the base of a
 // committed change. That covers a base which was published and never committed.
 func (h Here) followsLock(live Live) bool {
-	// A shallow clone cannot tell a revert from a late merge of what the live version replaced.
-	if h.shallow() && live.Uncounted && live.Replaced.Is(h.Version) {
+	return h.Git != nil && h.Git.Committed && h.Git.AfterLock && h.lockSaw(live) && !h.mayBeLatePull(live)
+}
+
+// mayBeLatePull reports whether git has brought the very change that the live version
+// replaced by other means, such as a promotion. A shallow clone cannot tell that from a revert.
+func (h Here) mayBeLatePull(live Live) bool {
+	if h.Git == nil || !h.Git.Committed || !live.Uncounted {
 		return false
 	}
-	return h.Git != nil && h.Git.Committed && h.Git.AfterLock && h.lockSaw(live)
+	return asset.RevisionOf(h.Version, h.again()) == live.Replaced || h.Git.Shallow && live.Replaced.Is(h.Version)
 }
 
 func (h Here) lockSaw(live Live) bool {
@@ -152,7 +157,7 @@ func (h Here) lockSaw(live Live) bool {
 // removalNames reports whether a removal is of the live version, and not of an earlier
 // arrival that someone has put back since.
 func (h Here) removalNames(live Live) bool {
-	changedUnseen := h.Locked == "" && live.Turn > 0 && live.Uncounted
+	changedUnseen := h.Locked == "" && live.Replaced != "" && live.Uncounted
 	putBack := live.Again > 0 || live.Replaced.Is("") || changedUnseen
 	return h.Removal.Of.Is(live.Version) && (!putBack || h.lockSaw(live))
 }
@@ -175,7 +180,7 @@ func (h Here) mayBeOldBranch(live Live) bool {
 	if h.Git == nil {
 		return !h.Untracked && h.Locked.Is(h.Version) // The lock has gone back with it.
 	}
-	if h.Git.Shallow && h.Git.Committed && h.wasLive(live) {
+	if h.Git.Shallow && h.Git.Committed && h.wasLive(live) || h.mayBeLatePull(live) {
 		return true
 	}
 	return h.Git.Elsewhere != "" && h.Git.Elsewhere != h.Base.Elsewhere

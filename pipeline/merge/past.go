@@ -36,6 +36,7 @@ func (p Plan) arrival(path string) asset.Past {
 	// A target's first version may be a revert, which must not pass for the original.
 	if earlier := len(here.History) - 2; !live.everHad() && here.Version != "" && earlier >= 0 {
 		past.Replaced = here.History[earlier]
+		past.Uncounted = here.isRepeat()
 	}
 	return past
 }

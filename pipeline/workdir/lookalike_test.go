@@ -237,3 +237,23 @@ func TestAShallowCloneDoesNotBringBackWhatAPromotionReplaced(t *testing.T) {
 	a.commit()
 	a.clone("CI", "--depth=1").wantQuestions(production, questions{horn: merge.NoBase})
 }
+
+func TestALatePullDoesNotBringBackWhatAPromotionReplaced(t *testing.T) {
+	a := committed(t, contents{horn: red, drum: red})
+	b := a.clone("B")
+	b.save(horn, blue)
+	b.publish(production)
+	a.promote(staging, production)
+	a.publish(production)
+	a.git("checkout", "--", ".")
+	a.pull(b)
+	a.wantQuestions(production, questions{horn: merge.OldBranch})
+}
+
+func TestAStaleRemovalDoesNotTakeARevertThatIsATargetsFirstVersion(t *testing.T) {
+	a, b := pair(t, contents{horn: red, drum: red})
+	a.remove(horn)
+	b.release(staging, contents{horn: blue})
+	b.release(production, contents{horn: red})
+	a.wantQuestions(production, questions{horn: merge.RemovedHere})
+}

@@ -46,6 +46,16 @@ func prefer(kept, dropped *revision) *revision {
 	return r
 }
 
+// first returns the revision that r's line starts from.
+func (r *revision) first() *revision {
+	for step := range r.line {
+		if len(step.line) == 1 {
+			return step
+		}
+	}
+	return r
+}
+
 func contentOf(r *revision) int {
 	if r == nil {
 		return gone

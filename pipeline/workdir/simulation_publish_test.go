@@ -127,6 +127,9 @@ func (w *world) judge(a *artist, to, path string, got int, answer merge.Side) {
 		s.here = prefer(s.here, s.live)
 		a.files[path] = file{revision: s.here}
 		target.put(path, s.here)
+	case isHere && s.live == nil && got == bare:
+		// Like a file's removal, the deletion of a sidecar is nothing to a target that never had it.
+		target.put(path, s.here.first())
 	case isHere && s.mayReplace():
 		// What was made from it is newer still, though it once had the live content.
 		maps.DeleteFunc(target.had, func(r *revision, _ bool) bool { return r.line[s.here] })
