@@ -56,6 +56,8 @@ type Git struct {
 	AfterLock bool
 	// Shallow means that the start of the history is missing.
 	Shallow bool
+	// Returned means that the working copy has had its content before, with another between.
+	Returned bool
 	// MissedRemoval means that the target has removed the file, and that no lock in the history
 	// had that removal. A deletion in the history is then someone else's.
 	MissedRemoval bool

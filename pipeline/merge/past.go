@@ -29,7 +29,8 @@ func (p Plan) Past(versions map[string]digest.Content) map[string]asset.Past {
 func (p Plan) arrival(path string) asset.Past {
 	here, live := p.in.Here[path], p.in.Live[path]
 	if here.Git != nil {
-		followed := here.descendsFrom(live) || here.basedOn(live) && here.Base.Chosen == "" && p.in.Answers.about(path, live).Keep == ""
+		unseenReturn := here.Git.Returned && here.again() == 0
+		followed := here.descendsFrom(live) || here.basedOn(live) && !unseenReturn && here.Base.Chosen == "" && p.in.Answers.about(path, live).Keep == ""
 		return asset.Past{Again: here.again(), Uncounted: here.Git.Shallow || live.everHad() && !followed}
 	}
 	past := asset.Past{Uncounted: live.everHad()}

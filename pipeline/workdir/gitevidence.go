@@ -20,6 +20,10 @@ import (
 // lfsPointer gives the start of a file's SHA-256, which is its version.
 var lfsPointer = regexp.MustCompile(`\Aversion https://git-lfs\.\S+\noid sha256:([0-9a-f]{32})`)
 
+// mergedAway stands between two commits that bring one content. A merge that dropped it
+// in between is not in git's log, and the second commit is a new arrival.
+const mergedAway = "ffffffffffffffffffffffffffffffffffffffff"
+
 // blobOf is one content of one path.
 type blobOf struct{ path, blob string }
 
@@ -83,6 +87,9 @@ func readLogs(ctx context.Context, repo *git.Repo, wanted map[string]digest.Cont
 	}
 	for _, c := range history {
 		log := logOf(c.Path)
+		if n := len(log.history); n > 0 && c.Blob != "" && log.history[n-1] == c.Blob {
+			log.history = append(log.history, mergedAway)
+		}
 		log.history = append(log.history, c.Blob)
 		log.lastCommit = c.Commit
 		if c.Path == lock.File {

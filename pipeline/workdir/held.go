@@ -38,6 +38,19 @@ func (h held) add(path string, versions ...digest.Content) {
 	h[path] = slices.Compact(list)
 }
 
+// startWith notes a version that the folder had before it first looked at a path.
+func (h held) startWith(path string, version digest.Content) {
+	if len(h[path]) > 0 && !slices.Contains(h[path], version) {
+		h[path] = slices.Concat([]digest.Content{version}, h[path])
+	}
+}
+
+// hasReturned reports whether a path has had its present version before.
+func (h held) hasReturned(path string) bool {
+	revisions := revisionsOf(h[path])
+	return len(revisions) > 0 && revisions[len(revisions)-1].Again() > 0
+}
+
 // heldNow brings the folder's list up to date with its scan and its removals.
 func (f *Folder) heldNow(removals map[string]asset.Removal) held {
 	now := held(copyOf(f.held))

@@ -257,3 +257,27 @@ func TestAStaleRemovalDoesNotTakeARevertThatIsATargetsFirstVersion(t *testing.T)
 	b.release(production, contents{horn: red})
 	a.wantQuestions(production, questions{horn: merge.RemovedHere})
 }
+
+func TestAnUncommittedRevertIsNotTheCommitThatATeammateEdited(t *testing.T) {
+	a := committed(t, contents{horn: red, drum: red})
+	b, c := a.clone("B"), a.clone("C")
+	c.release(staging, contents{horn: blue})
+	c.release(staging, contents{horn: red})
+	b.paint(horn, green)
+	b.wantQuestions(staging, questions{horn: merge.NoBase})
+}
+
+func TestWhatAMergeDroppedAndWasSavedAgainIsANewChange(t *testing.T) {
+	a := committed(t, contents{horn: red, drum: red})
+	b := a.clone("B")
+	a.save(horn, green)
+	a.git("switch", "-c", "tried", "HEAD~")
+	a.save(horn, blue)
+	a.git("switch", "main")
+	a.git("merge", "--strategy=ours", "--no-edit", "tried")
+	b.pull(a)
+	a.save(horn, blue)
+	a.publish(staging)
+	b.save(horn, yellow)
+	b.wantQuestions(staging, questions{horn: merge.NoBase})
+}

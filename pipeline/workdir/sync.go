@@ -53,10 +53,10 @@ func (f *Folder) Sync(ctx context.Context, live *target.Live) (*Sync, error) {
 	}
 	clear(b.Sending)
 	s.Input.Here = f.here(b, s.removals, live.Origin, func(path string) bool { return s.Input.Live[path].Version != "" })
+	s.held = f.heldNow(s.removals)
 	if repo != nil {
 		s.addGit(ctx, repo)
 	}
-	s.held = f.heldNow(s.removals)
 	_, ownTarget := target.NameIn(f.Project.Dir, live.Target.Address)
 	for path, here := range s.Input.Here {
 		if here.Git == nil && here.Version != s.Input.Live[path].Version {
@@ -135,6 +135,10 @@ func (s *Sync) addGit(ctx context.Context, repo *git.Repo) {
 		if live := s.Input.Live[path]; live.Version == "" && len(live.Removals) > 0 {
 			found.MissedRemoval = !slices.ContainsFunc(live.Removals, func(id string) bool { return repo.EverHeld(ctx, lock.File, id) })
 		}
+		if n := len(found.history); !found.Committed && n > 1 {
+			s.held.startWith(path, found.history[n-2].Version())
+		}
+		found.Returned = s.held.hasReturned(path)
 		here.Git = &found.Git
 		here.History = found.history
 		s.Input.Here[path] = here

@@ -52,7 +52,7 @@ func TestFourEncodesWithTheirFiguresAndPixels(t *testing.T) {
 	pixel := image.Pt(40, 30)
 	for i, c := range want.Candidates {
 		words := viewtest.Words(v.grid.panes[i].content)
-		phrases := []string{c.Label(), c.Bytes.String(), "100 · exact", "Alpha error\nnone"}
+		phrases := []string{c.Label(), c.Bytes.String(), "100 · exact", "Alpha\nnone"}
 		if !c.Exact {
 			phrases = append(phrases[:2], fmt.Sprintf("%d · %s", int(c.Score), c.Word()), fmt.Sprintf("%.0f dB", c.PSNR),
 				fmt.Sprintf("mean %.1f", c.Colour.Mean))

@@ -23,7 +23,8 @@ type pane struct {
 	viewer              *viewer.Viewer
 	name, bytes, saving *kit.Text
 	badge               *kit.Badge
-	colour, alpha, psnr *kit.Text
+	colour, psnr        *kit.Text
+	alpha, alphaRMS     *kit.Text
 	scoreLabel, score   *kit.Text
 	remark              *kit.Text
 	reason              *kit.Paragraph
@@ -36,7 +37,7 @@ type pane struct {
 func newPane(camera *viewer.SharedCamera, over ...fyne.CanvasObject) *pane {
 	p := &pane{
 		viewer: camera.NewViewer(), name: kit.Strong(""), bytes: kit.Strong(""), saving: kit.Caption("").Aligned(fyne.TextAlignTrailing).Optional(), badge: kit.NewBadge("", look.Good),
-		colour: kit.Caption("").Elastic(), alpha: kit.Caption("").Elastic(), psnr: kit.Caption(""),
+		colour: kit.Caption("").Elastic(), alpha: kit.Caption("").Elastic(), psnr: kit.Caption(""), alphaRMS: kit.Caption(""),
 		scoreLabel: kit.Caption("Score"), score: kit.Strong("").Elastic(), reason: kit.NewParagraph("", look.Warn),
 	}
 	p.barred = kit.NewPanel(look.Surface, 0, kit.Inset(look.Gap+2, look.Tight+2, p.reason))
@@ -61,12 +62,12 @@ func (p *pane) withFigures(choice fyne.CanvasObject) *pane {
 		p.header = kit.Flow(look.Gap, choice, kit.Grow(kit.Sized(200, 0, kit.Row(look.Gap, kit.Grow(p.saving), p.badge, p.bytes))))
 	}
 	line := func(label *kit.Text, figures ...fyne.CanvasObject) fyne.CanvasObject {
-		return kit.Row(0, append([]fyne.CanvasObject{kit.Sized(76, 0, label)}, figures...)...)
+		return kit.Row(0, append([]fyne.CanvasObject{kit.Sized(46, 0, label)}, figures...)...)
 	}
 	return p.framed(kit.Grow(p.picture), kit.Inset(look.Gap, look.Tight+2, kit.Column(1,
 		line(p.scoreLabel, kit.Grow(p.score)),
-		line(kit.Caption("Colour error"), kit.Grow(p.colour), p.psnr),
-		line(kit.Caption("Alpha error"), kit.Grow(p.alpha)))))
+		line(kit.Caption("Colour"), kit.Grow(p.colour), p.psnr),
+		line(kit.Caption("Alpha"), kit.Grow(p.alpha), p.alphaRMS))))
 }
 
 // withFooter finishes the original's pane.
@@ -132,7 +133,7 @@ func (p *pane) describe(e preview.Encodes, i int, path string, trial bool) {
 	d := e.Damage(c, path)
 	p.scoreLabel.SetText("Score")
 	if len(c.Regions) > 1 && !slices.Contains(e.Sprites, path) {
-		p.scoreLabel.SetText("Lowest score")
+		p.scoreLabel.SetText("Lowest")
 	}
 	p.score.Set(viewer.Score(d.Score))
 	if c.Exact {
@@ -140,6 +141,10 @@ func (p *pane) describe(e preview.Encodes, i int, path string, trial bool) {
 	}
 	p.colour.Set(errorText(d.Colour))
 	p.alpha.Set(errorText(d.Alpha))
+	p.alphaRMS.SetText("")
+	if d.Alpha.Max > 0 {
+		p.alphaRMS.SetText(fmt.Sprintf("RMS %.1f", d.Alpha.RMS))
+	}
 	p.psnr.SetText("")
 	if d.PSNR < contest.MaxPSNR {
 		p.psnr.SetText(fmt.Sprintf("%.0f dB", d.PSNR))
@@ -204,5 +209,6 @@ func (p *pane) clearFigures() {
 	p.score.SetText("")
 	p.colour.SetText("")
 	p.alpha.SetText("")
+	p.alphaRMS.SetText("")
 	p.psnr.SetText("")
 }
