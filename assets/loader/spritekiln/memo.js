@@ -5,6 +5,9 @@
 
 /** The pictures that a look-up counted as drawn, and what it depended on besides its pose. */
 export class Use {
+  /** The view that has been found to follow each, in an animation that repeats. @type {Map<AnyView, AnyView>} */
+  following = new Map();
+
   /** @param {Session} session @param {Picture[]} pictures */
   constructor(session, pictures) {
     this.session = session;

@@ -111,7 +111,7 @@ export class Player {
   set timeScale(timeScale) {
     this.#catchUp();
     this.#timeScale = timeScale;
-    this.#dueAt = 0;
+    this.#use = undefined;
   }
 
   /** @param {boolean} peek */
@@ -125,9 +125,8 @@ export class Player {
   /** Brings the display object up to date for a render. Returns whether it now shows another picture. */
   refresh() {
     if (this.clock.ms < this.#dueAt && this.#use?.repeat()) return false;
-    const view = this.view(false);
+    const view = this.#followingView() ?? this.#lookUp();
     const left = view ? secondsLeft(view, this.pose, this.#timeScale) : 0;
-    this.#use = this.memo.use;
     this.#dueAt = Math.min(Math.floor((this.clock.now + left) * 1000), NEVER) | 0;
     return this.show(view);
   }
@@ -158,9 +157,29 @@ export class Player {
     }
   }
 
+  /** The next frame, if another object has found it already and it is the one that is due. */
+  #followingView() {
+    const next = this.#view && this.#use?.following.get(this.#view);
+    if (!next || !(this.pose.loop ?? next.loop)) return;
+    this.#catchUp();
+    const left = secondsLeft(next, this.pose, this.#timeScale);
+    if (!left || left === Infinity || !this.#use?.repeat()) return;
+    next.picture = this.#picture;
+    return next;
+  }
+
+  #lookUp() {
+    const view = this.view(false);
+    const { use } = this.memo;
+    const last = this.#view;
+    if (view && last && view !== last && use === this.#use) use?.following.set(last, view);
+    this.#use = use;
+    return view;
+  }
+
   /** After a change, the frame is looked up again, and so is whether there is an end to come. */
   #wake() {
-    this.#dueAt = 0;
+    this.#use = undefined;
     if (!this.#ended) this.clock.ending.add(this);
   }
 
