@@ -198,7 +198,7 @@ func (h Here) wasLive(live Live) bool {
 // here has gone back to. seen says that the folder has met the target before.
 func (h Here) isOldCopy(live Live, seen bool) bool {
 	if h.Git != nil {
-		return h.Git.Committed && !h.Git.Shallow && h.wasLive(live) && !h.lockSaw(live)
+		return h.Git.Committed && !h.Git.Shallow && !h.Git.Returned && h.wasLive(live) && !h.lockSaw(live)
 	}
 	removed := live.Version == "" && live.Replaced.Is(h.Version)
 	return !seen && !h.isRepeat() && (removed || h.Locked.Is(h.Version))

@@ -281,3 +281,14 @@ func TestWhatAMergeDroppedAndWasSavedAgainIsANewChange(t *testing.T) {
 	b.save(horn, yellow)
 	b.wantQuestions(staging, questions{horn: merge.NoBase})
 }
+
+func TestAFileThatWasPutBackAsCommittedIsNoOldCopy(t *testing.T) {
+	a := committed(t, contents{horn: red, drum: red})
+	b := a.clone("B")
+	a.remove(horn)
+	a.publish(staging)
+	b.paint(horn, blue)
+	b.publishWith(staging, keep(merge.Mine))
+	a.paint(horn, red)
+	a.wantQuestions(staging, questions{horn: merge.BothChanged})
+}
