@@ -23,6 +23,7 @@ func (w *Workspace) Copy(ctx context.Context, plan *Import) (Receipt, error) {
 	var landed []*planned
 	step, err := w.change(func(t *tree) (name string, err error) {
 		landed, err = t.copyAll(ctx, plan.copies, &r)
+		w.withdrawOnUndo(t, r.newNames)
 		for _, c := range plan.identical {
 			if t.isFile(c.to) {
 				landed = append(landed, c.at(nfc(c.to)))
@@ -108,6 +109,9 @@ func (t *tree) copyFile(c *planned, r *Receipt) (string, error) {
 		return "", err
 	}
 	t.noteAdded(to)
+	if to != replaced {
+		r.newNames = append(r.newNames, nfc(to))
+	}
 	return nfc(to), t.bringSidecar(c.incoming, to, replaced, r)
 }
 

@@ -88,6 +88,8 @@ type Receipt struct {
 	Step *Step
 
 	placer project.Placer
+	// newNames holds those of Copied that were not in the folder before.
+	newNames []string
 	// sidecars holds those that came with their files, by the files' paths.
 	sidecars map[string]project.Sidecar
 }

@@ -2,6 +2,7 @@ package workspace
 
 import (
 	"context"
+	"maps"
 	"path"
 	"slices"
 
@@ -9,6 +10,7 @@ import (
 	"spritekiln/pipeline/lock"
 	"spritekiln/pipeline/move"
 	"spritekiln/pipeline/problem"
+	"spritekiln/pipeline/workdir"
 )
 
 // Remove moves files to the trash with all that belongs to them, and marks those in the
@@ -36,6 +38,43 @@ func (w *Workspace) Delete(ctx context.Context, what string, paths ...string) (M
 		}
 		return deed{"removing", "Removed", what}
 	})
+}
+
+// withdrawOnUndo has the undo of a step take the files that it added out of the release, if
+// they have been published since. Without a mark, a file that leaves the folder stays live.
+func (w *Workspace) withdrawOnUndo(t *tree, added []string) {
+	if len(added) == 0 {
+		return
+	}
+	locked, err := lock.Read(t.dir)
+	if err != nil {
+		return // The build reports it, and it cannot be told what was there before.
+	}
+	removed := map[string]string{}
+	for _, path := range added {
+		// A name that was in the release already is not this step's to take out.
+		if _, known := locked.Catalog.Source(path); !known || locked.Removals[path].ID != "" {
+			removed[path] = ""
+		}
+	}
+	publishes := workdir.Publishes(t.dir)
+	var withdraw edit
+	withdraw = func(t *tree) error {
+		published := workdir.Publishes(t.dir) != publishes
+		t.note(func(t *tree) error {
+			t.note(withdraw)
+			if !published {
+				return nil
+			}
+			return workdir.MarkMoved(w.ctx, t.dir, nil, slices.Collect(maps.Keys(removed)))
+		})
+		if !published {
+			return nil
+		}
+		return workdir.MarkMoved(w.ctx, t.dir, removed, nil)
+	}
+	// It is taken back last, when the files have gone.
+	t.edits = slices.Insert(t.edits, 0, withdraw)
 }
 
 // noteAbsent has an undo say which removed files cannot return: those that were never in
