@@ -124,6 +124,22 @@ func TestWhatARuleGaveIsKeptAndSaid(t *testing.T) {
 	}
 }
 
+func TestArtThatLeavesBlendIsStillData(t *testing.T) {
+	p := having(t, "", "blend/edges/sand.png", "blend/edges/snow.png", "blend/roads/mud.png", "terrain/sand/dune.png")
+	if mv(p, "blend/edges/snow", "ice"); len(settingsOf(p).Rules) > 0 {
+		t.Errorf("a rename within blend wrote:\n%s", p.Read(project.SettingsFile))
+	}
+	if notes := mv(p, "blend/edges/sand", "terrain/sand").Notes(); !strings.Contains(notes, "data") {
+		t.Errorf("it says %q", notes)
+	}
+	mv(p, "blend/roads", "terrain/roads")
+	for file, want := range map[string]bool{"terrain/sand/sand.png": true, "terrain/roads/mud.png": true, "terrain/sand/dune.png": false} {
+		if got := settingsOf(p).Treatment(file).Data; got != want {
+			t.Errorf("data is %t for %s", got, file)
+		}
+	}
+}
+
 func TestNoMoveTakesTreatmentFromAFileOrChangesAnothers(t *testing.T) {
 	files := []string{"units/elves/walk_1.png", "units/elves/walk_2.png", "units/elves/hd/big.png", "units/orcs/walk_1.png", "units/orcs/elves.png", "icons/ui/ok.png"}
 	paths := []string{

@@ -47,7 +47,7 @@ func (s Settings) Follow(r Relocation) (changes []Change, kept []string) {
 			next.Rules[i].Faction = &faction
 		}
 	}
-	carried, kept := f.carry(s.ruleSet().rules, next.ruleSet().rules)
+	carried, kept := f.carry(s.givingRules(), next.givingRules())
 	return append(changes, carried...), kept
 }
 

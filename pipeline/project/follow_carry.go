@@ -21,11 +21,18 @@ type carried struct {
 	files, folders []string
 }
 
+// givingRules returns the rules, after one that says what the blend folder does. A mask that
+// leaves that folder would otherwise be trimmed, and lose the colours under its clear pixels.
+func (s Settings) givingRules() []parsedRule {
+	blend := Rule{Path: "/" + Blend + "/", Data: new(true)}
+	return append([]parsedRule{{&blend, newPattern(blend.Path)}}, s.ruleSet().rules...)
+}
+
 // carry writes what moved files would lose between two states of the same rules.
 func (f *follower) carry(before, after []parsedRule) (changes []Change, keys []string) {
 	lost := map[string]*carried{}
 	for from, to := range f.Files {
-		if to == "" || len(before) == 0 {
+		if to == "" {
 			continue
 		}
 		had, has := givers(before, from), givers(after, to)
@@ -59,7 +66,7 @@ func (f *follower) carry(before, after []parsedRule) (changes []Change, keys []s
 
 // Loses returns a test of whether a file would lose a key of the rules at another path.
 func (s Settings) Loses() func(from, to string) bool {
-	rules := s.ruleSet().rules
+	rules := s.givingRules()
 	return func(from, to string) bool {
 		has := givers(rules, to)
 		for key := range givers(rules, from) {
