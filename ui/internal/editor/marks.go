@@ -216,7 +216,7 @@ func (t *markTool) rename(name string) {
 	v.edit(func(r draft.Reach) string {
 		v.draft.Rename(r.Frames, from, to)
 		t.chosen = to
-		return fmt.Sprintf("Renamed the %s %s of %s to %s.", noun(to), old, r.Name, name)
+		return fmt.Sprintf("Renamed the %s “%s” of %s to “%s”.", noun(to), old, r.Name, name)
 	})
 }
 
