@@ -115,6 +115,10 @@ func (w *Workspace) keepHouse(ctx context.Context, plan func(*move.Art) (*move.P
 }
 
 func (w *Workspace) carryOut(ctx context.Context, t *tree, plan *move.Plan) (err error) {
+	published := t.publishedSince()
+	if len(plan.Made) > 0 {
+		t.noteMade(plan.Made, published)
+	}
 	for _, step := range plan.Steps {
 		if step.To == "" {
 			err = t.discard(step.From)
@@ -139,27 +143,29 @@ func (w *Workspace) carryOut(ctx context.Context, t *tree, plan *move.Plan) (err
 	if err != nil || len(plan.Sources) == 0 {
 		return err
 	}
-	return w.mark(ctx, t, plan)
+	return w.mark(ctx, t, plan, published)
 }
 
 // mark has the old names leave the release. Its undo is a move back, so that it is right
 // also once the new names have been published.
-func (w *Workspace) mark(ctx context.Context, t *tree, plan *move.Plan) error {
+func (w *Workspace) mark(ctx context.Context, t *tree, plan *move.Plan, published func() bool) error {
 	if err := workdir.MarkMoved(ctx, w.dir, plan.Sources, nil); err != nil {
 		return err
 	}
-	back := map[string]string{}
-	var unmarked []string
-	for from, to := range plan.Sources {
-		if _, byHand := slices.BinarySearch(plan.Made, from); to == "" || byHand {
-			unmarked = append(unmarked, from)
-		} else {
-			back[to] = from
+	undo := func() error {
+		handStays := !published()
+		back := map[string]string{}
+		var unmarked []string
+		for from, to := range plan.Sources {
+			if to == "" || plan.Made[from] != "" && handStays {
+				unmarked = append(unmarked, from)
+			} else {
+				back[to] = from
+			}
 		}
+		return workdir.MarkMoved(w.ctx, w.dir, back, unmarked)
 	}
-	t.onUndo(
-		func() error { return workdir.MarkMoved(w.ctx, w.dir, back, unmarked) },
-		func(t *tree) error { return w.mark(w.ctx, t, plan) })
+	t.onUndo(undo, func(t *tree) error { return w.mark(w.ctx, t, plan, published) })
 	return nil
 }
 

@@ -57,10 +57,10 @@ func (w *Workspace) withdrawOnUndo(t *tree, added []string) {
 			removed[path] = ""
 		}
 	}
-	publishes := workdir.Publishes(t.dir)
+	publishedSince := t.publishedSince()
 	var withdraw edit
 	withdraw = func(t *tree) error {
-		published := workdir.Publishes(t.dir) != publishes
+		published := publishedSince()
 		t.note(func(t *tree) error {
 			t.note(withdraw)
 			if !published {

@@ -3,6 +3,7 @@ package workspace
 import (
 	"crypto/rand"
 	"errors"
+	"maps"
 	"os"
 	"path"
 	"slices"
@@ -67,6 +68,36 @@ func (t *tree) move(from, to string) error {
 	}
 	t.note(func(t *tree) error { return t.move(to, from) })
 	return nil
+}
+
+// noteMade is for files that were moved by hand. An undo leaves them, and the rename is offered
+// again. Past a publish nothing would offer it, so they go back to where their settings are.
+func (t *tree) noteMade(places map[string]string, published func() bool) {
+	t.note(func(t *tree) error {
+		if !published() {
+			t.note(func(t *tree) error {
+				t.noteMade(places, published)
+				return nil
+			})
+			return nil
+		}
+		var renamed []string
+		for old, place := range places {
+			for old, place = path.Dir(old), path.Dir(place); !t.exists(old); old, place = path.Dir(old), path.Dir(place) {
+				renamed = append(renamed, place)
+			}
+		}
+		for _, old := range slices.Sorted(maps.Keys(places)) {
+			if err := t.move(places[old], old); err != nil {
+				return err
+			}
+		}
+		slices.Sort(renamed)
+		for _, folder := range slices.Backward(slices.Compact(renamed)) {
+			t.removeIfEmpty(folder)
+		}
+		return nil
+	})
 }
 
 // write gives a small file new bytes. What it had goes to the trash.

@@ -65,6 +65,12 @@ func latest(steps []*Step) *Step {
 // from kiln. Taking the step back then changes what players have, so ask first.
 func (w *Workspace) Published(step *Step) bool { return workdir.Publishes(w.dir) != step.publishes }
 
+// publishedSince returns a test of whether the folder has published after now.
+func (t *tree) publishedSince() func() bool {
+	publishes := workdir.Publishes(t.dir)
+	return func() bool { return workdir.Publishes(t.dir) != publishes }
+}
+
 // Undo takes a step back. It does nothing the second time.
 func (w *Workspace) Undo(step *Step) error { return w.reverse(step, &w.done, &w.undone) }
 

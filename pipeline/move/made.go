@@ -2,11 +2,16 @@ package move
 
 import (
 	"maps"
+	"path"
 	"slices"
 	"strings"
 
+	"golang.org/x/text/unicode/norm"
+
 	"spritekiln/pipeline/asset"
+	"spritekiln/pipeline/format"
 	"spritekiln/pipeline/problem"
+	"spritekiln/pipeline/project"
 	"spritekiln/pipeline/source"
 )
 
@@ -31,6 +36,25 @@ func (a *Art) rewind(m mapping, move Move) error {
 		m[from] = to
 	}
 	return nil
+}
+
+// made returns where the files that were moved by hand are, by their old paths. In a folder
+// that had files of its own, only art and its sidecars are known to have come.
+func (a *Art) made() map[string]string {
+	joined := map[string]bool{}
+	for p, e := range a.entries {
+		if !e.made && !e.folder {
+			joined[path.Dir(p)] = true
+		}
+	}
+	places := map[string]string{}
+	for from, e := range a.entries {
+		ofMadeArt := project.IsSidecar(from) && a.entries[format.Stem(from)].made
+		if e.made && (e.source || ofMadeArt || !joined[path.Dir(norm.NFC.String(e.disk))]) {
+			places[from] = e.disk
+		}
+	}
+	return places
 }
 
 // couldBe reports whether the file at to may once have been at from. It has that content,

@@ -37,8 +37,8 @@ type Plan struct {
 	Settings []project.Change
 	// Sources gives each source's new path by its old one, or "" if it is deleted.
 	Sources map[string]string
-	// Made holds the old paths of the sources that were moved by hand.
-	Made []string
+	// Made gives the place on disk of each file that was moved by hand, by its old path.
+	Made map[string]string
 
 	// Kept lists the keys that files had from a rule which no longer covers them, and that
 	// are written for their new places.
@@ -133,7 +133,7 @@ func (a *Art) Delete(paths ...string) (*Plan, error) {
 }
 
 func (a *Art) plan(m, named mapping, factions map[string]string) (*Plan, error) {
-	p := &Plan{Steps: a.steps(m), Emptied: a.emptied(m), Sources: map[string]string{}}
+	p := &Plan{Steps: a.steps(m), Emptied: a.emptied(m), Sources: map[string]string{}, Made: a.made()}
 	r := project.Relocation{Named: named, Files: map[string]string{}, Factions: factions}
 	var renames []merge.Rename
 	var staying []string
@@ -158,10 +158,7 @@ func (a *Art) plan(m, named mapping, factions map[string]string) (*Plan, error) 
 		}
 		p.Sources[from] = to
 		p.Published = p.Published || a.locked[from].Version != ""
-		switch {
-		case e.made:
-			p.Made = append(p.Made, from)
-		case e.disk == "":
+		if e.disk == "" {
 			p.Absent = append(p.Absent, from)
 		}
 		if to != "" {

@@ -6,6 +6,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"testing"
 
 	"spritekiln/app/workspace"
@@ -307,4 +308,42 @@ func TestAFactionThatWasPartlyRenamedByHandIsCompleted(t *testing.T) {
 	ann.Must(w.Redo(w.State().Redo))
 	ann.Publish(options{})
 	s.WantLive(art{"units/fae/archer": 1, "units/fae/druid": 2, miner: 3, bridge: 4, "portraits/fae/queen": 5})
+}
+
+func TestARenameByHandThatIsUndonePastAPublishKeepsArtAndSettingsTogether(t *testing.T) {
+	for _, c := range []struct{ from, to, sprite string }{
+		{archer + ".png", ranger + ".png", ranger},
+		{"units/elves", "units/fae", "units/fae/archer"},
+	} {
+		s := teamtest.InFolder(t)
+		ann := s.Artist(teamtest.FirstArt())
+		ann.Set(project.SetSidecar(archer+".png", "anchor", [2]float64{0.5, 1}), project.SetRule(archer, "trim", false))
+		ann.Publish(options{})
+		files := func() map[string]string {
+			all := contents(ann.Project)
+			maps.DeleteFunc(all, func(name, _ string) bool { return !strings.HasPrefix(name, "units") && name != project.SettingsFile })
+			return all
+		}
+		before := files()
+		byHand(ann.Project, c.from, c.to)
+		w := visit(ann.Project)
+		_, err := w.MoveNamed(t.Context(), c.from, c.to)
+		ann.Must(err)
+		after := files()
+		ann.Must(w.Undo(w.State().Undo))
+		ann.Must(w.Redo(w.State().Redo))
+		for range 2 {
+			ann.Publish(options{})
+			if !maps.Equal(files(), after) || s.Frame(c.sprite).Anchor == nil {
+				t.Errorf("%s is not renamed with its settings", c.from)
+			}
+			ann.Must(w.Undo(w.State().Undo))
+			ann.Publish(options{})
+			s.WantLive(teamtest.FirstArt())
+			if !maps.Equal(files(), before) || s.Frame(archer).Anchor == nil {
+				t.Errorf("%s is not as it was", c.from)
+			}
+			ann.Must(w.Redo(w.State().Redo))
+		}
+	}
 }
