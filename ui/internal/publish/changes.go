@@ -93,6 +93,8 @@ func (c *changes) set(s workspace.State) {
 		c.lists.Add(kit.NewParagraph("The target has not answered, so this does not count what others have published.", look.Muted))
 	}
 	c.lists.Hidden = len(c.lists.Objects) == 0
+	// A new paragraph has no height until it has been laid out, and the card must know that.
+	c.lists.Refresh()
 	c.refreshDialog()
 }
 
