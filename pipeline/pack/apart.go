@@ -29,6 +29,8 @@ const (
 	lossySide layout.Side = 1 << iota
 	// A twin is as large as its sheet, so only sprites with normal maps are on that.
 	twinnedSide
+	// A sheet with data on it is not premultiplied, which would put a fringe round any other sprite.
+	dataSide
 	// scaleSide is the step for each thousandth of a scale, since PixiJS has one scale for a sheet.
 	scaleSide
 )
@@ -43,6 +45,9 @@ func (g *group) sidesOf(all sprites, previous []layout.Sheet) map[string]layout.
 		}
 		if s.normals != nil {
 			sides[name] |= twinnedSide
+		}
+		if s.Data {
+			sides[name] |= dataSide
 		}
 	}
 	return sides

@@ -175,6 +175,21 @@ func TestADataSpriteKeepsItsHiddenColour(t *testing.T) {
 	}
 }
 
+func TestADataSpriteSharesNoSheetWithAnOrdinaryOne(t *testing.T) {
+	s := projecttest.New(t)
+	s.Save("terrain/sand/dune.png", projecttest.Blot(1, 8, 8, 2))
+	s.Save("terrain/sand/edge.png", projecttest.Blot(2, 8, 8, 2))
+	s.Pack()
+	s.Write("spritekiln.toml", "[[rules]]\npath = \"terrain/sand/edge\"\ndata = true\n")
+	r := s.Pack()
+	for name, want := range map[string]bool{"terrain/sand/dune": false, "terrain/sand/edge": true} {
+		key, _, _ := r.Catalog.SheetOf(name)
+		if got := s.Picture(r, key).Data; got != want {
+			t.Errorf("data is %t for the sheet of %s", got, name)
+		}
+	}
+}
+
 func TestALargeLooseImageWarns(t *testing.T) {
 	s := projecttest.New(t)
 	s.Save("artwork/long.png", projecttest.Blot(1, 4097, 1, 0))
