@@ -1,8 +1,10 @@
 // A game on another origin, under the real `kiln serve`.
 
 import assert from "node:assert/strict";
+import { rmSync } from "node:fs";
+import { join } from "node:path";
 import { LOSSLESS, Project, picture } from "./support/art.js";
-import { engineTest, gameTest } from "./support/page.js";
+import { assertPixels, engineTest, gameTest } from "./support/page.js";
 import { serve, until } from "./support/serve.js";
 
 const HALL = "buildings/elf/hall";
@@ -123,3 +125,57 @@ engineTest("saved art changes in an object on the stage, under a tight ceiling",
   assert.ok(peak <= TIGHT_FOR_TEXTURES, `${peak} bytes`);
   assert.equal(textures, 1);
 });
+
+const WALK = "icons/ui/walk";
+const PANEL = "icons/ui/panel";
+const doomed = {
+  [`${PANEL}.png`]: block(RED, 30),
+  [`${PANEL}.png.toml`]: "borders = [4, 4, 4, 4]\n",
+  [`${WALK}_1.png`]: block(RED, 30),
+  [`${WALK}_2.png`]: block(RED, 30),
+  [`${HALL}.png`]: block(RED, 30),
+  "animations/elf/scout/unit.json": { animations: { idle: { columns: 2, rows: 1 } } },
+  "animations/elf/scout/idle.png": picture(60, 30, () => RED),
+};
+
+engineTest(
+  "objects whose art is removed draw nothing, until it is back",
+  () => new Project({ ...doomed, "icons/ui/kept.png": block(GREEN, 20) }, LOSSLESS),
+  async ({ t, project, inPage }) => {
+    const { url } = await serve(t, project.dir);
+    const things = [
+      ["nineSlice", PANEL, 36, 70],
+      ["sequence", WALK],
+      ["sprite", HALL],
+      ["unit", "elf/scout"],
+    ];
+    const before = await inPage(
+      async ([url, things]) => {
+        game.url = url;
+        await stage.start({}, { factions: ["elf"] });
+        game.objects = things.map((thing, i) => Object.assign(stage.make(...thing), { x: 40 * i, y: 40 }));
+        for (const object of game.objects) stage.setPivot(object, 0, 0);
+        await stage.until(() => `${game.objects.map(({ shown }) => shown)}` === "sprite,sprite,sprite,frame");
+        return stage.shot();
+      },
+      [url, things],
+    );
+    for (const path of Object.keys(doomed)) rmSync(join(project.dir, path));
+    const gone = await inPage(async () => {
+      await stage.until(() => game.objects.every((object) => !object.view));
+      stage.step(100);
+      return { shot: stage.shot(), shown: game.objects.map(({ shown }) => shown) };
+    });
+    assert.deepEqual(gone.shown, [false, false, false, false]);
+    assert.equal(gone.shot.data.some(Boolean), false);
+
+    project.write(doomed);
+    const after = await inPage(async () => {
+      await stage.until(() => `${game.objects.map(({ shown }) => shown)}` === "sprite,sprite,sprite,frame");
+      return stage.shot();
+    });
+    assertPixels(after, before, "the stage");
+    await inPage(() => game.art.close());
+    assert.equal((await inPage(() => stage.held())).textures, 0);
+  },
+);
