@@ -16,7 +16,7 @@ import (
 
 	"spritekiln/app/keys"
 	"spritekiln/app/workspace"
-	"spritekiln/pipeline"
+	"spritekiln/pipeline/fingerprint"
 	"spritekiln/pipeline/problem"
 	"spritekiln/pipeline/typings"
 	"spritekiln/preview/serve"
@@ -67,9 +67,6 @@ func (a *app) serve(ctx context.Context, dir string, o serve.Options, types stri
 	}
 	defer w.Close()
 	server, err := a.startServing(ctx, w, o)
-	if problems, badArt := errors.AsType[problem.List](err); badArt {
-		return a.report(nil, problems, nil)
-	}
 	if _, taken := errors.AsType[*net.OpError](err); taken {
 		return problem.Refusal("", fmt.Sprintf("The server could not start: %v.", err), "Choose another --port.")
 	}
@@ -77,25 +74,32 @@ func (a *app) serve(ctx context.Context, dir string, o serve.Options, types stri
 		return err
 	}
 	first := w.State()
-	err = updateTypes(types, first.Result)
+	if a.strict && first.Blocked() {
+		return a.report(nil, first.Problems, nil)
+	}
+	err = updateTypes(types, first)
 	if err != nil {
 		return err
 	}
 	err = a.report(map[string]string{"url": server.URL(), "playUrl": server.PlayURL()}, first.Problems, func(w io.Writer) {
 		fmt.Fprintf(w, "Release\t%s\nPlay\t%s\nPress Ctrl+C to stop.\n", server.URL(), server.PlayURL())
 	})
-	if err == nil {
-		a.tellOfBuilds(ctx, w, first, types)
+	mendable := first.Blocked() && errors.Is(err, errReported)
+	if err != nil && !mendable {
+		return err
 	}
-	return err
-}
-
-// updateTypes writes a build's names to a file, if one is named.
-func updateTypes(file string, r *pipeline.Result) error {
-	if file == "" {
+	if served := a.tellOfBuilds(ctx, w, first, types); served != nil {
 		return nil
 	}
-	_, err := typings.Of(r.Catalog, r.Project.Settings).Write(file)
+	return err // The art was never mended.
+}
+
+// updateTypes writes a good build's names to a file, if one is named.
+func updateTypes(file string, s workspace.State) error {
+	if file == "" || s.Result == nil || s.Blocked() {
+		return nil
+	}
+	_, err := typings.Of(s.Result.Catalog, s.Result.Project.Settings).Write(file)
 	return err
 }
 
@@ -119,14 +123,14 @@ func (a *app) startServing(ctx context.Context, w *workspace.Workspace, o serve.
 }
 
 // tellOfBuilds prints what each build brings, until interrupted. One that fails leaves
-// the last good release in service.
-func (a *app) tellOfBuilds(ctx context.Context, w *workspace.Workspace, first workspace.State, types string) {
+// the last good release in service, which is returned.
+func (a *app) tellOfBuilds(ctx context.Context, w *workspace.Workspace, first workspace.State, types string) *fingerprint.Release {
 	told := first.Problems
-	served := first.Result.Release
+	served := first.Release()
 	for {
 		select {
 		case <-ctx.Done():
-			return
+			return served
 		case <-w.Changed():
 		}
 		s := w.State()
@@ -135,8 +139,8 @@ func (a *app) tellOfBuilds(ctx context.Context, w *workspace.Workspace, first wo
 		}
 		a.printProblems(slices.DeleteFunc(slices.Clone(s.Problems), func(p problem.Problem) bool { return slices.Contains(told, p) }))
 		told = s.Problems
-		if r := s.Result.Release; r != nil && (served == nil || !bytes.Equal(r.Manifest, served.Manifest)) {
-			err := updateTypes(types, s.Result)
+		if r := s.Release(); r != nil && (served == nil || !bytes.Equal(r.Manifest, served.Manifest)) {
+			err := updateTypes(types, s)
 			if err != nil {
 				a.printProblems(problem.From(err))
 			}

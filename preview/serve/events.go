@@ -20,7 +20,7 @@ const (
 
 // status is what a running game is told, at once and whenever it changes.
 type status struct {
-	// Manifest is the path of the last good release's immutable manifest.
+	// Manifest is the path of the last good release's immutable manifest, or "" before the first.
 	Manifest string `json:"manifest"`
 	// Errors holds those of the latest build, and ErrorCount counts them all.
 	Errors     problem.List `json:"errors"`

@@ -2,7 +2,6 @@ package serve
 
 import (
 	"errors"
-	"io/fs"
 	"maps"
 
 	"spritekiln/pipeline/fingerprint"
@@ -47,8 +46,6 @@ func (s servedFiles) with(release *fingerprint.Release) servedFiles {
 func (s servedFiles) read(path string) ([]byte, error) {
 	file, ok := s.files[path]
 	switch {
-	case s.release == nil:
-		return nil, fs.ErrNotExist
 	case path == format.ManifestPath:
 		return s.release.Manifest, nil
 	case !ok:

@@ -46,6 +46,10 @@ func (s *Server) serveRelease(w http.ResponseWriter, r *http.Request) {
 	files, _ := s.current()
 	path := strings.TrimPrefix(r.URL.Path, "/")
 	s.allowOrigin(w, r)
+	if files.release == nil {
+		http.Error(w, "There is no release until the art's errors are mended. They are at "+s.PlayURL(), http.StatusServiceUnavailable)
+		return
+	}
 	if path == format.ManifestPath {
 		w.Header().Set(liveHeader, files.immutable)
 		w.Header().Set("Access-Control-Expose-Headers", liveHeader)

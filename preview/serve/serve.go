@@ -42,7 +42,7 @@ type Server struct {
 	changed chan struct{}
 }
 
-// Start serves the release until Close.
+// Start serves the release until Close. With none, it serves the page, which waits for one.
 func Start(release *fingerprint.Release, o Options) (*Server, error) {
 	listener, err := net.Listen("tcp", net.JoinHostPort("127.0.0.1", strconv.Itoa(o.Port)))
 	if err != nil {

@@ -91,8 +91,10 @@ export function follow(art, root, opened) {
       if (!told.includes(line)) console.warn("The art does not build:", line);
     }
     told = lines;
-    if (manifest !== latest) catchUp();
+    // A server that was started again on art with errors has no release yet.
+    if (!manifest || manifest === latest) return;
     latest = manifest;
+    catchUp();
   });
   art.on("close", () => {
     closed = true;

@@ -126,6 +126,18 @@ pageTest("the page says when there is no art, and plays new art by itself", asyn
   }
 });
 
+pageTest("the page shows an error that the server started with, and plays once it is mended", async (page) => {
+  const { reads, seesOnly } = playerOf(page);
+  const hall = "buildings/elf/hall.png";
+  const project = new Project({ [hall]: "not a picture" }, LOSSLESS);
+  await page.goto(await playUrlOf(page.t, project));
+  await reads("build-errors", hall);
+  await reads("status", "The match starts once the art builds.");
+  project.write({ [hall]: block(PINK) });
+  await seesOnly(PINK);
+  await reads("build", /^$/);
+});
+
 for (const engine of ["Canvas", "PixiJS"]) {
   pageTest(`on ${engine}, the page plays on through a build error, and shows saved art`, async (page) => {
     const { reads, seesOnly, picks, findsMarkup } = playerOf(page);

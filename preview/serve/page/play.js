@@ -1,6 +1,7 @@
 // Starts a match from the pickers, and shows its figures in the panel.
 
 /** @import { Art } from "./spritekiln.js" */
+/** @import { Status } from "./spritekiln/live.js" */
 /** @import { Setup } from "./pickers.js" */
 import { contentsOf } from "./contents.js";
 import { Field } from "./field.js";
@@ -11,7 +12,10 @@ import { watch } from "./spritekiln/live.js";
 import { open } from "./spritekiln.js";
 
 const NOTHING_TO_DRAW = "There is nothing to draw yet. Add some art to the project, and it shows here.";
+const NO_RELEASE = "The match starts once the art builds.";
 
+/** Whether the server has yet to build its first release. */
+let waiting = false;
 let match = new AbortController();
 /** The art of the match that is playing. @type {Art | undefined} */
 let playing;
@@ -117,8 +121,16 @@ function restart() {
   const { signal } = match;
   byId("lower").disabled = true;
   byId("rebuilt").hidden = true;
-  showStatus("Reading the release…");
-  play(signal).catch((error) => showFailure(error, signal));
+  showStatus(waiting ? NO_RELEASE : "Reading the release…");
+  if (!waiting) play(signal).catch((error) => showFailure(error, signal));
+}
+
+/** @param {Status} status */
+function showBuild(status) {
+  showBuildErrors(status);
+  const waited = waiting;
+  waiting = !status.manifest;
+  if (waiting !== waited) restart();
 }
 
 byId("match").addEventListener("change", ({ target }) => {
@@ -132,5 +144,5 @@ byId("match").addEventListener("submit", (event) => {
   event.preventDefault();
   restart();
 });
-watch(`${location.origin}/`, showBuildErrors);
+watch(`${location.origin}/`, showBuild);
 restart();
