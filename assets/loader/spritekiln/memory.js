@@ -170,7 +170,8 @@ export class Memory {
     const chosen = [];
     for (const candidate of candidates) {
       if (excess <= 0) break;
-      if (!candidate.held) continue;
+      // A sheet's last frame would be cut out again, so evicting that makes no room.
+      if (!candidate.held || candidate === picture.last) continue;
       chosen.push(candidate);
       excess -= bytesOf(candidate);
     }

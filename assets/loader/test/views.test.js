@@ -109,6 +109,21 @@ gameTest("a corpse lets its sheet go, and never stands up", sharedArmy, async ({
   assert.equal(imagesAsked(cdn).filter((path) => path.includes("/die_")).length, 1);
 });
 
+gameTest("a sheet finds no room in evicting its own corpse", sharedArmy, async ({ inPage }) => {
+  await inPage(defineColour);
+  const ceiling = SHEET + 2 * STILL - 1;
+  const { peak } = await inPage(async (ceiling) => {
+    await game.start({ ceiling });
+    const corpse = () => game.colour({ animation: "die", time: 60 })[0];
+    await game.until(corpse);
+    // The still takes the sheet's place. Then the sheet is wanted again, and the corpse is not.
+    await game.until(() => corpse() && game.colour({ animation: "unbaked" })[0]);
+    await game.settle(() => game.colour({ animation: "die", loop: true }));
+    return game.ledger;
+  }, ceiling);
+  assert.ok(peak <= ceiling, `${peak} bytes`);
+});
+
 gameTest("a pose may play once, or repeat, whatever was published", sharedArmy, async ({ inPage }) => {
   const indexes = await inPage(async () => {
     await game.start({}, { factions: ["dwarf"], units: [] });
