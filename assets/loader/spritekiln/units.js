@@ -96,7 +96,7 @@ function frameView(sheet, tier, index) {
  * outlasts its sheet, and does not keep it in memory.
  * @param {Sheet} sheet @param {Tier} tier @param {Picture} picture
  */
-function lastFrameOf(sheet, tier, picture) {
+export function lastFrameOf(sheet, tier, picture) {
   if (picture.last || picture.data) return picture.last;
   const view = frameView(sheet, tier, sheet.frames - 1);
   const { w, h } = view.from;

@@ -4,6 +4,7 @@
 import { tierOf } from "./plan.js";
 import { Release } from "./release.js";
 import { sessions } from "./session.js";
+import { lastFrameOf } from "./units.js";
 
 /** @type {WeakMap<Art, Promise<unknown>>} */
 const running = new WeakMap();
@@ -25,19 +26,21 @@ async function swap(art) {
   const session = sessions.get(art);
   if (!session) throw new TypeError("The argument must be the art that `await open(url)` gave.");
   const { release: old, memory, downloads, events } = session;
-  // A preload would go on filling memory with the old release's pictures.
-  await Promise.allSettled(old.preloads);
   const fresh = new Release(await downloads.readManifest(), downloads, memory);
   const describe = (/** @type {Release} */ { indexPaths, places }) => JSON.stringify([indexPaths, [...places]]);
   if (describe(fresh) === describe(old)) return false;
 
-  await Promise.all([...old.readGroups].filter((name) => name in fresh.indexPaths).map((name) => fresh.group(name)));
-  fresh.scale = old.scale;
-  await loadChanged(memory, usesOf(old), usesOf(fresh));
+  // The game runs on meanwhile, and what it preloads or reads must be in the new release too.
+  const asked = () => old.preloads.length + old.readGroups.size;
+  for (let answered = -1; answered !== asked(); ) {
+    answered = asked();
+    await catchUp(fresh, old, memory);
+  }
 
   fresh.angle = old.angle;
   const kept = new Map(picturesOf(old).map((picture) => [contentOf(picture), picture]));
   for (const picture of picturesOf(fresh)) handOver(memory, kept.get(contentOf(picture)), picture);
+  handOverCorpses(memory, kept, fresh);
   const current = new Set(picturesOf(fresh).flatMap((picture) => [picture, picture.last]));
   for (const picture of [...picturesOf(old), ...memory.resident]) {
     if (!current.has(picture)) memory.drop(picture);
@@ -45,6 +48,15 @@ async function swap(art) {
   session.release = fresh;
   events.emit("update");
   return true;
+}
+
+/** @param {Release} fresh @param {Release} old @param {Memory} memory */
+async function catchUp(fresh, old, memory) {
+  // A preload would go on filling memory with the old release's pictures.
+  await Promise.allSettled(old.preloads);
+  await Promise.all([...old.readGroups].filter((name) => name in fresh.indexPaths).map((name) => fresh.group(name)));
+  fresh.scale = old.scale;
+  await loadChanged(memory, usesOf(old), usesOf(fresh));
 }
 
 /** An original's path holds the hash of its pixels. @param {Picture} picture */
@@ -88,4 +100,15 @@ function handOver(memory, from, to) {
   from.held = undefined;
   memory.resident.delete(from);
   memory.resident.add(to);
+}
+
+/** A corpse is apart from its sheet, which may be gone for good. @param {Memory} memory @param {Map<string, Picture>} kept @param {Release} fresh */
+function handOverCorpses(memory, kept, fresh) {
+  const animations = [...fresh.units.values()].flatMap((unit) => Object.values(unit.animations));
+  for (const sheet of animations.flatMap(({ sheets }) => sheets)) {
+    const tier = tierOf(sheet, fresh.scale);
+    const from = kept.get(contentOf(tier))?.last;
+    const to = from?.held && lastFrameOf(sheet, tier, tier);
+    if (to && JSON.stringify(to.cut) === JSON.stringify(from.cut)) handOver(memory, from, to);
+  }
 }

@@ -179,3 +179,54 @@ engineTest(
     assert.equal((await inPage(() => stage.held())).textures, 0);
   },
 );
+
+const fallen = {
+  [`${HALL}.png`]: block(RED, 30),
+  "animations/elf/scout/unit.json": { animations: { die: { columns: 2, rows: 1 } } },
+  "animations/elf/scout/die.png": picture(60, 30, (x) => (x < 30 ? RED : BLUE)),
+  "animations/elf/scout/die.png.toml": "loop = false\n",
+};
+const fallenProject = () => new Project(fallen, LOSSLESS).build();
+
+gameTest("a corpse outlasts an update, and takes its new pivot", fallenProject, async ({ inPage, project }) => {
+  await inPage(
+    async (ceiling) => {
+      await game.start();
+      game.corpse = () => game.art.unitView("elf/scout", { animation: "die", time: 60 });
+      await game.until(() => game.corpse()?.picture);
+      await game.settle(game.corpse);
+      game.art.lowerCeiling(ceiling);
+    },
+    2 * 30 * 30 * 4,
+  );
+  project.write({ "animations/elf/scout/die.png.toml": "loop = false\nanchor = [0.5, 1]\n" }).build();
+  const got = await inPage(async () => {
+    const { update } = await import("./spritekiln/update.js");
+    const before = game.corpse().picture;
+    await update(game.art);
+    const { picture, anchor } = game.corpse();
+    return [picture === before, picture?.width, anchor];
+  });
+  assert.deepEqual(got, [true, 30, [0.5, 1]]);
+});
+
+gameTest("a preload that begins during an update is not lost", fallenProject, async ({ inPage, project }) => {
+  await inPage(async (name) => {
+    await game.start();
+    await game.art.image(name);
+  }, HALL);
+  project.write({ [`${HALL}.png`]: block(BLUE, 30) }).build();
+  const got = await inPage(async () => {
+    const { update } = await import("./spritekiln/update.js");
+    const gate = Promise.withResolvers();
+    game.ledger.gate = gate.promise;
+    const updated = update(game.art);
+    await game.until(() => game.ledger.decoding);
+    const preloaded = game.art.preload({ factions: ["elf"] });
+    gate.resolve();
+    await Promise.all([updated, preloaded]);
+    return Boolean(game.art.unit("elf/scout"));
+  });
+  assert.equal(got, true);
+  await seesHall(inPage, BLUE);
+});
