@@ -175,7 +175,14 @@ function displayClass(Base) {
 
     /** @param {number} x @param {number} y */
     setPivot(x, y) {
-      this.setOrigin(x, y);
+      super.setOrigin(x, y);
+    }
+
+    /** Phaser's constructor calls this too, before there is a player. @param {number} [x] @param {number} [y] */
+    setOrigin(x, y) {
+      const player = Reflect.get(this, PLAYER);
+      if (player) player.keepsPivot = true;
+      return super.setOrigin(x, y);
     }
 
     isGone() {

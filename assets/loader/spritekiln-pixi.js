@@ -146,13 +146,24 @@ function newBlank({ size }) {
 /** @template {new (...args: any[]) => Container & Pick<Sprite, "anchor">} T @param {T} Base */
 const displayOf = (Base) =>
   class extends withPlayer(Base) {
+    /** @param {any[]} args */
+    constructor(...args) {
+      super(...args);
+      const { anchor } = this;
+      const { set } = anchor;
+      anchor.set = (x, y) => {
+        this[PLAYER].keepsPivot = true;
+        return set.call(anchor, x, y);
+      };
+    }
+
     getPivot() {
       return this.anchor;
     }
 
     /** @param {number} x @param {number} y */
     setPivot(x, y) {
-      this.anchor.set(x, y);
+      this.anchor.copyFrom({ x, y });
     }
 
     isGone() {

@@ -53,6 +53,8 @@ export class Player {
   pose = { animation: undefined, direction: undefined, angle: undefined, frame: undefined, loop: undefined, time: 0 };
   /** @type {AnyView["kind"] | false} */
   shown = false;
+  /** Whether the game has set a pivot. Its value cannot tell, if it is the one that was there. */
+  keepsPivot = false;
   #timeScale = 1;
   #ended = false;
   /** The clock's time at which `pose.time` was right. Time stands still until the group has been read. */
@@ -197,7 +199,7 @@ export class Player {
 
   /** A pivot that the game has set is left alone. @param {number[]} pivot */
   #movePivot(pivot) {
-    if (pivot === this.#pivot) return;
+    if (pivot === this.#pivot || this.keepsPivot) return;
     const { x, y } = this.display.getPivot();
     if (x !== this.#pivot[0] || y !== this.#pivot[1]) return;
     this.#pivot = pivot;

@@ -111,19 +111,22 @@ engineTest(
 );
 
 engineTest("an object takes its picture's pivot, unless the game sets another", release, async ({ inPage }) => {
-  const { got, want, pivots } = await inPage(async () => {
+  const { got, want, pivots, engines } = await inPage(async () => {
     await stage.start();
-    const [own, moved] = [0, 1].map(() => stage.make("sprite", "icons/ui/pivoted"));
+    const [own, moved, usual] = [0, 1, 2].map(() => stage.make("sprite", "icons/ui/pivoted"));
+    Object.assign(usual, { x: -500 });
+    stage.setPivot(usual, ...stage.pivotOf(usual));
+    const engines = stage.pivotOf(usual);
     Object.assign(own, { x: 50, y: 70 });
     Object.assign(moved, { x: -500 });
     stage.setPivot(moved, 1, 1);
     await stage.until(() => own.shown);
     const got = stage.shot();
     const want = await stage.reference((canvas) => game.art.draw(canvas, "icons/ui/pivoted", 40, 22));
-    return { got, want, pivots: [own, moved].flatMap(stage.pivotOf) };
+    return { got, want, pivots: [own, moved, usual].flatMap(stage.pivotOf), engines };
   });
   assertPixels(got, want, "the sprite at its pivot");
-  assert.deepEqual(pivots, [0.25, 1, 1, 1]);
+  assert.deepEqual(pivots, [0.25, 1, 1, 1, ...engines]);
 });
 
 engineTest(
