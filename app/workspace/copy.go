@@ -105,7 +105,7 @@ func (t *tree) copyFile(c *planned, r *Receipt) (string, error) {
 		}
 	}
 	to = t.freeName(to)
-	if err := t.root.Rename(partial, to); err != nil {
+	if err := t.trash.Rename(partial, to); err != nil {
 		return "", err
 	}
 	t.noteAdded(to)

@@ -11,6 +11,7 @@ import (
 
 	"spritekiln/app/workspace"
 	"spritekiln/pipeline/project"
+	"spritekiln/pipeline/project/projecttest"
 )
 
 func TestAClashIsSettledAsChosenAndUndone(t *testing.T) {
@@ -85,9 +86,7 @@ func TestBakedSheetsNeedAUnit(t *testing.T) {
 
 func TestADropStaysInTheProject(t *testing.T) {
 	s, outside := open(t), t.TempDir()
-	if err := os.Symlink(outside, s.Path("artwork")); err != nil {
-		t.Skip(err)
-	}
+	projecttest.Project{T: t, Dir: s.Dir()}.Link("artwork", outside)
 	drop := must(s.Examine(t.Context(), []string{write(t, t.TempDir(), "a.png", picture(0))}))
 	for _, folder := range []string{"../beside", "artwork"} {
 		if _, err := s.Plan(drop, folder); err == nil {

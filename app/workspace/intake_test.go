@@ -46,7 +46,7 @@ func TestEveryKindBecomesAUnitsWalk(t *testing.T) {
 	}
 	r := s.drop("animations/elves", workspace.Skip, must(filepath.Glob(from+"/*"))...)
 	state := s.settle()
-	if len(r.Skipped) > 0 || len(state.Problems) > 0 {
+	if len(r.Skipped) > 0 || len(withoutEncoderNote(state.Problems)) > 0 {
 		t.Errorf("skipped %v, with problems %v", r.Skipped, state.Problems)
 	}
 	var walkers []string

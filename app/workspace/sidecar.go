@@ -113,7 +113,7 @@ func (t *tree) add(to string, data []byte) error {
 	defer t.root.Remove(partial) //nolint:errcheck // It is gone unless something failed, and that is reported.
 	err := t.root.WriteFile(partial, data, 0o666)
 	if err == nil {
-		err = t.root.Rename(partial, to)
+		err = t.trash.Rename(partial, to)
 	}
 	if err != nil {
 		return err

@@ -8,6 +8,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 	"testing"
@@ -16,6 +17,7 @@ import (
 	"spritekiln/app/keys"
 	"spritekiln/app/keys/keystest"
 	"spritekiln/app/workspace"
+	"spritekiln/pipeline/problem"
 )
 
 // picture is a small PNG that differs for each shade.
@@ -65,8 +67,19 @@ func open(t *testing.T, names ...string) studio {
 func openAt(t *testing.T, dir string) studio {
 	keystest.Isolate(t)
 	w := must(workspace.Open(t.Context(), dir, &keys.Store{}))
-	t.Cleanup(w.Close)
+	t.Cleanup(func() {
+		w.Close()
+		// Windows lets go of a watched folder a moment after the watch has ended.
+		if runtime.GOOS == "windows" {
+			time.Sleep(200 * time.Millisecond)
+		}
+	})
 	return studio{w, t}
+}
+
+// withoutEncoderNote leaves out what a build says where it has only the built-in encoder.
+func withoutEncoderNote(problems problem.List) problem.List {
+	return slices.DeleteFunc(slices.Clone(problems), func(p problem.Problem) bool { return strings.Contains(p.Text, "built-in encoder") })
 }
 
 func (s studio) until(what string, ok func(workspace.State) bool) workspace.State {

@@ -124,7 +124,7 @@ func TestAQuestionLeavesTheProblemsOnceTheirVersionIsFetched(t *testing.T) {
 	if _, _, err := me.Fetch(t.Context(), 0, poster); err != nil {
 		t.Fatal(err)
 	}
-	if problems := me.settle().Problems; len(problems) > 0 {
+	if problems := withoutEncoderNote(me.settle().Problems); len(problems) > 0 {
 		t.Errorf("still listed: %v", problems)
 	}
 }

@@ -205,7 +205,7 @@ func (t *tree) restore(p, trashed string) error {
 	if other := t.namesake(to); t.exists(to) || project.IsWorkingFile(other) == project.IsWorkingFile(to) {
 		to = t.freeName(to)
 	}
-	if err := t.root.Rename(trashed, to); err != nil {
+	if err := t.trash.Rename(trashed, to); err != nil {
 		return problem.Problem{Path: nfc(p), Text: "It cannot be put back: " + err.Error() + ".", Fix: "Look for it in " + project.TrashDir + "."}
 	}
 	t.addName(to)

@@ -57,7 +57,7 @@ func (t *tree) move(from, to string) error {
 	if there, err := t.root.Lstat(to); err == nil && (format.Fold(from) != format.Fold(to) || !os.SameFile(info, there)) {
 		return problem.Refusal(nfc(from), "Nothing was moved: there is already a "+nfc(to)+".", "Rename or remove that first.")
 	}
-	if err := t.root.Rename(from, to); err != nil {
+	if err := t.trash.Rename(from, to); err != nil {
 		fault := problem.From(err)[0]
 		return problem.Refusal(nfc(from), "Nothing was moved, because this could not be: "+fault.Text+".", fault.Fix)
 	}
@@ -117,7 +117,7 @@ func (t *tree) write(file string, data []byte) error {
 		err = t.discard(file)
 	}
 	if err == nil {
-		err = t.root.Rename(partial, file)
+		err = t.trash.Rename(partial, file)
 	}
 	if err == nil {
 		t.noteAdded(file)

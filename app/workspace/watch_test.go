@@ -5,6 +5,7 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
+	"runtime"
 	"testing"
 	"time"
 
@@ -76,6 +77,9 @@ func TestRenamedAndRemadeFoldersComeToRestAndAreStillWatched(t *testing.T) {
 	p.check(os.Rename(p.disk("units/elves"), p.disk("units/drow")))
 	if !p.compareAll(t.Context()) {
 		t.Fatal("the new name was not noticed")
+	}
+	if runtime.GOOS == "windows" && os.Getenv("WINEPREFIX") != "" {
+		t.Skip("no events come from such subfolders under Wine, where the poll stands in")
 	}
 	wantEvent := func(file string) {
 		t.Helper()

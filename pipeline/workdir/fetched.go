@@ -113,7 +113,7 @@ func (s *Sync) replace(trash *Trash, key string, data []byte) (Fetched, error) {
 		err = f.discard(trash)
 	}
 	if err == nil {
-		err = trash.Root.Rename(partial, f.spelt)
+		err = trash.Rename(partial, f.spelt)
 	}
 	if err != nil {
 		_ = trash.Root.Remove(partial) // The first failure is the one to report.
@@ -153,7 +153,7 @@ func Unfetch(p *project.Project, address target.Address, done []Fetched) error {
 	for _, f := range done {
 		_, err := trash.Discard(f.spelt)
 		if (err == nil || errors.Is(err, os.ErrNotExist)) && f.Trashed != "" {
-			err = trash.Root.Rename(f.Trashed, f.spelt)
+			err = trash.Rename(f.Trashed, f.spelt)
 		}
 		if now := b.of(f.Path); err == nil && now != nil && *now == f.after {
 			b.set(f.Path, f.base)

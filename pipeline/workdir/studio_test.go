@@ -141,6 +141,9 @@ func (f *folder) move(name string) {
 }
 
 func (f *folder) tryGit(args ...string) (string, error) {
+	if _, err := exec.LookPath("git"); err != nil && os.Getenv("CI") == "" {
+		f.t.Skip("git is not installed")
+	}
 	f.seconds++
 	date := fmt.Sprintf("%d +0000", 1_700_000_000+f.seconds)
 	cmd := exec.Command("git", append([]string{"-c", "maintenance.auto=false", "-c", "gc.auto=0"}, args...)...)

@@ -1,13 +1,16 @@
 package workdir
 
 import (
+	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"path"
 	"path/filepath"
 	"time"
 
 	"spritekiln/pipeline/format"
+	"spritekiln/pipeline/internal/atomicfile"
 	"spritekiln/pipeline/project"
 )
 
@@ -39,9 +42,32 @@ func (t *Trash) Discard(file string) (string, error) {
 		err = hideFromGit(filepath.Join(t.Root.Name(), project.TrashDir))
 	}
 	if err == nil {
-		err = t.Root.Rename(file, trashed)
+		err = t.Rename(file, trashed)
 	}
 	return trashed, err
+}
+
+// Rename moves a file or a folder within the project. It waits for a reader, such as a
+// build, since Windows does not move what is open.
+func (t *Trash) Rename(from, to string) error {
+	rename := func(from, to string) error {
+		return atomicfile.Retry(func() error { return t.Root.Rename(from, to) })
+	}
+	if format.Fold(from) != format.Fold(to) {
+		return rename(from, to)
+	}
+	// Some disks do nothing if only capitals change.
+	between := from + " (renaming)"
+	if t.has(between) {
+		return &fs.PathError{Op: "rename", Path: between, Err: fs.ErrExist}
+	}
+	if err := rename(from, between); err != nil {
+		return err
+	}
+	if err := rename(between, to); err != nil {
+		return errors.Join(err, rename(between, from))
+	}
+	return nil
 }
 
 func (t *Trash) has(name string) bool {

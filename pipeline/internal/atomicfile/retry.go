@@ -37,6 +37,15 @@ func Read(path string) (data []byte, err error) {
 	return data, err
 }
 
+// Open is os.Open for such a file.
+func Open(path string) (file *os.File, err error) {
+	err = Retry(func() (err error) {
+		file, err = os.Open(path)
+		return err
+	})
+	return file, err
+}
+
 // Retry repeats a file operation for up to two seconds while Windows refuses it
 // because a reader, such as a virus scanner or a web server, holds the file.
 func Retry(operation func() error) error {

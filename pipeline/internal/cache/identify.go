@@ -74,7 +74,7 @@ func (s *Store) Identify(disk string, limit size.FileBytes) (digest.File, error)
 	if !at.settled(time.Now()) {
 		at = stamp{}
 	}
-	file, err := os.Open(disk)
+	file, err := atomicfile.Open(disk)
 	if err != nil {
 		return digest.File{}, err
 	}

@@ -1,10 +1,11 @@
 package cache
 
 import (
-	"os"
 	"unsafe"
 
 	"golang.org/x/sys/windows"
+
+	"spritekiln/pipeline/internal/atomicfile"
 )
 
 // basicInfo is FILE_BASIC_INFO, the only place that gives the change time.
@@ -16,7 +17,7 @@ type basicInfo struct {
 // stampOf leaves Changed at zero on a file system that does not keep it, and
 // such a file is hashed on every run.
 func stampOf(disk string) (stamp, error) {
-	file, err := os.Open(disk)
+	file, err := atomicfile.Open(disk)
 	if err != nil {
 		return stamp{}, err
 	}
