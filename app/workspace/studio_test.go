@@ -8,7 +8,6 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"runtime"
 	"slices"
 	"strings"
 	"testing"
@@ -67,13 +66,7 @@ func open(t *testing.T, names ...string) studio {
 func openAt(t *testing.T, dir string) studio {
 	keystest.Isolate(t)
 	w := must(workspace.Open(t.Context(), dir, &keys.Store{}))
-	t.Cleanup(func() {
-		w.Close()
-		// Windows lets go of a watched folder a moment after the watch has ended.
-		if runtime.GOOS == "windows" {
-			time.Sleep(200 * time.Millisecond)
-		}
-	})
+	t.Cleanup(w.Close)
 	return studio{w, t}
 }
 

@@ -136,7 +136,7 @@ func (r rewrite) write(data []byte) error {
 	case info.Mode().Perm()&0o222 == 0:
 		return problem.Refusal(r.name, "It is read-only.", "Check it out, or make it writable.")
 	case data == nil:
-		return os.Remove(r.disk)
+		return atomicfile.Remove(r.disk)
 	}
 	if err := atomicfile.Write(r.disk, data); err != nil {
 		return err

@@ -23,5 +23,6 @@ func showFiles(title string) (paths []string, err error) {
 	if err != nil {
 		return nil, err
 	}
-	return paths, json.Unmarshal(chosen, &paths)
+	err = json.Unmarshal(chosen, &paths)
+	return paths, err
 }
