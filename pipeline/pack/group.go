@@ -125,20 +125,23 @@ func ofKind(files []*source.File, kinds ...asset.Kind) []*source.File {
 	return slices.DeleteFunc(slices.Clone(files), func(f *source.File) bool { return !slices.Contains(kinds, f.Kind) })
 }
 
-// measure returns what is known of a file. The packed parts of its sprites come with
-// it, if the file had to be decoded.
-func (g *group) measure(ctx context.Context, f *source.File, key source.MeasureKey) (r source.Reading, packed []*image.NRGBA, err error) {
+// measure is read as one step of the progress, with the file's problems reported.
+func (g *group) measure(ctx context.Context, f *source.File, key source.MeasureKey) (source.Reading, []*image.NRGBA, error) {
 	defer g.meter.Step(f.Path, 1)
-	r, err = g.cache.reading(key, func() (source.Reading, error) {
-		r, packed, err = f.Measure(g.store, key, g.reserver(ctx))
-		return r, err
-	})
+	r, packed, err := g.read(ctx, f, key)
 	g.report(r.Problems.At(f.Path)...)
 	return r, packed, err
 }
 
-func (g *group) reserver(ctx context.Context) source.Reserve {
-	return func(bytes size.DecodedBytes) (func(), error) { return g.reserve(ctx, bytes) }
+// read returns what is known of a file. The packed parts of its sprites come with
+// it, if the file had to be decoded.
+func (g *group) read(ctx context.Context, f *source.File, key source.MeasureKey) (r source.Reading, packed []*image.NRGBA, err error) {
+	reserve := func(bytes size.DecodedBytes) (func(), error) { return g.reserve(ctx, bytes) }
+	r, err = g.cache.reading(key, func() (source.Reading, error) {
+		r, packed, err = f.Measure(g.store, key, reserve)
+		return r, err
+	})
+	return r, packed, err
 }
 
 func (g *group) putSource(path string, s asset.Source) {

@@ -2,7 +2,6 @@ package pack
 
 import (
 	"context"
-	"image"
 
 	"spritekiln/pipeline/format"
 	"spritekiln/pipeline/source"
@@ -27,12 +26,7 @@ func (g *group) scaleNormals(ctx context.Context, files []*source.File, found []
 		for _, s := range own {
 			g.letGo(s)
 		}
-		var packed []*image.NRGBA
-		key := f.AtScale(scale).MeasureKey()
-		r, err := g.cache.reading(key, func() (r source.Reading, err error) {
-			r, packed, err = f.Measure(g.store, key, g.reserver(ctx))
-			return r, err
-		})
+		r, packed, err := g.read(ctx, f, f.AtScale(scale).MeasureKey())
 		found[i] = nil
 		if err == nil {
 			found[i], err = g.spritesOf(f, r, packed)
