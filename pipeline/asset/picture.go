@@ -50,6 +50,8 @@ type Tier struct {
 	// been encoded, and is the original's file if no encode beat that.
 	Original Variant  `json:"original"`
 	Winner   *Variant `json:"winner,omitempty"`
+	// GPU has an entry for each format that has been tried.
+	GPU map[size.GPUFormat]Texture `json:"gpu,omitempty"`
 }
 
 // Variant is one published file.

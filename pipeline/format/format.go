@@ -6,6 +6,8 @@ import (
 	"encoding/json"
 	"maps"
 	"slices"
+
+	"spritekiln/budget/size"
 )
 
 // Version is the format of the manifest and of all that it names.
@@ -56,6 +58,27 @@ type Coordinates struct {
 	ImageHashes map[string]string `json:"imageHashes"`
 	// Data marks a sheet whose alpha is not opacity.
 	Data bool `json:"data,omitempty"`
+	// GPU and Tiers are named here, like the sheet itself.
+	GPU   Textures  `json:"gpu,omitempty"`
+	Tiers []Smaller `json:"tiers,omitempty"`
+}
+
+// Smaller is a smaller copy of a sheet or a loose image, with the same layout. Its
+// geometry is that of the full size, multiplied on each axis by the ratio of their sizes.
+type Smaller struct {
+	Scale float64 `json:"scale"`
+	Image
+}
+
+// Textures holds a picture's files in GPU formats.
+type Textures map[size.GPUFormat]Texture
+
+// Texture is a gzipped KTX 1 file of premultiplied blocks.
+type Texture struct {
+	File  string `json:"file"`
+	Block Size   `json:"block"`
+	// Bytes is its download size.
+	Bytes int64 `json:"bytes"`
 }
 
 // Frame is a sprite's place on its sheet. Offset and Source are set when it
@@ -161,14 +184,17 @@ type Image struct {
 	// Files maps each published format to its path.
 	Files map[string]string `json:"files"`
 	// Bytes is the winner's download size.
-	Bytes int64 `json:"bytes"`
-	Data  bool  `json:"data,omitempty"`
+	Bytes int64    `json:"bytes"`
+	Data  bool     `json:"data,omitempty"`
+	GPU   Textures `json:"gpu,omitempty"`
 }
 
 // LooseImage is an image that is on no sheet.
 type LooseImage struct {
 	Image
 	Drawing
+	// Tiers holds its smaller copies, largest first.
+	Tiers []Smaller `json:"tiers,omitempty"`
 }
 
 // Unit is the record of one folder of baked animations.

@@ -83,7 +83,7 @@ func TestEditStartsFromTheTemplate(t *testing.T) {
 		t.Fatal(err)
 	}
 	template, _ := os.ReadFile("template.toml")
-	want := strings.NewReplacer("# tiers = [1]", "tiers = [1, 0.5]", `# effort = "normal"`, `effort = "best"`).Replace(string(template))
+	want := strings.NewReplacer("# tiers = [1]\n# Alpha", "tiers = [1, 0.5]\n# Alpha", `# effort = "normal"`, `effort = "best"`).Replace(string(template))
 	if got, _ := os.ReadFile(filepath.Join(dir, project.SettingsFile)); string(got) != want {
 		t.Errorf("got:\n%s", got)
 	}

@@ -2,6 +2,8 @@
 // the files in it.
 package project
 
+import "spritekiln/budget/size"
+
 // Names of the files and folders that Spritekiln keeps in a project.
 const (
 	SettingsFile  = "spritekiln.toml"
@@ -31,6 +33,7 @@ type Settings struct {
 	Pack       PackSettings      `toml:"pack"`
 	Compress   CompressSettings  `toml:"compress"`
 	Animations AnimationSettings `toml:"animations"`
+	GPU        GPUSettings       `toml:"gpu"`
 	Export     ExportSettings    `toml:"export"`
 	Cache      CacheSettings     `toml:"cache"`
 	// Target is [target] as it is written, and may only name one of Targets.
@@ -57,6 +60,18 @@ type PackSettings struct {
 	SheetSize  int      `toml:"sheet_size"`
 	// SingleSprites also publishes each sprite alone, as the loader's safety net.
 	SingleSprites bool `toml:"single_sprites"`
+	// PowerOfTwo is false to cut each sheet to what it holds.
+	PowerOfTwo bool `toml:"power_of_two"`
+	// Padding is the gutter on each side of a sprite.
+	Padding int `toml:"padding"`
+	// Tiers are the scales of sheets and loose images, largest first. The first is always 1.
+	Tiers []float64 `toml:"tiers"`
+}
+
+// GPUSettings is the [gpu] table.
+type GPUSettings struct {
+	// Formats is sorted.
+	Formats []size.GPUFormat `toml:"formats,omitempty"`
 }
 
 // CompressSettings is the [compress] table.
@@ -151,6 +166,8 @@ type Device struct {
 	Name      string  `toml:"name"`
 	CeilingMB float64 `toml:"ceiling_mb"`
 	MemoryGB  float64 `toml:"memory_gb"`
+	// GPU is the block format that it draws, if any.
+	GPU size.GPUFormat `toml:"gpu"`
 }
 
 // Defaults returns the settings of a project that has no settings file.
@@ -162,9 +179,13 @@ func Defaults() Settings {
 			Categories:    []string{"units", "buildings", "terrain", "portraits", "icons"},
 			SheetSize:     2048,
 			SingleSprites: true,
+			PowerOfTwo:    true,
+			Padding:       2,
+			Tiers:         []float64{1},
 		},
 		Compress:   CompressSettings{AVIFQuality: 60, WebPQuality: 90},
 		Animations: AnimationSettings{Tiers: []float64{1}, AlphaThreshold: 8},
+		GPU:        GPUSettings{Formats: []size.GPUFormat{}},
 		Export:     ExportSettings{FPS: 10},
 		Cache:      CacheSettings{LimitMB: 2000},
 		Target:     Target{To: DefaultTarget},

@@ -14,16 +14,42 @@ import (
 // change. Its TOML form is its version, so a new setting must be left out when unset.
 type Shared struct {
 	Effort     string            `toml:"effort"`
-	Pack       PackSettings      `toml:"pack"`
+	Pack       sharedPack        `toml:"pack"`
 	Compress   CompressSettings  `toml:"compress"`
 	Animations AnimationSettings `toml:"animations"`
+	GPU        GPUSettings       `toml:"gpu,omitempty"`
 	Export     ExportSettings    `toml:"export"`
 	Rules      []Rule            `toml:"rules,omitempty"`
 }
 
+// sharedPack is PackSettings with the later ones left out while they are at their defaults.
+type sharedPack struct {
+	Categories    []string  `toml:"categories"`
+	SheetSize     int       `toml:"sheet_size"`
+	SingleSprites bool      `toml:"single_sprites"`
+	PowerOfTwo    *bool     `toml:"power_of_two,omitempty"`
+	Padding       *int      `toml:"padding,omitempty"`
+	Tiers         []float64 `toml:"tiers,omitempty"`
+}
+
+func (p PackSettings) shared() sharedPack {
+	usual := Defaults().Pack
+	shared := sharedPack{Categories: p.Categories, SheetSize: p.SheetSize, SingleSprites: p.SingleSprites}
+	if p.PowerOfTwo != usual.PowerOfTwo {
+		shared.PowerOfTwo = &p.PowerOfTwo
+	}
+	if p.Padding != usual.Padding {
+		shared.Padding = &p.Padding
+	}
+	if len(p.Tiers) > 1 {
+		shared.Tiers = p.Tiers
+	}
+	return shared
+}
+
 // Shared leaves out the settings and rules that concern only this folder.
 func (s Settings) Shared() Shared {
-	shared := Shared{Effort: s.Effort, Pack: s.Pack, Compress: s.Compress, Animations: s.Animations, Export: s.Export}
+	shared := Shared{Effort: s.Effort, Pack: s.Pack.shared(), Compress: s.Compress, Animations: s.Animations, GPU: s.GPU, Export: s.Export}
 	for _, r := range s.Rules {
 		r.Ignore, r.FollowLinks, r.WorkingFiles = nil, nil, nil
 		if !reflect.DeepEqual(r, Rule{Path: r.Path}) || r.maps() {
@@ -57,6 +83,7 @@ func (s Settings) Following(newer Settings, paths []string) Settings {
 	s.Pack = newer.Pack
 	s.Compress = newer.Compress
 	s.Animations = newer.Animations
+	s.GPU = newer.GPU
 	s.Export = newer.Export
 	s.Rules = slices.Concat(newer.Rules, own)
 	return s

@@ -9,6 +9,7 @@ import (
 	"github.com/bmatcuk/doublestar/v4"
 	"golang.org/x/text/unicode/norm"
 
+	"spritekiln/budget/size"
 	"spritekiln/pipeline/format"
 )
 
@@ -28,7 +29,9 @@ func (c *settingsChecker) values(s *Settings) {
 	c.between("export.fps", s.Export.FPS, 0.01, 1000)
 	c.between("cache.limit_mb", float64(s.Cache.LimitMB), 0, 1e9)
 	c.categories(s.Pack.Categories)
-	c.tiers(&s.Animations)
+	s.Animations.Tiers = c.tiers("animations.tiers", s.Animations.Tiers)
+	s.Pack.Tiers = c.tiers("pack.tiers", s.Pack.Tiers)
+	s.GPU.Formats = c.gpuFormats(s.GPU.Formats)
 	c.targets(s)
 	for i := range s.Rules {
 		c.rule(fmt.Sprintf("rules.%d.", i), &s.Rules[i])
@@ -38,6 +41,9 @@ func (c *settingsChecker) values(s *Settings) {
 		c.expect(strings.TrimSpace(d.Name) != "", key+"name", d.Name, `a name, such as "Old iPad"`)
 		c.between(key+"ceiling_mb", d.CeilingMB, 0, 1e6)
 		c.between(key+"memory_gb", d.MemoryGB, 0, 1e3)
+		if d.GPU != "" {
+			s.Devices[i].GPU = c.gpuFormat(key+"gpu", d.GPU)
+		}
 		if (d.CeilingMB == 0) == (d.MemoryGB == 0) {
 			c.report(key+"name", "A device needs one figure.", "Give it either ceiling_mb or memory_gb.")
 		}
@@ -67,17 +73,33 @@ func (c *settingsChecker) categories(names []string) {
 	}
 }
 
-func (c *settingsChecker) tiers(a *AnimationSettings) {
-	for _, tier := range a.Tiers {
-		c.expect(tier >= 0.05 && tier <= 1, "animations.tiers", tier, "scales from 0.05 to 1, such as [1, 0.5]")
+// tiers returns the scales with 1 among them, largest first.
+func (c *settingsChecker) tiers(key string, tiers []float64) []float64 {
+	for _, tier := range tiers {
+		c.expect(tier >= 0.05 && tier <= 1, key, tier, "scales from 0.05 to 1, such as [1, 0.5]")
 	}
-	a.Tiers = append(a.Tiers, 1)
-	slices.Sort(a.Tiers)
-	a.Tiers = slices.Compact(a.Tiers)
-	slices.Reverse(a.Tiers)
-	if len(a.Tiers) > 4 {
-		c.report("animations.tiers", fmt.Sprintf("There are %d tiers, counting full size.", len(a.Tiers)), "Expected at most four.")
+	tiers = append(tiers, 1)
+	slices.Sort(tiers)
+	tiers = slices.Compact(tiers)
+	slices.Reverse(tiers)
+	if len(tiers) > 4 {
+		c.report(key, fmt.Sprintf("There are %d tiers, counting full size.", len(tiers)), "Expected at most four.")
 	}
+	return tiers
+}
+
+func (c *settingsChecker) gpuFormats(formats []size.GPUFormat) []size.GPUFormat {
+	for i, name := range formats {
+		formats[i] = c.gpuFormat("gpu.formats", name)
+	}
+	slices.Sort(formats)
+	return slices.Compact(formats)
+}
+
+func (c *settingsChecker) gpuFormat(key string, written size.GPUFormat) size.GPUFormat {
+	name := size.GPUFormat(strings.ToLower(strings.TrimSpace(string(written))))
+	c.expect(slices.Contains(size.GPUFormats, name), key, string(written), `"astc" or "bc7"`)
+	return name
 }
 
 func (c *settingsChecker) rule(key string, r *Rule) {
