@@ -20,8 +20,10 @@ const (
 // Device is something that a match is played on.
 type Device struct {
 	Name string `json:"name"`
-	// Ceiling is the most memory that decoded pictures may take.
+	// Ceiling is the most memory that pictures may take.
 	Ceiling size.DecodedBytes `json:"ceiling"`
+	// GPU is the format that it draws, or EitherGPU. Without one it holds w × h × 4, as a 2D canvas does.
+	GPU size.GPUFormat `json:"gpu,omitempty"`
 }
 
 // Ceiling returns the ceiling of a device that reports gb of memory. Zero
@@ -36,24 +38,24 @@ func Ceiling(gb float64) size.DecodedBytes {
 // Reporting returns the device that reports gb of memory, or nothing if gb is zero.
 func Reporting(gb float64) Device {
 	if gb == 0 {
-		return Device{"Safari or Firefox", Ceiling(0)}
+		return Device{"Safari or Firefox", Ceiling(0), EitherGPU}
 	}
-	return Device{fmt.Sprintf("%g GB device", gb), Ceiling(gb)}
+	return Device{fmt.Sprintf("%g GB device", gb), Ceiling(gb), EitherGPU}
 }
 
-// Limited returns a device with a ceiling of its own, in MB.
+// Limited returns a phone or desktop with a ceiling of its own, in MB.
 func Limited(name string, mb float64) Device {
-	return Device{name, size.DecodedBytes(math.Round(mb * size.MB))}
+	return Device{name, size.DecodedBytes(math.Round(mb * size.MB)), EitherGPU}
 }
 
 // Devices returns the presets and then a project's own devices. One that has
 // the name of an earlier one takes its place.
 func Devices(own ...Device) []Device {
 	devices := []Device{
-		{"2 GB phone", Ceiling(2)},
-		{"4 GB phone", Ceiling(4)},
+		{"2 GB phone", Ceiling(2), size.ASTC},
+		{"4 GB phone", Ceiling(4), size.ASTC},
 		Reporting(0),
-		{"8 GB phone or desktop", Ceiling(8)},
+		{"8 GB phone or desktop", Ceiling(8), EitherGPU},
 	}
 	for _, d := range own {
 		if i := slices.IndexFunc(devices, func(e Device) bool { return strings.EqualFold(e.Name, d.Name) }); i >= 0 {

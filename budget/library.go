@@ -45,6 +45,8 @@ type Tier struct {
 	Download size.FileBytes
 	// Unencoded means that Download is the original's size, as no winner is known.
 	Unencoded bool
+	// GPU has an entry for each format that is counted.
+	GPU map[size.GPUFormat]Texture
 }
 
 // Sprite is a claim on an atlas. Its unit pays for the atlas in proportion to Area.
@@ -57,16 +59,17 @@ type Sprite struct {
 
 // Cost is what some pictures take to hold and to fetch.
 type Cost struct {
+	// Decoded is w × h × 4. Held is what the device holds, which GPU textures make less.
 	Decoded  size.DecodedBytes `json:"decodedBytes"`
+	Held     size.DecodedBytes `json:"heldBytes"`
 	Download size.FileBytes    `json:"downloadBytes"`
 }
 
 func (c *Cost) add(more Cost) {
 	c.Decoded += more.Decoded
+	c.Held += more.Held
 	c.Download += more.Download
 }
-
-func (t Tier) cost() Cost { return Cost{size.Decoded(t.W, t.H), t.Download} }
 
 // at returns the largest tier that is no larger than scale, or else the smallest.
 func (s *Sheet) at(scale float64) Tier {
@@ -91,9 +94,11 @@ type group struct {
 	sheets  []*Sheet
 	// onlyLoose keeps artwork and the like out of a match that does not name it.
 	onlyLoose bool
-	// scales runs from largest to smallest, and demands has one for each.
-	scales  []float64
-	demands []demand
+	// scales runs from largest to smallest. A plan chooses only from offered, which
+	// leaves out those of loose images, as they are never preloaded.
+	scales, offered []float64
+	// demands has one for each scale, for no format and for each that the sheets have.
+	demands map[size.GPUFormat][]demand
 }
 
 // NewLibrary keeps the sheets. Within a group they must be in the order of its
@@ -123,13 +128,22 @@ func NewLibrary(sheets []Sheet) *Library {
 
 // addUp works out the scales and demands of a group that has its sheets.
 func (g *group) addUp() {
+	g.demands = map[size.GPUFormat][]demand{"": nil}
 	for _, s := range g.sheets {
 		for _, t := range s.Tiers {
 			g.scales = withScale(g.scales, t.Scale)
+			if s.Kind != Loose {
+				g.offered = withScale(g.offered, t.Scale)
+			}
+			for f := range t.GPU {
+				g.demands[f] = nil
+			}
 		}
 	}
-	for _, scale := range g.scales {
-		g.demands = append(g.demands, demandOf(g.sheets, scale))
+	for f := range g.demands {
+		for _, scale := range g.scales {
+			g.demands[f] = append(g.demands[f], demandOf(g.sheets, scale, f))
+		}
 	}
 }
 

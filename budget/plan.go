@@ -54,22 +54,23 @@ type candidate struct {
 	place int // in the order of the manifest and its indexes
 }
 
-// plan fills limit round by round. A round that leaves a sheet out is the
+// plan fills the preload limit round by round. A round that leaves a sheet out is the
 // last, so that no walk takes the room of an idle.
-func plan(groups []*group, scale float64, limit size.DecodedBytes) Plan {
+func plan(groups []*group, v Verdict) Plan {
+	limit := v.Device.PreloadLimit()
 	p := Plan{Sheets: []string{}}
 	complete := true
 	for r := atlases; r <= walks && complete; r++ {
-		queues := queuesOf(groups, r, scale)
+		queues := queuesOf(groups, r, v)
 		for q := leastServed(queues); q != nil; q = leastServed(queues) {
 			next := q.waiting[0]
 			q.waiting = q.waiting[1:]
-			if p.Bytes+next.cost.Decoded > limit {
+			if p.Bytes+next.cost.Held > limit {
 				complete = false
 				continue
 			}
-			q.taken += next.cost.Decoded
-			p.Bytes += next.cost.Decoded
+			q.taken += next.cost.Held
+			p.Bytes += next.cost.Held
 			p.Download += next.cost.Download
 			p.Sheets = append(p.Sheets, next.path)
 		}
@@ -77,7 +78,7 @@ func plan(groups []*group, scale float64, limit size.DecodedBytes) Plan {
 	return p
 }
 
-func queuesOf(groups []*group, r round, scale float64) []*queue {
+func queuesOf(groups []*group, r round, v Verdict) []*queue {
 	var queues []*queue
 	byFaction := map[string]*queue{}
 	place := 0
@@ -91,7 +92,7 @@ func queuesOf(groups []*group, r round, scale float64) []*queue {
 		for _, s := range g.sheets {
 			place++
 			if s.round() == r {
-				q.waiting = append(q.waiting, candidate{s.Path, s.at(scale).cost(), place})
+				q.waiting = append(q.waiting, candidate{s.Path, s.at(v.Scale).cost(v.GPU), place})
 			}
 		}
 	}

@@ -23,6 +23,7 @@ type vectors struct {
 		Indexes          []index
 		Factions, Shared []string
 		Angles, Units    []string
+		GPU              size.GPUFormat
 		Ceiling          size.DecodedBytes
 		Want             struct {
 			Scale       float64
@@ -37,15 +38,31 @@ type picture struct {
 	Coordinates string
 	Scale       float64
 	Size        struct{ W, H int }
+	GPU         map[size.GPUFormat]struct{ Block struct{ W, H int } }
+	// Tiers holds the smaller copies of an atlas or a loose image.
+	Tiers []picture
 }
 
 func (p picture) tier(scale float64) budget.Tier {
-	return budget.Tier{Scale: scale, W: p.Size.W, H: p.Size.H}
+	t := budget.Tier{Scale: scale, W: p.Size.W, H: p.Size.H, GPU: map[size.GPUFormat]budget.Texture{}}
+	for f, texture := range p.GPU {
+		t.GPU[f] = budget.Texture{BlockW: texture.Block.W, BlockH: texture.Block.H}
+	}
+	return t
+}
+
+func (p picture) tiers() []budget.Tier {
+	tiers := []budget.Tier{p.tier(1)}
+	for _, smaller := range p.Tiers {
+		tiers = append(tiers, smaller.tier(smaller.Scale))
+	}
+	return tiers
 }
 
 type index struct {
 	Group   string
 	Atlases []picture
+	Images  map[string]picture
 	Units   map[string]struct {
 		Still      *picture
 		Animations map[string]struct {
@@ -59,12 +76,15 @@ type index struct {
 
 func (x index) sheets() (sheets []budget.Sheet) {
 	for _, a := range x.Atlases {
-		sheets = append(sheets, budget.Sheet{Path: a.Coordinates, Group: x.Group, Kind: budget.Atlas, Tiers: []budget.Tier{a.tier(1)}})
+		sheets = append(sheets, budget.Sheet{Path: a.Coordinates, Group: x.Group, Kind: budget.Atlas, Tiers: a.tiers()})
+	}
+	for _, name := range slices.Sorted(maps.Keys(x.Images)) {
+		sheets = append(sheets, budget.Sheet{Path: name, Group: x.Group, Kind: budget.Loose, Tiers: x.Images[name].tiers()})
 	}
 	for _, name := range slices.Sorted(maps.Keys(x.Units)) {
 		u := x.Units[name]
 		if u.Still != nil {
-			sheets = append(sheets, budget.Sheet{Path: "still:" + name, Group: x.Group, Kind: budget.Still, Unit: name, Tiers: []budget.Tier{u.Still.tier(1)}})
+			sheets = append(sheets, budget.Sheet{Path: "still:" + name, Group: x.Group, Kind: budget.Still, Unit: name, Tiers: u.Still.tiers()})
 		}
 		for _, animation := range slices.Sorted(maps.Keys(u.Animations)) {
 			for _, s := range u.Animations[animation].Sheets {
@@ -108,7 +128,7 @@ func TestSharedVectors(t *testing.T) {
 				sheets = append(sheets, x.sheets()...)
 			}
 			match := budget.Match{Factions: lowered(c.Factions), Shared: lowered(c.Shared), Angles: c.Angles, Units: c.Units}
-			r := budget.NewLibrary(sheets).Report(match, budget.Device{Ceiling: c.Ceiling})
+			r := budget.NewLibrary(sheets).Report(match, budget.Device{Ceiling: c.Ceiling, GPU: c.GPU})
 			if r.Scale != c.Want.Scale || r.Preload.Bytes != c.Want.Bytes || !slices.Equal(r.Preload.Sheets, c.Want.Sheets) ||
 				r.Outcome != c.Want.Verdict || r.Over != c.Want.Over {
 				t.Errorf("%s\n got scale %v, %d bytes, %s by %d: %q\nwant %+v", c.Why, r.Scale, r.Preload.Bytes, r.Outcome, r.Over, r.Preload.Sheets, c.Want)

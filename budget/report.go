@@ -2,6 +2,7 @@ package budget
 
 import (
 	"cmp"
+	"fmt"
 	"maps"
 	"math/bits"
 	"slices"
@@ -30,14 +31,14 @@ type Report struct {
 type Part struct {
 	Name string `json:"name"`
 	Cost
-	// Preloaded is how much of Decoded is in the plan.
+	// Preloaded is how much of Held is in the plan.
 	Preloaded size.DecodedBytes `json:"preloadedBytes"`
 }
 
 func (p *Part) count(c Cost, preloaded bool) {
 	p.add(c)
 	if preloaded {
-		p.Preloaded += c.Decoded
+		p.Preloaded += c.Held
 	}
 }
 
@@ -69,6 +70,30 @@ type SheetCost struct {
 	H         int    `json:"h"`
 	Cost
 	Preloaded bool `json:"preloaded"`
+	// Block is that of its GPU texture, such as "6x6". Stays says why it has none, if it was tried.
+	Block string `json:"block,omitempty"`
+	Stays string `json:"stays,omitempty"`
+	// Estimated means that its texture has not been encoded.
+	Estimated bool `json:"estimated,omitempty"`
+}
+
+// Part returns the sheet as a row among others.
+func (s SheetCost) Part(name string) Part {
+	p := Part{Name: name}
+	p.count(s.Cost, s.Preloaded)
+	return p
+}
+
+func (s *Sheet) costAt(t Tier, f size.GPUFormat) SheetCost {
+	texture := t.GPU[f]
+	row := SheetCost{
+		Path: s.Path, Kind: s.Kind, Group: s.Group, Unit: s.Unit, Animation: s.Animation,
+		W: t.W, H: t.H, Cost: t.cost(f), Stays: texture.Stays, Estimated: texture.Estimated,
+	}
+	if texture.BlockW > 0 {
+		row.Block = fmt.Sprintf("%dx%d", texture.BlockW, texture.BlockH)
+	}
+	return row
 }
 
 // Report judges a match on a device, plans its preload and accounts for its bytes.
@@ -80,7 +105,7 @@ func (l *Library) Report(m Match, d Device) Report {
 		sheets += len(g.sheets)
 	}
 	r.Sheets = make([]SheetCost, 0, sheets)
-	r.Preload = plan(groups, r.Scale, d.PreloadLimit())
+	r.Preload = plan(groups, r.Verdict)
 	planned := make(map[string]bool, len(r.Preload.Sheets))
 	for _, path := range r.Preload.Sheets {
 		planned[path] = true
@@ -95,11 +120,12 @@ func (l *Library) Report(m Match, d Device) Report {
 		}
 		for _, s := range g.sheets {
 			t := s.at(r.Scale)
-			row := SheetCost{s.Path, s.Kind, s.Group, s.Unit, s.Animation, t.W, t.H, t.cost(), planned[s.Path]}
+			row := s.costAt(t, r.GPU)
+			row.Preloaded = planned[s.Path]
 			r.Sheets = append(r.Sheets, row)
 			owner.count(row.Cost, row.Preloaded)
 			units.charge(row, s.Sprites)
-			if t.Unencoded {
+			if t.Unencoded && row.Block == "" {
 				r.Unencoded++
 			}
 		}
@@ -153,8 +179,8 @@ func (l unitCosts) share(atlas SheetCost, sprites []Sprite) {
 	var paid Cost
 	for _, s := range sprites {
 		claimed += uint64(max(s.Area, 1))
-		due := Cost{fraction(atlas.Decoded, claimed, whole), fraction(atlas.Download, claimed, whole)}
-		share := Cost{due.Decoded - paid.Decoded, due.Download - paid.Download}
+		due := Cost{fraction(atlas.Decoded, claimed, whole), fraction(atlas.Held, claimed, whole), fraction(atlas.Download, claimed, whole)}
+		share := Cost{due.Decoded - paid.Decoded, due.Held - paid.Held, due.Download - paid.Download}
 		paid = due
 		u := l.unit(s.Unit)
 		u.Picture = cmp.Or(u.Picture, s.Path)
@@ -177,7 +203,7 @@ func (l unitCosts) largestFirst() []Unit {
 		units = append(units, *u)
 	}
 	slices.SortFunc(units, func(a, b Unit) int {
-		return cmp.Or(cmp.Compare(b.Decoded, a.Decoded), strings.Compare(a.Name, b.Name))
+		return cmp.Or(cmp.Compare(b.Held, a.Held), strings.Compare(a.Name, b.Name))
 	})
 	return units
 }

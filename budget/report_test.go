@@ -27,7 +27,7 @@ func baked(unit, animation string, n int, tiers []budget.Tier) budget.Sheet {
 }
 
 func part(name string, decoded size.DecodedBytes, download size.FileBytes, preloaded size.DecodedBytes) budget.Part {
-	return budget.Part{Name: name, Cost: budget.Cost{Decoded: decoded, Download: download}, Preloaded: preloaded}
+	return budget.Part{Name: name, Cost: budget.Cost{Decoded: decoded, Held: decoded, Download: download}, Preloaded: preloaded}
 }
 
 func TestReportAccountsForEveryByte(t *testing.T) {
@@ -165,7 +165,7 @@ func TestPairingsAgreeWithTheirReports(t *testing.T) {
 
 func TestOwnDevicesJoinOrReplaceThePresets(t *testing.T) {
 	got := budget.Devices(budget.Device{Name: "TV", Ceiling: 1}, budget.Device{Name: "safari or firefox", Ceiling: 300 * size.MB})
-	const want = "[{2 GB phone 400 MB} {4 GB phone 600 MB} {safari or firefox 300 MB} {8 GB phone or desktop 1,100 MB} {TV 1 B}]"
+	const want = "[{2 GB phone 400 MB astc} {4 GB phone 600 MB astc} {safari or firefox 300 MB } {8 GB phone or desktop 1,100 MB either} {TV 1 B }]"
 	if fmt.Sprint(got) != want {
 		t.Errorf("got %v", got)
 	}

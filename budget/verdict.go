@@ -26,9 +26,13 @@ type Verdict struct {
 	// Scale is the largest tier at which the idles and walks fit the preload
 	// limit, or else the smallest.
 	Scale float64 `json:"scale"`
+	// GPU is the format that is counted: the device's, if the match has been tried in it.
+	GPU size.GPUFormat `json:"gpu,omitempty"`
+	// Estimated means that the verdict rests on textures that have not been encoded.
+	Estimated bool `json:"estimated,omitempty"`
 	// Cost is the whole match.
 	Cost
-	// Idles is the atlases, stills and idles. Walks is those and the walks.
+	// Idles is what the atlases, stills and idles hold. Walks is those and the walks.
 	Idles size.DecodedBytes `json:"throughIdlesBytes"`
 	Walks size.DecodedBytes `json:"throughWalksBytes"`
 	// Over is how far Idles passes the preload limit, when that is the outcome.
@@ -54,48 +58,71 @@ func (v Verdict) rank() int {
 	return 1
 }
 
-// demand is the cost of each round.
-type demand [onFirstSight + 1]Cost
+// demand is what some sheets ask for at one scale and in one format.
+type demand [onFirstSight + 1]struct {
+	Cost
+	estimated bool
+}
 
-func demandOf(sheets []*Sheet, scale float64) (d demand) {
+func demandOf(sheets []*Sheet, scale float64, f size.GPUFormat) (d demand) {
 	for _, s := range sheets {
-		d[s.round()].add(s.at(scale).cost())
+		t, round := s.at(scale), &d[s.round()]
+		round.add(t.cost(f))
+		round.estimated = round.estimated || t.GPU[f].Estimated
 	}
 	return d
 }
 
 // demandAt agrees with Sheet.at: between two of its scales, a group costs what
 // it does at the smaller.
-func (g *group) demandAt(scale float64) *demand {
+func (g *group) demandAt(scale float64, f size.GPUFormat) *demand {
+	demands, tried := g.demands[f]
+	if !tried {
+		demands = g.demands[""]
+	}
 	for i, own := range g.scales {
 		if own <= scale {
-			return &g.demands[i]
+			return &demands[i]
 		}
 	}
-	return &g.demands[len(g.demands)-1]
+	return &demands[len(demands)-1]
 }
 
 // Judge returns the verdict alone, which is much quicker than a Report.
 func (l *Library) Judge(m Match, d Device) Verdict { return judge(l.groupsOf(m), m, d) }
 
 func judge(groups []*group, m Match, d Device) Verdict {
+	if d.GPU != EitherGPU {
+		return judgeAs(groups, m, d, d.GPU)
+	}
+	phone, desktop := judgeAs(groups, m, d, size.ASTC), judgeAs(groups, m, d, size.BC7)
+	v := slices.MinFunc([]Verdict{phone, desktop}, shortestFirst)
+	v.Estimated = phone.Estimated || desktop.Estimated
+	return v
+}
+
+// judgeAs judges a device that draws one format, or none.
+func judgeAs(groups []*group, m Match, d Device, f size.GPUFormat) Verdict {
+	v := Verdict{Match: m, Device: d}
 	scales := []float64{1}
 	for _, g := range groups {
-		for _, scale := range g.scales {
+		for _, scale := range g.offered {
 			scales = withScale(scales, scale)
 		}
+		if _, tried := g.demands[f]; tried {
+			v.GPU = f
+		}
 	}
-	var v Verdict
+	var guessedRest bool
 	for _, scale := range scales {
-		v = measure(groups, scale)
+		guessedRest = v.measure(groups, scale)
 		if v.Walks <= d.PreloadLimit() {
 			break
 		}
 	}
-	v.Match = m
-	v.Device = d
+	v.Estimated = v.Estimated || guessedRest
 	switch {
-	case v.Decoded <= d.Ceiling:
+	case v.Held <= d.Ceiling:
 		v.Outcome = Fits
 	case v.Idles <= d.PreloadLimit():
 		v.Outcome = Streams
@@ -106,20 +133,25 @@ func judge(groups []*group, m Match, d Device) Verdict {
 	return v
 }
 
-func measure(groups []*group, scale float64) Verdict {
-	v := Verdict{Scale: scale}
+// measure sets the figures for a scale. A guess among the preloads marks the verdict for
+// good, since it bears on the choice of scale. It reports whether there is one in the rest.
+func (v *Verdict) measure(groups []*group, scale float64) (guessedRest bool) {
+	v.Scale, v.Cost, v.Idles, v.Walks = scale, Cost{}, 0, 0
 	for _, g := range groups {
-		for r, cost := range g.demandAt(scale) {
-			v.add(cost)
+		for r, wanted := range g.demandAt(scale, v.GPU) {
+			v.add(wanted.Cost)
 			if round(r) <= idles {
-				v.Idles += cost.Decoded
+				v.Idles += wanted.Held
 			}
 			if round(r) <= walks {
-				v.Walks += cost.Decoded
+				v.Walks += wanted.Held
+				v.Estimated = v.Estimated || wanted.estimated
+			} else {
+				guessedRest = guessedRest || wanted.estimated
 			}
 		}
 	}
-	return v
+	return guessedRest
 }
 
 // Size returns the tier in words, such as "50% size".
@@ -132,21 +164,31 @@ func (v Verdict) Size() string {
 
 // Text returns the verdict in one sentence. The device's PreloadText explains its 80%.
 func (v Verdict) Text() string {
+	if v.Estimated {
+		return "Estimate: " + v.sentence()
+	}
+	return v.sentence()
+}
+
+func (v Verdict) sentence() string {
 	ceiling := v.Device.CeilingText()
 	at := ""
 	if v.Scale != 1 {
 		at = " at " + v.Size()
 	}
+	if v.GPU != "" {
+		at += " with " + v.GPU.Name()
+	}
 	switch {
 	case v.Outcome == Fits:
-		return fmt.Sprintf("It all fits%s: the match takes %s of the %s ceiling.", at, v.Decoded, ceiling)
+		return fmt.Sprintf("It all fits%s: the match takes %s of the %s ceiling.", at, v.Held, ceiling)
 	case v.Outcome == Over:
 		return fmt.Sprintf("Even the idles do not fit the %s ceiling%s: with the atlases and stills they take %s, which is %s more than the 80%% of it that is preloaded.",
 			ceiling, at, v.Idles, v.Over)
 	case v.Walks > v.Device.PreloadLimit():
-		return fmt.Sprintf("The idles fit%s and the rest streams, some walks included: the match takes %s and the ceiling is %s.", at, v.Decoded, ceiling)
+		return fmt.Sprintf("The idles fit%s and the rest streams, some walks included: the match takes %s and the ceiling is %s.", at, v.Held, ceiling)
 	}
-	return fmt.Sprintf("The preload fits%s and the rest streams: the match takes %s and the ceiling is %s.", at, v.Decoded, ceiling)
+	return fmt.Sprintf("The preload fits%s and the rest streams: the match takes %s and the ceiling is %s.", at, v.Held, ceiling)
 }
 
 // Grid holds a row for each match and a column for each device.
@@ -208,4 +250,4 @@ func worstFirst(a, b Verdict) int {
 	return cmp.Or(b.rank()-a.rank(), cmp.Compare(b.Over, a.Over), cmp.Compare(a.Scale, b.Scale), cmp.Compare(b.fill(), a.fill()))
 }
 
-func (v Verdict) fill() float64 { return float64(v.Decoded) / float64(v.Device.Ceiling) }
+func (v Verdict) fill() float64 { return float64(v.Held) / float64(v.Device.Ceiling) }

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"spritekiln/budget"
+	"spritekiln/budget/size"
 	"spritekiln/pipeline/asset"
 	"spritekiln/pipeline/format"
 	"spritekiln/pipeline/project"
@@ -17,9 +18,9 @@ import (
 func Devices(s project.Settings) []budget.Device {
 	own := make([]budget.Device, len(s.Devices))
 	for i, d := range s.Devices {
-		own[i] = budget.Device{Name: d.Name, Ceiling: budget.Ceiling(d.MemoryGB)}
+		own[i] = budget.Device{Name: d.Name, Ceiling: budget.Ceiling(d.MemoryGB), GPU: d.GPU}
 		if d.CeilingMB > 0 {
-			own[i] = budget.Limited(d.Name, d.CeilingMB)
+			own[i].Ceiling = budget.Limited(d.Name, d.CeilingMB).Ceiling
 		}
 	}
 	return budget.Devices(own...)
@@ -69,9 +70,23 @@ func sheetOf(key string, p asset.Picture, view *asset.Baked) *budget.Sheet {
 		s.Angle = view.Angle
 	}
 	for i, t := range p.Tiers {
-		s.Tiers[i] = budget.Tier{Scale: t.Scale, W: t.Size.W, H: t.Size.H, Download: t.Best().Bytes, Unencoded: t.Winner == nil}
+		s.Tiers[i] = budget.Tier{Scale: t.Scale, W: t.Size.W, H: t.Size.H, Download: t.Best().Bytes, Unencoded: t.Winner == nil, GPU: texturesOf(t)}
 	}
 	return s
+}
+
+func texturesOf(t asset.Tier) map[size.GPUFormat]budget.Texture {
+	if len(t.GPU) == 0 {
+		return nil
+	}
+	textures := map[size.GPUFormat]budget.Texture{}
+	for f, texture := range t.GPU {
+		textures[f] = budget.Texture{Stays: string(texture.Unserved)}
+		if texture.Variant != nil {
+			textures[f] = budget.Texture{BlockW: texture.Block.W, BlockH: texture.Block.H, Download: texture.Variant.Bytes}
+		}
+	}
+	return textures
 }
 
 // asPublished is the order of an index, which the loader plans by.

@@ -39,6 +39,8 @@ type packCache struct {
 	store *cache.Store
 	key   digest.Recipe
 	last  cacheRecord
+	// sketch draws nothing. It leaves the record alone, so each new reading is saved by itself.
+	sketch bool
 
 	mu      sync.Mutex
 	next    cacheRecord
@@ -60,11 +62,17 @@ func openCache(store *cache.Store, group string) *packCache {
 // reading calls measure only if the result is not at hand.
 func (c *packCache) reading(key source.MeasureKey, measure func() (source.Reading, error)) (m source.Reading, err error) {
 	m, cached := c.last.Measured[key]
+	if !cached && c.sketch {
+		cached = c.store.Load(sketchKey(key), &m)
+	}
 	cached = cached && !slices.ContainsFunc(m.Parts, func(part source.Measurement) bool {
 		return part.Original.Hash != key.Version && !c.store.Has(part.Original.File)
 	})
 	if !cached {
 		m, err = measure()
+	}
+	if !cached && c.sketch && err == nil {
+		err = c.store.Save(sketchKey(key), m)
 	}
 	if err != nil {
 		return m, err
@@ -76,10 +84,17 @@ func (c *packCache) reading(key source.MeasureKey, measure func() (source.Readin
 	return m, nil
 }
 
+func sketchKey(key source.MeasureKey) digest.Recipe {
+	return digest.RecipeOf("sketch", revision, codec.Revision, key)
+}
+
 // drawn returns the PNG for a recipe, calling draw only if it is not at hand.
 func (c *packCache) drawn(recipe digest.Recipe, draw func() ([]byte, error)) (digest.File, error) {
 	png, cached := c.last.Drawn[recipe]
 	cached = cached && c.store.Has(png)
+	if !cached && c.sketch {
+		return digest.File{}, nil
+	}
 	if !cached {
 		data, err := draw()
 		if err == nil {

@@ -40,6 +40,7 @@ func (g *group) pack(ctx context.Context) (err error) {
 	}
 	g.made = g.carried.Clone()
 	g.cache = openCache(g.store, g.name)
+	g.cache.sketch = g.Sketch
 	defer func() {
 		for _, s := range g.measured {
 			g.letGo(s)
@@ -57,7 +58,7 @@ func (g *group) pack(ctx context.Context) (err error) {
 	if !g.Settings.Pack.SingleSprites {
 		g.dropSingles()
 	}
-	if g.Trial {
+	if g.Trial || g.Sketch {
 		return err
 	}
 	return errors.Join(err, g.cache.close(err == nil))

@@ -48,7 +48,9 @@ type Options struct {
 	// changed are taken from it.
 	Earlier *Sheets
 	// Trial leaves the groups' records as they are, so that the next build does not follow its layout.
-	Trial    bool
+	Trial bool
+	// Sketch is a Trial that draws nothing. Its pictures have their true sizes, and may have no files.
+	Sketch   bool
 	Progress progress.Func
 }
 
