@@ -19,19 +19,20 @@ func main() {
 	count := flag.Int("files", 12_000, "how many sprites to draw")
 	perGroup := flag.Int("group", 400, "how many sprites share an atlas")
 	side := flag.Int("side", 96, "the longest side of a sprite, in `pixels`, from 24 up")
-	unitCount := flag.Int("units", 0, "draw this many baked units in place of the sprites, each 151 MB once decoded")
+	unitCount := flag.Int("units", 0, "draw this many baked units in place of the sprites")
+	frame := flag.Int("frame", 512, "the side of a unit's frame, in `pixels`, from 16 up")
 	flag.Usage = func() {
 		fmt.Fprintln(os.Stderr, "usage: genart [flags] NEW_FOLDER")
 		flag.PrintDefaults()
 	}
 	flag.Parse()
-	if flag.NArg() != 1 || *count < 1 || *perGroup < 1 || *side < 24 || *unitCount < 0 {
+	if flag.NArg() != 1 || *count < 1 || *perGroup < 1 || *side < 24 || *unitCount < 0 || *frame < 16 {
 		flag.Usage()
 		os.Exit(2)
 	}
 	files := sprites(*count, *perGroup, *side)
 	if *unitCount > 0 {
-		files = units(*unitCount, 512)
+		files = units(*unitCount, *frame)
 	}
 	err := write(flag.Arg(0), files)
 	if err != nil {
