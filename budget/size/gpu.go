@@ -1,6 +1,9 @@
 package size
 
-import "strings"
+import (
+	"fmt"
+	"strings"
+)
 
 // GPUFormat is a block format, which stays compressed in memory.
 type GPUFormat string
@@ -16,6 +19,14 @@ var GPUFormats = []GPUFormat{ASTC, BC7}
 
 // Name returns the format as people write it, such as "BC7".
 func (f GPUFormat) Name() string { return strings.ToUpper(string(f)) }
+
+// Label returns the format with its block, such as "ASTC 6×6". BC7 has only one.
+func (f GPUFormat) Label(blockW, blockH int) string {
+	if f == BC7 {
+		return f.Name()
+	}
+	return fmt.Sprintf("%s %d×%d", f.Name(), blockW, blockH)
+}
 
 // blockBytes is the same for every format and block size.
 const blockBytes = 16

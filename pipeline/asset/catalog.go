@@ -286,7 +286,10 @@ func (c Catalog) MarkPublished(published bool) Catalog {
 		pictures := make(map[string]Picture, len(g.Pictures))
 		for key, p := range g.Pictures {
 			p.Published = published
-			pictures[key] = p
+			pictures[key] = p.EditTextures(func(_ Tier, t *Texture) bool {
+				t.Published = published && t.Variant != nil
+				return true
+			})
 		}
 		marked[name] = Group{g.Sources, pictures}
 	}

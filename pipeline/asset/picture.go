@@ -104,7 +104,7 @@ func (t Tier) Best() Variant {
 	return *t.Winner
 }
 
-// Variants returns the tier's distinct files, the original first.
+// Variants returns the tier's distinct images, the original first. Textures are not among them.
 func (t Tier) Variants() []Variant {
 	if t.Best().File == t.Original.File {
 		return []Variant{t.Original}
@@ -138,7 +138,13 @@ func (p Picture) Encoded() bool {
 func (p Picture) Files(key string) iter.Seq2[string, digest.File] {
 	return func(yield func(string, digest.File) bool) {
 		for _, tier := range p.Tiers {
-			for _, v := range tier.Variants() {
+			variants := tier.Variants()
+			for _, f := range size.GPUFormats {
+				if v := tier.GPU[f].Variant; v != nil {
+					variants = append(variants, *v)
+				}
+			}
+			for _, v := range variants {
 				if !yield(tier.Path(key, v), v.File) {
 					return
 				}

@@ -53,6 +53,8 @@ type Winners struct {
 	Catalog asset.Catalog
 	// Encoded counts the tiers that this run encoded.
 	Encoded int
+	// EncodedTextures counts the searches for a GPU block that it ran.
+	EncodedTextures int
 	// Problems holds those of this stage and the one before.
 	Problems problem.List
 
@@ -63,7 +65,7 @@ type Winners struct {
 	exact map[string]asset.Exactness
 }
 
-// Run finds the winner of every picture in the shard.
+// Run finds the winner of every picture in the shard, and then its GPU textures.
 func Run(ctx context.Context, store *cache.Store, sheets *pack.Sheets, o Options) (*Winners, error) {
 	w := &Winners{
 		Catalog: asset.Catalog{}, Problems: slices.Clone(sheets.Problems),
@@ -83,6 +85,10 @@ func Run(ctx context.Context, store *cache.Store, sheets *pack.Sheets, o Options
 	}
 	for _, j := range jobs {
 		j.picture.Tiers[j.tier].Winner = j.winner
+	}
+	err = w.addTextures(ctx, o)
+	if err != nil {
+		return nil, err
 	}
 	return w, nil
 }
@@ -140,7 +146,7 @@ func (w *Winners) prepare(ctx context.Context, key string, p *asset.Picture, o O
 			return false, err
 		}
 	}
-	p.Tiers = slices.Clone(p.Tiers)
+	p.Tiers = slices.Clone(p.WithTextures(nil).Tiers)
 	p.Encoding = encoding
 	p.Published = false
 	return true, nil

@@ -25,7 +25,7 @@ func (g *group) addAtlas(drawn map[string]format.Drawing) {
 			g.index.Atlases[last].Normals = coordinates
 			atlas.Sheets[last].Normals = tier.Path(key, tier.Best())
 		}
-		g.index.Atlases = append(g.index.Atlases, format.Atlas{Coordinates: coordinates, Size: tier.Size, Bytes: int64(tier.Best().Bytes)})
+		g.index.Atlases = append(g.index.Atlases, format.Atlas{Coordinates: coordinates, Size: tier.Size, Bytes: int64(tier.Best().Bytes), GPU: c.GPU})
 		atlas.Sheets = append(atlas.Sheets, export.Sheet{
 			Stem: format.Stem(key), Image: tier.Path(key, tier.Best()), Original: tier.Path(key, tier.Original), Coordinates: c,
 		})
@@ -44,7 +44,7 @@ func (g *group) addAtlas(drawn map[string]format.Drawing) {
 func coordinatesOf(key string, p asset.Picture) format.Coordinates {
 	tier := p.Full()
 	c := format.Coordinates{
-		Version: tier.Original.Hash.Short(), Image: key, Size: tier.Size, Data: p.Data,
+		Version: tier.Original.Hash.Short(), Image: key, Size: tier.Size, Data: p.Data, GPU: texturesOf(key, tier),
 		Frames: make(map[string]format.Frame, len(p.Sprites)), ImageHashes: map[string]string{},
 	}
 	for _, v := range tier.Variants() {

@@ -103,9 +103,7 @@ func filesOfIndex(dir, path string) []string {
 	for _, atlas := range index.Atlases {
 		var c format.Coordinates
 		read(atlas.Coordinates, &c)
-		for ext, hash := range c.ImageHashes {
-			files = append(files, format.Hashed(format.Stem(c.Image), digest.Content(hash), ext))
-		}
+		files = append(files, c.Files()...)
 	}
 	return files
 }

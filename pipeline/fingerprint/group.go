@@ -68,7 +68,7 @@ func (g *group) addSequences() {
 }
 
 func imageOf(key string, tier asset.Tier, data bool) format.Image {
-	image := format.Image{Size: tier.Size, Files: map[string]string{}, Bytes: int64(tier.Best().Bytes), Data: data}
+	image := format.Image{Size: tier.Size, Files: map[string]string{}, Bytes: int64(tier.Best().Bytes), Data: data, GPU: texturesOf(key, tier)}
 	for _, v := range tier.Variants() {
 		image.Files[v.Format] = tier.Path(key, v)
 	}

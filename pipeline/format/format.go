@@ -140,6 +140,9 @@ func (x Index) Files() []string {
 	var images []Image
 	for _, loose := range x.Images {
 		images = append(images, loose.Image)
+		for _, tier := range loose.Tiers {
+			images = append(images, tier.Image)
+		}
 	}
 	for _, atlas := range x.Atlases {
 		paths = append(paths, atlas.Coordinates)
@@ -151,7 +154,7 @@ func (x Index) Files() []string {
 		images = append(images, unit.images()...)
 	}
 	for _, image := range images {
-		paths = slices.AppendSeq(paths, maps.Values(image.Files))
+		paths = append(paths, image.paths()...)
 	}
 	if x.Exports != nil {
 		paths = append(paths, x.Exports.Pixi...)
@@ -166,6 +169,8 @@ type Atlas struct {
 	Coordinates string `json:"coordinates"`
 	Size        Size   `json:"size"`
 	Bytes       int64  `json:"bytes"`
+	// GPU is as in the coordinates.
+	GPU Textures `json:"gpu,omitempty"`
 	// Normals is the Coordinates of the atlas that has its sprites' normal maps at the same places.
 	Normals string `json:"normals,omitempty"`
 }

@@ -32,7 +32,7 @@ func Hashed(stem string, hash digest.Content, ext string) string {
 	return stem + "." + hash.Short() + "." + ext
 }
 
-var hashedName = regexp.MustCompile(`\.([0-9a-f]{10})\.[a-z0-9]+$`)
+var hashedName = regexp.MustCompile(`\.([0-9a-f]{10})\.([a-z0-9]+|ktx\.gz)$`)
 
 // HashIn returns the hash in a published path, if it has one.
 func HashIn(p string) (string, bool) {

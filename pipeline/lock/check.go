@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"spritekiln/budget/size"
 	"spritekiln/pipeline/asset"
 	"spritekiln/pipeline/format"
 )
@@ -91,6 +92,11 @@ func (l *pictureLine) check(key string) error {
 		if !isTier(tier) || l.Kind == asset.KindBaked && !isSize(tier.Frame) {
 			return errSize
 		}
+		for f, t := range tier.GPU {
+			if !isTexture(f, t) {
+				return errFile
+			}
+		}
 	}
 	for _, at := range l.Sprites {
 		if !isBox(at.Rect) {
@@ -116,6 +122,16 @@ func (l *pictureLine) belongsAt(key string) bool {
 func sound(v asset.Variant) bool {
 	plain := v.Format != "" && strings.Trim(v.Format, "abcdefghijklmnopqrstuvwxyz0123456789") == ""
 	return plain && v.Hash.Valid() && v.Bytes >= 0
+}
+
+// isTexture reports whether an entry is either a file in blocks that its format has, or a reason.
+func isTexture(f size.GPUFormat, t asset.Texture) bool {
+	v := t.Variant
+	if v == nil {
+		return slices.Contains(size.GPUFormats, f) && slices.Contains(asset.Reasons, t.Unserved)
+	}
+	inBlocks := t.Unserved == "" && slices.Contains(format.TextureBlocks[f], t.Block)
+	return inBlocks && v.Format == format.TextureExtension && v.Hash.Valid() && v.Bytes >= 0
 }
 
 // Readers allocate and index by these lengths.

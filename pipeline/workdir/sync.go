@@ -234,13 +234,23 @@ func (s *Sync) known(finished []asset.Catalog) func(group, key string) []asset.P
 		} else {
 			pictures = slices.Insert(pictures, 0, locked)
 		}
+		for i, p := range pictures {
+			// A lost texture is made again by itself, and the winner stays.
+			pictures[i] = p.EditTextures(func(tier asset.Tier, t *asset.Texture) bool {
+				return t.Variant == nil || s.canSendFile(tier.Path(key, *t.Variant), t.Variant.File)
+			})
+		}
 		return slices.DeleteFunc(pictures, func(p asset.Picture) bool { return !s.canSend(key, p) })
 	}
 }
 
+func (s *Sync) canSendFile(path string, f digest.File) bool {
+	return s.live.Listing.Holds(path, f) || s.folder.Store.Has(f)
+}
+
 func (s *Sync) canSend(key string, p asset.Picture) bool {
 	for path, f := range p.Files(key) {
-		if !s.live.Listing.Holds(path, f) && !s.folder.Store.Has(f) {
+		if !s.canSendFile(path, f) {
 			return false
 		}
 	}

@@ -87,6 +87,11 @@ func (r Rules) objection(c Candidate, transparent bool) string {
 	case len(c.Regions) < max(len(r.RegionMinScore), len(r.RegionMinPSNR)):
 		return "There is a quality floor for a sprite that was not measured."
 	}
+	return r.Shortfall(c)
+}
+
+// Shortfall says which floor a measured candidate misses, or is "".
+func (r Rules) Shortfall(c Candidate) string {
 	if s := r.scoreShortfall(c); s.amount() > 0 {
 		return fmt.Sprintf("%s score is %.1f, and the floor is %g.", s.whose, s.shown(), s.floor)
 	}

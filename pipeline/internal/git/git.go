@@ -14,6 +14,8 @@ import (
 	"strings"
 
 	"golang.org/x/text/unicode/norm"
+
+	"spritekiln/pipeline/internal/console"
 )
 
 // Repo is a folder in a work tree. Its paths are relative to that folder, in NFC.
@@ -74,7 +76,7 @@ func (r *Repo) command(ctx context.Context, args ...string) *exec.Cmd {
 	safe := []string{"-c", "core.fsmonitor=false", "-c", "log.showSignature=false", "-c", "protocol.allow=never", "-c", "diff.relative=false"}
 	cmd := exec.CommandContext(ctx, "git", append(safe, args...)...)
 	cmd.Dir = r.dir
-	hideWindow(cmd)
+	console.Hide(cmd)
 	return cmd
 }
 

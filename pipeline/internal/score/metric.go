@@ -49,16 +49,23 @@ var hasAVX2 = cpu.X86.HasAVX2 && cpu.X86.HasFMA
 type background [256 * 256]C.float
 
 var (
-	darkBackground  = sync.OnceValue(func() *background { return newBackground(0.1) })
-	lightBackground = sync.OnceValue(func() *background { return newBackground(0.9) })
+	darkBackground  = sync.OnceValue(func() *background { return newBackground(0.1, false) })
+	lightBackground = sync.OnceValue(func() *background { return newBackground(0.9, false) })
+
+	darkPremultiplied  = sync.OnceValue(func() *background { return newBackground(0.1, true) })
+	lightPremultiplied = sync.OnceValue(func() *background { return newBackground(0.9, true) })
 )
 
-func newBackground(grey float64) *background {
+// newBackground does not cut a sum off at white, where a leak would then be hidden.
+func newBackground(grey float64, premultiplied bool) *background {
 	var b background
 	for i := range b {
 		alpha := float64(i/256) / 255
 		value := float64(i%256) / 255
-		b[i] = C.float(linear(alpha*value + (1-alpha)*grey))
+		if !premultiplied {
+			value *= alpha
+		}
+		b[i] = C.float(linear(value + (1-alpha)*grey))
 	}
 	return &b
 }
@@ -83,11 +90,15 @@ type region struct {
 
 // score returns the worse of the region's scores on the two backgrounds.
 func (p Pair) score(r region, avx2 bool) float64 {
-	s := p.scoreOver(darkBackground(), r, avx2)
+	dark, light := darkBackground, lightBackground
+	if p.premultiplied {
+		dark, light = darkPremultiplied, lightPremultiplied
+	}
+	s := p.scoreOver(dark(), r, avx2)
 	if r.opaque {
 		return s
 	}
-	return min(s, p.scoreOver(lightBackground(), r, avx2))
+	return min(s, p.scoreOver(light(), r, avx2))
 }
 
 func (p Pair) scoreOver(b *background, r region, avx2 bool) float64 {

@@ -22,6 +22,14 @@ type Pair struct {
 	Original, Decoded *image.NRGBA
 	// AlphaIsData scores the colour as if it were opaque, and ignores alpha.
 	AlphaIsData bool
+
+	premultiplied bool
+}
+
+// Premultiplied returns a pair that is drawn as a GPU draws it: colour is added to what
+// alpha leaves of the background, and so shows even where alpha is 0.
+func Premultiplied(original, decoded *image.RGBA) Pair {
+	return Pair{Original: (*image.NRGBA)(original), Decoded: (*image.NRGBA)(decoded), premultiplied: true}
 }
 
 // Picture scores the whole picture. One that is large enough and at least half

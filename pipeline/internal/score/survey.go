@@ -41,6 +41,9 @@ func (p Pair) survey(r image.Rectangle) coverage {
 		corner := image.Pt(r.Min.X, y)
 		c.art = c.art.Union(span(original, 0).Add(corner))
 		c.shown = c.shown.Union(span(decoded, faintAlpha).Add(corner))
+		if p.premultiplied {
+			c.shown = c.shown.Union(colourSpan(decoded).Add(corner))
+		}
 		c.visible += countVisible(original)
 		c.opaque = c.opaque && isOpaque(original) && isOpaque(decoded)
 	}
@@ -70,6 +73,19 @@ func span(pixels []byte, above byte) image.Rectangle {
 		left++
 	}
 	for left < right && pixels[4*right-1] <= above {
+		right--
+	}
+	return image.Rect(left, 0, right, 1)
+}
+
+// colourSpan bounds the premultiplied pixels of one row that have more than a faint colour.
+func colourSpan(pixels []byte) image.Rectangle {
+	faint := func(x int) bool { return max(pixels[4*x], pixels[4*x+1], pixels[4*x+2]) <= faintAlpha }
+	left, right := 0, len(pixels)/4
+	for left < right && faint(left) {
+		left++
+	}
+	for left < right && faint(right-1) {
 		right--
 	}
 	return image.Rect(left, 0, right, 1)

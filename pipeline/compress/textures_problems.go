@@ -1,0 +1,45 @@
+package compress
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+
+	"spritekiln/budget/size"
+	"spritekiln/pipeline/problem"
+)
+
+// withoutEncoder is an error. Going out without its texture, a picture would take several
+// times the memory that was budgeted for it.
+func withoutEncoder(jobs []*textureJob, missing error) problem.Problem {
+	var keys []string
+	for _, j := range jobs {
+		keys = append(keys, j.key)
+	}
+	keys = slices.Compact(keys)
+	p := problem.From(missing)[0]
+	p.Text += fmt.Sprintf(" %s cannot be made for %s: %s.", jobs[0].format.Name(), size.Plural(len(keys), "picture"), problem.FirstFew(keys))
+	p.Fix += " Art that needs no new texture can be published without it."
+	return p
+}
+
+// withoutOriginals warns of pictures that are carried from the lock, with no art to encode.
+func withoutOriginals(keys []string) problem.List {
+	if len(keys) == 0 {
+		return nil
+	}
+	keys = slices.Compact(slices.Sorted(slices.Values(keys)))
+	return problem.List{{
+		Severity: problem.Warning,
+		Text:     fmt.Sprintf("No GPU texture could be made for %s whose art is not on this machine: %s.", size.Plural(len(keys), "picture"), problem.FirstFew(keys)),
+		Fix:      "Build or publish on a machine that has the art. Until then each takes its full size in memory.",
+	}}
+}
+
+func failedTexture(f size.GPUFormat, failure error) problem.List {
+	if _, worded := errors.AsType[problem.Problem](failure); worded || failure == nil {
+		return problem.From(failure)
+	}
+	return problem.List{problem.Refusal("", fmt.Sprintf("It could not be encoded as %s (%v).", f.Name(), failure),
+		"Check that the encoder runs and that the temporary folder has room, or keep this picture lossless.")}
+}
