@@ -91,29 +91,49 @@ func Publish(ctx context.Context, dir string, o PublishOptions) (*Published, err
 	return nil, problem.Refusal("", "Others kept publishing first.", "Try again; what was uploaded is kept.")
 }
 
-// try plans against the target as it is now, and carries out the plan if nobody has
-// to be asked.
-func (o *PublishOptions) try(ctx context.Context, t *target.Target, folder *workdir.Folder) (*Published, error) {
+// planned is a publish that has been merged and built, and has written only the cache.
+type planned struct {
+	*Published
+	sync    *workdir.Sync
+	chosen  workdir.Selection
+	outcome workdir.Outcome
+}
+
+// plan merges the folder with the target as it is now. With pastQuestions it builds the
+// rest even if someone has to be asked, as if each answer were to keep what is live.
+func (o *PublishOptions) plan(ctx context.Context, t *target.Target, folder *workdir.Folder, pastQuestions bool) (p planned, err error) {
 	live, err := t.Read(ctx)
 	if err != nil {
-		return nil, err
+		return p, err
 	}
-	var sync *workdir.Sync
 	r, err := o.run(ctx, folder, func() (workdir.Selection, error) {
-		sync, err = folder.Sync(ctx, live)
+		p.sync, err = folder.Sync(ctx, live)
 		if err != nil {
 			return workdir.Selection{}, err
 		}
-		return sync.Select(ctx, &o.Consent)
+		p.chosen, err = p.sync.Select(ctx, &o.Consent)
+		p.chosen.Undecided = p.chosen.Undecided && !pastQuestions
+		return p.chosen, err
 	})
+	if err != nil {
+		return p, err
+	}
+	p.outcome = p.sync.Outcome(r.Catalog)
+	p.Published = &Published{Result: r, Was: live, Plan: p.sync.Plan, Changes: live.ChangesTo(p.outcome.Versions, p.sync.Plan.Renamed...)}
+	p.Receipt.Number = live.Record.Number
+	p.Removals, p.Problems = p.sync.Losses(r.Sheets.Held, p.outcome)
+	p.Problems = slices.Concat(p.Problems, r.Problems, compress.Renewal(live.Catalog, r.Catalog))
+	return p, nil
+}
+
+// try makes a plan, and carries it out if nobody has to be asked.
+func (o *PublishOptions) try(ctx context.Context, t *target.Target, folder *workdir.Folder) (*Published, error) {
+	plan, err := o.plan(ctx, t, folder, false)
 	if err != nil {
 		return nil, err
 	}
-	outcome := sync.Outcome(r.Catalog)
-	p := &Published{Result: r, Was: live, Plan: sync.Plan, Changes: live.ChangesTo(outcome.Versions, sync.Plan.Renamed...)}
-	p.Receipt.Number = live.Record.Number
-	p.Removals, p.Problems = sync.Losses(r.Sheets.Held, outcome)
-	p.Problems = slices.Concat(p.Problems, r.Problems, compress.Renewal(live.Catalog, r.Catalog))
+	p, sync, outcome := plan.Published, plan.sync, plan.outcome
+	r, live := p.Result, p.Was
 	switch {
 	case p.Problems.Failed(), o.Strict && p.Problems.Count(problem.Warning) > 0:
 		return p, nil

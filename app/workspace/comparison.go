@@ -4,8 +4,6 @@ import (
 	"cmp"
 	"context"
 	"image"
-	"maps"
-	"slices"
 
 	"spritekiln/pipeline"
 	"spritekiln/pipeline/asset"
@@ -64,14 +62,12 @@ func (w *Workspace) compare(live *target.Live, r *pipeline.Result, from, to stri
 	return c
 }
 
-// settingsSince leaves out the rules that fit no art, as a release does.
 func settingsSince(ctx context.Context, live *target.Live, r *pipeline.Result) ([]diff.Setting, error) {
 	old, err := live.Target.ReadSettings(ctx, live.Record)
 	if err != nil {
 		return nil, err
 	}
-	paths := slices.AppendSeq(slices.Collect(maps.Keys(r.Catalog.Versions())), maps.Keys(live.Catalog.Versions()))
-	return diff.Settings(string(old.Shared().TOML()), string(r.Project.Settings.Shared().Covering(paths).TOML())), nil
+	return diff.ProjectSettings(old, r.Project.Settings, live.Catalog, r.Catalog), nil
 }
 
 func (w *Workspace) downloader(t *target.Target) func(string, digest.File) ([]byte, error) {

@@ -1,5 +1,5 @@
-// Package diff says what the change of one file does to a release's download and
-// memory. It is arithmetic on two catalogs, and does no I/O.
+// Package diff says how a file, a group or the settings differ between two catalogs,
+// and what that does to download and memory. It does no I/O.
 package diff
 
 import (
@@ -57,12 +57,29 @@ type Whole struct {
 // paths differ for a rename, and one is empty for an addition or a removal.
 func File(before, after asset.Catalog, from, to string) Change {
 	if cmp.Or(from, to) == project.SettingsFile {
-		return Change{Whole: &Whole{Scope: Release, Before: releaseWeight(before), After: releaseWeight(after)}}
+		return Change{Whole: &Whole{Scope: Release, Before: WeightOf(before), After: WeightOf(after)}}
 	}
 	was, is := fileIn(before, from), fileIn(after, to)
-	c := Change{Pictures: max(len(was.pictures), len(is.pictures)), Whole: wholeOf(was, is)}
+	c, shown := compare(was, is)
+	c.Whole = wholeOf(was, is)
+	c.Before.Weight, c.Before.Shared = was.weight(shown)
+	c.After.Weight, c.After.Shared = is.weight(shown)
+	return c
+}
+
+// Unweighed is File without the weights, which take long for thousands of files.
+func Unweighed(before, after asset.Catalog, from, to string) Change {
+	c, _ := compare(fileIn(before, from), fileIn(after, to))
+	return c
+}
+
+// compare also returns the place of the picture that is shown.
+func compare(was, is file) (c Change, shown int) {
+	c.Pictures = max(len(was.pictures), len(is.pictures))
 	c.Settings = Settings(was.source.SidecarText(), is.source.SidecarText())
-	shown := 0
+	if old, latest := was.source.First().Unit, is.source.First().Unit; old != nil && latest != nil {
+		c.Settings = append(c.Settings, unitValues(old).changesTo(unitValues(latest))...)
+	}
 	for i := c.Pictures - 1; i >= 0; i-- {
 		if was.pixelsOf(i) != is.pixelsOf(i) {
 			c.Differing++
@@ -71,7 +88,7 @@ func File(before, after asset.Catalog, from, to string) Change {
 	}
 	c.Before = was.side(shown)
 	c.After = is.side(shown)
-	return c
+	return c, shown
 }
 
 // wholeOf weighs what the file is a part of, on both sides. A side that lacks the

@@ -8,25 +8,46 @@ import (
 	"strings"
 
 	"github.com/pelletier/go-toml/v2"
+
+	"spritekiln/pipeline/asset"
+	"spritekiln/pipeline/project"
 )
 
 // Setting is one that differs. A value is empty where it is not set.
 type Setting struct {
 	// Key is dotted, as in "points.muzzle". Rule is the path of the rule that has it, if any.
-	Rule, Key     string
-	Before, After string
+	Rule   string `json:"rule,omitempty"`
+	Key    string `json:"key"`
+	Before string `json:"before"`
+	After  string `json:"after"`
+}
+
+// ProjectSettings compares what shapes two releases. It leaves out the rules that fit none
+// of their art, as a release does.
+func ProjectSettings(before, after project.Settings, catalogs ...asset.Catalog) []Setting {
+	var paths []string
+	for _, c := range catalogs {
+		paths = slices.AppendSeq(paths, maps.Keys(c.Versions()))
+	}
+	return Settings(string(before.Shared().Covering(paths).TOML()), string(after.Shared().Covering(paths).TOML()))
 }
 
 // Settings compares two sidecars, or two settings files, that have been checked. Those
 // of rules come last, and the order of the rules does not count.
 func Settings(before, after string) []Setting {
-	was, is := valuesOf(before), valuesOf(after)
-	all := maps.Clone(was)
+	if before == after {
+		return nil
+	}
+	return valuesOf(before).changesTo(valuesOf(after))
+}
+
+func (v values) changesTo(is values) []Setting {
+	all := maps.Clone(v)
 	maps.Copy(all, is)
 	var changed []Setting
 	for name := range all {
-		if was[name] != is[name] {
-			changed = append(changed, Setting{name.rule, name.key, was[name], is[name]})
+		if v[name] != is[name] {
+			changed = append(changed, Setting{name.rule, name.key, v[name], is[name]})
 		}
 	}
 	slices.SortFunc(changed, func(a, b Setting) int {
@@ -52,6 +73,28 @@ func valuesOf(text string) values {
 		delete(table, "path")
 		v.add(path, "", table)
 	}
+	return v
+}
+
+// unitValues has no grids, which a lock of version 1 lacks and which show in the sheets.
+func unitValues(u *asset.Unit) values {
+	tree := map[string]any{"tiles": u.Tiles}
+	if u.ShrinkTo != nil {
+		tree["shrink"] = *u.ShrinkTo
+	} else if u.Shrink {
+		tree["shrink"] = true
+	}
+	for key, data := range u.Data {
+		tree[key] = string(data)
+	}
+	for name, a := range u.Animations {
+		tree["animations."+name+".fps"] = a.FPS
+		for key, data := range a.Data {
+			tree["animations."+name+"."+key] = string(data)
+		}
+	}
+	v := values{}
+	v.add("", "", tree)
 	return v
 }
 

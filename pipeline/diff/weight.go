@@ -10,10 +10,10 @@ import (
 
 // Weight is what a player fetches and holds of something, at full size.
 type Weight struct {
-	Download size.FileBytes
-	Memory   size.DecodedBytes
+	Download size.FileBytes    `json:"downloadBytes"`
+	Memory   size.DecodedBytes `json:"memoryBytes"`
 	// Unencoded means that Download counts an original, as no winner is known yet.
-	Unencoded bool
+	Unencoded bool `json:"unencoded,omitzero"`
 }
 
 func (w *Weight) add(more Weight) {
@@ -27,7 +27,8 @@ func weightOf(p asset.Picture) Weight {
 	return Weight{full.Best().Bytes, full.Memory(), len(p.Tiers) > 0 && full.Winner == nil}
 }
 
-func releaseWeight(c asset.Catalog) (w Weight) {
+// WeightOf returns that of every picture and media file in a catalog.
+func WeightOf(c asset.Catalog) (w Weight) {
 	for _, p := range c.Pictures() {
 		w.add(weightOf(p))
 	}
@@ -73,31 +74,38 @@ func (f file) pixelsOf(i int) string {
 	return string(f.catalog[f.group].Pictures[a.PictureKey(f.path)].Full().Original.Hash)
 }
 
+func (f file) picture(i int) asset.Asset { return f.pictures[min(i, len(f.pictures)-1)] }
+
 func (f file) side(shown int) Side {
 	s := Side{Kind: f.kind()}
-	if media := f.source.First().Media; media != nil {
-		s.Download = media.Bytes
-	}
 	if len(f.pictures) == 0 {
 		return s
 	}
-	g := f.catalog[f.group]
-	a := f.pictures[min(shown, len(f.pictures)-1)]
+	a := f.picture(shown)
 	key := a.Name
 	if a.Sprite != nil {
 		s.Size = a.Sprite.Size
-		s.Weight = f.shareOfSheets()
-		s.Shared = true
 	} else {
 		key = a.PictureKey(f.path)
-		s.Size = g.Pictures[key].Full().Size
-		s.Weight, s.Shared = f.ownPictures()
+		s.Size = f.catalog[f.group].Pictures[key].Full().Size
 	}
 	s.Shown = f.path
 	if len(f.pictures) > 1 {
 		s.Shown = key
 	}
 	return s
+}
+
+func (f file) weight(shown int) (w Weight, shared bool) {
+	switch media := f.source.First().Media; {
+	case media != nil:
+		return Weight{Download: media.Bytes}, false
+	case len(f.pictures) == 0:
+		return Weight{}, false
+	case f.picture(shown).Sprite != nil:
+		return f.shareOfSheets(), true
+	}
+	return f.ownPictures()
 }
 
 // shareOfSheets charges the file's sprites for their own pixels in memory, so that the

@@ -210,7 +210,7 @@ func holdsRelease(dir string, entries []fs.DirEntry) bool {
 func (s *scanner) file(e entry, exported func() map[string]bool) {
 	key := e.key()
 	f := s.placer.place(s.project.Settings.classify(key, e.disk, s.rules.treatment(key)))
-	if f.Ignore {
+	if f.Ignore || IsDiffPage(e.disk) {
 		return
 	}
 	if !f.ofPublishedType() {
