@@ -13,7 +13,7 @@ import (
 )
 
 // layers are the top-level folders. Each may import only from itself and those after it.
-var layers = []string{"packaging", "app/cmd", "ui", "app/cli", "app/workspace", "app/keys", "preview", "budget/advice", "pipeline", "budget", "assets"}
+var layers = []string{"packaging", "app/cmd", "ui", "app/cli", "app/workspace", "app/check", "app/keys", "preview", "budget/advice", "pipeline", "budget", "assets"}
 
 // confined libraries may be imported only from these folders.
 var confined = map[string][]string{

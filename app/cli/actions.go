@@ -1,6 +1,8 @@
 package cli
 
 import (
+	"fmt"
+	"path"
 	"regexp"
 	"strings"
 
@@ -45,6 +47,8 @@ var plainWord = regexp.MustCompile(`^[\w./][\w./@+-]*$`)
 func withCommand(p problem.Problem) problem.Problem {
 	command := commands[p.Action]
 	switch {
+	case p.Kind.IsSlip():
+		command = slipCommand(p)
 	case plainWord.MatchString(p.Path) && plainWord.MatchString(p.To):
 		command = strings.Replace(command, "OLD NEW", p.Path+" "+p.To, 1)
 	case plainWord.MatchString(p.Path) && p.Path != format.ManifestPath:
@@ -54,6 +58,17 @@ func withCommand(p problem.Problem) problem.Problem {
 	}
 	p.Fix = strings.TrimSpace(p.Fix + " " + command)
 	return p
+}
+
+// slipCommand says what to write in the file's sidecar, to mend a slip or to dismiss it.
+func slipCommand(p problem.Problem) string {
+	sidecar := path.Base(project.SidecarPath(p.Path))
+	dismiss := fmt.Sprintf("dismiss = [%q]", p.Kind)
+	if p.Action != problem.UseGrid {
+		return fmt.Sprintf("If it is meant, write %s in %s beside it, or in a rule.", dismiss, sidecar)
+	}
+	return fmt.Sprintf("In %s beside it, that is grid = {columns = %d, rows = %d, frames = %d}. If it is right as it is, write %s there.",
+		sidecar, p.Grid.Columns, p.Grid.Rows, p.Grid.Frames, dismiss)
 }
 
 func worded(problems problem.List) (all problem.List) {

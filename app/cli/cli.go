@@ -98,6 +98,7 @@ done, 1 when something failed, and 2 for wrong usage.`,
 		a.publishCommand(),
 	)
 	a.addGroup(root, "Check it:",
+		a.checkCommand(),
 		a.compareCommand(),
 		a.budgetCommand(),
 	)

@@ -22,6 +22,7 @@ const (
 	PublishType     Action = "publish-type"      // add a rule that publishes a type of file unchanged
 	UseWorkingFiles Action = "use-working-files" // publish paint programs' own files
 	SetGrid         Action = "set-grid"          // say how a sheet divides into frames
+	UseGrid         Action = "use-grid"          // give a sheet the problem's Grid
 	SingleWriter    Action = "single-writer"     // say that only one machine publishes to the target
 	EditTarget      Action = "edit-target"       // change the target's details
 	MergeProject    Action = "merge-project"     // bring in the art of another project

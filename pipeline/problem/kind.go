@@ -1,5 +1,7 @@
 package problem
 
+import "slices"
+
 // Kind is what problems have in common when they differ only in their file and figures.
 type Kind string
 
@@ -41,7 +43,20 @@ const (
 	Behind         Kind = "behind"
 	HeldOut        Kind = "held-out"
 	Renamed        Kind = "renamed"
+	StrayPixels    Kind = "stray-pixels"
+	CutFrame       Kind = "cut-frame"
+	SwappedGrid    Kind = "swapped-grid"
+	Background     Kind = "background"
+	BlankSprite    Kind = "blank-sprite"
+	FaultyCrop     Kind = "faulty-crop"
+	OverLimit      Kind = "over-limit"
 )
+
+// Slips are the kinds that are guessed from the pixels, and so can be dismissed for a file.
+var Slips = []Kind{StrayPixels, CutFrame, SwappedGrid, Background, BlankSprite}
+
+// IsSlip reports whether the kind is among Slips.
+func (k Kind) IsSlip() bool { return slices.Contains(Slips, k) }
 
 var headlines = map[Kind]string{
 	Unreadable:     "Pictures that cannot be read",
@@ -80,6 +95,13 @@ var headlines = map[Kind]string{
 	Behind:         "Files that are behind the live release",
 	HeldOut:        "Files that a removal or a rollback keeps out of the release",
 	Renamed:        "Files that were renamed outside Spritekiln",
+	StrayPixels:    "Pictures with faint stray pixels, which defeat trimming",
+	CutFrame:       "Sheets with frames that are cut by their grid",
+	SwappedGrid:    "Sheets whose columns and rows are swapped",
+	Background:     "Sprites with an opaque background, among cut-out ones",
+	BlankSprite:    "Sprites with nothing drawn",
+	FaultyCrop:     "Sprites whose crops differ from their files",
+	OverLimit:      "Limits that are broken",
 }
 
 // Headline names several problems of the kind.

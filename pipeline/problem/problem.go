@@ -41,6 +41,15 @@ type Problem struct {
 	// Entry is the setting that is at fault: a rule's path, or a sidecar's key.
 	Entry string `json:"entry,omitempty"`
 	Kind  Kind   `json:"kind,omitempty"`
+	// Grid is the one that would cut a sheet rightly.
+	Grid Grid `json:"grid,omitzero"`
+}
+
+// Grid is how a sheet divides into frames.
+type Grid struct {
+	Columns int `json:"columns"`
+	Rows    int `json:"rows"`
+	Frames  int `json:"frames"`
 }
 
 // Place returns "path" or "path:line".

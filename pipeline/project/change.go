@@ -16,7 +16,7 @@ import (
 type Change struct {
 	// File is set when the change is to that file's sidecar.
 	File string `json:"file,omitempty"`
-	// List is "rules" or "devices" when Entry names one of them by its path or name.
+	// List is "rules", "devices" or "limits" when Entry names one of them by its path or name.
 	List  string `json:"list,omitempty"`
 	Entry string `json:"entry,omitempty"`
 	// Key is a setting such as "animations.tight", or a key of the entry.
@@ -33,6 +33,7 @@ type Change struct {
 const (
 	ruleList   = "rules"
 	deviceList = "devices"
+	limitList  = "limits"
 )
 
 // Set changes a setting such as "effort" or "animations.tight". A nil value
@@ -152,10 +153,10 @@ func (c Change) apply(d *document) error {
 
 // nameKey returns the key that tells the entries of the list apart.
 func (c Change) nameKey() string {
-	if c.List == deviceList {
-		return "name"
+	if c.List == ruleList {
+		return "path"
 	}
-	return "path"
+	return "name"
 }
 
 // selects reports whether an entry, such as "rules.2", is the one to change.

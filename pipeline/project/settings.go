@@ -2,7 +2,10 @@
 // the files in it.
 package project
 
-import "spritekiln/budget/size"
+import (
+	"spritekiln/budget/size"
+	"spritekiln/pipeline/problem"
+)
 
 // Names of the files and folders that Spritekiln keeps in a project.
 const (
@@ -42,6 +45,7 @@ type Settings struct {
 	Targets map[string]Target `toml:"targets,omitempty"`
 	Rules   []Rule            `toml:"rules"`
 	Devices []Device          `toml:"devices"`
+	Limits  []Limit           `toml:"limits,omitempty"`
 
 	// sidecars holds those of single files, by folded path.
 	sidecars map[string]Sidecar
@@ -136,6 +140,8 @@ type Rule struct {
 	Scale *float64 `toml:"scale"`
 	// Tiles is a unit's footprint.
 	Tiles *float64 `toml:"tiles"`
+	// Dismiss lists the slips that are meant. It shapes no release, and so is never merged.
+	Dismiss *[]problem.Kind `toml:"dismiss"`
 
 	// Points and Boxes are as in Marks. Only a sidecar has Frames, which are numbered from 1.
 	Points map[string][2]float64 `toml:"points,omitempty"`

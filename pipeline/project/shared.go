@@ -51,7 +51,7 @@ func (p PackSettings) shared() sharedPack {
 func (s Settings) Shared() Shared {
 	shared := Shared{Effort: s.Effort, Pack: s.Pack.shared(), Compress: s.Compress, Animations: s.Animations, GPU: s.GPU, Export: s.Export}
 	for _, r := range s.Rules {
-		r.Ignore, r.FollowLinks, r.WorkingFiles = nil, nil, nil
+		r.Ignore, r.FollowLinks, r.WorkingFiles, r.Dismiss = nil, nil, nil, nil
 		if !reflect.DeepEqual(r, Rule{Path: r.Path}) || r.maps() {
 			shared.Rules = append(shared.Rules, r)
 		}

@@ -36,7 +36,7 @@ var notInSidecars = map[string]string{
 type Sidecar struct {
 	// Rule has no Path.
 	Rule
-	// Text says the same in one spelling, with no comments. It is what a team shares.
+	// Text says the same in one spelling, with no comments and no Dismiss. It is what a team shares.
 	Text string
 }
 
@@ -126,7 +126,9 @@ func ParseSidecar(file string, data []byte) (Sidecar, error) {
 	if len(c.problems) > 0 {
 		return Sidecar{}, c.mistakes()
 	}
-	return Sidecar{r, strings.Join(linesOf("", reflect.ValueOf(r)), "")}, nil
+	shared := r
+	shared.Dismiss = nil
+	return Sidecar{r, strings.Join(linesOf("", reflect.ValueOf(shared)), "")}, nil
 }
 
 // foreign reports whether a file has keys, and none is a setting or a slip for one.

@@ -8,6 +8,7 @@ import (
 
 	"spritekiln/pipeline/asset"
 	"spritekiln/pipeline/format"
+	"spritekiln/pipeline/problem"
 )
 
 // DefaultMinScore is the perceptual score that a lossy winner must reach. From here
@@ -46,6 +47,8 @@ type Treatment struct {
 	Borders  *[4]int
 	// Scale is 0, like 1, for full size. Tiles is 0 to leave the footprint to a unit.json.
 	Scale, Tiles float64
+	// Dismissed holds the slips that any rule or sidecar says are meant.
+	Dismissed []problem.Kind
 
 	// Points and Boxes are as in Marks. Frames holds what is laid over them, by a frame's number.
 	Points map[string][2]float64
@@ -135,6 +138,9 @@ func (t *Treatment) follow(r *Rule) {
 	override(&t.Grid, (*format.Grid)(r.Grid))
 	override(&t.Scale, r.Scale)
 	override(&t.Tiles, r.Tiles)
+	if r.Dismiss != nil {
+		t.Dismissed = slices.Concat(t.Dismissed, *r.Dismiss)
+	}
 	t.Anchor = cmp.Or(r.Anchor, t.Anchor)
 	t.ShrinkTo = cmp.Or(r.ShrinkTo, t.ShrinkTo)
 	t.Loop = cmp.Or(r.Loop, t.Loop)

@@ -33,6 +33,7 @@ func (c *settingsChecker) values(s *Settings) {
 	s.Pack.Tiers = c.tiers("pack.tiers", s.Pack.Tiers)
 	s.GPU.Formats = c.gpuFormats(s.GPU.Formats)
 	c.targets(s)
+	c.limits(s.Limits)
 	for i := range s.Rules {
 		c.rule(fmt.Sprintf("rules.%d.", i), &s.Rules[i])
 	}
@@ -125,6 +126,9 @@ func (c *settingsChecker) rule(key string, r *Rule) {
 // treatment checks the keys that a rule and a sidecar share.
 func (c *settingsChecker) treatment(key string, r *Rule) {
 	c.marks(key, Marks{r.Anchor, r.Points, r.Boxes})
+	if r.Dismiss != nil {
+		c.dismissed(key+dismissKey, *r.Dismiss)
+	}
 	if r.Scale != nil {
 		c.between(key+"scale", *r.Scale, 0.05, 1)
 	}

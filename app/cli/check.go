@@ -1,0 +1,63 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"io"
+	"slices"
+
+	"github.com/spf13/cobra"
+
+	"spritekiln/app/check"
+	"spritekiln/budget"
+	"spritekiln/budget/advice"
+	"spritekiln/budget/size"
+)
+
+func (a *app) checkCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "check [DIR]",
+		Short: "Find what is wrong with the art, for CI",
+		Long: `Report the build's own problems, compare every crop with its source, look for
+slips such as stray pixels and wrong grids, and judge the budget by the
+[[limits]] of the settings, or with none on every device.
+
+It exits 1 on an error, such as a broken limit. Slips are warnings, which fail it
+only with --strict. It writes only the cache, needs no target and no keys, and
+encodes only if a limit needs that.`,
+		Example: `  kiln check art
+  kiln check art --strict --json`,
+	}
+	return onProject(cmd, func(ctx context.Context, dir string) error {
+		r, err := check.Build(ctx, dir, a.meter.show)
+		if err != nil {
+			return err
+		}
+		report, err := check.Run(ctx, r, a.meter.show)
+		if err != nil {
+			return err
+		}
+		return a.report(report, slices.Concat(r.Problems, report.Problems), func(w io.Writer) {
+			for _, s := range report.Limits {
+				writeStanding(w, s)
+			}
+		})
+	})
+}
+
+func writeStanding(w io.Writer, s advice.Standing) {
+	outcome := "fails"
+	if s.OK {
+		outcome = "passes"
+	}
+	fmt.Fprintf(w, "Budget\t%s: %s", cmp.Or(s.Name, "every pairing on every device"), outcome)
+	if s.Verdicts > 0 && !s.Unsure {
+		fmt.Fprintf(w, "; %s, at worst %s in memory", size.Plural(s.Verdicts, "verdict"), s.Memory)
+		if s.Download > 0 {
+			fmt.Fprintf(w, ", %s of download", s.Download)
+		}
+		fmt.Fprintf(w, " and %s", budget.Verdict{Scale: s.Scale}.Size())
+	}
+	fmt.Fprintln(w)
+}
