@@ -268,6 +268,26 @@ func (g Group) Owners() map[string]Owner {
 	return owners
 }
 
+// ByUnit parts a group of baked animations by "faction/unit". Work on one unit that
+// searched the whole group would grow with the square of their number.
+func (g Group) ByUnit() map[string]Group {
+	units := map[string]Group{}
+	unitOf := func(path string) Group {
+		name := UnitName(path)
+		if units[name].Sources == nil {
+			units[name] = Group{Sources: map[string]Source{}, Pictures: map[string]Picture{}}
+		}
+		return units[name]
+	}
+	for path, s := range g.Sources {
+		unitOf(path).Sources[path] = s
+	}
+	for key, p := range g.Pictures {
+		unitOf(key).Pictures[key] = p
+	}
+	return units
+}
+
 // BakedSheets returns the baked sheets of the unit called "faction/unit", by their pictures' keys.
 func (g Group) BakedSheets(unit string) map[string]*Baked {
 	sheets := map[string]*Baked{}

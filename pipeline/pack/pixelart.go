@@ -5,7 +5,6 @@ import (
 	"path"
 	"slices"
 
-	"spritekiln/pipeline/asset"
 	"spritekiln/pipeline/internal/raster"
 	"spritekiln/pipeline/problem"
 	"spritekiln/pipeline/source"
@@ -15,8 +14,8 @@ import (
 // any pixel art, so that all its directions are scaled alike.
 func (g *group) findPixelArt(u *unit) {
 	blocks, pixelArt := map[string]int{}, map[string]bool{}
-	for path, a := range g.made.Assets() {
-		if a.Baked == nil || asset.UnitName(path) != u.name {
+	for path, a := range g.sourcesOf(u).Assets() {
+		if a.Baked == nil {
 			continue
 		}
 		name := a.Baked.Animation

@@ -57,7 +57,8 @@ func (g *group) frameRuns(u *unit) (alone []*source.File, runs []*frameRun) {
 		local[format.Stem(f.Path)] = true
 	}
 	known := maps.Clone(local)
-	for path := range g.made.Sources {
+	own := g.sourcesOf(u)
+	for path := range own.Sources {
 		known[format.Stem(path)] = true
 	}
 	for _, f := range ofKind(u.files, asset.KindBaked) {
@@ -68,8 +69,8 @@ func (g *group) frameRuns(u *unit) (alone []*source.File, runs []*frameRun) {
 		view := frameView(f.Path, known)
 		add(project.SheetKey(u.folder, view), view, f.Path, f)
 	}
-	for key, owner := range g.made.Owners() {
-		if owner.Frame == 0 || asset.UnitName(key) != u.name || byKey[format.Fold(key)] == nil && !lostFrames(owner) {
+	for key, owner := range own.Owners() {
+		if owner.Frame == 0 || byKey[format.Fold(key)] == nil && !lostFrames(owner) {
 			continue
 		}
 		for _, path := range owner.Paths {

@@ -23,8 +23,8 @@ const stillSide = 128
 // else its first idle frame that is not blank.
 func (g *group) putStill(ctx context.Context, u *unit, own []*source.File) error {
 	cut, hasOwn := "", false
-	for key, p := range g.made.Pictures {
-		if p.Kind != asset.KindStill || asset.UnitName(key) != u.name {
+	for key, p := range u.carried.Pictures {
+		if p.Kind != asset.KindStill {
 			continue
 		}
 		if _, hasSource := g.made.Sources[key]; hasSource {

@@ -28,6 +28,8 @@ type unit struct {
 	// ruled is the path whose rules are the unit's: that one, or a file that is a unit by itself.
 	ruled string
 	files []*source.File
+	// carried is what the group had of it before its files were read.
+	carried asset.Group
 	// sheets holds the sheets that are made here, and are sound.
 	sheets []*baked
 	// all describes those and the carried ones, by key.
@@ -60,17 +62,39 @@ func (g *group) packUnits(ctx context.Context, files []*source.File) error {
 			unitOf(key)
 		}
 	}
-	for key, a := range g.made.Assets() {
-		if u := units[asset.UnitName(key)]; a.Unit != nil && u != nil {
-			u.Unit, u.path = a.Unit, key
-		}
+	if len(units) == 0 {
+		return nil
 	}
+	carried := g.made.ByUnit()
 	for _, name := range slices.Sorted(maps.Keys(units)) {
-		if err := g.packUnit(ctx, units[name]); err != nil {
+		u := units[name]
+		u.carried = carried[name]
+		for key, a := range u.carried.Assets() {
+			if a.Unit != nil {
+				u.Unit, u.path = a.Unit, key
+			}
+		}
+		err := g.packUnit(ctx, u)
+		if err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+// sourcesOf returns the unit's sources as they stand now.
+func (g *group) sourcesOf(u *unit) asset.Group {
+	paths := slices.Collect(maps.Keys(u.carried.Sources))
+	for _, f := range u.files {
+		paths = append(paths, f.Path)
+	}
+	own := asset.Group{Sources: map[string]asset.Source{}}
+	for _, path := range paths {
+		if s, ok := g.made.Sources[path]; ok {
+			own.Sources[path] = s
+		}
+	}
+	return own
 }
 
 func (g *group) packUnit(ctx context.Context, u *unit) error {
@@ -84,8 +108,8 @@ func (g *group) packUnit(ctx context.Context, u *unit) error {
 	if err != nil {
 		return err
 	}
-	u.sheets = g.putSources(sheets)
-	u.all = g.made.BakedSheets(u.name)
+	u.sheets = g.putSources(u, sheets)
+	u.all = g.sourcesOf(u).BakedSheets(u.name)
 	g.findPixelArt(u)
 	g.checkAnimations(u)
 	g.units = append(g.units, u)
@@ -108,7 +132,7 @@ func (g *group) lacksGrids(u *unit) bool {
 		return true
 	}
 	return slices.ContainsFunc(g.files, func(f *source.File) bool {
-		return f.Kind == asset.KindUnit && asset.UnitName(f.Path) == u.name && f.Version == ""
+		return f.Version == "" && f.Kind == asset.KindUnit && asset.UnitName(f.Path) == u.name
 	})
 }
 
@@ -154,7 +178,7 @@ func (g *group) checkView(key string, about asset.Baked) {
 
 // putSources records the sources of some sheets, and returns the sheets that stand.
 // Two sheets cannot be one view, and one that is carried must be let go first.
-func (g *group) putSources(sheets []*baked) []*baked {
+func (g *group) putSources(u *unit, sheets []*baked) []*baked {
 	if len(sheets) == 0 {
 		return nil
 	}
@@ -165,7 +189,7 @@ func (g *group) putSources(sheets []*baked) []*baked {
 		}
 	}
 	carried := map[string][]string{}
-	for path, a := range g.made.Assets() {
+	for path, a := range g.sourcesOf(u).Assets() {
 		if a.Baked != nil && !ours[path] {
 			carried[viewKey(path, a.Baked)] = append(carried[viewKey(path, a.Baked)], path)
 		}
