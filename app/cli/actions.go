@@ -38,6 +38,7 @@ var commands = map[problem.Action]string{
 	problem.AllowLossy:      "In " + project.SettingsFile + ", that is a rule with its path and lossless = false.",
 	problem.ShrinkUnits:     "That is shrink = true under [animations] in " + project.SettingsFile + ".",
 	problem.LargerSheets:    "That is sheet_size under [pack] in " + project.SettingsFile + ".",
+	problem.ReplaceFiles:    "--force replaces it, and keeps a copy in the project's trash.",
 	problem.MergeProject:    "--merge brings its art in.",
 }
 

@@ -116,6 +116,7 @@ done, 1 when something failed, and 2 for wrong usage.`,
 		a.keysCommand(),
 	)
 	a.addGroup(root, "Use it in a game:",
+		a.exportCommand(),
 		a.serveCommand(),
 		a.loaderCommand(),
 		a.typesCommand(),

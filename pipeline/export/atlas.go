@@ -12,7 +12,9 @@ var atlasFormat = Format{Name: "atlas", For: "libGDX and Spine", write: eachBund
 // atlasName leaves nothing that would be read as a key, end the line or be trimmed
 // from it. The format has no escapes.
 func atlasName(name string) string {
-	forbidden := func(r rune) bool { return r == ':' || r == '\ufeff' || unicode.In(r, unicode.Cc, unicode.Zl, unicode.Zp) }
+	forbidden := func(r rune) bool {
+		return r == ':' || r == '\ufeff' || unicode.In(r, unicode.Cc, unicode.Zl, unicode.Zp)
+	}
 	return strings.TrimSpace(replacing(name, forbidden))
 }
 

@@ -60,3 +60,15 @@ func TestPhaserTexturesWithNormalMapsComeFirst(t *testing.T) {
 	wantFetch(t, "", textures[0].NormalMap, sheets[1].Normals)
 	wantFetch(t, "", textures[1].Image, sheets[0].Image)
 }
+
+func TestPhaserLoadsATwinOnlyAsANormalMap(t *testing.T) {
+	sheets := twoSheets()
+	sheets[0].Normals = sheets[1].Image
+	atlas, anims := Phaser(stem, atlasOf(sheets))
+	if textures := decode[phaserAtlas](t, atlas).Textures; len(textures) != 1 || textures[0].NormalMap == "" {
+		t.Errorf("the textures are %+v", textures)
+	}
+	if list := decode[phaserAnims](t, anims).Anims; len(list) != 1 || list[0].Key != "walk" {
+		t.Errorf("the animations are %+v, and only walk has all its frames", list)
+	}
+}

@@ -1,5 +1,6 @@
-// Package export rewrites a group's coordinates for other engines. Like the
-// coordinates, each file names its sheets by hash.
+// Package export describes sheets for other engines, in two ways. [Run] gives the files
+// that are published with a group, which name their sheets by hash. [Gather] and a
+// [Format] give files with stable names, for a game's own folder.
 package export
 
 import (
@@ -29,7 +30,7 @@ type Sheet struct {
 	Normals string
 }
 
-// File is an export under its hashed path.
+// File is one file that describes sheets.
 type File struct {
 	Path string
 	Data []byte

@@ -67,7 +67,8 @@ const repeatForever = -1
 func Phaser(stem string, a Atlas) (atlas, anims File) {
 	// Phaser gives the nth normal map to the nth texture, so those that have one go first.
 	var lit, unlit []phaserTexture
-	for _, sheet := range a.Sheets {
+	sheets := withoutTwins(a.Sheets)
+	for _, sheet := range sheets {
 		if sheet.Normals != "" {
 			lit = append(lit, phaserTextureOf(sheet))
 		} else {
@@ -76,12 +77,19 @@ func Phaser(stem string, a Atlas) (atlas, anims File) {
 	}
 	list := []phaserAnim{}
 	for _, name := range slices.Sorted(maps.Keys(a.Sequences)) {
-		if len(pagesOf(a.Sheets, a.Sequences[name])) > 0 {
+		if len(pagesOf(sheets, a.Sequences[name])) > 0 {
 			list = append(list, phaserAnimOf(name, path.Base(stem), a.Sequences[name], a.timing(name)))
 		}
 	}
 	atlas = fileOf(stem+".phaser", phaserAtlas{Textures: slices.Concat(lit, unlit)})
 	return atlas, fileOf(stem+".phaser-anims", phaserAnims{Anims: list})
+}
+
+// withoutTwins leaves out the sheets that are another's normal map. Phaser would hold each twice.
+func withoutTwins(sheets []Sheet) []Sheet {
+	return slices.DeleteFunc(slices.Clone(sheets), func(twin Sheet) bool {
+		return slices.ContainsFunc(sheets, func(s Sheet) bool { return s.Normals == twin.Image })
+	})
 }
 
 func phaserAnimOf(name, texture string, sprites []string, timing format.Timing) phaserAnim {
@@ -106,12 +114,17 @@ func phaserTextureOf(sheet Sheet) phaserTexture {
 	}
 	for _, name := range slices.Sorted(maps.Keys(sheet.Coordinates.Frames)) {
 		f := sheet.Coordinates.Frames[name]
-		sprite := phaserSprite{frame: frameOf(f)}
+		sprite := phaserSprite{frame: frameOf(f), Middle: middleOf(f)}
 		sprite.Filename = name
-		if b := f.Borders; b != nil {
-			sprite.Middle = &format.Rect{X: b.Left, Y: b.Top, W: f.W - b.Left - b.Right, H: f.H - b.Top - b.Bottom}
-		}
 		texture.Frames = append(texture.Frames, sprite)
 	}
 	return texture
+}
+
+func middleOf(f format.Frame) *format.Rect {
+	b := f.Borders
+	if b == nil {
+		return nil
+	}
+	return &format.Rect{X: b.Left, Y: b.Top, W: f.W - b.Left - b.Right, H: f.H - b.Top - b.Bottom}
 }

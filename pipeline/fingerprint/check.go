@@ -11,7 +11,25 @@ import (
 )
 
 // check refuses a group that would not draw rightly.
-func check(name string, g asset.Group) (problems problem.List) {
+func check(name string, g asset.Group) problem.List {
+	problems := checkArt(name, g)
+	for key, p := range g.Pictures {
+		if !p.Encoded() {
+			problems = append(problems, problem.Refusal(key, "It has not been compressed.", "Build again."))
+		}
+	}
+	return problems
+}
+
+// CheckArt finds what would have a release refused, however it was encoded.
+func CheckArt(c asset.Catalog) (problems problem.List) {
+	for name, g := range c {
+		problems = append(problems, checkArt(name, g)...)
+	}
+	return problems
+}
+
+func checkArt(name string, g asset.Group) (problems problem.List) {
 	const mixed = "Build on a machine that has this group's art, or take the group's lines in the lock from one side of the merge."
 	if !g.Holds(g.Sprites()) {
 		problems = append(problems, problem.Refusal(name,
@@ -40,11 +58,6 @@ func check(name string, g asset.Group) (problems problem.List) {
 			problems = append(problems, sameName(path, other, a.Name))
 		} else if a.Sprite != nil {
 			sprites[a.Name] = path
-		}
-	}
-	for key, p := range g.Pictures {
-		if !p.Encoded() {
-			problems = append(problems, problem.Refusal(key, "It has not been compressed.", "Build again."))
 		}
 	}
 	return problems

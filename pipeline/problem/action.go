@@ -34,5 +34,6 @@ const (
 	LargerSheets    Action = "larger-sheets"     // raise the size of a sheet
 	DeleteRule      Action = "delete-rule"       // take out the rule whose path is Entry
 	DeleteKey       Action = "delete-key"        // take Entry out of the file's sidecar
+	ReplaceFiles    Action = "replace-files"     // export over files that are not the export's own
 	Discard         Action = "discard"           // move a file that is not art to the trash
 )

@@ -50,6 +50,7 @@ const (
 	BlankSprite    Kind = "blank-sprite"
 	FaultyCrop     Kind = "faulty-crop"
 	OverLimit      Kind = "over-limit"
+	InTheWay       Kind = "in-the-way"
 )
 
 // Slips are the kinds that are guessed from the pixels, and so can be dismissed for a file.
@@ -101,6 +102,7 @@ var headlines = map[Kind]string{
 	Background:     "Sprites with an opaque background, among cut-out ones",
 	BlankSprite:    "Sprites with nothing drawn",
 	FaultyCrop:     "Sprites whose crops differ from their files",
+	InTheWay:       "Files that an export may not replace",
 	OverLimit:      "Limits that are broken",
 }
 

@@ -40,3 +40,15 @@ func tryLock(dir string) (release func(), free bool) {
 	free, _ = busy.TryLock() // A lock that cannot be had is not free.
 	return func() { _ = busy.Close() }, free
 }
+
+// LockExports waits until no other export of the project is running. It holds up no build.
+func LockExports(ctx context.Context, dir string) (release func(), err error) {
+	if err := os.MkdirAll(filepath.Join(dir, project.CacheDir), 0o777); err != nil {
+		return nil, err
+	}
+	exporting := flock.New(filepath.Join(dir, project.CacheDir, "exporting"), flock.SetPermissions(0o666))
+	if _, err := exporting.TryLockContext(ctx, 20*time.Millisecond); err != nil {
+		return nil, err
+	}
+	return func() { _ = exporting.Close() }, nil
+}

@@ -32,6 +32,24 @@ func (t *Trash) Close() { _ = t.Root.Close() } // A folder's handle has nothing 
 
 // Discard moves a file to the trash, and returns its path there.
 func (t *Trash) Discard(file string) (string, error) {
+	trashed, err := t.placeFor(file)
+	if err == nil {
+		err = t.Rename(file, trashed)
+	}
+	return trashed, err
+}
+
+// Keep puts the content of a file that is not the project's in the trash.
+func (t *Trash) Keep(name string, data []byte) error {
+	trashed, err := t.placeFor(name)
+	if err != nil {
+		return err
+	}
+	return atomicfile.Write(filepath.Join(t.Root.Name(), filepath.FromSlash(trashed)), data)
+}
+
+// placeFor returns a free path in the trash, and makes its folder.
+func (t *Trash) placeFor(file string) (string, error) {
 	wanted := path.Join(t.bin, file)
 	trashed := wanted
 	for n := 2; t.has(trashed); n++ {
@@ -40,9 +58,6 @@ func (t *Trash) Discard(file string) (string, error) {
 	err := t.Root.MkdirAll(path.Dir(trashed), 0o777)
 	if err == nil {
 		err = hideFromGit(filepath.Join(t.Root.Name(), project.TrashDir))
-	}
-	if err == nil {
-		err = t.Rename(file, trashed)
 	}
 	return trashed, err
 }

@@ -136,4 +136,6 @@ func contentOf(file string, data []byte) content {
 	return c
 }
 
-func (c content) is(hash digest.Content) bool { return hash != "" && (hash == c.hash || hash == c.unix) }
+func (c content) is(hash digest.Content) bool {
+	return hash != "" && (hash == c.hash || hash == c.unix)
+}
