@@ -4,12 +4,12 @@
 export function drawPanel(art, context, name, x, y, width, height) {
   const view = art.view(name);
   if (!view?.picture) return false;
-  const { picture, from, to, size, scale } = view;
-  const { left = 0, top = 0, right = 0, bottom = 0 } = art.frame(name)?.borders ?? {};
+  const { picture, from, to, size, borders } = view;
+  const { left = 0, top = 0, right = 0, bottom = 0 } = borders ?? {};
   const stretchX = width / size.w;
   const stretchY = height / size.h;
-  const columns = slicesOf(from.x, from.w, left, right, x + to.x * stretchX, to.w * stretchX, scale);
-  const rows = slicesOf(from.y, from.h, top, bottom, y + to.y * stretchY, to.h * stretchY, scale);
+  const columns = slicesOf(from.x, from.w, left, right, x + to.x * stretchX, to.w * stretchX, from.w / to.w);
+  const rows = slicesOf(from.y, from.h, top, bottom, y + to.y * stretchY, to.h * stretchY, from.h / to.h);
   for (const column of columns) {
     for (const row of rows) {
       context.drawImage(
@@ -30,15 +30,15 @@ export function drawPanel(art, context, name, x, y, width, height) {
 
 /**
  * The slices along one axis: `from` and `length` on the bitmap, `to` and `size` as drawn.
- * The borders, `first` and `last`, shrink where there is no room for both.
+ * The borders, `first` and `last`, are in drawn pixels, and shrink where there is no room for both.
  * @param {number} from @param {number} length @param {number} first @param {number} last
- * @param {number} to @param {number} size @param {number} scale
+ * @param {number} to @param {number} size @param {number} scale the bitmap's pixels to a drawn one
  */
 function slicesOf(from, length, first, last, to, size, scale) {
-  const fit = Math.min(1 / scale, size / (first + last));
-  return [
-    { from, length: first, to, size: first * fit },
-    { from: from + first, length: length - first - last, to: to + first * fit, size: size - (first + last) * fit },
-    { from: from + length - last, length: last, to: to + size - last * fit, size: last * fit },
-  ].filter((slice) => slice.length > 0 && slice.size > 0);
+  const fit = Math.min(1, size / (first + last));
+  const cuts = [from, from + first * scale, from + length - last * scale, from + length];
+  const edges = [to, to + first * fit, to + size - last * fit, to + size];
+  return [0, 1, 2]
+    .map((i) => ({ from: cuts[i], length: cuts[i + 1] - cuts[i], to: edges[i], size: edges[i + 1] - edges[i] }))
+    .filter((slice) => slice.length > 0 && slice.size > 0);
 }

@@ -4,7 +4,7 @@
 /** @import * as Phaser from "phaser" */
 /** @import { Art, View } from "./spritekiln.js" */
 /** @import { PhaserArt } from "./spritekiln-phaser.js" */
-/** @import { Textures } from "./spritekiln-textures.js" */
+/** @import { TextureOptions, Textures } from "./spritekiln-textures.js" */
 /** @typedef {{ texture: Phaser.Textures.Texture, frames: Map<View<Sheet>, Phaser.Textures.Frame> }} Sheet */
 import { Clock, factoryOf, PLAYER, remembered, withPlayer } from "./spritekiln/player.js";
 import { holdTextures } from "./spritekiln-textures.js";
@@ -17,13 +17,13 @@ const engines = new WeakMap();
 let uploads = 0;
 
 /** @type {typeof import("./spritekiln-phaser.js").attach} */
-export function attach(art, scene) {
+export function attach(art, scene, options) {
   const game = scene?.sys?.game;
   if (!(game?.renderer && "gl" in game.renderer && game.renderer.gl)) {
     throw new Error("Spritekiln needs a scene that has started, in a game of `type: Phaser.WEBGL`.");
   }
   const engine = remembered(engines, game, () => new Engine(scene));
-  const match = remembered(engine.matches, art, () => ({ textures: engine.hold(art), scenes: new WeakMap() }));
+  const match = remembered(engine.matches, art, () => ({ textures: engine.hold(art, options), scenes: new WeakMap() }));
   return remembered(match.scenes, scene, () => adapterOf(art, scene, engine, match.textures));
 }
 
@@ -66,16 +66,10 @@ class Engine {
     nineSlice.destroy();
   }
 
-  /** @param {Art} art */
-  hold(art) {
-    const { events, textures: manager } = this.game;
-    const renderer = /** @type {Phaser.Renderer.WebGL.WebGLRenderer} */ (this.game.renderer);
-    const textures = holdTextures(art, {
-      gl: renderer.gl,
-      /** @returns {Sheet} */
-      upload: (bitmap, data) => ({ texture: upload(this.game, renderer, bitmap, data), frames: new Map() }),
-      destroy: ({ texture }) => manager.remove(texture),
-    });
+  /** @param {Art} art @param {TextureOptions} [options] */
+  hold(art, options) {
+    const { events } = this.game;
+    const textures = holdTextures(art, uploaderOf(this.game), options);
     events.once("destroy", textures.detach);
     art.on("close", () => events.off("destroy", textures.detach));
     return textures;
@@ -121,15 +115,38 @@ class Engine {
   }
 }
 
+/** @param {Phaser.Game} game @returns {import("./spritekiln-textures.js").Renderer<Sheet>} */
+function uploaderOf(game) {
+  const { gl } = rendererOf(game);
+  return {
+    gl,
+    upload: (bitmap, data, mipmaps) =>
+      newSheet(game, bitmap, !data, () => {
+        gl.texImage2D(gl.TEXTURE_2D, 0, gl.RGBA, gl.RGBA, gl.UNSIGNED_BYTE, bitmap);
+        if (!mipmaps) return;
+        gl.generateMipmap(gl.TEXTURE_2D);
+        gl.texParameteri(gl.TEXTURE_2D, gl.TEXTURE_MIN_FILTER, gl.LINEAR_MIPMAP_LINEAR);
+      }),
+    uploadBlocks: ({ internalFormat, width, height, data }) =>
+      newSheet(game, { width, height }, true, () =>
+        gl.compressedTexImage2D(gl.TEXTURE_2D, 0, internalFormat, width, height, 0, data),
+      ),
+    destroy: ({ texture }) => game.textures.remove(texture),
+  };
+}
+
+/** @param {Phaser.Game} game */
+const rendererOf = (game) => /** @type {Phaser.Renderer.WebGL.WebGLRenderer} */ (game.renderer);
+
 /**
- * Phaser would keep the bitmap to upload it again, and Phaser 3 would add a third in mipmaps. So it is
- * given a texture with no levels, which is then filled.
- * @param {Phaser.Game} game @param {Phaser.Renderer.WebGL.WebGLRenderer} renderer
- * @param {ImageBitmap} bitmap @param {boolean} data
+ * Phaser would keep the bitmap or the blocks to upload them again, and Phaser 3 would add mipmaps unasked.
+ * So it is given a texture with no levels, which `fill` finds bound.
+ * @param {Phaser.Game} game @param {{ width: number, height: number }} size
+ * @param {boolean} premultiplied @param {() => void} fill @returns {Sheet}
  */
-function upload(game, renderer, bitmap, data) {
+function newSheet(game, { width, height }, premultiplied, fill) {
+  const renderer = rendererOf(game);
   const { gl } = renderer;
-  const { width, height } = bitmap;
   const filter = game.config.antialias ? gl.LINEAR : gl.NEAREST;
   const clamp = gl.CLAMP_TO_EDGE;
   const empty = { compressed: true, mipmaps: [], width, height };
@@ -143,17 +160,18 @@ function upload(game, renderer, bitmap, data) {
     empty,
     width,
     height,
-    !data,
+    premultiplied,
     false,
     false,
   );
   // That call has set how pixels are unpacked. Phaser remembers which texture is bound.
   const bound = gl.getParameter(gl.TEXTURE_BINDING_2D);
   gl.bindTexture(gl.TEXTURE_2D, wrapper.webGLTexture);
-  gl.texImage2D(gl.TEXTURE_2D, 0, gl.RGBA, gl.RGBA, gl.UNSIGNED_BYTE, bitmap);
+  fill();
   gl.bindTexture(gl.TEXTURE_2D, bound);
   uploads++;
-  return /** @type {Phaser.Textures.Texture} */ (game.textures.addGLTexture(`spritekiln-${uploads}`, wrapper));
+  const texture = /** @type {Phaser.Textures.Texture} */ (game.textures.addGLTexture(`spritekiln-${uploads}`, wrapper));
+  return { texture, frames: new Map() };
 }
 
 /** Phaser's types leave out how its objects render, and so these classes are untyped. @param {any} Base @returns {any} */

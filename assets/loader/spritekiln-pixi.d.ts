@@ -1,9 +1,10 @@
 import type { Application, NineSliceSprite, Sprite, Texture } from "pixi.js";
 import type { Playing, PlayingUnit, Viewed } from "./spritekiln/objects.js";
 import type { Art, Moment, Pose, SequenceName, SpriteName, UnitName } from "./spritekiln.js";
+import type { GPUStats, TextureOptions } from "./spritekiln-textures.js";
 
 /** From now on `art` holds its pictures as textures of this application. Call it after `app.init`. */
-export function attach(art: Art, app: Pick<Application, "renderer" | "ticker">): PixiArt;
+export function attach(art: Art, app: Pick<Application, "renderer" | "ticker">, options?: TextureOptions): PixiArt;
 
 export type PixiSprite = Sprite & Viewed;
 export type PixiSequence = Sprite & Playing;
@@ -18,4 +19,5 @@ export interface PixiArt {
   unit<U extends UnitName>(name: U, pose?: Pose<U>): PixiUnit<U>;
   /** For a mesh or a shader of your own. It counts as drawn. Ask in every frame: eviction destroys it. */
   texture(name: SpriteName): Texture | undefined;
+  gpuStats(): GPUStats;
 }

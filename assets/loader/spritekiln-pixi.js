@@ -1,11 +1,12 @@
 // PixiJS 8 display objects whose textures live under the loader's ceiling.
 
-/** @import { Container, Renderer, TextureSource, Ticker, WebGLRenderer } from "pixi.js" */
+/** @import { Container, Renderer, TEXTURE_FORMATS, TextureSource, Ticker, WebGLRenderer } from "pixi.js" */
 /** @import { Player } from "./spritekiln/player.js" */
 /** @import { Art, View } from "./spritekiln.js" */
 /** @import { PixiArt } from "./spritekiln-pixi.js" */
+/** @import { TextureOptions } from "./spritekiln-textures.js" */
 /** @typedef {{ source: TextureSource, textures: Map<View<Sheet>, Texture> }} Sheet */
-import { ImageSource, NineSliceSprite, Rectangle, RendererType, Sprite, Texture } from "pixi.js";
+import { CompressedSource, ImageSource, NineSliceSprite, Rectangle, RendererType, Sprite, Texture } from "pixi.js";
 import { Clock, factoryOf, PLAYER, remembered, withPlayer } from "./spritekiln/player.js";
 import { holdTextures } from "./spritekiln-textures.js";
 
@@ -18,33 +19,17 @@ const stages = new WeakMap();
 const blanks = new WeakMap();
 
 /** @type {typeof import("./spritekiln-pixi.js").attach} */
-export function attach(art, { renderer, ticker }) {
+export function attach(art, { renderer, ticker }, options) {
   if (!(renderer?.type & RendererType.BOTH)) {
     throw new Error("Spritekiln needs an application that has finished `await app.init()`, on WebGL or WebGPU.");
   }
   const stage = remembered(stages, renderer, () => new Stage(renderer, ticker));
-  return remembered(stage.adapters, art, () => adapterOf(art, renderer, stage));
+  return remembered(stage.adapters, art, () => adapterOf(art, renderer, stage, options));
 }
 
-/** @param {Art} art @param {Renderer} renderer @param {Stage} stage @returns {PixiArt} */
-function adapterOf(art, renderer, stage) {
-  const textures = holdTextures(art, {
-    gl: /** @type {WebGLRenderer} */ (renderer).gl,
-    /** @returns {Sheet} */
-    upload(resource, data) {
-      const alphaMode = data ? "no-premultiply-alpha" : "premultiply-alpha-on-upload";
-      const source = new ImageSource({ resource, alphaMode, autoGenerateMipmaps: false, resolution: 1 });
-      // Pixi would unload an idle texture, and upload it again from the closed bitmap.
-      source.autoGarbageCollect = false;
-      renderer.texture.initSource(source);
-      return { source, textures: new Map() };
-    },
-    destroy({ source, textures }) {
-      for (const texture of textures.values()) texture.destroy();
-      source.destroy();
-      stage.evictions++;
-    },
-  });
+/** @param {Art} art @param {Renderer} renderer @param {Stage} stage @param {TextureOptions} [options] @returns {PixiArt} */
+function adapterOf(art, renderer, stage, options) {
+  const textures = holdTextures(art, uploaderOf(renderer, stage), options);
   stage.attached.add(textures);
   art.on("close", () => stage.attached.delete(textures));
   const newNineSlice = (/** @type {number} */ width, /** @type {number} */ height) =>
@@ -54,6 +39,47 @@ function adapterOf(art, renderer, stage) {
     texture(name) {
       const view = textures.view(name);
       return view?.picture && textureOf(view);
+    },
+  };
+}
+
+/** @param {Renderer} renderer @param {Stage} stage @returns {import("./spritekiln-textures.js").Renderer<Sheet>} */
+function uploaderOf(renderer, stage) {
+  /** @param {TextureSource} source @returns {Sheet} */
+  function sheetOf(source) {
+    // Pixi would unload an idle texture, and upload it again from what has been freed.
+    source.autoGarbageCollect = false;
+    renderer.texture.initSource(source);
+    return { source, textures: new Map() };
+  }
+  return {
+    gl: /** @type {WebGLRenderer} */ (renderer).gl,
+    upload(resource, data, autoGenerateMipmaps) {
+      const alphaMode = data ? "no-premultiply-alpha" : "premultiply-alpha-on-upload";
+      return sheetOf(new ImageSource({ resource, alphaMode, autoGenerateMipmaps, resolution: 1 }));
+    },
+    uploadBlocks({ format: name, block, width, height, data }) {
+      const format = /** @type {TEXTURE_FORMATS} */ (
+        name === "bc7" ? "bc7-rgba-unorm" : `astc-${block.w}x${block.h}-unorm`
+      );
+      const plain = { autoGenerateMipmaps: false, resolution: 1 };
+      const source = new CompressedSource({
+        resource: [data],
+        format,
+        width,
+        height,
+        alphaMode: "premultiplied-alpha",
+        ...plain,
+      });
+      const sheet = sheetOf(source);
+      // Pixi would keep the blocks beside the texture.
+      source.resource = [];
+      return sheet;
+    },
+    destroy({ source, textures }) {
+      for (const texture of textures.values()) texture.destroy();
+      source.destroy();
+      stage.evictions++;
     },
   };
 }

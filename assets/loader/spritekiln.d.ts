@@ -62,7 +62,7 @@ export interface Art extends Views<ImageBitmap> {
   unit(name: UnitName): Unit | undefined;
   /** What a group holds. Fetches no image. */
   list(group: GroupName): Promise<Listing>;
-  /** Loads a loose image, or the sheet that holds a sprite. Use it at once: eviction closes it. */
+  /** Loads a loose image, or the sheet that holds a sprite, at full size whatever the tier. Use it at once: eviction closes it. */
   image(name: SpriteName): Promise<ImageBitmap>;
   /** The URL of a media file, or of a loose image's winner. */
   url(name: MediaName | Named<"image">): Promise<string>;
@@ -101,7 +101,7 @@ export interface View<Picture = ImageBitmap> {
   /** Use it at once. There is none while it loads, or after a peek. */
   picture: Picture | undefined;
   kind: "sprite" | "frame" | "still";
-  /** The part of the picture to draw, in its own pixels: none of it for a blank frame. All else is in drawn pixels. */
+  /** The part of the picture to draw, in its own pixels, which a smaller tier may split. A blank frame has none. All else is in drawn pixels. */
   from: Box;
   /** Where that part goes, from the top left of `size`. */
   to: Box;
@@ -178,14 +178,14 @@ export interface Report {
   kind: "fallback" | "failed" | "unknown";
   /** The file at fault, or the unknown name. */
   path: string;
-  cause: "absent" | "corrupt" | "mismatch" | "inexact" | "memory" | "network" | "name";
+  cause: "absent" | "corrupt" | "mismatch" | "inexact" | "unsupported" | "memory" | "network" | "name";
   message: string;
 }
 
 export interface Stats {
   ceiling: number;
   lowered: boolean;
-  /** Decoded bytes in memory, and set aside for loads in flight. */
+  /** The bytes that pictures take in memory, and those set aside for loads in flight. */
   residentBytes: number;
   reservedBytes: number;
   residentImages: number;
@@ -193,7 +193,7 @@ export interface Stats {
   downloaded: Record<string, number>;
   evictions: number;
   fallbacks: number;
-  /** The scale of the baked sheets in use. */
+  /** The scale of the tiers in use. */
   tier: number;
 }
 

@@ -92,7 +92,7 @@ function artOf(session) {
       for (let attempt = 0; attempt < IMAGE_ATTEMPTS; attempt++) {
         const { release } = session;
         const sprite = await release.find(release.sprites, name);
-        const picture = asBitmap(sprite.picture);
+        const picture = asBitmap(sprite.tiers[0]);
         await memory.pin([picture], () => memory.request(picture));
         if (picture.held) return picture.held;
         await memory.nextFrame();

@@ -1,4 +1,4 @@
-/** @import { Box, Downloads, Picture, Size } from "./types.js" */
+/** @import { Box, Downloads, Loaded, Picture, Size } from "./types.js" */
 import { decodeStraight, exactDecoder } from "./data.js";
 import { Fault, formatOf, RETRY_MS } from "./download.js";
 
@@ -6,15 +6,16 @@ import { Fault, formatOf, RETRY_MS } from "./download.js";
 export const pathsOf = ({ files }) => ["avif", "webp", "png", "jpg"].flatMap((format) => files[format] ?? []);
 
 /**
- * Tries each format in turn, and reports each fault.
- * @param {Downloads} downloads @param {Picture} picture @param {AbortSignal} signal
- * @returns {Promise<{ bitmap?: ImageBitmap, fault?: Fault }>}
+ * Loads a picture, and cuts out the parts that follow it. Tries each format in turn, and reports each fault.
+ * @param {Downloads} downloads @param {Picture[]} parts @param {AbortSignal} signal @returns {Promise<Loaded>}
  */
-export async function loadPicture(downloads, picture, signal) {
+export async function loadBitmaps(downloads, parts, signal) {
+  const [picture] = parts;
   for (;;) {
     const [path, next] = pathsOf(picture);
     try {
-      return { bitmap: await loadFile(downloads, picture, path, signal) };
+      const bitmap = await loadFile(downloads, picture, path, signal);
+      return { images: await Promise.all(parts.map(({ cut }) => (cut ? cutOut(bitmap, cut) : bitmap))) };
     } catch (error) {
       const fault = /** @type {Fault} */ (error);
       if (signal.aborted) return {};
@@ -34,7 +35,7 @@ export async function loadPicture(downloads, picture, signal) {
 }
 
 /** A copy of a part of a bitmap, if there is memory for one. @param {ImageBitmap} bitmap @param {Box} part */
-export const cutOut = (bitmap, { x, y, w, h }) => createImageBitmap(bitmap, x, y, w, h).catch(() => undefined);
+const cutOut = (bitmap, { x, y, w, h }) => createImageBitmap(bitmap, x, y, w, h).catch(() => undefined);
 
 /** @param {Downloads} downloads @param {Picture} picture @param {string} path @param {AbortSignal} signal */
 async function loadFile(downloads, picture, path, signal) {

@@ -6,6 +6,7 @@ const ATTEMPTS = 4;
 const TIMEOUT_MS = 30000;
 /** S3 answers 403 for a key that it lacks. */
 const ABSENT = [403, 404, 410];
+/** @type {Partial<Record<Report["cause"], string>>} */
 const MESSAGES = {
   absent: "is not on the server",
   corrupt: "could not be decoded",

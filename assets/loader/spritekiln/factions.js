@@ -1,4 +1,4 @@
-import { keyOf } from "./release.js";
+import { isIn, keyOf } from "./release.js";
 
 const FACTION_GROUP = /^(?:units|buildings|animations)\/(?!common(?:\/|$))([^/]+)/;
 
@@ -15,11 +15,10 @@ export function factionsOf(groups) {
 export function groupsOf(groups, playing, shared) {
   const factions = factionsOf(groups);
   const playingKeys = playing.map(keyOf);
-  const sharedKeys = shared?.map(keyOf);
   return groups.flatMap((name) => {
     const [category, folder] = name.split("/");
     if (factions.includes(folder)) return playingKeys.includes(folder) ? { name, category, faction: folder } : [];
-    const wanted = !sharedKeys || sharedKeys.some((key) => `${name}/`.startsWith(`${key}/`));
+    const wanted = !shared || shared.some((folder) => isIn(name, folder));
     return wanted ? { name, category, faction: "" } : [];
   });
 }

@@ -1,17 +1,15 @@
 /** @import { Downloads, Emitter, Picture, TextureStore } from "./types.js" */
-import { cutOut, loadPicture } from "./decode.js";
+import { loadBitmaps } from "./decode.js";
 import { sleep } from "./download.js";
+import { sum } from "./timing.js";
 
 export const MAX_LOADS = 6;
 
 /** @param {Picture} picture */
-export const bytesOf = ({ size }) => size.w * size.h * 4;
+export const decodedBytes = ({ size }) => size.w * size.h * 4;
 
 /** What loading a picture brings into memory. @param {Picture} picture @returns {Picture[]} */
 const partsOf = (picture) => (picture.last && !picture.last.held ? [picture, picture.last] : [picture]);
-
-/** @param {Picture[]} pictures */
-const totalBytes = (pictures) => pictures.reduce((sum, picture) => sum + bytesOf(picture), 0);
 
 /** @param {Picture} picture */
 const isSheet = ({ role }) => role === "sheet";
@@ -51,6 +49,9 @@ export class Memory {
     this.downloads = downloads;
     this.events = events;
   }
+
+  /** What a picture takes, or would take if it were loaded now. @param {Picture} picture @returns {number} */
+  bytesOf = (picture) => (picture.held ? picture.heldBytes : this.textures?.bytesOf(picture)) ?? decodedBytes(picture);
 
   beginFrame() {
     this.#frameStart = this.#clock;
@@ -116,9 +117,9 @@ export class Memory {
     this.#loading.get(picture)?.abort();
     const { held } = picture;
     if (!held) return;
-    picture.held = undefined;
+    this.residentBytes -= this.bytesOf(picture);
     this.resident.delete(picture);
-    this.residentBytes -= bytesOf(picture);
+    picture.held = undefined;
     if (held instanceof ImageBitmap) {
       this.events.emit("evict", held);
       held.close();
@@ -165,15 +166,16 @@ export class Memory {
    */
   #evictionsFor(picture, candidates) {
     // A picture is held twice while it is uploaded, and one is uploaded at a time.
-    const upload = this.textures ? Math.max(...[picture, ...this.#loading.keys()].map(bytesOf)) : 0;
-    let excess = this.residentBytes + this.reservedBytes + totalBytes(partsOf(picture)) + upload - this.ceiling;
+    const upload = this.textures ? Math.max(...[picture, ...this.#loading.keys()].map(this.bytesOf)) : 0;
+    let excess =
+      this.residentBytes + this.reservedBytes + sum(partsOf(picture).map(this.bytesOf)) + upload - this.ceiling;
     const chosen = [];
     for (const candidate of candidates) {
       if (excess <= 0) break;
       // A sheet's last frame would be cut out again, so evicting that makes no room.
       if (!candidate.held || candidate === picture.last) continue;
       chosen.push(candidate);
-      excess -= bytesOf(candidate);
+      excess -= this.bytesOf(candidate);
     }
     return excess > 0 ? undefined : chosen;
   }
@@ -203,37 +205,35 @@ export class Memory {
   /** @param {Picture} picture */
   async #load(picture) {
     const parts = partsOf(picture);
-    const bytes = totalBytes(parts);
+    const bytes = sum(parts.map(this.bytesOf));
     const controller = new AbortController();
     const { signal } = controller;
     this.#waiting.delete(picture);
     this.#loading.set(picture, controller);
     this.reservedBytes += bytes;
-    const { bitmap, fault } = await loadPicture(this.downloads, picture, signal);
-    const bitmaps = bitmap ? await Promise.all(parts.map(({ cut }) => (cut ? cutOut(bitmap, cut) : bitmap))) : [];
-    await this.textures?.ready(signal);
+    const { images = [], fault } = await (this.textures?.load(parts, signal) ??
+      loadBitmaps(this.downloads, parts, signal));
     // A decode cannot be stopped, so a cancelled one keeps its reservation until here.
     this.reservedBytes -= bytes;
     this.#loading.delete(picture);
-    if (signal.aborted) {
-      for (const bitmap of bitmaps) bitmap?.close();
-    } else if (bitmap) {
-      for (const [i, part] of parts.entries()) this.#hold(part, bitmaps[i]);
-      this.textures?.upload(parts);
-    } else if (fault?.cause === "memory") {
-      this.freeBytes(bytes);
+    for (const [i, image] of images.entries()) {
+      if (signal.aborted) image?.close();
+      else if (image) this.#hold(parts[i], image);
     }
-    this.#endRequest(picture);
+    if (fault?.cause === "memory") this.freeBytes(bytes);
+    // A picture whose GPU file has failed is larger now, so it waits its turn for that much room.
+    if (this.textures?.finish(parts, signal)) this.#waiting.add(picture);
+    else this.#endRequest(picture);
     this.#startLoads();
   }
 
-  /** @param {Picture} picture @param {ImageBitmap} [bitmap] */
-  #hold(picture, bitmap) {
-    if (!bitmap) return;
+  /** @param {Picture} picture @param {unknown} image */
+  #hold(picture, image) {
     if (picture.cut) this.touch(picture);
-    picture.held = bitmap;
+    picture.heldBytes = this.bytesOf(picture);
+    picture.held = image;
     this.resident.add(picture);
-    this.residentBytes += bytesOf(picture);
+    this.residentBytes += picture.heldBytes;
   }
 
   /** Evicts what is not in use, so that a failed allocation can succeed next time. @param {number} bytes */

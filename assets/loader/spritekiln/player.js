@@ -249,7 +249,7 @@ export const withPlayer = (Base) =>
   };
 
 /**
- * An adapter's four calls.
+ * The calls that both adapters have.
  * @param {Art} art @param {Textures<any>} textures @param {Clock} clock
  * @param {() => Display} newSprite @param {(width: number, height: number) => Display} newNineSlice
  */
@@ -266,6 +266,7 @@ export function factoryOf(art, textures, clock, newSprite, newNineSlice) {
   /** @param {string} name @returns {Find} */
   const named = (name) => (_, peek) => textures.view(name, undefined, peek);
   return {
+    gpuStats: textures.gpuStats,
     /** @param {string} name */
     sprite: (name) => start(newSprite(), named(name)),
     /** @param {string} name @param {number} width @param {number} height */

@@ -3,12 +3,13 @@ import { Fault } from "./download.js";
 import { factionsOf, groupsOf } from "./factions.js";
 import { MAX_LOADS } from "./memory.js";
 import { plan, unknownIn } from "./plan.js";
-import { keyOf } from "./release.js";
+import { isIn } from "./release.js";
+import { sum } from "./timing.js";
 
 /** A name may also be the category of a known name. @param {string[]} names @param {string[]} known */
 function checkNames(names, known) {
   for (const name of names) {
-    const found = known.some((other) => `${other}/`.startsWith(`${keyOf(name)}/`));
+    const found = known.some((other) => isIn(other, name));
     if (!found) throw new Error(`${name} is not in this release, which has: ${known.join(", ")}.`);
   }
 }
@@ -34,11 +35,13 @@ export async function preload(release, memory, { factions = [], shared, angles, 
   release.angle = angles?.[0] ?? release.angle;
   for (;;) {
     const planned = plans();
-    const { scale, pictures } = plan(planned, memory.ceiling, { angles, units });
+    const { scale, pictures } = plan(planned, memory.ceiling, { angles, units }, memory.bytesOf);
     release.scale = scale;
     const progress = await loadAll(memory, pictures, onProgress);
-    // Single sprites that took the place of an atlas need a plan of their own.
-    if (groups.every(({ atlases }, i) => atlases === planned[i].atlases)) return progress;
+    // Single sprites that took the place of an atlas need a plan of their own, and so do
+    // pictures that outgrew the ceiling when their GPU files failed.
+    const sameAtlases = groups.every(({ atlases }, i) => atlases === planned[i].atlases);
+    if (sameAtlases && (memory.lowered || sum(pictures.map(memory.bytesOf)) <= memory.ceiling)) return progress;
   }
 }
 

@@ -1,9 +1,12 @@
-/** @import { Baked, Coordinates, Downloads, Drawing, Group, Index, Manifest, Memory, Picture, Sequence, Sprite } from "./types.js" */
+/** @import { Baked, Coordinates, Downloads, Drawing, Frame, Group, Index, Manifest, Memory, Picture, Sequence, Sprite } from "./types.js" */
 import { pathsOf } from "./decode.js";
 import { Fault, RETRY_MS } from "./download.js";
 
 /** A name's form for comparing, whatever its case and Unicode form. @param {string} name */
 export const keyOf = (name) => name.normalize().toLowerCase();
+
+/** Whether a name is another, or is in a folder of that name. @param {string} name @param {string} folder */
+export const isIn = (name, folder) => keyOf(`${name}/`).startsWith(keyOf(`${folder}/`));
 
 /** @param {string} name @param {Map<string, string>} places */
 function groupOf(name, places) {
@@ -16,10 +19,20 @@ function groupOf(name, places) {
   return `${category}/${file ? folder : "common"}`;
 }
 
-/** @param {Picture} picture @param {Drawing} drawing @returns {Sprite} */
-function spriteOf(picture, { anchor, borders, scale, points, boxes }) {
-  return { picture, frame: { x: 0, y: 0, ...picture.size, anchor, borders, scale, points, boxes } };
-}
+/** A picture, and then its smaller copies. @param {Picture & { tiers?: Picture[] }} picture @returns {Picture[]} */
+const tiersOf = (picture) => [{ ...picture, scale: 1 }, ...(picture.tiers ?? [])];
+
+/** @param {Drawing & Pick<Picture, "size">} image @returns {Frame} */
+const frameOf = ({ size, anchor, borders, scale, points, boxes }) => ({
+  x: 0,
+  y: 0,
+  ...size,
+  anchor,
+  borders,
+  scale,
+  points,
+  boxes,
+});
 
 export class Release {
   /** @type {Map<string, Sprite>} */
@@ -97,14 +110,14 @@ export class Release {
   /** @param {string} name */
   async list(name) {
     const { index, sprites } = await this.group(name);
-    const urls = Object.entries(index.exports ?? {}).map(([key, path]) => [key, this.downloads.url([path].flat()[0])]);
+    const urls = Object.entries(index.exports).map(([key, path]) => [key, this.downloads.url([path].flat()[0])]);
     return {
       sprites,
-      sequences: index.sequences ?? {},
+      sequences: index.sequences,
       timing: index.timing,
-      images: Object.keys(index.images ?? {}),
-      media: Object.keys(index.media ?? {}),
-      units: Object.keys(index.units ?? {}),
+      images: Object.keys(index.images),
+      media: Object.keys(index.media),
+      units: Object.keys(index.units),
       ...Object.fromEntries(urls),
     };
   }
@@ -131,26 +144,27 @@ export class Release {
   /** @param {string} name */
   async #readGroup(name) {
     if (!this.groupNames.includes(name)) throw new Fault(name, "name");
+    const published = await this.downloads.json(this.indexPaths[name]);
     /** @type {Index} */
-    const index = await this.downloads.json(this.indexPaths[name]);
+    const index = { atlases: [], sequences: {}, images: {}, media: {}, units: {}, exports: {}, ...published };
     /** @type {Group} */
     const group = { index, atlases: [], sprites: [] };
-    const pages = await Promise.all((index.atlases ?? []).map((atlas) => this.#readCoordinates(atlas.coordinates)));
+    const pages = await Promise.all(index.atlases.map((atlas) => this.#readCoordinates(atlas.coordinates)));
     for (const page of pages) {
       if (!(page instanceof Fault)) this.#addAtlas(group, page);
     }
     for (const page of pages) {
       if (page instanceof Fault) this.#useSingles(group, page);
     }
-    for (const [name, picture] of Object.entries(index.images ?? {})) {
-      this.sprites.set(keyOf(name), spriteOf(picture, picture));
+    for (const [name, picture] of Object.entries(index.images)) {
+      this.#addSprite(name, tiersOf(picture), frameOf(picture));
       this.media.set(keyOf(name), pathsOf(picture)[0]);
     }
-    for (const [name, frames] of Object.entries(index.sequences ?? {})) {
+    for (const [name, frames] of Object.entries(index.sequences)) {
       this.sequences.set(keyOf(name), { frames: frames.map(keyOf), timing: index.timing?.[name] });
     }
-    for (const [name, path] of Object.entries(index.media ?? {})) this.media.set(keyOf(name), path);
-    for (const [name, unit] of Object.entries(index.units ?? {})) this.#addUnit(name, unit);
+    for (const [name, path] of Object.entries(index.media)) this.media.set(keyOf(name), path);
+    for (const [name, unit] of Object.entries(index.units)) this.#addUnit(name, unit);
     this.readGroups.add(name);
     return group;
   }
@@ -179,19 +193,25 @@ export class Release {
     }
   }
 
+  /** @param {string} name @param {Picture[]} tiers @param {Frame} frame */
+  #addSprite(name, tiers, frame) {
+    this.sprites.set(keyOf(name), { tiers, frame, views: new Map() });
+  }
+
   /** @param {Group} group @param {Coordinates} page */
-  #addAtlas(group, { image, imageHashes, size, data, frames }) {
-    /** @type {Picture} */
-    const picture = { size, data, files: {} };
-    if (group.index.sprites) picture.useSingles = (fault) => this.#useSingles(group, fault);
+  #addAtlas(group, page) {
+    /** @type {Picture["files"]} */
+    const files = {};
     // Only the coordinates name the sheet, so the two are of one build.
-    for (const [format, hash] of Object.entries(imageHashes)) {
-      picture.files[format] = `${image.replace(/\.\w+$/, "")}.${hash}.${format}`;
+    for (const [format, hash] of Object.entries(page.imageHashes)) {
+      files[format] = `${page.image.replace(/\.\w+$/, "")}.${hash}.${format}`;
     }
-    group.atlases.push(picture);
-    for (const [name, frame] of Object.entries(frames)) {
+    const tiers = tiersOf({ ...page, files });
+    for (const tier of tiers) tier.useSingles = group.index.sprites && ((fault) => this.#useSingles(group, fault));
+    group.atlases.push({ tiers });
+    for (const [name, frame] of Object.entries(page.frames)) {
       group.sprites.push(name);
-      this.sprites.set(keyOf(name), { picture, frame });
+      this.#addSprite(name, tiers, frame);
     }
   }
 
@@ -203,16 +223,15 @@ export class Release {
       return;
     }
     this.downloads.report("fallback", fault, " Loading its group one sprite at a time.");
-    for (const picture of group.atlases) this.memory.drop(picture);
+    for (const picture of group.atlases.flatMap(({ tiers }) => tiers)) this.memory.drop(picture);
     group.sprites = Object.keys(singles);
     group.atlases = [];
-    for (const [name, { file, size, data: marked }] of Object.entries(singles)) {
+    for (const [name, single] of Object.entries(singles)) {
       const packed = this.sprites.get(keyOf(name));
-      const { data, maybeData } = packed?.picture ?? { data: marked, maybeData: !this.memory.textures };
-      const single = spriteOf({ size, files: { png: file }, data, maybeData }, singles[name]);
-      single.frame.anchor ??= packed?.frame.anchor;
-      this.sprites.set(keyOf(name), single);
-      group.atlases.push(single.picture);
+      const { data, maybeData } = packed?.tiers[0] ?? { data: single.data, maybeData: !this.memory.textures };
+      const tiers = tiersOf({ size: single.size, files: { png: single.file }, data, maybeData });
+      this.#addSprite(name, tiers, frameOf({ anchor: packed?.frame.anchor, ...single }));
+      group.atlases.push({ tiers });
     }
   }
 }

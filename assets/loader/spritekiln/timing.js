@@ -16,7 +16,7 @@ export function timingOf(index, frames, { fps = FPS, durations, loop = true } = 
 }
 
 /** @param {number[]} numbers */
-const sum = (numbers) => numbers.reduce((total, number) => total + number, 0);
+export const sum = (numbers) => numbers.reduce((total, number) => total + number, 0);
 
 /** Counts on through each repeat. @param {number} time in milliseconds @param {number[]} durations */
 function indexAt(time, durations) {

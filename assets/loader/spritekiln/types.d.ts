@@ -1,4 +1,5 @@
 import type { Animation, Box, Drawing, Frame, Marks, Size, Timing, Unit, View } from "../spritekiln.js";
+import type { GPUFormat } from "../spritekiln-textures.js";
 import type { Fault } from "./download.js";
 
 export type * from "../spritekiln.js";
@@ -24,14 +25,29 @@ export type Form = (picture: Picture) => Picture;
 
 /** What Memory asks of spritekiln-textures.js. */
 export interface TextureStore {
-  /** Resolves once pictures can be uploaded, or the load is cancelled. */
-  ready(signal: AbortSignal): Promise<void> | undefined;
-  /** Turns resident bitmaps into textures. */
-  upload(pictures: Picture[]): void;
+  /** What the picture would take if it were loaded now. */
+  bytesOf(picture: Picture): number;
+  /** Loads a picture and its cut-outs, and resolves once they can be uploaded. */
+  load(parts: Picture[], signal: AbortSignal): Promise<Loaded>;
+  /** Turns what has loaded into textures. Returns whether a GPU file failed, so that the picture must load again. */
+  finish(parts: Picture[], signal: AbortSignal): boolean;
   /** There was no room for this picture. */
   refused(picture: Picture): void;
   destroy(texture: Held): void;
   twinOf: Form;
+}
+
+/** The outcome of a load: a bitmap or blocks for each part, or else a fault, or nothing if it was cancelled. */
+export interface Loaded {
+  images?: ({ close(): void } | undefined)[];
+  fault?: Fault;
+}
+
+export interface GPUFile {
+  path: string;
+  format: GPUFormat;
+  block: Size;
+  internalFormat: number;
 }
 
 export interface Coordinates {
@@ -40,10 +56,11 @@ export interface Coordinates {
   frames: Record<string, Frame>;
   imageHashes: Record<string, string>;
   data?: boolean;
+  gpu?: Picture["gpu"];
+  tiers?: Picture[];
 }
 
 export interface Tier extends Picture {
-  scale: number;
   frame: Size;
   cells?: number[][];
   views?: AnyView[];
@@ -72,20 +89,23 @@ export interface Baked extends Unit {
 }
 
 export interface Index {
-  atlases?: { coordinates: string }[];
+  atlases: { coordinates: string }[];
   sprites?: Record<string, Drawing & { file: string; size: Size; data?: boolean }>;
-  sequences?: Record<string, string[]>;
+  sequences: Record<string, string[]>;
   timing?: Record<string, Timing>;
-  images?: Record<string, Picture & Drawing>;
-  media?: Record<string, string>;
-  units?: Record<string, Baked>;
-  exports?: { pixi?: string[]; phaser?: string; phaserAnims?: string };
+  images: Record<string, Picture & Drawing & { tiers?: Picture[] }>;
+  media: Record<string, string>;
+  units: Record<string, Baked>;
+  exports: { pixi?: string[]; phaser?: string; phaserAnims?: string };
 }
 
 /** An image, and its state in memory. */
 export interface Picture {
   size: Size;
   files: Record<string, string>;
+  gpu?: Record<string, { file: string; block: Size }>;
+  /** Its tier's. A still has none. */
+  scale?: number;
   data?: boolean;
   /** Set on a single sprite whose coordinates, which say whether it is data, could not be read. An older index does not say. */
   maybeData?: boolean;
@@ -94,11 +114,13 @@ export interface Picture {
   useSingles?: (fault: Fault) => void;
   /** Set while it is resident. */
   held?: Held;
+  heldBytes?: number;
   /** Set on the copy that stays a bitmap while the others are textures. */
   twin?: boolean;
   /** A sheet's last frame, which is cut out as the sheet loads. */
   last?: Picture & { view: AnyView };
   cut?: Box;
+  view?: AnyView;
   usedAt?: number;
   pins?: number;
   retryAt?: number;
@@ -107,11 +129,12 @@ export interface Picture {
 }
 
 export interface Sprite {
-  picture: Picture;
+  /** Its picture, and then the smaller copies of that. */
+  tiers: Picture[];
+  /** On the full-size picture. */
   frame: Frame;
-  view?: AnyView;
-  /** As a frame of a sequence, by index. */
-  views?: AnyView[];
+  /** By tier, and then by its index in a sequence, if it is drawn as a frame of one. */
+  views: Map<Picture, unknown>;
 }
 
 export interface Sequence {
@@ -123,13 +146,13 @@ export interface Group {
   index: Index;
   sprites: string[];
   /** The sheets that hold the sprites, or the singles in their place. */
-  atlases: Picture[];
+  atlases: { tiers: Picture[] }[];
 }
 
 /** What a group may add to a preload. */
 export interface GroupPlan {
   faction: string;
-  atlases: Picture[];
+  atlases: Group["atlases"];
   units: Index["units"];
 }
 

@@ -4,7 +4,7 @@
 import { nearestFirst, tierOf } from "./plan.js";
 import { keyOf } from "./release.js";
 import { indexOf, timingOf } from "./timing.js";
-import { newView, withPicture } from "./views.js";
+import { branch, newView, withPicture } from "./views.js";
 
 /** A camera that turns smoothly gives a new angle in every frame. */
 const MAX_REMEMBERED = 64;
@@ -61,9 +61,6 @@ function sheetsFor(release, unit, name, pose) {
   return sheets;
 }
 
-/** @param {Map<unknown, any>} tree @param {unknown} key @returns {Map<unknown, any>} */
-const branch = (tree, key) => tree.get(key) ?? tree.set(key, new Map()).get(key);
-
 /**
  * A sheet with no direction or angle matches any.
  * @param {Sheet[]} sheets @param {"direction" | "angle"} key @param {string | number} [value]
@@ -101,7 +98,7 @@ export function lastFrameOf(sheet, tier, picture) {
   const view = frameView(sheet, tier, sheet.frames - 1);
   const { w, h } = view.from;
   const own = { ...view, from: { x: 0, y: 0, w, h } };
-  if (w) picture.last = { size: { w, h }, files: {}, twin: picture.twin, cut: view.from, view: own };
+  if (w) picture.last = { size: { w, h }, files: {}, twin: picture.twin, gpu: picture.gpu, cut: view.from, view: own };
   return picture.last;
 }
 

@@ -1,6 +1,7 @@
 // Swaps a newer release in under a running game. Only a game that is being developed loads this.
 
 /** @import { Art, Memory, Picture } from "./types.js" */
+import { pathsOf } from "./decode.js";
 import { tierOf } from "./plan.js";
 import { Release } from "./release.js";
 import { sessions } from "./session.js";
@@ -60,7 +61,7 @@ async function catchUp(fresh, old, memory) {
 }
 
 /** An original's path holds the hash of its pixels. @param {Picture} picture */
-const contentOf = ({ files, data }) => `${files.png ?? files.jpg} ${data}`;
+const contentOf = (picture) => `${pathsOf(picture).at(-1)} ${picture.data}`;
 
 /** @param {Release} release */
 const picturesOf = (release) => [...new Set(usesOf(release).values())];
@@ -69,7 +70,7 @@ const picturesOf = (release) => [...new Set(usesOf(release).values())];
 function usesOf(release) {
   /** @type {Map<string, Picture>} */
   const uses = new Map();
-  for (const [name, { picture }] of release.sprites) uses.set(`sprite ${name}`, picture);
+  for (const [name, sprite] of release.sprites) uses.set(`sprite ${name}`, tierOf(sprite, release.scale));
   for (const [name, { still, animations }] of release.units) {
     if (still) uses.set(`still ${name}`, still);
     for (const [animation, { sheets }] of Object.entries(animations)) {
@@ -96,6 +97,7 @@ function loadChanged(memory, before, after) {
 function handOver(memory, from, to) {
   if (!from?.held || to.held) return;
   to.held = from.held;
+  to.heldBytes = from.heldBytes;
   to.usedAt = from.usedAt;
   from.held = undefined;
   memory.resident.delete(from);
@@ -109,6 +111,9 @@ function handOverCorpses(memory, kept, fresh) {
     const tier = tierOf(sheet, fresh.scale);
     const from = kept.get(contentOf(tier))?.last;
     const to = from?.held && lastFrameOf(sheet, tier, tier);
-    if (to && JSON.stringify(to.cut) === JSON.stringify(from.cut)) handOver(memory, from, to);
+    if (!to || to.held || JSON.stringify(to.cut) !== JSON.stringify(from.cut)) continue;
+    // Cut from blocks, it does not start at its texture's corner.
+    to.view.from = from.view.from;
+    handOver(memory, from, to);
   }
 }
