@@ -13,12 +13,15 @@ browsers=(chromium:chromium webkit2gtk-driver:WebKitWebDriver libegl1 libegl-mes
 # Ubuntu has no package of Firefox ESR, and asking for one would fail the whole installation.
 grep -qsx ID=ubuntu /etc/os-release || browsers+=(firefox-esr:firefox-esr)
 
+# A build goes on without an extra that cannot be installed.
+extras=()
+
 case ${1-} in
-kiln) needs=("${kiln[@]}") ;;
-window) needs=("${window[@]}") ;;
+kiln) needs=("${kiln[@]}") extras=(astcenc:astcenc) ;;
+window) needs=("${window[@]}") extras=(astcenc:astcenc) ;;
 test)
 	needs=("${window[@]}" "${node[@]}" "${browsers[@]}" git:git xvfb:Xvfb xauth:xauth xdotool:xdotool openbox:openbox
-		imagemagick libavif-bin:avifdec webp:dwebp desktop-file-utils:desktop-file-validate curl:curl fonts-dejavu-core)
+		astcenc:astcenc imagemagick libavif-bin:avifdec webp:dwebp desktop-file-utils:desktop-file-validate curl:curl fonts-dejavu-core)
 	;;
 test-windows) needs=("${mingw[@]}" wine wine64) ;;
 lint) needs=("${window[@]}" "${node[@]}" shellcheck:shellcheck) ;;
@@ -48,22 +51,27 @@ present() {
 	esac
 }
 
-missing=()
-for need in "${needs[@]}"; do
-	present "$need" || missing+=("${need%:*}")
-done
-[ ${#missing[@]} -gt 0 ] || exit 0
+install() {
+	local need missing=()
+	for need in "$@"; do
+		present "$need" || missing+=("${need%:*}")
+	done
+	[ ${#missing[@]} -gt 0 ] || return 0
 
-apt=(env DEBIAN_FRONTEND=noninteractive apt-get -qq -o Acquire::Retries=3 -o DPkg::Lock::Timeout=300)
-if [ "$(id -u)" != 0 ]; then
-	if ! command -v sudo >/dev/null; then
-		echo "Some packages are missing. As root, run: apt-get install ${missing[*]}" >&2
-		exit 1
+	local apt=(env DEBIAN_FRONTEND=noninteractive apt-get -qq -o Acquire::Retries=3 -o DPkg::Lock::Timeout=300)
+	if [ "$(id -u)" != 0 ]; then
+		if ! command -v sudo >/dev/null; then
+			echo "Some packages are missing. As root, run: apt-get install ${missing[*]}" >&2
+			return 1
+		fi
+		apt=(sudo "${apt[@]}")
 	fi
-	apt=(sudo "${apt[@]}")
-fi
 
-echo "Installing ${missing[*]}"
-# One dead third-party source fails an update without harming the lists that matter.
-"${apt[@]}" update || echo "Some package lists could not be refreshed." >&2
-"${apt[@]}" install --yes --no-install-recommends "${missing[@]}"
+	echo "Installing ${missing[*]}"
+	# One dead third-party source fails an update without harming the lists that matter.
+	"${apt[@]}" update || echo "Some package lists could not be refreshed." >&2
+	"${apt[@]}" install --yes --no-install-recommends "${missing[@]}"
+}
+
+install "${needs[@]}"
+install "${extras[@]}" || echo "Without astcenc, all works but making ASTC textures." >&2

@@ -151,6 +151,7 @@ func (o Options) stages(ctx context.Context, folder *workdir.Folder, choose func
 	}
 	r := &Result{Folder: folder, Catalog: winners.Catalog, Sheets: sheets, Winners: winners}
 	r.Summary = compress.Summarise(r.Catalog, winners.Encoded)
+	r.Summary.EncodedTextures = winners.EncodedTextures
 	r.Problems = slices.Concat(chosen.Problems, winners.Problems, folder.IdleRules(r.Catalog), folder.SidecarNotes(r.Catalog))
 	if !encode || o.Through == progress.Compress || o.Shard.Count > 0 || r.Problems.Failed() {
 		return r, nil

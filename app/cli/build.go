@@ -96,18 +96,28 @@ func writeSummary(w io.Writer, s compress.Summary, through progress.Stage) {
 		return
 	}
 	fmt.Fprintf(w, "Compressed\t%s, from %s of your files to %s of download\n", size.Plural(s.Images, "image"), s.SourceBytes, s.WinnerBytes)
-	winners := slices.SortedFunc(maps.Keys(s.Winners), func(a, b string) int {
-		return cmp.Or(s.Winners[b]-s.Winners[a], cmp.Compare(a, b))
-	})
-	for i, name := range winners {
-		winners[i] = size.Count(s.Winners[name]) + " " + name
-	}
-	if len(winners) > 0 {
-		fmt.Fprintf(w, "Winners\t%s\n", strings.Join(winners, ", "))
+	if len(s.Winners) > 0 {
+		fmt.Fprintf(w, "Winners\t%s\n", byCount(s.Winners))
 	}
 	if s.MeanPSNR > 0 {
 		writeLowestScore(w, s.MinScore)
 		fmt.Fprintf(w, "Lossy ones\tmean PSNR %.1f dB, alpha off by at most %.0f of 255\n", s.MeanPSNR, s.MaxAlphaError)
 	}
-	fmt.Fprintf(w, "Encoded\t%s in this run; the AVIF encoder is %s\n", size.Plural(s.Encoded, "image"), s.Encoder)
+	writeTextures(w, s)
+	encoded := size.Plural(s.Encoded, "image")
+	if len(s.GPU) > 0 {
+		encoded += " and " + size.Plural(s.EncodedTextures, "texture")
+	}
+	fmt.Fprintf(w, "Encoded\t%s in this run; the AVIF encoder is %s\n", encoded, s.Encoder)
+}
+
+// byCount lists some names after their counts, the commonest first.
+func byCount(counts map[string]int) string {
+	names := slices.SortedFunc(maps.Keys(counts), func(a, b string) int {
+		return cmp.Or(counts[b]-counts[a], cmp.Compare(a, b))
+	})
+	for i, name := range names {
+		names[i] = size.Count(counts[name]) + " " + name
+	}
+	return strings.Join(names, ", ")
 }

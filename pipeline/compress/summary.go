@@ -32,6 +32,10 @@ type Summary struct {
 	// Encoded counts the images that this run encoded.
 	Encoded int    `json:"encoded"`
 	Encoder string `json:"encoder"`
+	// GPU has an entry for each format that the release has.
+	GPU map[size.GPUFormat]*TextureSummary `json:"gpu,omitempty"`
+	// EncodedTextures counts those that this run encoded, with any that missed their floor.
+	EncodedTextures int `json:"encodedTextures,omitempty"`
 }
 
 // Summarise counts a catalog, of whose images a run has encoded so many.
@@ -66,6 +70,7 @@ func Summarise(c asset.Catalog, encoded int) Summary {
 			}
 		}
 	}
+	s.GPU = summariseTextures(c)
 	s.MeanPSNR = float64(hundredths/max(lossy, 1)) / 100
 	return s
 }

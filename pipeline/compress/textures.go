@@ -90,11 +90,15 @@ func (w *Winners) withKnownTextures(key string, p asset.Picture, o Options) asse
 		alike = append(alike, o.Known(p.Group, key)...)
 	}
 	alike = slices.DeleteFunc(alike, func(known asset.Picture) bool {
-		return known.Pixels != p.Pixels || known.Encoding != p.Encoding || len(known.Tiers) != len(p.Tiers)
+		return known.Pixels != p.Pixels || known.Encoding != p.Encoding
 	})
 	return p.WithTextures(func(tier int, f size.GPUFormat) (asset.Texture, bool) {
 		for _, known := range alike {
-			t, tried := known.Tiers[tier].GPU[f]
+			same := slices.IndexFunc(known.Tiers, func(t asset.Tier) bool { return t.Scale == p.Tiers[tier].Scale && t.Size == p.Tiers[tier].Size })
+			if same < 0 {
+				continue
+			}
+			t, tried := known.Tiers[same].GPU[f]
 			if tried && slices.Contains(o.Settings.GPU.Formats, f) && w.stands(t, p.Tiers[tier]) {
 				return t, true
 			}

@@ -142,7 +142,10 @@ func (v verifier) verify(ctx context.Context, path string, f digest.File) ([]Fin
 	if v.edge.root == "" || IsRecord(path) {
 		return v.originHeaders(ctx, path)
 	}
-	served, findings := v.edge.check(ctx, path, f)
+	served, findings, err := v.atEdge(ctx, path, f)
+	if err != nil {
+		return nil, err
+	}
 	if path == format.ManifestPath && len(findings) > 0 {
 		if _, now, err := v.Target.Bucket.Get(ctx, path); err == nil && now != v.ManifestVersion {
 			return nil, nil // The edge is right to serve what has been published since.
@@ -202,7 +205,8 @@ func (v verifier) originHeaders(ctx context.Context, path string) ([]Finding, er
 func headerFault(path string, got bucket.Headers) string {
 	want := bucket.HeadersFor(path)
 	var faults []string
-	if kind, _, _ := mime.ParseMediaType(got.ContentType); kind != want.ContentType {
+	// Hosts have many names for a .gz file, and the loader goes by its bytes.
+	if kind, _, _ := mime.ParseMediaType(got.ContentType); kind != want.ContentType && !format.IsTexture(path) {
 		faults = append(faults, fmt.Sprintf("Content-Type %q in place of %q", got.ContentType, want.ContentType))
 	}
 	if !slices.Equal(directives(got.CacheControl), directives(want.CacheControl)) {

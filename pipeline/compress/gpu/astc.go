@@ -33,7 +33,7 @@ var astc = codec{
 // encodeASTC asks for the linear profile, since a game draws its other pictures as UNORM too.
 func encodeASTC(ctx context.Context, img *image.RGBA, b block, effort string, threads int) ([]byte, error) {
 	pixels := texture{glRGBA8, img.Rect.Size(), cut(img, img.Rect)}
-	quality := byEffort(effort, "-fast", "-medium", "-thorough")
+	quality := byEffort(effort, "-fastest", "-fast", "-thorough")
 	t, err := runAstcenc(ctx, "-cl", pixels, fmt.Sprintf("%dx%d", b.W, b.H), quality, "-j", strconv.Itoa(threads))
 	if err != nil {
 		return nil, err
