@@ -42,10 +42,8 @@ async function loadFile(downloads, picture, path, signal) {
   const { size } = picture;
   const decode = await decoderFor(downloads, picture, path);
   const blob = await downloads.blob(path, { signal });
-  const bitmap = await decode(blob).catch(async () => {
-    const cause = await causeOfFailure(blob, size);
-    throw new Fault(path, cause);
-  });
+  const bitmap = await decode(blob).catch(() => undefined);
+  if (!bitmap) throw new Fault(path, await causeOfFailure(blob, size));
   if (bitmap.width === size.w && bitmap.height === size.h) return bitmap;
   bitmap.close();
   throw new Fault(path, "mismatch");

@@ -55,8 +55,7 @@ export class Memory {
 
   beginFrame() {
     this.#frameStart = this.#clock;
-    for (const picture of this.#evictAfterFrame) this.#evict(picture);
-    this.#evictAfterFrame = [];
+    for (const picture of this.#evictAfterFrame.splice(0)) this.#evict(picture);
   }
 
   /** Gives the game time to draw a frame. If it has stopped drawing, its last frame ends. */

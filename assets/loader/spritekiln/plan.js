@@ -63,9 +63,9 @@ export function unknownIn(groups, { angles = [], units = [] }) {
 export function plan(groups, ceiling, uses, bytesOf) {
   const limit = Math.floor((ceiling * 4) / 5);
   const wants = wantsOf(groups, uses);
-  const preloaded = wants.filter(({ round }) => ROUNDS.includes(round));
+  const rounds = ROUNDS.map((name) => wants.filter(({ round }) => round === name));
   /** @param {number} scale */
-  const fits = (scale) => sum(preloaded.map((want) => bytesOf(tierOf(want, scale)))) <= limit;
+  const fits = (scale) => sum(rounds.flat().map((want) => bytesOf(tierOf(want, scale)))) <= limit;
   const own = wants.flatMap(({ tiers }) => tiers.map((tier) => tier.scale ?? 1));
   const scales = [...new Set([1, ...own])].sort((a, b) => b - a);
   const scale = scales.find(fits) ?? Math.min(...scales);
@@ -73,8 +73,7 @@ export function plan(groups, ceiling, uses, bytesOf) {
   // The faction with the fewest bytes in a round goes next. A round that leaves a picture out is the last.
   const pictures = [];
   let freeBytes = limit;
-  for (const name of ROUNDS) {
-    const round = wants.filter((want) => want.round === name);
+  for (const round of rounds) {
     const wanted = pictures.length + round.length;
     const queues = [...new Set(round.map(({ faction }) => faction))].map((name) => ({
       bytes: 0,

@@ -21,13 +21,7 @@ export async function preload(release, memory, { factions = [], shared, angles, 
   checkNames(shared ?? [], groupNames);
   const chosen = groupsOf(groupNames, factions, shared);
   const groups = await Promise.all(chosen.map(({ name }) => release.group(name)));
-  const plans = () =>
-    groups.map(({ atlases, sprites, index }, i) => ({
-      faction: chosen[i].faction,
-      atlases,
-      sprites,
-      units: index.units,
-    }));
+  const plans = () => groups.map((group, i) => ({ ...group, ...chosen[i] }));
   // Art is published apart from the game, so a unit that has gone must not stop a match.
   for (const [name, known] of unknownIn(plans(), { angles, units })) {
     release.downloads.report("unknown", new Fault(name, "name"), ` The match has: ${known.join(", ")}.`);

@@ -148,7 +148,7 @@ export class Release {
     /** @type {Index} */
     const index = { atlases: [], sequences: {}, images: {}, media: {}, units: {}, exports: {}, ...published };
     /** @type {Group} */
-    const group = { index, atlases: [], sprites: [] };
+    const group = { index, units: index.units, atlases: [], sprites: [] };
     const pages = await Promise.all(index.atlases.map((atlas) => this.#readCoordinates(atlas.coordinates)));
     for (const page of pages) {
       if (!(page instanceof Fault)) this.#addAtlas(group, page);
@@ -189,7 +189,7 @@ export class Release {
     if (unit.still) unit.still.role = "still";
     for (const { sheets, fps, loop } of Object.values(unit.animations)) {
       for (const sheet of sheets) Object.assign(sheet, { fps, loop });
-      for (const tier of sheets.flatMap((sheet) => sheet.tiers)) tier.role = "sheet";
+      for (const tier of sheets.flatMap(({ tiers }) => tiers)) tier.role = "sheet";
     }
   }
 

@@ -144,6 +144,7 @@ export interface Sequence {
 
 export interface Group {
   index: Index;
+  units: Index["units"];
   sprites: string[];
   /** The sheets that hold the sprites, or the singles in their place. */
   atlases: { tiers: Picture[] }[];

@@ -82,7 +82,7 @@ function frameView(sheet, tier, index) {
   const scaleX = size.w / frame.w;
   const scaleY = size.h / frame.h;
   const to = { x: offsetX * scaleX, y: offsetY * scaleY, w: w * scaleX, h: h * scaleY };
-  const { anchor, points, boxes } = sheet.marks?.[index] ?? sheet;
+  const { anchor, points = {}, boxes = {} } = sheet.marks?.[index] ?? sheet;
   const rest = { size, scale: 1 / scaleX, anchor, points, boxes, ...timingOf(index, sheet.frames, sheet) };
   tier.views[index] = newView("frame", { x, y, w, h }, to, rest);
   return tier.views[index];

@@ -16,9 +16,8 @@ const mapValues = (object, change) =>
  * @param {Pick<AnyView, "size" | "scale"> & Partial<AnyView>} rest @returns {AnyView}
  */
 export function newView(kind, from, to, rest) {
-  const { points = {}, boxes = {} } = rest;
-  const timing = { index: 0, start: 0, end: 0, duration: 0, loop: true };
-  return { ...timing, ...rest, picture: undefined, kind, from, to, points, boxes };
+  const defaults = { points: {}, boxes: {}, index: 0, start: 0, end: 0, duration: 0, loop: true };
+  return { ...defaults, ...rest, picture: undefined, kind, from, to };
 }
 
 /**
