@@ -31,16 +31,21 @@ const (
 	twinnedSide
 	// A sheet with data on it is not premultiplied, which would put a fringe round any other sprite.
 	dataSide
+	// Only a sheet with nothing exact on it has smaller copies, and needs their wider gutter.
+	tieredSide
 	// scaleSide is the step for each thousandth of a scale, since PixiJS has one scale for a sheet.
 	scaleSide
 )
 
 func (g *group) sidesOf(all sprites, previous []layout.Sheet) map[string]layout.Side {
 	sides := map[string]layout.Side{}
-	lossy := g.lossyApart(all, previous)
+	members, byName := g.membersOf(all)
+	lossy := lossyApart(all, members, byName, previous)
 	for name, s := range all {
 		sides[name] = scaleSide * layout.Side(1000*s.source.First().Density(s.path))
-		if lossy[name] {
+		if len(g.Settings.Pack.Tiers) > 1 && !byName[name].exact && s.normals == nil && !s.Data {
+			sides[name] |= tieredSide
+		} else if lossy[name] {
 			sides[name] |= lossySide
 		}
 		if s.normals != nil {
@@ -58,8 +63,7 @@ func (g *group) sidesOf(all sprites, previous []layout.Sheet) map[string]layout.
 //
 // A sprite stays on its earlier sheet's side where it can. Those on exact sheets leave
 // only once they are worth a sheet by themselves, whatever else arrives.
-func (g *group) lossyApart(all sprites, previous []layout.Sheet) map[string]bool {
-	members, byName := g.membersOf(all)
+func lossyApart(all sprites, members, byName map[string]*member, previous []layout.Sheet) map[string]bool {
 	for _, sheet := range previous {
 		noteSheet(sheet, all, byName)
 	}

@@ -36,15 +36,29 @@ func (g *group) layOut(all sprites) ([]layout.Sheet, draft) {
 		previous = last.Sheets
 		next.Repacked = last.Repacked
 	}
-	if g.Repack || len(previous) == 0 {
+	if g.Repack || len(previous) == 0 || slices.ContainsFunc(previous, g.hasOldStyle) {
 		previous = nil
 		next.Repacked = g.Repack
 	}
-	next.Sheets = layout.UpdateApart(previous, wanted, g.sidesOf(members, previous), g.Settings.Pack.SheetSize)
+	next.Sheets = layout.UpdateApart(previous, wanted, g.sidesOf(members, previous), g.rulesOf)
 	if sameLayout(next.Sheets, carried) {
 		return next.Sheets, draft{}
 	}
 	return next.Sheets, next
+}
+
+// rulesOf returns what the sheets of one side may be like.
+func (g *group) rulesOf(side layout.Side) layout.Rules {
+	p := g.Settings.Pack
+	if side&tieredSide != 0 {
+		return layout.Rules{MaxSide: p.SheetSize, Style: p.TieredStyle()}
+	}
+	return layout.Rules{MaxSide: p.SheetSize, Style: p.Style()}
+}
+
+// hasOldStyle reports whether a sheet was laid out under other settings.
+func (g *group) hasOldStyle(s layout.Sheet) bool {
+	return s.Style != g.Settings.Pack.Style() && s.Style != g.Settings.Pack.TieredStyle()
 }
 
 func layoutSprite(name string, pixels digest.Content, box format.Rect) layout.Sprite {
@@ -64,7 +78,7 @@ func layoutOf(g asset.Group) (sheets []layout.Sheet) {
 			normals[at.Rect] = at.Pixels
 		}
 		p := g.Pictures[key]
-		s := layout.Sheet{Number: format.SheetNumber(key), W: p.Full().Size.W, H: p.Full().Size.H}
+		s := layout.Sheet{Number: format.SheetNumber(key), W: p.Full().Size.W, H: p.Full().Size.H, Style: p.Style}
 		for _, name := range p.SpriteNames() {
 			if at := p.Sprites[name]; !placed[name] {
 				pixels := pairedPixels(at.Pixels, normals[at.Rect])
@@ -91,6 +105,6 @@ func hasUnpublishedSheet(g asset.Group) bool {
 
 func sameLayout(a, b []layout.Sheet) bool {
 	return slices.EqualFunc(a, b, func(a, b layout.Sheet) bool {
-		return a.Number == b.Number && a.W == b.W && a.H == b.H && slices.Equal(a.Sprites, b.Sprites)
+		return a.Number == b.Number && a.W == b.W && a.H == b.H && a.Style == b.Style && slices.Equal(a.Sprites, b.Sprites)
 	})
 }

@@ -50,6 +50,7 @@ func (g *group) packAtlas(ctx context.Context, _ []*source.File) error {
 		case g.carried.Holds(all.assets()):
 			// Only the layout would have changed, and that is not worth a sprite.
 			g.putSprites(all)
+			g.noteOldStyle(placed, lacking)
 			return nil
 		case !g.drop(lacking, all):
 			return nil
@@ -58,15 +59,15 @@ func (g *group) packAtlas(ctx context.Context, _ []*source.File) error {
 }
 
 // carriedAtlasIsCurrent reports whether the sheets were drawn from just these sprites,
-// and none of them has to be divided.
+// and none of them has to be divided or to change its style.
 func (g *group) carriedAtlasIsCurrent(all sprites) bool {
 	carried := layoutOf(g.carried)
-	if !g.carried.Holds(all.assets()) || layout.Mixes(carried, g.sidesOf(all.members(), carried)) {
+	if !g.carried.Holds(all.assets()) || !layout.Suits(carried, g.sidesOf(all.members(), carried), g.rulesOf) {
 		return false
 	}
 	return !slices.ContainsFunc(g.carried.Sheets(), func(key string) bool {
 		p := g.carried.Pictures[key]
-		return p.Pixels != asset.SheetRecipe(p.Full().Size, p.Sprites)
+		return p.Pixels != p.SheetRecipe()
 	})
 }
 
@@ -90,6 +91,30 @@ func (g *group) drawAll(ctx context.Context, placed []layout.Sheet, all sprites)
 		}
 	}
 	return sheets, lacking, err
+}
+
+// noteOldStyle says why the carried sheets stay, if it is the settings that ask for others.
+func (g *group) noteOldStyle(wanted []layout.Sheet, lacking []*sprite) {
+	styles := func(sheets []layout.Sheet) map[asset.Style]bool {
+		all := map[asset.Style]bool{}
+		for _, s := range sheets {
+			all[s.Style] = true
+		}
+		return all
+	}
+	if maps.Equal(styles(wanted), styles(layoutOf(g.carried))) {
+		return
+	}
+	var paths []string
+	for _, s := range lacking {
+		paths = append(paths, s.path)
+	}
+	g.report(problem.Problem{
+		Severity: problem.Note, Path: g.name,
+		Text: fmt.Sprintf("Its sheets do not follow the [pack] settings yet. These are not on this machine, or no longer fit a sheet: %s.",
+			problem.FirstFew(slices.Compact(slices.Sorted(slices.Values(paths))))),
+		Fix: "Publish, which takes missing sprites from the target. Scale down any that is too large, or leave it loose.",
+	})
 }
 
 // drop lets sprites go, and reports whether that is allowed for all of them.
@@ -134,14 +159,14 @@ func (g *group) drop(lacking []*sprite, all sprites) bool {
 func sheetOf(key string, placed layout.Sheet, all sprites) *sheet {
 	sheetSize := format.Size{W: placed.W, H: placed.H}
 	p := asset.Picture{
-		Kind: asset.KindSheet, Tiers: []asset.Tier{{Scale: 1, Size: sheetSize}},
+		Kind: asset.KindSheet, Tiers: []asset.Tier{{Scale: 1, Size: sheetSize}}, Style: placed.Style,
 		Sprites: make(map[string]asset.Placement, len(placed.Sprites)),
 	}
 	for _, at := range placed.Sprites {
 		p.Sprites[at.Name] = asset.Placement{Rect: format.RectOf(at.Rect()), Pixels: all[at.Name].Pixels}
 		p.Data = p.Data || all[at.Name].Data
 	}
-	p.Pixels = asset.SheetRecipe(sheetSize, p.Sprites)
+	p.Pixels = p.SheetRecipe()
 	return &sheet{key: key, picture: p}
 }
 
@@ -161,7 +186,7 @@ func (g *group) draw(ctx context.Context, s *sheet, all sprites) error {
 		return err
 	}
 	// It differs only by the pixels of a removed sprite, which nothing names.
-	if old.Full().Size == s.picture.Full().Size && maps.Equal(old.Sprites, s.picture.Sprites) {
+	if old.Full().Size == s.picture.Full().Size && old.Style == s.picture.Style && maps.Equal(old.Sprites, s.picture.Sprites) {
 		s.picture, s.lacking = old, nil
 	}
 	return nil

@@ -17,7 +17,7 @@ import (
 // putBaked records a sheet at each tier, drawing those that differ from the
 // artist's file.
 func (g *group) putBaked(ctx context.Context, u *unit, b *baked) (err error) {
-	tiers := b.shapes(g.Settings.Animations, u.factorOf(b, g.Settings))
+	tiers := b.shapes(g.Settings, u.factorOf(b, g.Settings))
 	pixels := b.recipe(b.about.Grid, tiers)
 	for i, tier := range tiers {
 		tiers[i].Original = b.measured.Original

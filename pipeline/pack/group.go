@@ -47,7 +47,7 @@ func (g *group) pack(ctx context.Context) (err error) {
 		}
 	}()
 	files := g.admit()
-	for _, step := range []func(context.Context, []*source.File) error{g.packImages, g.packUnits, g.surveyPictures, g.packAtlas} {
+	for _, step := range []func(context.Context, []*source.File) error{g.packImages, g.packUnits, g.surveyPictures, g.packAtlas, g.packTiers} {
 		err = step(ctx, files)
 		if err != nil {
 			break

@@ -44,7 +44,7 @@ func (g *group) render(ctx context.Context, s *sheet, all sprites) ([]byte, erro
 			s.lacking = append(s.lacking, member)
 			continue
 		}
-		raster.Place(canvas, part, image.Pt(at.X, at.Y), member.Data)
+		raster.Place(canvas, part, image.Pt(at.X, at.Y), s.picture.Style.Cell(at.Rect), member.Data)
 		filled[at.Rect] = true
 	}
 	if len(s.lacking) > 0 {

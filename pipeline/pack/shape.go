@@ -30,7 +30,7 @@ func (s *Sheets) Predict(c asset.Catalog, settings project.Settings) asset.Catal
 			if !ok {
 				continue
 			}
-			tiers := b.shapes(settings.Animations, u.factorOf(b, settings))
+			tiers := b.shapes(settings, u.factorOf(b, settings))
 			for i := range tiers {
 				tiers[i].Original, tiers[i].Winner = p.Full().Original, p.Full().Winner
 			}
@@ -70,13 +70,16 @@ func (u *unit) factor(s project.Settings) float64 {
 
 // shapes returns the geometry of each published copy of a sheet, largest first.
 // A build draws exactly these, so a prediction cannot differ from it.
-func (b *baked) shapes(s project.AnimationSettings, factor float64) []asset.Tier {
+func (b *baked) shapes(s project.Settings, factor float64) []asset.Tier {
 	if b.Data {
-		return []asset.Tier{b.shape(1, 1, false)}
+		return []asset.Tier{b.shape(1, 1)}
 	}
 	var tiers []asset.Tier
-	for _, tier := range s.Tiers {
-		next := b.shape(b.allowed(factor*tier), tier, s.Tight)
+	for _, tier := range s.Animations.Tiers {
+		next := b.shape(b.allowed(factor*tier), tier)
+		if s.Animations.Tight {
+			next = b.tightened(next, s.Pack.Style())
+		}
 		// Pixel art that cannot be divided further needs no second copy.
 		if b.block == 0 || len(tiers) == 0 || next.Frame != tiers[len(tiers)-1].Frame {
 			tiers = append(tiers, next)
@@ -85,12 +88,14 @@ func (b *baked) shapes(s project.AnimationSettings, factor float64) []asset.Tier
 	return tiers
 }
 
-func (b *baked) shape(factor, tier float64, tight bool) asset.Tier {
+func (b *baked) shape(factor, tier float64) asset.Tier {
 	frame := b.about.Frame.Scaled(factor)
-	p := asset.Tier{Scale: tier, Frame: frame, Size: format.Size{W: frame.W * b.about.Columns, H: frame.H * b.about.Rows}}
-	if !tight {
-		return p
-	}
+	return asset.Tier{Scale: tier, Frame: frame, Size: format.Size{W: frame.W * b.about.Columns, H: frame.H * b.about.Rows}}
+}
+
+// tightened returns a shape with its frames trimmed, if that makes it smaller.
+func (b *baked) tightened(p asset.Tier, style asset.Style) asset.Tier {
+	frame := p.Frame
 	boxes, sizes := make([]image.Rectangle, len(b.measured.Frames)), make([]image.Point, len(b.measured.Frames))
 	for i, box := range b.measured.Frames {
 		boxes[i] = box
@@ -99,7 +104,7 @@ func (b *baked) shape(factor, tier float64, tight bool) asset.Tier {
 		}
 		sizes[i] = boxes[i].Size()
 	}
-	packed, at, ok := layout.Tight(sizes, max(p.Size.W, p.Size.H, safeTexture))
+	packed, at, ok := layout.Tight(sizes, max(p.Size.W, p.Size.H, safeTexture), style)
 	// Frames that fill their cells would only gain gutters.
 	if !ok || packed.X*packed.Y >= p.Size.W*p.Size.H {
 		return p

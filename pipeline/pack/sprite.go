@@ -10,7 +10,6 @@ import (
 	"spritekiln/budget/size"
 	"spritekiln/pipeline/asset"
 	"spritekiln/pipeline/format"
-	"spritekiln/pipeline/pack/internal/layout"
 	"spritekiln/pipeline/problem"
 	"spritekiln/pipeline/source"
 )
@@ -137,7 +136,7 @@ func (g *group) letGo(s *sprite) {
 }
 
 func (g *group) fits(box format.Rect) bool {
-	return max(box.W, box.H) <= layout.Room(g.Settings.Pack.SheetSize)
+	return max(box.W, box.H) <= g.Settings.Pack.Room()
 }
 
 func (g *group) checkRoom(path string, box format.Rect) error {
@@ -148,7 +147,7 @@ func (g *group) checkRoom(path string, box format.Rect) error {
 	if box.H > box.W {
 		way = "tall"
 	}
-	room := layout.Room(g.Settings.Pack.SheetSize)
+	room := g.Settings.Pack.Room()
 	return problem.Problem{
 		Kind: problem.OverSheet, Action: problem.LeaveLoose,
 		Severity: problem.Warning, Path: path,

@@ -139,7 +139,7 @@ func pairedPixels(own, normals digest.Content) digest.Content { return own + nor
 
 // twinOf returns the normal maps of a sheet's sprites at the same places, if they have any.
 func twinOf(placed layout.Sheet, all sprites) (twin layout.Sheet) {
-	twin = layout.Sheet{Number: placed.Number, W: placed.W, H: placed.H}
+	twin = layout.Sheet{Number: placed.Number, W: placed.W, H: placed.H, Style: placed.Style}
 	for _, at := range placed.Sprites {
 		if normals := all[at.Name].normals; normals != nil {
 			at.Name = normals.name

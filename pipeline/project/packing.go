@@ -13,11 +13,8 @@ import (
 // Sizes holds the size of each of some pictures, by path. It is zero where it is not known.
 type Sizes map[string]format.Size
 
-// sheetMargin is how much smaller than a sheet a sprite must be.
-const sheetMargin = 4
-
 func (s Settings) fitsSheet(size format.Size) bool {
-	return max(size.W, size.H) <= s.Pack.SheetSize-sheetMargin
+	return max(size.W, size.H) <= s.Pack.Room()
 }
 
 // small reports whether a picture gains from sharing a sheet: it takes a sixteenth at most.

@@ -38,6 +38,6 @@ func BenchmarkPlace(b *testing.B) {
 	sheet := image.NewNRGBA(sprite.Rect.Inset(-2))
 	b.SetBytes(int64(len(sprite.Pix)))
 	for b.Loop() {
-		Place(sheet, sprite, image.Point{}, false)
+		Place(sheet, sprite, image.Point{}, sprite.Rect.Inset(-1), false)
 	}
 }

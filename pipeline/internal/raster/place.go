@@ -4,14 +4,13 @@ import "image"
 
 // Place copies sprite onto sheet with its corner on at, ready for filtering.
 //
-// Its edges and corners are repeated 1 px outwards, so that sampling at the
+// Its edges and corners are repeated to fill cell, so that sampling at the
 // edge shows no seam. Unless data is set, each transparent pixel beside a
 // visible one takes that neighbour's colour, so that straight-alpha filtering
 // shows no dark fringe. Every alpha and every visible pixel stays exact.
 //
-// Place touches only the sprite's rectangle and 1 px around it, so sprites that
-// are a gutter apart may be placed concurrently.
-func Place(sheet, sprite *image.NRGBA, at image.Point, data bool) {
+// Place touches only the cell, so sprites may be placed concurrently.
+func Place(sheet, sprite *image.NRGBA, at image.Point, cell image.Rectangle, data bool) {
 	placed := part(sheet, image.Rectangle{Min: at, Max: at.Add(sprite.Rect.Size())})
 	if placed.Rect.Empty() {
 		return
@@ -20,7 +19,7 @@ func Place(sheet, sprite *image.NRGBA, at image.Point, data bool) {
 	if !data {
 		bleed(placed)
 	}
-	extrude(sheet, placed.Rect)
+	extrude(sheet, placed.Rect, cell.Intersect(sheet.Rect))
 }
 
 // bleed colours the transparent pixels that touch a visible one. It can work in
@@ -74,14 +73,17 @@ func donor(above, row, below []byte, i int) []byte {
 	return best
 }
 
-// extrude repeats the outermost pixels of r 1 px outwards. The rows go last and
+// extrude repeats the outermost pixels of r to fill cell. The rows go last and
 // are taken wide, which fills the corners.
-func extrude(sheet *image.NRGBA, r image.Rectangle) {
-	repeat := func(edge image.Rectangle, dx, dy int) {
-		copyRows(sheet, edge.Min.Add(image.Pt(dx, dy)), sheet, edge)
+func extrude(sheet *image.NRGBA, r, cell image.Rectangle) {
+	for x := cell.Min.X; x < cell.Max.X; x++ {
+		if edge := min(max(x, r.Min.X), r.Max.X-1); edge != x {
+			copyRows(sheet, image.Pt(x, r.Min.Y), sheet, image.Rect(edge, r.Min.Y, edge+1, r.Max.Y))
+		}
 	}
-	repeat(image.Rect(r.Min.X, r.Min.Y, r.Min.X+1, r.Max.Y), -1, 0)
-	repeat(image.Rect(r.Max.X-1, r.Min.Y, r.Max.X, r.Max.Y), 1, 0)
-	repeat(image.Rect(r.Min.X-1, r.Min.Y, r.Max.X+1, r.Min.Y+1), 0, -1)
-	repeat(image.Rect(r.Min.X-1, r.Max.Y-1, r.Max.X+1, r.Max.Y), 0, 1)
+	for y := cell.Min.Y; y < cell.Max.Y; y++ {
+		if edge := min(max(y, r.Min.Y), r.Max.Y-1); edge != y {
+			copyRows(sheet, image.Pt(cell.Min.X, y), sheet, image.Rect(cell.Min.X, edge, cell.Max.X, edge+1))
+		}
+	}
 }

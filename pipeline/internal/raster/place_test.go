@@ -57,11 +57,12 @@ func TestPlace(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		sprite, at, data := drawSprite(t), drawPoint(t, "at", 0, 4), rapid.Bool().Draw(t, "data")
 		sheet := filledWith(image.Rect(0, 0, 18, 18), background)
-		Place(sheet, sprite, at, data)
+		cell := image.Rectangle{Min: at.Sub(drawPoint(t, "before", 0, 3)), Max: at.Add(sprite.Rect.Size()).Add(drawPoint(t, "after", 0, 5))}
+		Place(sheet, sprite, at, cell, data)
 		for _, p := range points(sheet.Rect) {
 			from := p.Sub(at).Add(sprite.Rect.Min)
 			want := pixel(sprite, nearest(from, sprite.Rect))
-			if !from.In(sprite.Rect.Inset(-1)) {
+			if !p.In(cell) {
 				want = background
 			} else if !data {
 				want = slowBleed(sprite, nearest(from, sprite.Rect))
@@ -96,10 +97,11 @@ func TestFilteringShowsNoSeamOrFringe(t *testing.T) {
 		sprite = Crop(sprite, sprite.Rect)
 		w, h := sprite.Rect.Dx(), sprite.Rect.Dy()
 		sheet := image.NewNRGBA(image.Rect(-32, -32, 32, 32))
-		Place(sheet, sprite, image.Point{}, false)
+		Place(sheet, sprite, image.Point{}, sprite.Rect.Inset(-1), false)
 		for _, p := range points(image.Rect(-1, -1, 2, 2)) {
 			if p != (image.Point{}) {
-				Place(sheet, filledWith(sprite.Rect, blue), image.Pt(p.X*(w+gutter), p.Y*(h+gutter)), false)
+				at := image.Pt(p.X*(w+gutter), p.Y*(h+gutter))
+				Place(sheet, filledWith(sprite.Rect, blue), at, sprite.Rect.Inset(-1).Add(at), false)
 			}
 		}
 		for _, quarters := range points(image.Rect(0, 0, 4*w+1, 4*h+1)) {

@@ -11,7 +11,7 @@ type Side int
 
 // UpdateApart is [Update] with the sprites of each side, by name, on sheets of their own. An
 // earlier sheet goes to the side that covers most of it, and the others leave it.
-func UpdateApart(previous []Sheet, sprites []Sprite, apart map[string]Side, maxSide int) []Sheet {
+func UpdateApart(previous []Sheet, sprites []Sprite, apart map[string]Side, rules func(Side) Rules) []Sheet {
 	// A renamed sprite is known by its pixels.
 	named, pixelsApart := make(map[string]bool, len(sprites)), map[string]Side{}
 	members := map[Side][]Sprite{}
@@ -20,10 +20,13 @@ func UpdateApart(previous []Sheet, sprites []Sprite, apart map[string]Side, maxS
 		pixelsApart[s.Pixels] = apart[s.Name]
 		members[apart[s.Name]] = append(members[apart[s.Name]], s)
 	}
-	if len(members) < 2 {
-		return Update(previous, sprites, maxSide)
-	}
 	sides := slices.Sorted(maps.Keys(members))
+	if len(sides) == 0 {
+		return nil
+	}
+	if len(sides) == 1 {
+		return Update(previous, sprites, rules(sides[0]))
+	}
 	earlier := map[Side][]Sheet{}
 	for _, sheet := range distinctSheets(previous) {
 		covered := map[Side]int{}
@@ -39,7 +42,7 @@ func UpdateApart(previous []Sheet, sprites []Sprite, apart map[string]Side, maxS
 	}
 	var kept, added []Sheet
 	for _, side := range sides {
-		for _, sheet := range Update(earlier[side], members[side], maxSide) {
+		for _, sheet := range Update(earlier[side], members[side], rules(side)) {
 			if hasNumber(earlier[side], sheet.Number) {
 				kept = append(kept, sheet)
 			} else {
@@ -68,9 +71,14 @@ func hasNumber(sheets []Sheet, number int) bool {
 	return slices.ContainsFunc(sheets, func(s Sheet) bool { return s.Number == number })
 }
 
-// Mixes reports whether some sheet holds sprites of two sides.
-func Mixes(sheets []Sheet, apart map[string]Side) bool {
-	return slices.ContainsFunc(sheets, func(sheet Sheet) bool {
-		return slices.ContainsFunc(sheet.Sprites, func(s Placed) bool { return apart[s.Name] != apart[sheet.Sprites[0].Name] })
-	})
+// Suits reports whether each sheet holds the sprites of one side, in that side's style.
+func Suits(sheets []Sheet, apart map[string]Side, rules func(Side) Rules) bool {
+	for _, sheet := range sheets {
+		for _, s := range sheet.Sprites {
+			if side := apart[s.Name]; side != apart[sheet.Sprites[0].Name] || sheet.Style != rules(side).Style {
+				return false
+			}
+		}
+	}
+	return true
 }

@@ -65,7 +65,7 @@ func (s strategy) order(tiles []tile) []tile {
 }
 
 // arrange lays all of tiles out on the first of sizes that takes them, or returns nil.
-func arrange(tiles []tile, ways []strategy, sizes ...image.Point) *page {
+func arrange(tiles []tile, ways []strategy, sizes ...bounds) *page {
 	need := demandOf(tiles)
 	for _, size := range sizes {
 		if !need.mayFit(size) {
@@ -82,17 +82,11 @@ func arrange(tiles []tile, ways []strategy, sizes ...image.Point) *page {
 }
 
 // pageOf puts sprites on one page of the first of sizes that takes them, or returns nil.
-func pageOf(sprites []Sprite, ways []strategy, sizes []image.Point) *page {
+func pageOf(sprites []Sprite, ways []strategy, sizes []bounds) *page {
 	sprites = sortedByName(sprites)
 	p := arrange(tilesOf(sprites), ways, sizes...)
 	if p != nil {
 		p.sprites = sprites
 	}
 	return p
-}
-
-// smallerThan returns the leading sizes whose area is under limit.
-func smallerThan(sizes []image.Point, limit int) []image.Point {
-	n, _ := slices.BinarySearchFunc(sizes, limit, func(size image.Point, limit int) int { return area(size) - limit })
-	return sizes[:n]
 }

@@ -6,6 +6,8 @@ import (
 	"math/rand/v2"
 	"slices"
 	"testing"
+
+	"spritekiln/pipeline/asset"
 )
 
 // generated returns n sprites with sides up to longest. Half are in sequences of 8.
@@ -28,7 +30,7 @@ func occupancy(sheets []Sheet) float64 {
 	for _, sheet := range sheets {
 		total += sheet.W * sheet.H
 		for _, p := range sheet.Sprites {
-			covered += (p.W + Gutter) * (p.H + Gutter)
+			covered += (p.W + gutter) * (p.H + gutter)
 		}
 	}
 	return float64(covered) / float64(total)
@@ -41,7 +43,7 @@ func BenchmarkPack(b *testing.B) {
 				sprites := generated(n, longest)
 				var sheets []Sheet
 				for b.Loop() {
-					sheets = Pack(sprites, 2048)
+					sheets = Pack(sprites, plain(2048))
 				}
 				b.ReportMetric(occupancy(sheets), "occupancy")
 			})
@@ -52,7 +54,7 @@ func BenchmarkPack(b *testing.B) {
 func BenchmarkUpdate(b *testing.B) {
 	for _, n := range []int{200, 2000, 20000} {
 		sprites := generated(n*3/2, 96)
-		before := Pack(sprites[:n], 2048)
+		before := Pack(sprites[:n], plain(2048))
 		edited := slices.Clone(sprites[:n])
 		edited[n/2].W += 9
 		for _, change := range []struct {
@@ -61,7 +63,7 @@ func BenchmarkUpdate(b *testing.B) {
 		}{{"edit", edited}, {"add", sprites[:n+1]}, {"add-half", sprites}} {
 			b.Run(fmt.Sprintf("%s/sprites=%d", change.name, n), func(b *testing.B) {
 				for b.Loop() {
-					Update(before, change.sprites, 2048)
+					Update(before, change.sprites, plain(2048))
 				}
 			})
 		}
@@ -74,6 +76,6 @@ func BenchmarkTight(b *testing.B) {
 		sizes = append(sizes, image.Pt(s.W, s.H))
 	}
 	for b.Loop() {
-		Tight(sizes, 4096)
+		Tight(sizes, 4096, asset.Style{})
 	}
 }

@@ -1,7 +1,6 @@
 package layout
 
 import (
-	"image"
 	"slices"
 )
 
@@ -18,14 +17,14 @@ func newCluster(sprites []Sprite) *cluster {
 	return &cluster{sprites, tiles, demandOf(tiles)}
 }
 
-func (c *cluster) fitsOn(size image.Point) bool {
+func (c *cluster) fitsOn(size bounds) bool {
 	return len(c.tiles) == 1 || arrange(c.tiles, strategies, size) != nil
 }
 
 // clustersOf divides sprites, sorted by name, into clusters. A sequence that
 // fits on a sheet is never divided. Sprites with the same pixels are divided
 // only where their sequences do not fit on a sheet together.
-func clustersOf(sprites []Sprite, largest image.Point) []*cluster {
+func clustersOf(sprites []Sprite, largest bounds) []*cluster {
 	var clusters []*cluster
 	for _, family := range families(unitsOf(sprites, largest)) {
 		for len(family) > 0 {
@@ -38,7 +37,7 @@ func clustersOf(sprites []Sprite, largest image.Point) []*cluster {
 
 // unitsOf returns what must not be divided: each sequence that fits on a sheet,
 // and each set of equal sprites among the rest.
-func unitsOf(sprites []Sprite, largest image.Point) []*cluster {
+func unitsOf(sprites []Sprite, largest bounds) []*cluster {
 	var units []*cluster
 	var loose []Sprite
 	for _, frames := range groupBy(sprites, sequenceOf) {
@@ -102,7 +101,7 @@ func families(units []*cluster) [][]*cluster {
 // longestRun merges as many leading units as fit on one sheet, and says how many.
 // It doubles and then halves its step, so its work follows the run's length and
 // not the family's.
-func longestRun(units []*cluster, size image.Point) (*cluster, int) {
+func longestRun(units []*cluster, size bounds) (*cluster, int) {
 	run, n := units[0], 1
 	for step, growing := 1, true; step > 0 && n < len(units); {
 		next := min(n+step, len(units))

@@ -9,6 +9,7 @@ import (
 // that have their places.
 type draft struct {
 	*page
+	rules   Rules
 	number  int
 	moved   []Placed // sprites of this sheet that changed or lay wrongly, with their old corners
 	waiting []Sprite // sprites that belong on this sheet and have no place yet
@@ -38,9 +39,9 @@ func (d *draft) reseat() {
 }
 
 // admit adds sprites to the sheet by the gentlest means that works: in its free
-// space, or by laying it out again at the first of sizes that will do.
-func (d *draft) admit(sprites []Sprite, sizes []image.Point) bool {
-	return d.squeeze(sprites) || d.relay(sprites, sizes)
+// space, or by laying it out again on fewer pixels than limit.
+func (d *draft) admit(sprites []Sprite, limit int) bool {
+	return d.squeeze(sprites) || d.relay(sprites, limit)
 }
 
 // squeeze adds sprites in the sheet's free space, moving nothing.
@@ -56,12 +57,17 @@ func (d *draft) squeeze(sprites []Sprite) bool {
 	return true
 }
 
-// relay lays the sheet out again, with extra sprites, at the first of sizes that
-// holds them all. It tries harder than Pack, because a near miss doubles the sheet
+// relay lays the sheet out again, with extra sprites, on fewer pixels than
+// limit. It tries harder than Pack, because a near miss doubles the sheet
 // or changes a second one.
-func (d *draft) relay(extra []Sprite, sizes []image.Point) bool {
-	sprites := slices.Concat(d.sprites, extra)
-	p := pageOf(sprites, withVariations(len(sprites)), sizes)
+func (d *draft) relay(extra []Sprite, limit int) bool {
+	var p *page
+	if d.rules.Cut {
+		p = d.recut(extra, limit)
+	} else {
+		sprites := slices.Concat(d.sprites, extra)
+		p = pageOf(sprites, withVariations(len(sprites)), smallerThan(d.rules.powersOfTwo(), limit))
+	}
 	if p != nil {
 		d.page, d.touched = p, true
 	}

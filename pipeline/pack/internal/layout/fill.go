@@ -1,7 +1,5 @@
 package layout
 
-import "image"
-
 // filled is a page with as many clusters as would go on it, and the others.
 type filled struct {
 	page *page
@@ -14,14 +12,14 @@ const shapesTried = 3
 // bestFill returns the fullest page it finds among shapes of one area. The page is
 // nil if some sprite is too long for each shape, or if no cluster fits. Neither
 // happens at the largest size.
-func bestFill(clusters []*cluster, shapes ...image.Point) filled {
+func bestFill(clusters []*cluster, shapes ...bounds) filled {
 	var best filled
 	need := totalDemand(clusters)
 	for i, size := range shapes {
 		if i >= shapesTried && best.page != nil {
 			break
 		}
-		if !holds(interior(size).Size(), need.most) {
+		if !holds(size.Size(), need.most) {
 			continue
 		}
 		for _, s := range strategies {
@@ -35,7 +33,7 @@ func bestFill(clusters []*cluster, shapes ...image.Point) filled {
 
 // fill puts on one page each cluster that still fits, those with the largest
 // sprites first.
-func fill(clusters []*cluster, size image.Point, s strategy) filled {
+func fill(clusters []*cluster, size bounds, s strategy) filled {
 	least := totalDemand(clusters).least
 	p, free := newPage(size), newSpace(size, least)
 	var rest []*cluster

@@ -15,9 +15,6 @@ import (
 	"spritekiln/pipeline/asset"
 )
 
-// Gutter is the space in pixels between sprites, and the border round a sheet.
-const Gutter = 2
-
 // Blank is the Pixels of a sprite with nothing drawn, which is 1 × 1. Blank
 // sprites share a rectangle on a sheet, but never draw sequences onto one sheet.
 const Blank = asset.Blank
@@ -26,8 +23,11 @@ const Blank = asset.Blank
 type Sprite struct {
 	Name     string // unique within a group
 	Pixels   string // identity of the pixels: equal sprites on a sheet share a rectangle
-	W, H     int    // from 1 to Room
+	W, H     int    // from 1 to the room that the style leaves
 	Sequence string // the animation it is a frame of, or ""
+
+	// spare is what its cell adds to its size. It is set only while it is laid out.
+	spare image.Point
 }
 
 // Placed is a sprite with its top left corner on a sheet.
@@ -36,15 +36,11 @@ type Placed struct {
 	X, Y int
 }
 
-// Sheet is one image of an atlas. Its sides are powers of two.
+// Sheet is one image of an atlas.
 type Sheet struct {
 	Number, W, H int
+	Style        asset.Style
 	Sprites      []Placed // sorted by name
-}
-
-// Room returns the longest side of a sprite that fits on a sheet.
-func Room(maxSide int) int {
-	return floorPowerOfTwo(maxSide) - 2*Gutter
 }
 
 // Rect returns the sprite's pixels on its sheet.
@@ -52,18 +48,16 @@ func (p Placed) Rect() image.Rectangle {
 	return image.Rect(p.X, p.Y, p.X+p.W, p.Y+p.H)
 }
 
-// tile is one stored rectangle, which any number of equal sprites may share.
+// tile is one stored cell, which any number of equal sprites may share. Cells that
+// do not overlap keep every gutter.
 type tile struct {
 	pixels string
 	w, h   int
 }
 
-func (s Sprite) tile() tile { return tile{s.Pixels, s.W, s.H} }
+func (s Sprite) tile() tile { return tile{s.Pixels, s.W + s.spare.X, s.H + s.spare.Y} }
 
-// cell is the space a tile takes: itself and a gutter to the right and below.
-// Cells that do not overlap, and start a gutter from the sheet's corner, keep
-// every gutter.
-func (t tile) cell() image.Point { return image.Pt(t.w+Gutter, t.h+Gutter) }
+func (t tile) cell() image.Point { return image.Pt(t.w, t.h) }
 
 func (t tile) cellAt(at image.Point) image.Rectangle {
 	return image.Rectangle{Min: at, Max: at.Add(t.cell())}
@@ -108,28 +102,9 @@ func (d demand) plus(e demand) demand {
 }
 
 // mayFit is false when no arrangement on a sheet of this size can exist.
-func (d demand) mayFit(size image.Point) bool {
-	inside := interior(size).Size()
+func (d demand) mayFit(size bounds) bool {
+	inside := size.Size()
 	return d.area <= area(inside) && holds(inside, d.most)
-}
-
-// interior is the part of a sheet that cells may cover.
-func interior(size image.Point) image.Rectangle {
-	return image.Rectangle{Min: image.Pt(Gutter, Gutter), Max: size}
-}
-
-// sheetSizes lists every sheet size: smallest first, then squarest, then widest.
-func sheetSizes(maxSide int) []image.Point {
-	var sizes []image.Point
-	for w := 4 * Gutter; w <= maxSide; w *= 2 {
-		for h := 4 * Gutter; h <= maxSide; h *= 2 {
-			sizes = append(sizes, image.Pt(w, h))
-		}
-	}
-	slices.SortFunc(sizes, func(a, b image.Point) int {
-		return cmp.Or(area(a)-area(b), (a.X+a.Y)-(b.X+b.Y), b.X-a.X)
-	})
-	return sizes
 }
 
 func sortedByName(sprites []Sprite) []Sprite {

@@ -1,7 +1,6 @@
 package layout
 
 import (
-	"image"
 	"math"
 	"slices"
 )
@@ -20,36 +19,41 @@ const (
 
 // Pack lays sprites out afresh, on sheets numbered from 0, for the fewest decoded
 // bytes it can find. Nothing is rotated. A sequence that fits on one sheet is on
-// one sheet. No sprite may be larger than [Room].
-func Pack(sprites []Sprite, maxSide int) []Sheet {
-	sizes := sheetSizes(maxSide)
+// one sheet.
+func Pack(sprites []Sprite, r Rules) []Sheet {
 	var sheets []Sheet
-	for number, p := range paginate(clustersOf(sortedByName(sprites), largestOf(sizes)), sizes) {
-		sheets = append(sheets, p.sheet(number))
+	for number, p := range r.paginate(clustersOf(sortedByName(r.inCells(sprites)), r.largest())) {
+		sheets = append(sheets, r.sheet(p, number))
 	}
 	return sheets
 }
 
-func largestOf(sizes []image.Point) image.Point { return sizes[len(sizes)-1] }
-
 // paginate spreads clusters over new pages.
-func paginate(waiting []*cluster, sizes []image.Point) []*page {
-	largest := largestOf(sizes)
+func (r Rules) paginate(waiting []*cluster) []*page {
+	largest := r.largest()
 	var pages []*page
 	var pool []*cluster
 	for {
 		pooled := totalDemand(pool).area
-		for ; len(waiting) > 0 && pooled < poolSheets*area(largest); waiting = waiting[1:] {
+		for ; len(waiting) > 0 && pooled < poolSheets*largest.pixels(); waiting = waiting[1:] {
 			pool, pooled = append(pool, waiting[0]), pooled+waiting[0].area
 		}
-		if pooled <= searchSheets*area(largest) {
+		if pooled <= searchSheets*largest.pixels() {
 			break
 		}
 		f := bestFill(pool, largest)
 		pages, pool = append(pages, f.page), f.rest
 	}
-	s := search{sizes: sizes, effort: baseEffort + effortPerSprite*len(spritesOf(pool))}
-	return append(pages, s.cheapest(pool, unlimited)...)
+	if r.Cut {
+		return append(r.tightenAll(pages), r.cutSplit(pool)...)
+	}
+	return append(pages, r.split(pool)...)
+}
+
+// split spreads the last clusters over pages whose sides are powers of two.
+func (r Rules) split(clusters []*cluster) []*page {
+	s := search{sizes: r.powersOfTwo(), effort: baseEffort + effortPerSprite*len(spritesOf(clusters))}
+	return s.cheapest(clusters, unlimited)
 }
 
 // A search settles for the best split so far once it has considered this many
@@ -64,7 +68,7 @@ const unlimited = math.MaxInt
 
 // search finds a split of clusters across sheet sizes by branch and bound.
 type search struct {
-	sizes  []image.Point
+	sizes  []bounds
 	effort int
 }
 
@@ -101,7 +105,7 @@ func (s *search) firstPages(clusters []*cluster, limit int) []filled {
 	need := totalDemand(clusters)
 	var options []filled
 	for sizes := smallerThan(s.sizes, limit-sheetPenalty); len(sizes) > 0; {
-		pixels := area(largestOf(sizes))
+		pixels := sizes[len(sizes)-1].pixels()
 		smaller := smallerThan(sizes, pixels)
 		shapes := sizes[len(smaller):]
 		sizes = smaller
@@ -121,7 +125,7 @@ func (s *search) firstPages(clusters []*cluster, limit int) []filled {
 	return options
 }
 
-func (p *page) cost() int { return area(p.size) + sheetPenalty }
+func (p *page) cost() int { return p.size.pixels() + sheetPenalty }
 
 func costOf(pages []*page) int {
 	total := 0

@@ -8,13 +8,13 @@ import (
 
 // page is a sheet in the making.
 type page struct {
-	size    image.Point
+	size    bounds
 	sprites []Sprite
 	at      map[tile]image.Point
 	used    int // area of the cells
 }
 
-func newPage(size image.Point) *page {
+func newPage(size bounds) *page {
 	return &page{size: size, at: map[tile]image.Point{}}
 }
 
@@ -37,11 +37,11 @@ func (p *page) lacking(tiles []tile) []tile {
 }
 
 // spare is the area that no cell covers.
-func (p *page) spare() int { return area(interior(p.size).Size()) - p.used }
+func (p *page) spare() int { return area(p.size.Size()) - p.used }
 
-// covers reports whether a tile with its corner on at keeps the page's border.
+// covers reports whether a cell with its corner on at keeps the page's border.
 func (p *page) covers(t tile, at image.Point) bool {
-	return at.In(interior(p.size)) && t.cellAt(at).In(interior(p.size))
+	return at.In(p.size.Rectangle) && t.cellAt(at).In(p.size.Rectangle)
 }
 
 // cells returns what is taken of the page, in reading order.
@@ -85,13 +85,4 @@ func (p *page) insert(tiles []tile, free *space, rule fit) bool {
 		p.put(t, corners[i])
 	}
 	return true
-}
-
-func (p *page) sheet(number int) Sheet {
-	sheet := Sheet{Number: number, W: p.size.X, H: p.size.Y, Sprites: make([]Placed, len(p.sprites))}
-	for i, s := range sortedByName(p.sprites) {
-		at := p.at[s.tile()]
-		sheet.Sprites[i] = Placed{s, at.X, at.Y}
-	}
-	return sheet
 }

@@ -17,7 +17,7 @@ type changes struct {
 
 // compare matches sprites with the earlier sheets, which it does not trust: a
 // merge of two people's lock files can leave anything in them.
-func compare(previous []Sheet, sprites []Sprite, sizes []image.Point) changes {
+func compare(previous []Sheet, sprites []Sprite, r Rules) changes {
 	previous = distinctSheets(previous)
 	unseen := make(map[string]Sprite, len(sprites))
 	for _, s := range sprites {
@@ -27,8 +27,9 @@ func compare(previous []Sheet, sprites []Sprite, sizes []image.Point) changes {
 	same := make([][]Placed, len(previous))
 	vacant := map[tile][]vacancy{}
 	for i, sheet := range previous {
-		d := &draft{number: sheet.Number}
-		for _, old := range sheet.Sprites {
+		d := &draft{rules: r, number: sheet.Number}
+		for _, placed := range sheet.Sprites {
+			old := r.cellOf(placed)
 			now, ok := unseen[old.Name]
 			delete(unseen, old.Name)
 			switch {
@@ -46,7 +47,7 @@ func compare(previous []Sheet, sprites []Sprite, sizes []image.Point) changes {
 	}
 	c.fillVacancies(vacant, sortedByName(slices.Collect(maps.Values(unseen))), same)
 	for i, d := range c.drafts {
-		d.keep(same[i], image.Pt(previous[i].W, previous[i].H), sizes)
+		d.keep(same[i], r.boundsOf(previous[i]))
 	}
 	return c
 }
@@ -106,10 +107,7 @@ func comparePlaced(a, b Placed) int {
 
 // keep leaves unchanged sprites where they were, if together they make a proper
 // sheet. If not, each must find its place again.
-func (d *draft) keep(same []Placed, size image.Point, sizes []image.Point) {
-	if !slices.Contains(sizes, size) {
-		size = image.Point{}
-	}
+func (d *draft) keep(same []Placed, size bounds) {
 	if d.page = newPage(size); !d.restore(same) {
 		d.page, d.moved = newPage(size), append(d.moved, same...)
 	}
@@ -135,7 +133,7 @@ func (p *page) restore(sprites []Placed) bool {
 		p.put(t, at)
 		cells = append(cells, t.cellAt(at))
 	}
-	return disjoint(cells, p.size.X)
+	return disjoint(cells, p.size.Max.X)
 }
 
 // disjoint reports whether no two cells on a sheet of this width overlap. Going

@@ -19,8 +19,8 @@ type space struct {
 	cut, beside []image.Rectangle // scratch for occupy
 }
 
-func newSpace(size, least image.Point) *space {
-	return &space{gaps: []image.Rectangle{interior(size)}, least: least}
+func newSpace(size bounds, least image.Point) *space {
+	return &space{gaps: []image.Rectangle{size.Rectangle}, least: least}
 }
 
 // A fit is a rule for choosing among the gaps that hold a cell.

@@ -2,7 +2,6 @@ package layout
 
 import (
 	"cmp"
-	"image"
 	"slices"
 )
 
@@ -22,17 +21,18 @@ const growthShare = 8
 // stays on its sheet while that can be laid out, at any size, to hold it. A
 // renamed one keeps its place. A new one joins its sequence, or goes where it
 // costs least. Sheets keep their numbers, may shrink, and vanish when empty. A
-// previous sheet with a wrong size or an overlap is repaired. When more than half
-// of the group has changed there is little to preserve, and the result is that
-// of [Pack].
-func Update(previous []Sheet, sprites []Sprite, maxSide int) []Sheet {
-	sizes := sheetSizes(maxSide)
-	c := compare(previous, sprites, sizes)
+// previous sheet with a wrong size or an overlap is repaired, and one of another
+// style is set aside. When more than half of the group has changed there is little
+// to preserve, and the result is that of [Pack].
+func Update(previous []Sheet, sprites []Sprite, r Rules) []Sheet {
+	sprites = r.inCells(sprites)
+	previous = slices.DeleteFunc(slices.Clone(previous), func(s Sheet) bool { return s.Style != r.Style })
+	c := compare(previous, sprites, r)
 	changed := c.edited + c.removed + len(c.added)
 	if len(c.added) == len(sprites) || changed > handful && 2*changed > len(sprites)+c.removed {
-		return Pack(sprites, maxSide)
+		return Pack(sprites, r)
 	}
-	a := atlas{c.drafts, sizes, sprites}
+	a := atlas{c.drafts, r, sprites}
 	for _, d := range a.drafts {
 		d.reseat()
 	}
@@ -44,9 +44,9 @@ func Update(previous []Sheet, sprites []Sprite, maxSide int) []Sheet {
 	var sheets []Sheet
 	for _, d := range a.drafts {
 		if d.eased {
-			d.relay(nil, smallerThan(sizes, area(d.size)))
+			d.relay(nil, d.size.pixels())
 		}
-		sheets = append(sheets, d.sheet(d.number))
+		sheets = append(sheets, r.sheet(d.page, d.number))
 	}
 	return sheets
 }
@@ -54,7 +54,7 @@ func Update(previous []Sheet, sprites []Sprite, maxSide int) []Sheet {
 // atlas is the sheets of a group while they are brought up to date.
 type atlas struct {
 	drafts  []*draft // sorted by number
-	sizes   []image.Point
+	rules   Rules
 	sprites []Sprite
 }
 
@@ -66,7 +66,7 @@ func (a *atlas) wholeSequences(some []Sprite) map[string]bool {
 	}
 	frames := slices.DeleteFunc(slices.Clone(a.sprites), func(s Sprite) bool { return !whole[s.Sequence] })
 	for _, sequence := range groupBy(frames, sequenceOf) {
-		whole[sequence[0].Sequence] = newCluster(sequence).fitsOn(largestOf(a.sizes))
+		whole[sequence[0].Sequence] = newCluster(sequence).fitsOn(a.rules.largest())
 	}
 	return whole
 }
@@ -103,7 +103,7 @@ func (a *atlas) reunite(added []Sprite, whole map[string]bool) (homeless []Sprit
 func (a *atlas) settle() (evicted []Sprite) {
 	var full []*draft
 	for _, d := range a.drafts {
-		if !d.admit(d.waiting, a.sizes) {
+		if !d.admit(d.waiting, unlimited) {
 			full, evicted = append(full, d), append(evicted, d.waiting...)
 		}
 		d.waiting = nil
@@ -119,7 +119,7 @@ func (a *atlas) settle() (evicted []Sprite) {
 // sheet or on new ones.
 func (a *atlas) house(sprites []Sprite) {
 	var rest []*cluster
-	for _, c := range clustersOf(sortedByName(sprites), largestOf(a.sizes)) {
+	for _, c := range clustersOf(sortedByName(sprites), a.rules.largest()) {
 		if i := slices.IndexFunc(a.drafts, func(d *draft) bool { return len(d.lacking(c.tiles)) == 0 }); i >= 0 {
 			a.drafts[i].squeeze(c.sprites)
 		} else {
@@ -129,9 +129,9 @@ func (a *atlas) house(sprites []Sprite) {
 	if len(rest) == 0 || a.lodge(spritesOf(rest), 0) {
 		return
 	}
-	pages, pixels := paginate(rest, a.sizes), 0
+	pages, pixels := a.rules.paginate(rest), 0
 	for _, d := range a.drafts {
-		pixels += area(d.size)
+		pixels += d.size.pixels()
 	}
 	if !a.lodge(spritesOf(rest), costOf(pages)+pixels/growthShare) {
 		for _, p := range pages {
@@ -148,11 +148,11 @@ func (a *atlas) lodge(sprites []Sprite, growth int) bool {
 		if d.touched {
 			return 0
 		}
-		return area(d.size)
+		return d.size.pixels()
 	}
 	drafts := slices.SortedStableFunc(slices.Values(a.drafts), func(d, e *draft) int { return cmp.Compare(cost(d), cost(e)) })
 	return slices.ContainsFunc(drafts, func(d *draft) bool {
-		return d.admit(sprites, smallerThan(a.sizes, area(d.size)+growth+1))
+		return d.admit(sprites, d.size.pixels()+growth+1)
 	})
 }
 
@@ -162,5 +162,5 @@ func (a *atlas) open(p *page) {
 	for number < len(a.drafts) && a.drafts[number].number == number {
 		number++
 	}
-	a.drafts = slices.Insert(a.drafts, number, &draft{page: p, number: number})
+	a.drafts = slices.Insert(a.drafts, number, &draft{page: p, rules: a.rules, number: number})
 }
