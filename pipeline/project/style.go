@@ -43,7 +43,7 @@ func (p PackSettings) Room() int { return p.TieredStyle().Room(p.SheetSize) }
 func (c *settingsChecker) spacing(p PackSettings) {
 	known := slices.Contains(Paddings, p.Padding)
 	c.expect(known, "pack.padding", p.Padding, "2, 4, 8, 16 or 32, such as 8 for mipmaps down to an eighth of full size")
-	smallest := p.Tiers[len(p.Tiers)-1]
+	smallest := slices.Min(p.Tiers)
 	if !known || !(smallest >= smallestTier) || p.SheetSize < smallestSheet {
 		return
 	}

@@ -13,7 +13,11 @@ import (
 	"spritekiln/pipeline/format"
 )
 
-const maxCategories = 200
+const (
+	maxCategories = 200
+	smallestSheet = 64
+	smallestTier = 0.05
+)
 
 // values checks the ranges of settings whose types are right, and puts them in
 // their one spelling.
@@ -22,7 +26,7 @@ func (c *settingsChecker) values(s *Settings) {
 	s.Effort = strings.ToLower(strings.TrimSpace(s.Effort))
 	c.expect(slices.Contains([]string{"fast", "normal", "best"}, s.Effort), "effort", s.Effort, `"fast", "normal" or "best"`)
 	side := s.Pack.SheetSize
-	c.expect(side >= 64 && side <= 8192 && side&(side-1) == 0, "pack.sheet_size", side, "a power of two from 64 to 8192, such as 2048")
+	c.expect(side >= smallestSheet && side <= 8192 && side&(side-1) == 0, "pack.sheet_size", side, "a power of two from 64 to 8192, such as 2048")
 	c.between("compress.avif_quality", float64(s.Compress.AVIFQuality), 1, 99)
 	c.between("compress.webp_quality", float64(s.Compress.WebPQuality), 1, 100)
 	c.between("animations.alpha_threshold", float64(s.Animations.AlphaThreshold), 0, 255)
@@ -31,6 +35,7 @@ func (c *settingsChecker) values(s *Settings) {
 	c.categories(s.Pack.Categories)
 	s.Animations.Tiers = c.tiers("animations.tiers", s.Animations.Tiers)
 	s.Pack.Tiers = c.tiers("pack.tiers", s.Pack.Tiers)
+	c.spacing(s.Pack)
 	s.GPU.Formats = c.gpuFormats(s.GPU.Formats)
 	c.targets(s)
 	c.limits(s.Limits)
@@ -77,7 +82,7 @@ func (c *settingsChecker) categories(names []string) {
 // tiers returns the scales with 1 among them, largest first.
 func (c *settingsChecker) tiers(key string, tiers []float64) []float64 {
 	for _, tier := range tiers {
-		c.expect(tier >= 0.05 && tier <= 1, key, tier, "scales from 0.05 to 1, such as [1, 0.5]")
+		c.expect(tier >= smallestTier && tier <= 1, key, tier, "scales from 0.05 to 1, such as [1, 0.5]")
 	}
 	tiers = append(tiers, 1)
 	slices.Sort(tiers)
