@@ -1,6 +1,7 @@
 package asset
 
 import (
+	"fmt"
 	"image"
 	"iter"
 	"maps"
@@ -29,6 +30,8 @@ type Picture struct {
 	Published bool `json:"published,omitempty"`
 	// Tiers holds at least one, largest first.
 	Tiers []Tier `json:"tiers"`
+	// Style is how a sheet is laid out.
+	Style Style `json:"style,omitzero"`
 	// Sprites says where each sprite is on a sheet, by name.
 	Sprites map[string]Placement `json:"sprites,omitempty"`
 }
@@ -156,11 +159,15 @@ func (p Picture) Files(key string) iter.Seq2[string, digest.File] {
 // SpriteNames returns the names of the sprites on a sheet, in order.
 func (p Picture) SpriteNames() []string { return slices.Sorted(maps.Keys(p.Sprites)) }
 
-// SheetRecipe returns the Pixels of a sheet that holds just these sprites.
-func SheetRecipe(s format.Size, sprites map[string]Placement) digest.Recipe {
-	text := appendInts(nil, s.W, s.H)
-	for _, name := range slices.Sorted(maps.Keys(sprites)) {
-		at := sprites[name]
+// SheetRecipe returns the Pixels of a sheet that holds just its sprites. Smaller tiers are
+// no part of that, since they follow from the full size.
+func (p Picture) SheetRecipe() digest.Recipe {
+	text := appendInts(nil, p.Full().Size.W, p.Full().Size.H)
+	if p.Style != (Style{}) {
+		text = fmt.Append(text, p.Style)
+	}
+	for _, name := range p.SpriteNames() {
+		at := p.Sprites[name]
 		text = append(text, name...)
 		text = appendInts(text, at.X, at.Y, at.W, at.H)
 		text = append(text, at.Pixels...)

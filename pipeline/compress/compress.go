@@ -93,7 +93,7 @@ func Run(ctx context.Context, store *cache.Store, sheets *pack.Sheets, o Options
 	return w, nil
 }
 
-// recall adopts the known pictures. It returns a job for each tier of the others,
+// recall adopts the known pictures. It returns a job for each tier that those lack,
 // with its winner if the cache has that.
 func (w *Winners) recall(ctx context.Context, sheets *pack.Sheets, o Options) (jobs []*encodeJob, err error) {
 	keys := slices.Sorted(maps.Keys(w.treatments))
@@ -104,7 +104,7 @@ func (w *Winners) recall(ctx context.Context, sheets *pack.Sheets, o Options) (j
 	var mu sync.Mutex
 	err = parallel.Each(ctx, len(keys), func(i int) error {
 		open, err := w.prepare(ctx, keys[i], &pictures[i], o)
-		for tier := 0; open && err == nil && tier < len(pictures[i].Tiers); tier++ {
+		for _, tier := range open {
 			j := w.job(keys[i], pictures[i], tier)
 			if !o.Reencode {
 				j.resumeFrom(sheets.Before(j.group, j.key))
@@ -123,33 +123,55 @@ func (w *Winners) recall(ctx context.Context, sheets *pack.Sheets, o Options) (j
 	return jobs, err
 }
 
-// prepare gives a picture the winners of a known one, or else reports that it is
+// prepare gives a picture the winners of a known one, and returns the tiers that are still
 // open to the contest. A carried picture whose originals are not to be had stays as it is.
-func (w *Winners) prepare(ctx context.Context, key string, p *asset.Picture, o Options) (open bool, err error) {
+func (w *Winners) prepare(ctx context.Context, key string, p *asset.Picture, o Options) (open []int, err error) {
 	encoding := w.treatments[key].recipe()
-	carried := p.Encoded()
-	for _, known := range o.Known(p.Group, key) {
-		if !o.Reencode && known.Pixels == p.Pixels && known.Encoding == encoding && known.Encoded() {
-			p.Tiers, p.Encoding, p.Published = known.Tiers, known.Encoding, known.Published
-			return false, nil
+	known := bestKnown(key, *p, encoding, o)
+	tiers := slices.Clone(p.WithTextures(nil).Tiers)
+	for i, tier := range tiers {
+		if same, ok := known.TierAt(tier.Scale); ok {
+			tiers[i] = same
+		} else {
+			open = append(open, i)
 		}
 	}
-	if carried && !o.Shard.Has(key) {
-		return false, nil
+	if len(open) > 0 && p.Encoded() && !o.Shard.Has(key) {
+		return nil, nil
 	}
-	for _, tier := range p.Tiers {
-		if !carried {
-			break
-		}
-		found, err := w.store.Obtain(ctx, o.Fetch, tier.Path(key, tier.Original), tier.Original.File)
-		if !found {
-			return false, err
+	for _, i := range open {
+		if carried := tiers[i]; carried.Winner != nil {
+			found, err := w.store.Obtain(ctx, o.Fetch, carried.Path(key, carried.Original), carried.Original.File)
+			if !found {
+				return nil, err
+			}
 		}
 	}
-	p.Tiers = slices.Clone(p.WithTextures(nil).Tiers)
+	p.Tiers = tiers
 	p.Encoding = encoding
-	p.Published = false
-	return true, nil
+	p.Published = known.Published && len(open) == 0
+	return open, nil
+}
+
+// bestKnown returns the finished picture with the same recipes that has most of a picture's
+// tiers, or else the zero Picture.
+func bestKnown(key string, p asset.Picture, encoding digest.Recipe, o Options) (best asset.Picture) {
+	most := 0
+	for _, known := range o.Known(p.Group, key) {
+		if o.Reencode || known.Pixels != p.Pixels || known.Encoding != encoding || !known.Encoded() {
+			continue
+		}
+		shared := 0
+		for _, tier := range p.Tiers {
+			if _, ok := known.TierAt(tier.Scale); ok {
+				shared++
+			}
+		}
+		if shared > most {
+			best, most = known, shared
+		}
+	}
+	return best
 }
 
 // encode runs the jobs. Pictures that are alike are encoded once.

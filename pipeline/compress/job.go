@@ -67,7 +67,8 @@ func (j *encodeJob) resumeFrom(earlier asset.Picture) {
 	const large = 1024 * 1024 * 4
 	edited := earlier.Encoding == j.picture.Encoding && slices.Equal(earlier.SpriteNames(), j.picture.SpriteNames())
 	if j.picture.Kind == asset.KindSheet && j.cost() >= large && edited {
-		j.resume = earlier.Full().Best().Encode
+		before, _ := earlier.TierAt(j.picture.Tiers[j.tier].Scale)
+		j.resume = before.Best().Encode
 	}
 }
 

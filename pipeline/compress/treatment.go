@@ -93,7 +93,7 @@ func (t treatment) regionsOf(p asset.Picture, tier int) (regions []image.Rectang
 		return p.Tiers[tier].Frames(t.grid)
 	}
 	for _, name := range p.SpriteNames() {
-		regions = append(regions, p.Sprites[name].Rectangle())
+		regions = append(regions, p.RectAt(tier, p.Sprites[name].Rect))
 	}
 	return regions
 }

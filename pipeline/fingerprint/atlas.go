@@ -25,7 +25,7 @@ func (g *group) addAtlas(drawn map[string]format.Drawing) {
 			g.index.Atlases[last].Normals = coordinates
 			atlas.Sheets[last].Normals = tier.Path(key, tier.Best())
 		}
-		g.index.Atlases = append(g.index.Atlases, format.Atlas{Coordinates: coordinates, Size: tier.Size, Bytes: int64(tier.Best().Bytes), GPU: c.GPU})
+		g.index.Atlases = append(g.index.Atlases, format.Atlas{Coordinates: coordinates, Size: tier.Size, Bytes: int64(tier.Best().Bytes), GPU: c.GPU, Tiers: c.Tiers})
 		atlas.Sheets = append(atlas.Sheets, export.Sheet{
 			Stem: format.Stem(key), Image: tier.Path(key, tier.Best()), Original: tier.Path(key, tier.Original), Coordinates: c,
 		})
@@ -45,7 +45,7 @@ func coordinatesOf(key string, p asset.Picture) format.Coordinates {
 	tier := p.Full()
 	c := format.Coordinates{
 		Version: tier.Original.Hash.Short(), Image: key, Size: tier.Size, Data: p.Data, GPU: texturesOf(key, tier),
-		Frames: make(map[string]format.Frame, len(p.Sprites)), ImageHashes: map[string]string{},
+		Frames: make(map[string]format.Frame, len(p.Sprites)), ImageHashes: map[string]string{}, Tiers: smallerOf(key, p),
 	}
 	for _, v := range tier.Variants() {
 		c.ImageHashes[v.Format] = v.Hash.Short()

@@ -43,7 +43,7 @@ func buildGroup(name string, art asset.Group, settings project.Settings) *group 
 		case asset.KindImage:
 			p := art.Pictures[path]
 			drawing := settings.Treatment(path).Drawing(path, a)
-			g.index.Images[a.Name] = format.LooseImage{Image: imageOf(path, p.Full(), p.Data), Drawing: drawing}
+			g.index.Images[a.Name] = format.LooseImage{Image: imageOf(path, p.Full(), p.Data), Drawing: drawing, Tiers: smallerOf(path, p)}
 		case asset.KindMedia:
 			g.index.Media[a.Name] = published
 		}
@@ -73,6 +73,14 @@ func imageOf(key string, tier asset.Tier, data bool) format.Image {
 		image.Files[v.Format] = tier.Path(key, v)
 	}
 	return image
+}
+
+// smallerOf returns the smaller copies of a sheet or a loose image.
+func smallerOf(key string, p asset.Picture) (tiers []format.Smaller) {
+	for _, tier := range p.Tiers[1:] {
+		tiers = append(tiers, format.Smaller{Scale: tier.Scale, Image: imageOf(key, tier, p.Data)})
+	}
+	return tiers
 }
 
 // addJSON adds a document under its hashed name, which it returns.

@@ -169,8 +169,9 @@ type Atlas struct {
 	Coordinates string `json:"coordinates"`
 	Size        Size   `json:"size"`
 	Bytes       int64  `json:"bytes"`
-	// GPU is as in the coordinates.
-	GPU Textures `json:"gpu,omitempty"`
+	// GPU and Tiers are as in the coordinates.
+	GPU   Textures  `json:"gpu,omitempty"`
+	Tiers []Smaller `json:"tiers,omitempty"`
 	// Normals is the Coordinates of the atlas that has its sprites' normal maps at the same places.
 	Normals string `json:"normals,omitempty"`
 }

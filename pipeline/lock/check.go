@@ -98,6 +98,9 @@ func (l *pictureLine) check(key string) error {
 			}
 		}
 	}
+	if !inRange(0, l.Style.Extrusion, l.Style.Align) {
+		return errSize
+	}
 	for _, at := range l.Sprites {
 		if !isBox(at.Rect) {
 			return errSize

@@ -87,7 +87,7 @@ func place(g asset.Group, key string, paths []string, entries map[string]*entry1
 		delete(g.Pictures, key)
 		return
 	}
-	sheet.Pixels = asset.SheetRecipe(sheet.Full().Size, sheet.Sprites)
+	sheet.Pixels = sheet.SheetRecipe()
 	g.Pictures[key] = sheet
 }
 

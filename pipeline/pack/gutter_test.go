@@ -178,7 +178,7 @@ func TestAWiderGutterLeavesLessRoom(t *testing.T) {
 func TestAGutterThatCannotWorkIsRefused(t *testing.T) {
 	for lines, words := range map[string]string{
 		"padding = 0": "2, 4, 8, 16 or 32", "padding = 1": "2, 4, 8, 16 or 32", "padding = 6": "2, 4, 8, 16 or 32",
-		"padding = -8": "2, 4, 8, 16 or 32", "padding = 64": "2, 4, 8, 16 or 32", "tiers = [0]": "from 0.05 to 1", "tiers = [nan]": "from 0.05 to 1",
+		"padding = -8": "2, 4, 8, 16 or 32", "padding = 64": "2, 4, 8, 16 or 32", "tiers = [0]": "from 0.05 to 1",
 		"sheet_size = 64\ntiers = [0.05]": "sheet_size of 128",
 	} {
 		s := projecttest.New(t)

@@ -16,7 +16,7 @@ import (
 const (
 	maxCategories = 200
 	smallestSheet = 64
-	smallestTier = 0.05
+	smallestTier  = 0.05
 )
 
 // values checks the ranges of settings whose types are right, and puts them in
