@@ -36,6 +36,15 @@ func (m Match) Plays(unit string) bool {
 
 func (l *Library) groupsOf(m Match) []*group { return m.narrow(m.choose(l.groups)) }
 
+// Groups returns the names of the groups of a match's factions and shared art, in order.
+func (l *Library) Groups(m Match) []string {
+	var names []string
+	for _, g := range m.choose(l.groups) {
+		names = append(names, g.name)
+	}
+	return names
+}
+
 // choose returns the groups of the match's factions and shared art.
 func (m Match) choose(groups []*group) []*group {
 	var used []*group

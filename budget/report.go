@@ -49,8 +49,10 @@ type Unit struct {
 	Picture string `json:"picture,omitempty"`
 	Still   Part   `json:"still,omitzero"`
 	// Packed is its sprites' share of their atlases.
-	Packed     Part        `json:"packed,omitzero"`
-	Animations []Animation `json:"animations,omitempty"`
+	Packed Part `json:"packed,omitzero"`
+	// PackedStays says why one of those atlases has no GPU texture.
+	PackedStays string      `json:"packedStays,omitempty"`
+	Animations  []Animation `json:"animations,omitempty"`
 }
 
 // Animation is one action of a unit, in all its directions and angles.
@@ -185,6 +187,7 @@ func (l unitCosts) share(atlas SheetCost, sprites []Sprite) {
 		u := l.unit(s.Unit)
 		u.Picture = cmp.Or(u.Picture, s.Path)
 		u.Packed.Name = "packed sprites"
+		u.PackedStays = cmp.Or(u.PackedStays, atlas.Stays)
 		u.count(share, atlas.Preloaded)
 		u.Packed.count(share, atlas.Preloaded)
 	}

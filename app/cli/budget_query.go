@@ -15,8 +15,9 @@ type budgetQuery struct {
 	match       budget.Match
 	deviceNames []string
 	// devices are those given by a figure.
-	devices    []budget.Device
-	check, all bool
+	devices           []budget.Device
+	gpu               gpuChoice
+	check, all, exact bool
 	// apply is the number of a piece of advice, or 0.
 	apply int
 }
@@ -41,6 +42,7 @@ func (q budgetQuery) judge(library *budget.Library, known []budget.Device) (budg
 	if err != nil {
 		return nil, err
 	}
+	devices = q.gpu.on(devices)
 	m := q.match
 	everyone := budget.Match{Factions: library.Factions()}
 	err = cmp.Or(checkGroups(library, m), checkAngles(library.Angles(everyone), m.Angles), checkUnits(library, everyone, m.Units))

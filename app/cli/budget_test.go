@@ -182,7 +182,7 @@ func TestBudgetCountsOnlyTheAnglesAndUnitsInUse(t *testing.T) {
 		}
 	}
 
-	const tight = "--match bees --ceiling-mb 0.4 --check"
+	const tight = "--match bees --ceiling-mb 0.4 --gpu none --check"
 	if got := budgetOf(t, dir, tight); got.OK || got.OneAngle == nil || got.OneAngle.SavesBytes != 160_000 {
 		t.Errorf("with every angle, got %+v", got)
 	}
@@ -207,7 +207,7 @@ func TestTheSampleHasAMatchThatItsFirstAdviceCures(t *testing.T) {
 	if before.OK || len(before.Advice) < 2 || before.Advice[0].Price != "free" || !before.Advice[0].Enough {
 		t.Fatalf("got %+v", before)
 	}
-	if budgetOf(t, dir, "--match dwarves,elves --ceiling-mb 7").OneAngle == nil {
+	if budgetOf(t, dir, "--match dwarves,elves --ceiling-mb 7 --gpu none").OneAngle == nil {
 		t.Error("the elves' two angles get no advice")
 	}
 	if after := budgetOf(t, dir, "--check --apply 1"); after.Outcome != "fits" {
@@ -238,6 +238,7 @@ func TestBudgetRefusesWhatWouldPassByMistake(t *testing.T) {
 		"--device-gb -1":                  "--device-gb is -1",
 		"--device-gb NaN":                 "--device-gb is NaN",
 		"--ceiling-mb 0":                  "--ceiling-mb is 0",
+		"--gpu etc2":                      "must be astc, bc7, either or none",
 		"--apply 0":                       "numbered from 1",
 		"--apply 99":                      "--apply is 99",
 	} {

@@ -27,9 +27,10 @@ func (r budgetResult) write(w io.Writer, all bool) {
 	if all {
 		r.writeOtherSheets(w)
 	}
-	fmt.Fprintln(w, "Faction\tMemory\tPreloaded\tDownload")
+	r.writeStaying(w, all)
+	r.writeHeader(w, "Faction")
 	for _, part := range append(slices.Clone(r.Factions), r.Shared, budget.Part{Name: "the match", Cost: r.Cost, Preloaded: r.Preload.Bytes}) {
-		writePart(w, "", part)
+		r.writePart(w, "", part)
 	}
 	if r.Unencoded > 0 {
 		fmt.Fprintf(w, "The download counts %s at the original's size, until kiln build has run.\n", size.Plural(r.Unencoded, "image"))
@@ -40,7 +41,16 @@ func (r budgetResult) write(w io.Writer, all bool) {
 	}
 	fmt.Fprintf(w, "\n%s%s on %s.\n%s\n%s\n", heading, narrowing(r.Match), r.Device.Name, r.Text, r.Device.PreloadText())
 	fmt.Fprintf(w, "The preload is %s of %s, and takes %s.\n", size.Count(len(r.Preload.Sheets)), size.Plural(len(r.Sheets), "image"), r.Preload.Bytes)
+	for _, note := range []string{advice.FormatText(r.Verdict, r.formats), advice.Staying(r.Report)} {
+		if note != "" {
+			fmt.Fprintln(w, note)
+		}
+	}
+	if r.AsSet != nil {
+		fmt.Fprintf(w, "That is not what [gpu] formats publishes. As the settings are: %s\n", r.AsSet.Text())
+	}
 	r.writeAdvice(w)
+	r.writeHowToMeasure(w)
 }
 
 // narrowing names the angles and units of a match, if it does not use them all.
@@ -81,6 +91,9 @@ func briefVerdict(v budget.Verdict) string {
 	if v.Scale != 1 {
 		text += fmt.Sprintf(" at %.3g%%", v.Scale*100)
 	}
+	if v.Estimated {
+		text += " (estimate)"
+	}
 	return text
 }
 
@@ -100,21 +113,21 @@ func (r budgetResult) writeUnits(w io.Writer, all bool) {
 	if len(r.Units) == 0 {
 		return
 	}
-	fmt.Fprintln(w, "Unit\tMemory\tPreloaded\tDownload")
+	r.writeHeader(w, "Unit")
 	writeRows(w, r.Units, all, "smaller unit", func(u budget.Unit) {
-		writePart(w, "", u.Part)
+		r.writePart(w, "", u.Part)
 		if !all || u.Packed.Decoded == u.Decoded {
 			return
 		}
 		for _, part := range []budget.Part{u.Packed, u.Still} {
 			if part.Name != "" {
-				writePart(w, "  ", part)
+				r.writePart(w, "  ", part)
 			}
 		}
 		for _, animation := range u.Animations {
-			writePart(w, "  ", animation.Part)
+			r.writePart(w, "  ", animation.Part)
 			for _, s := range animation.Sheets {
-				writePart(w, "    ", sheetPart(s, s.Path[strings.LastIndex(s.Path, "/")+1:]))
+				r.writePart(w, "    ", sheetPart(s, s.Path[strings.LastIndex(s.Path, "/")+1:]))
 			}
 		}
 	})
@@ -124,29 +137,44 @@ func (r budgetResult) writeUnits(w io.Writer, all bool) {
 func (r budgetResult) writeOtherSheets(w io.Writer) {
 	sheets := slices.DeleteFunc(slices.Clone(r.Sheets), func(s budget.SheetCost) bool { return s.Unit != "" })
 	if len(sheets) > 0 {
-		fmt.Fprintln(w, "Atlas or image\tMemory\tPreloaded\tDownload")
-		writeRows(w, sheets, true, "", func(s budget.SheetCost) { writePart(w, "", sheetPart(s, s.Path)) })
+		r.writeHeader(w, "Atlas or image")
+		writeRows(w, sheets, true, "", func(s budget.SheetCost) { r.writePart(w, "", sheetPart(s, s.Path)) })
 	}
 }
 
 func sheetPart(s budget.SheetCost, name string) budget.Part {
-	part := budget.Part{Name: fmt.Sprintf("%s, %d × %d", name, s.W, s.H), Cost: s.Cost}
-	if s.Preloaded {
-		part.Preloaded = s.Decoded
+	name = fmt.Sprintf("%s, %d × %d", name, s.W, s.H)
+	if s.Block != "" && !s.Estimated {
+		name += ", in " + s.Block + " blocks"
 	}
-	return part
+	return s.Part(name)
 }
 
-func writePart(w io.Writer, indent string, p budget.Part) {
-	fmt.Fprintf(w, "%s%s\t%s\t%s\t%s\n", indent, p.Name, p.Decoded, p.Preloaded, p.Download)
+func (r budgetResult) writeHeader(w io.Writer, name string) {
+	memory := "Memory"
+	if r.GPU != "" {
+		memory = "w × h × 4\tWith " + r.GPU.Name()
+	}
+	if r.Estimated {
+		memory += ", estimated"
+	}
+	fmt.Fprintf(w, "%s\t%s\tPreloaded\tDownload\n", name, memory)
+}
+
+func (r budgetResult) writePart(w io.Writer, indent string, p budget.Part) {
+	memory := p.Decoded.String()
+	if r.GPU != "" {
+		memory += "\t" + p.Held.String()
+	}
+	fmt.Fprintf(w, "%s%s\t%s\t%s\t%s\n", indent, p.Name, memory, p.Preloaded, p.Download)
 }
 
 func (r budgetResult) writeAdvice(w io.Writer) {
-	if r.Ideal() {
+	if r.Ideal() && len(r.Advice) == 0 {
 		return
 	}
-	if r.Match.Shared == nil && r.Shared.Decoded > r.PreloadLimit/4 {
-		fmt.Fprintf(w, "The shared groups take %s. If a match uses only some, name those with --shared.\n", r.Shared.Decoded)
+	if !r.Ideal() && r.Match.Shared == nil && r.Shared.Held > r.PreloadLimit/4 {
+		fmt.Fprintf(w, "The shared groups take %s. If a match uses only some, name those with --shared.\n", r.Shared.Held)
 	}
 	if advice.FewerUnitsHelp(r.Report) {
 		fmt.Fprintln(w, "Every unit is counted. If a match fields only some, name those with --units.")
@@ -178,6 +206,9 @@ func writeOneAdvice(w io.Writer, number string, a advice.Advice, how ...string) 
 		gain += ", which is not enough"
 	}
 	fmt.Fprintf(w, "%s%s. %s.\n   %s\n", number, a.Title, gain, a.Detail)
+	if download := a.Download(); download != "" {
+		fmt.Fprintf(w, "   %s\n", download)
+	}
 	for _, line := range how {
 		fmt.Fprintf(w, "   %s\n", line)
 	}

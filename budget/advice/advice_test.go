@@ -32,6 +32,15 @@ func duelProject(t *testing.T) projecttest.Project {
 	return s
 }
 
+func advise(t testing.TB, r *pipeline.Result, m budget.Match, d budget.Device) []advice.Advice {
+	t.Helper()
+	list, err := advice.SizesOf(r).Advise(t.Context(), m, d)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return list
+}
+
 // realBytes decodes what a device would hold, and trusts no recorded size.
 func realBytes(s projecttest.Project, r *pipeline.Result, scale float64) (total size.DecodedBytes) {
 	for key, e := range r.Catalog.Pictures() {
@@ -57,11 +66,11 @@ func TestAdviceSavesWhatItPredicts(t *testing.T) {
 		{5_000_000, "tight! shrink! shrink_to! shrink_to!"},
 		{2_500_000, "tight! tiers! shrink! shrink_to! shrink_to!"},
 		{800_000, "tight tight+tiers! tiers shrink shrink_to shrink_to"},
-		{700_000, "tight tiers tight+shrink+tiers! shrink shrink_to shrink_to"},
-		{100_000, "tight tiers tight+shrink+tiers shrink shrink_to shrink_to"},
+		{700_000, "tight tiers tight+tiers+shrink! shrink shrink_to shrink_to"},
+		{100_000, "tight tiers tight+tiers+shrink shrink shrink_to shrink_to"},
 	} {
 		device := budget.Device{Name: "test", Ceiling: c.ceiling}
-		offered := advice.For(r, duel, device)
+		offered := advise(t, r, duel, device)
 		if got := sketch(offered); got != c.want {
 			t.Errorf("ceiling %v: got %s, want %s", c.ceiling, got, c.want)
 		}
@@ -92,11 +101,11 @@ func sketch(offered []advice.Advice) string {
 
 func TestNoAdviceWhenAllFitsOrNothingHelps(t *testing.T) {
 	s := projecttest.New(t)
-	s.Save("units/a/x.png", projecttest.Bake(1, 1, 40, 40, projecttest.Figure(image.Rect(0, 0, 40, 40), 0)))
-	if got := advice.For(s.Pack(), duel, budget.Device{Ceiling: 100}); len(got) != 0 {
-		t.Errorf("no setting shrinks an atlas: got %+v", got)
+	s.Save("units/a/x.png", pixelArt(60, 60))
+	if got := advise(t, s.Pack(), duel, budget.Device{Ceiling: 100}); len(got) != 0 {
+		t.Errorf("no setting shrinks a full sheet of pixel art: got %+v", got)
 	}
-	if got := advice.For(duelProject(t).Pack(), duel, budget.Reporting(4)); len(got) != 0 {
+	if got := advise(t, duelProject(t).Pack(), duel, budget.Reporting(4)); len(got) != 0 {
 		t.Errorf("it all fits: got %+v", got)
 	}
 }
@@ -104,7 +113,7 @@ func TestNoAdviceWhenAllFitsOrNothingHelps(t *testing.T) {
 func TestAMatchThatFitsSmallIsToldWhatSharpensItForNothing(t *testing.T) {
 	s := duelProject(t)
 	s.Set(project.Set("animations.tiers", []float64{1, 0.5}))
-	offered := advice.For(s.Pack(), duel, budget.Device{Ceiling: 3_000_000})
+	offered := advise(t, s.Pack(), duel, budget.Device{Ceiling: 3_000_000})
 	if sketch(offered) != "tight" || offered[0].Before.Outcome != budget.Fits || offered[0].Gain() != "Loads at full size, not 50% size" {
 		t.Errorf("got %+v", offered)
 	}
@@ -144,7 +153,7 @@ func TestAdviceLeavesArtThatIsNotHere(t *testing.T) {
 	s.Build("animations/dwarves")
 	s.Delete(projecttest.Miner + "walk_sw_45.png")
 	r, match, device := s.Pack(), budget.Match{Factions: []string{"dwarves"}}, budget.Device{Ceiling: 100_000}
-	offered := advice.For(r, match, device)
+	offered := advise(t, r, match, device)
 	if absent := advice.Absent(r, advice.Library(r.Catalog).Report(match, device)); absent != 1 || len(offered) == 0 {
 		t.Fatalf("got %d absent and %+v", absent, offered)
 	}
@@ -210,9 +219,9 @@ func TestLibraryDescribesWhatIsPublished(t *testing.T) {
 }
 
 func TestDevicesFromTheSettings(t *testing.T) {
-	settings, err := project.ParseSettings([]byte("devices = [{name = 'TV', ceiling_mb = 120.5}, {name = 'Tablet', memory_gb = 3}]"))
+	settings, err := project.ParseSettings([]byte("devices = [{name = 'TV', ceiling_mb = 120.5, gpu = 'bc7'}, {name = 'Tablet', memory_gb = 3}]"))
 	devices := advice.Devices(settings)
-	if want := []budget.Device{{Name: "TV", Ceiling: 120_500_000}, {Name: "Tablet", Ceiling: 450_000_000}}; err != nil || !slices.Equal(devices[len(budget.Devices()):], want) {
+	if want := []budget.Device{{Name: "TV", Ceiling: 120_500_000, GPU: size.BC7}, {Name: "Tablet", Ceiling: 450_000_000}}; err != nil || !slices.Equal(devices[len(budget.Devices()):], want) {
 		t.Errorf("got %v, %v", devices, err)
 	}
 }
@@ -226,11 +235,11 @@ func TestAdviceNeverScalesPixelArt(t *testing.T) {
 		}))
 	}
 	small := budget.Device{Name: "test", Ceiling: 2_000_000}
-	if offered := advice.For(s.Pack(), duel, small); len(offered) > 0 {
+	if offered := advise(t, s.Pack(), duel, small); len(offered) > 0 {
 		t.Errorf("got %s", sketch(offered))
 	}
 	s.Set(project.SetRule("animations", "lossless", false))
-	if len(advice.For(s.Pack(), duel, small)) == 0 {
+	if len(advise(t, s.Pack(), duel, small)) == 0 {
 		t.Error("once it is let go there is still no advice")
 	}
 }

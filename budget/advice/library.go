@@ -30,36 +30,49 @@ var budgetKinds = map[asset.Kind]budget.Kind{
 	asset.KindSheet: budget.Atlas, asset.KindStill: budget.Still, asset.KindBaked: budget.Baked, asset.KindImage: budget.Loose,
 }
 
-// Library returns the sizes of all that a catalog would publish, art that lives
-// only on the CDN included.
-func Library(c asset.Catalog) *budget.Library {
-	var order []*budget.Sheet
+// Library returns the sizes of all that a catalog would publish, art that lives only on
+// the CDN included. It never guesses: a tier with no texture yet counts as w × h × 4.
+func Library(c asset.Catalog) *budget.Library { return libraryOf(c, knownTextures) }
+
+// texturing says what each tier of the picture at a key is in the GPU formats that count.
+type texturing func(key string, p asset.Picture, t asset.Tier) map[size.GPUFormat]budget.Texture
+
+func libraryOf(c asset.Catalog, textures texturing) *budget.Library {
+	var all []budget.Sheet
 	for name, g := range c {
-		var claims map[string][]budget.Sprite
+		sheets := sheetsOf(g, textures)
 		if budget.HoldsFactions(name) {
-			claims = claimsOf(name, g)
-		}
-		views := map[string]*asset.Baked{}
-		for path, a := range g.Assets() {
-			if a.Baked != nil {
-				views[a.PictureKey(path)] = a.Baked
+			claims := claimsOf(name, g)
+			for i, s := range sheets {
+				sheets[i].Sprites = claims[s.Path]
 			}
 		}
-		for key, p := range g.Pictures {
-			s := sheetOf(key, p, views[key])
-			s.Sprites = claims[key]
-			order = append(order, s)
-		}
+		all = append(all, sheets...)
 	}
-	slices.SortFunc(order, asPublished)
-	sorted := make([]budget.Sheet, len(order))
-	for i, s := range order {
-		sorted[i] = *s
-	}
-	return budget.NewLibrary(sorted)
+	return budget.NewLibrary(all)
 }
 
-func sheetOf(key string, p asset.Picture, view *asset.Baked) *budget.Sheet {
+// sheetsOf returns a group's pictures in the order of its index.
+func sheetsOf(g asset.Group, textures texturing) []budget.Sheet {
+	views := map[string]*asset.Baked{}
+	for path, a := range g.Assets() {
+		if a.Baked != nil {
+			views[a.PictureKey(path)] = a.Baked
+		}
+	}
+	order := make([]*budget.Sheet, 0, len(g.Pictures))
+	for key, p := range g.Pictures {
+		order = append(order, sheetOf(key, p, views[key], textures))
+	}
+	slices.SortFunc(order, asPublished)
+	sheets := make([]budget.Sheet, len(order))
+	for i, s := range order {
+		sheets[i] = *s
+	}
+	return sheets
+}
+
+func sheetOf(key string, p asset.Picture, view *asset.Baked, textures texturing) *budget.Sheet {
 	s := &budget.Sheet{Path: key, Group: p.Group, Kind: budgetKinds[p.Kind], Tiers: make([]budget.Tier, len(p.Tiers))}
 	if p.Kind == asset.KindBaked || p.Kind == asset.KindStill {
 		s.Unit = asset.UnitName(key)
@@ -70,23 +83,27 @@ func sheetOf(key string, p asset.Picture, view *asset.Baked) *budget.Sheet {
 		s.Angle = view.Angle
 	}
 	for i, t := range p.Tiers {
-		s.Tiers[i] = budget.Tier{Scale: t.Scale, W: t.Size.W, H: t.Size.H, Download: t.Best().Bytes, Unencoded: t.Winner == nil, GPU: texturesOf(t)}
+		s.Tiers[i] = budget.Tier{Scale: t.Scale, W: t.Size.W, H: t.Size.H, Download: t.Best().Bytes, Unencoded: t.Winner == nil, GPU: textures(key, p, t)}
 	}
 	return s
 }
 
-func texturesOf(t asset.Tier) map[size.GPUFormat]budget.Texture {
+func knownTextures(_ string, _ asset.Picture, t asset.Tier) map[size.GPUFormat]budget.Texture {
 	if len(t.GPU) == 0 {
 		return nil
 	}
 	textures := map[size.GPUFormat]budget.Texture{}
 	for f, texture := range t.GPU {
-		textures[f] = budget.Texture{Stays: string(texture.Unserved)}
-		if texture.Variant != nil {
-			textures[f] = budget.Texture{BlockW: texture.Block.W, BlockH: texture.Block.H, Download: texture.Variant.Bytes}
-		}
+		textures[f] = textureOf(texture)
 	}
 	return textures
+}
+
+func textureOf(t asset.Texture) budget.Texture {
+	if t.Variant == nil {
+		return budget.Texture{Stays: string(t.Unserved)}
+	}
+	return budget.Texture{BlockW: t.Block.W, BlockH: t.Block.H, Download: t.Variant.Bytes}
 }
 
 // asPublished is the order of an index, which the loader plans by.

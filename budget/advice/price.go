@@ -11,13 +11,14 @@ type Price int
 // The prices, lowest first.
 const (
 	Free             Price = iota // nothing that they can see
+	LargerDownload                // time to download, and what the quality floor allows
 	SofterWhenShort               // sharpness, on a device that is short of memory
 	SofterEverywhere              // sharpness, on every device
 )
 
 // MarshalText implements encoding.TextMarshaler.
 func (p Price) MarshalText() ([]byte, error) {
-	return []byte([]string{"free", "softerWhenShort", "softerEverywhere"}[p]), nil
+	return []byte([]string{"free", "largerDownload", "softerWhenShort", "softerEverywhere"}[p]), nil
 }
 
 // InOrder sorts advice, and returns it. No saving, however large, comes before one

@@ -4,6 +4,7 @@ import (
 	"context"
 	"reflect"
 	"slices"
+	"strings"
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
@@ -12,7 +13,6 @@ import (
 
 	"spritekiln/budget"
 	"spritekiln/budget/advice"
-	"spritekiln/pipeline"
 	"spritekiln/ui/internal/kit"
 	"spritekiln/ui/internal/look"
 	"spritekiln/ui/internal/view"
@@ -31,6 +31,7 @@ type adviceList struct {
 	fewerUnits bool
 	// applied is the last that was taken, for as long as its match is shown.
 	applied *advice.Advice
+	measurer
 
 	cards   *fyne.Container
 	scroll  *container.Scroll
@@ -42,7 +43,7 @@ func newAdviceList(host view.Host, weigh func(budget.Verdict)) *adviceList {
 	a := &adviceList{host: host, weigh: weigh, cards: kit.Column(look.Gap + look.Tight)}
 	a.scroll = container.NewVScroll(kit.Pad(look.Gap+look.Tight, a.cards))
 	a.stop = kit.NewKeyed(a.scroll, a.key)
-	a.content = viewer.Frame(kit.Column(0, kit.Inset(look.Gap+look.Tight, look.Gap, kit.Heading("Advice")), kit.Rule(), kit.Grow(a.stop)))
+	a.content = viewer.Frame(kit.Column(0, kit.Inset(look.Gap+look.Tight, look.Gap, kit.Heading("Advice")), kit.Rule(), a.newMeasurer(), kit.Grow(a.stop)))
 	return a
 }
 
@@ -54,7 +55,7 @@ func (a *adviceList) key(key fyne.KeyName) bool {
 	return by != 0
 }
 
-func (a *adviceList) set(r *pipeline.Result, shown answer) {
+func (a *adviceList) set(shown answer) {
 	v := shown.report.Verdict
 	if v.Device != a.verdict.Device || !reflect.DeepEqual(v.Match, a.verdict.Match) {
 		a.applied = nil
@@ -62,24 +63,48 @@ func (a *adviceList) set(r *pipeline.Result, shown answer) {
 	// The cards stay through a build that changes nothing, and with them the keyboard's focus.
 	if !reflect.DeepEqual(figures(v), figures(a.verdict)) {
 		a.list = nil
+		a.showMeasuring()
 		a.fill(kit.NewParagraph("Looking for savings…", look.Muted))
 		a.scroll.ScrollToTop()
 	}
 	a.verdict = v
 	a.fewerUnits = advice.FewerUnitsHelp(shown.report)
-	view.Run(a.host, &a.finding, func(context.Context) ([]advice.Advice, error) {
-		list := advice.For(r, v.Match, v.Device)
+	a.measuring.Stop()
+	view.Run(a.host, &a.finding, func(ctx context.Context) ([]advice.Advice, error) {
+		list, err := shown.sizes.Advise(ctx, v.Match, v.Device)
+		if err != nil {
+			return nil, err
+		}
+		// With no effort it takes only what has been measured before.
+		list, err = shown.sizes.Settle(ctx, list, advice.Effort{})
 		if shown.oneAngle != nil {
 			list = advice.InOrder(append(list, *shown.oneAngle))
 		}
-		return list, nil
-	}, func(list []advice.Advice, _ error) {
-		same := a.list != nil && slices.EqualFunc(a.list, list, func(x, y advice.Advice) bool { return x.Title == y.Title && x.Saves == y.Saves })
-		a.list = list
-		if !same {
-			a.show()
+		return list, err
+	}, func(list []advice.Advice, err error) {
+		a.sizes = shown.sizes
+		a.replace(list, err)
+		if !a.stopped {
+			a.measure(unaskedPixels)
 		}
 	})
+}
+
+// replace shows a list, unless it reads like the one that is there.
+func (a *adviceList) replace(list []advice.Advice, err error) {
+	defer a.showMeasuring()
+	if err != nil {
+		a.list = nil
+		a.fill(kit.NewParagraph("The savings could not be worked out: "+err.Error(), look.Bad))
+		return
+	}
+	same := a.list != nil && slices.EqualFunc(a.list, list, func(x, y advice.Advice) bool {
+		return x.Title == y.Title && x.Gain() == y.Gain() && x.Download() == y.Download()
+	})
+	a.list = list
+	if !same {
+		a.show()
+	}
 }
 
 // figures leaves out the download, which falls as a build compresses.
@@ -91,7 +116,7 @@ func figures(v budget.Verdict) budget.Verdict {
 func (a *adviceList) show() {
 	var cards []fyne.CanvasObject
 	note := func(text string) { cards = append(cards, kit.NewParagraph(text, look.Muted)) }
-	if done := a.applied; done != nil && done.Before.Decoded != a.verdict.Decoded {
+	if done := a.applied; done != nil && done.Before.Held != a.verdict.Held {
 		cards = append(cards, kit.Notice(look.Good, kit.Column(look.Gap,
 			kit.NewParagraph("Applied: "+done.Title, look.Good), beforeAndAfter(done.Before, a.verdict, "Now"))))
 	}
@@ -108,7 +133,7 @@ func (a *adviceList) show() {
 	case len(a.list) > 0:
 	case a.verdict.Outcome == budget.Fits:
 		cards = append(cards, kit.Row(look.Gap, kit.Icon(theme.ConfirmIcon(), look.Good, 20), kit.Grow(kit.Strong("Nothing needs to change"))))
-		note("This match leaves " + (a.verdict.Device.Ceiling - a.verdict.Decoded).String() + " to spare on this device.")
+		note("This match leaves " + (a.verdict.Device.Ceiling - a.verdict.Held).String() + " to spare on this device.")
 	default:
 		note("No setting makes this match smaller. It needs less art, or fewer shared groups.")
 	}
@@ -138,7 +163,7 @@ func (a *adviceList) card(one advice.Advice) fyne.CanvasObject {
 	if one.Helps() {
 		take.Importance = widget.HighImportance
 	}
-	return kit.Column(look.Tight+2, kit.NewParagraph(one.Title, look.Ink).Strong(), kit.NewParagraph(one.Detail, look.Muted),
+	return kit.Column(look.Tight+2, kit.NewParagraph(one.Title, look.Ink).Strong(), kit.NewParagraph(strings.TrimSpace(one.Detail+" "+one.Download()), look.Muted),
 		beforeAndAfter(one.Before, one.After, "After"),
 		kit.Row(look.Gap, kit.Grow(kit.NewParagraph(one.Gain(), look.Ink)), take))
 }
@@ -147,8 +172,8 @@ func beforeAndAfter(before, after budget.Verdict, label string) fyne.CanvasObjec
 	line := func(label string, v budget.Verdict) fyne.CanvasObject {
 		word, tone := standing(v.Outcome)
 		return kit.Row(look.Gap, kit.Sized(38, 0, kit.Caption(label)),
-			kit.Grow(kit.NewBar(float64(v.Decoded)/float64(max(before.Decoded, after.Decoded)), tone)),
-			kit.Sized(108, 0, kit.Row(look.Tight+2, kit.Spring(), kit.Caption(v.Decoded.String()).In(look.Ink), kit.Caption(word).In(tone))))
+			kit.Grow(kit.NewBar(float64(v.Held)/float64(max(before.Held, after.Held)), tone)),
+			kit.Sized(116, 0, kit.Row(look.Tight+2, kit.Spring(), kit.Caption(held(v)).In(look.Ink), kit.Caption(word).In(tone))))
 	}
 	return kit.Column(2, line("Before", before), line(label, after))
 }

@@ -9,6 +9,7 @@ import (
 	"fyne.io/fyne/v2/widget"
 
 	"spritekiln/budget"
+	"spritekiln/budget/advice"
 	"spritekiln/budget/size"
 	"spritekiln/ui/internal/kit"
 	"spritekiln/ui/internal/look"
@@ -26,36 +27,44 @@ var (
 
 // gauge is the verdict, over the bars that show it.
 type gauge struct {
-	badge    *kit.Badge
-	sentence *kit.Paragraph
-	meaning  *kit.Text
-	reserve  *kit.Text
-	bars     *bars
-	legend   *fyne.Container
-	download *kit.Text
-	content  fyne.CanvasObject
+	badge           *kit.Badge
+	sentence        *kit.Paragraph
+	meaning         *kit.Text
+	reserve         *kit.Text
+	format, staying *kit.Text
+	bars            *bars
+	legend          *fyne.Container
+	download        *kit.Text
+	content         fyne.CanvasObject
 }
 
 func newGauge() *gauge {
 	g := &gauge{
 		badge: kit.NewBadge("", look.Good), sentence: kit.NewParagraph("", look.Ink).Strong(), bars: newBars(),
 		legend: kit.Flow(look.Wide), download: kit.Caption(""), meaning: kit.Caption("").Elastic(), reserve: kit.Caption("").Elastic(),
+		format: kit.Caption("").Elastic(), staying: kit.Caption("").Elastic(),
 	}
 	card := kit.NewPanel(look.Surface, look.Radius, kit.Inset(look.Wide, look.Gap+2, kit.Column(look.Tight+2,
-		kit.Row(look.Gap+2, g.badge, kit.Grow(g.sentence)), kit.Column(0, g.meaning, g.reserve), g.bars,
+		kit.Row(look.Gap+2, g.badge, kit.Grow(g.sentence)), kit.Column(0, g.meaning, g.reserve, g.format, g.staying), g.bars,
 		kit.Row(look.Wide, kit.Grow(g.legend), g.download))))
 	card.Stroke = look.Line
 	g.content = card
 	return g
 }
 
-func (g *gauge) set(r budget.Report) {
+func (g *gauge) set(r budget.Report, formats []size.GPUFormat) {
 	g.badge.Set(standing(r.Outcome))
 	g.sentence.SetText(r.Text())
 	g.meaning.SetText(meaning(r))
 	g.reserve.SetText(r.Device.PreloadText())
+	for line, text := range map[*kit.Text]string{g.format: advice.FormatText(r.Verdict, formats), g.staying: advice.Staying(r)} {
+		line.SetText(text)
+		kit.ShowIf(text != "", line)
+	}
 	download := r.Download.String() + " to download"
-	if r.Unencoded > 0 {
+	if r.Estimated {
+		download = "About " + download
+	} else if r.Unencoded > 0 {
 		download = "At most " + download + ": " + size.Plural(r.Unencoded, "picture") + " still to compress"
 	}
 	g.download.SetText(download)
@@ -63,13 +72,13 @@ func (g *gauge) set(r budget.Report) {
 	for i, part := range r.Factions {
 		shares = append(shares, share{part, factionInks[i%len(factionInks)]})
 	}
-	if r.Shared.Decoded > 0 {
+	if r.Shared.Held > 0 {
 		shares = append(shares, share{r.Shared, sharedInk})
 	}
 	g.legend.Objects = nil
 	for _, s := range shares {
 		swatch := &canvas.Rectangle{FillColor: s.ink, CornerRadius: 3}
-		g.legend.Add(kit.Row(look.Tight+2, kit.Sized(10, 10, swatch), kit.Caption(shortened(s.Name, nameLetters)).In(look.Ink), kit.Caption(s.Decoded.String())))
+		g.legend.Add(kit.Row(look.Tight+2, kit.Sized(10, 10, swatch), kit.Caption(shortened(s.Name, nameLetters)).In(look.Ink), kit.Caption(s.Held.String())))
 	}
 	g.bars.set(r, shares)
 }
@@ -124,7 +133,7 @@ func (b *bars) set(r budget.Report, shares []share) {
 
 // x returns where an amount falls. The scale holds both the ceiling and the match.
 func (b *bars) x(amount size.DecodedBytes) float32 {
-	span := max(1, b.report.Device.Ceiling, b.report.Decoded)
+	span := max(1, b.report.Device.Ceiling, b.report.Held)
 	return labelWidth + (b.Size().Width-labelWidth-2)*float32(float64(amount)/float64(span))
 }
 
@@ -133,7 +142,7 @@ func (b *bars) CreateRenderer() fyne.WidgetRenderer {
 		b.blocks.Objects = nil
 		b.blocks.Resize(room)
 		r := b.report
-		b.stack("Whole match", r.Decoded, matchTop, matchHeight, func(s share) size.DecodedBytes { return s.Decoded })
+		b.stack("Whole match", r.Held, matchTop, matchHeight, func(s share) size.DecodedBytes { return s.Held })
 		b.stack("Preloaded", r.Preload.Bytes, planTop, planHeight, func(s share) size.DecodedBytes { return s.Preloaded })
 		limit := b.x(r.Device.PreloadLimit())
 		ceiling := b.x(r.Device.Ceiling)

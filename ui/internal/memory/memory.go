@@ -10,6 +10,7 @@ import (
 	"fyne.io/fyne/v2/container"
 
 	"spritekiln/budget"
+	"spritekiln/budget/size"
 	"spritekiln/pipeline"
 	"spritekiln/ui/internal/kit"
 	"spritekiln/ui/internal/look"
@@ -59,7 +60,7 @@ func New(host view.Host) view.View {
 	empty := kit.Empty(look.BudgetIcon, "Nothing to weigh yet",
 		"Add a faction's units or animations to see whether a match fits in a phone's memory.", viewer.ToLibrary(host))
 	v.page = viewer.NewPage(view.Budget, empty, body, v.picker.device, v.picker.addDevice)
-	v.page.Line.SetText("In memory a picture takes width × height × 4 bytes.")
+	v.page.Line.SetText(memoryLine(""))
 	v.switchTo(unitsTab)
 	return v
 }
@@ -90,6 +91,14 @@ func (v *View) Reveal(path string) {
 func (v *View) Leave() {
 	v.judging.Stop()
 	v.advice.finding.Stop()
+	v.advice.measuring.Stop()
+}
+
+func memoryLine(f size.GPUFormat) string {
+	if f == "" {
+		return "In memory a picture takes width × height × 4 bytes."
+	}
+	return "With " + f.Name() + " a picture stays compressed in memory."
 }
 
 func (v *View) switchTo(tab string) {
@@ -121,10 +130,11 @@ func (v *View) ask(q question) {
 			v.asked = question{match: a.report.Match, benched: q.benched, device: a.report.Device.Name}
 		}
 		v.picker.set(a)
-		v.gauge.set(a.report)
+		v.gauge.set(a.report, a.sizes.Formats)
+		v.page.Line.SetText(memoryLine(a.report.GPU))
 		v.units.set(r, a.report)
 		v.pairings.set(a.grid, a.devices, a.report.Verdict)
-		v.advice.set(r, a)
+		v.advice.set(a)
 		v.page.Show(len(a.factions)+len(a.shared) > 0)
 		if q.reveal != "" {
 			v.units.reveal(q.reveal)

@@ -165,7 +165,15 @@ func (c *pairingCell) set(v budget.Verdict, current bool) {
 // weight is what a match takes, with the tier if that is not full size.
 func weight(v budget.Verdict) string {
 	if v.Scale != 1 {
-		return fmt.Sprintf("%s at %.3g%%", v.Decoded, v.Scale*100)
+		return fmt.Sprintf("%s at %.3g%%", held(v), v.Scale*100)
 	}
-	return v.Decoded.String()
+	return held(v)
+}
+
+// held marks an estimate with a tilde.
+func held(v budget.Verdict) string {
+	if v.Estimated {
+		return "~" + v.Held.String()
+	}
+	return v.Held.String()
 }

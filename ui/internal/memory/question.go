@@ -27,11 +27,13 @@ type answer struct {
 	report        budget.Report
 	grid          budget.Grid
 	oneAngle      *advice.Advice
+	sizes         *advice.Sizes
 }
 
 func (q question) answer(r *pipeline.Result) answer {
-	library := advice.Library(r.Catalog)
-	a := answer{factions: library.Factions(), shared: library.Shared(), devices: advice.Devices(r.Project.Settings)}
+	sizes := advice.SizesOf(r)
+	library := sizes.Library
+	a := answer{sizes: sizes, factions: library.Factions(), shared: library.Shared(), devices: advice.Devices(r.Project.Settings)}
 	everyone := budget.Match{Factions: a.factions, Shared: a.shared}
 	match := q.match
 	match.Factions = among(match.Factions, a.factions)

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"spritekiln/budget"
+	"spritekiln/budget/advice"
 	"spritekiln/budget/size"
 	"spritekiln/pipeline/asset"
 	"spritekiln/pipeline/format"
@@ -47,7 +48,12 @@ func nodesOf(r budget.Report) []node {
 
 func unitNode(u budget.Unit) node {
 	n := node{Part: u.Part, id: u.Name, picture: u.Picture, editKey: u.Picture, detail: "share of the sheets"}
+	if u.PackedStays != "" {
+		n.detail = "on a sheet " + advice.WhyItStays(u.PackedStays)
+	}
+	var sheets []budget.SheetCost
 	for _, a := range u.Animations {
+		sheets = append(sheets, a.Sheets...)
 		n.children = append(n.children, sheetsNode(u.Name+"/"+a.Name, a.Name, 1, a.Sheets))
 	}
 	if len(n.children) == 0 && u.Still.Name == "" {
@@ -59,7 +65,7 @@ func unitNode(u budget.Unit) node {
 	if u.Packed.Name != "" {
 		n.children = append(n.children, node{Part: u.Packed, id: u.Name + " packed", depth: 1, detail: n.detail})
 	}
-	n.detail = size.Plural(len(u.Animations), "animation")
+	n.detail = size.Plural(len(u.Animations), "animation") + staying(sheets)
 	n.picture = cmp.Or(n.picture, n.children[0].picture)
 	n.editKey = asset.UnitFolder(n.children[0].picture)
 	return n
@@ -70,23 +76,47 @@ func sheetsNode(id, name string, depth int, sheets []budget.SheetCost) node {
 	n := node{Part: budget.Part{Name: name}, id: id, picture: sheets[0].Path, editKey: editKeyOf(sheets[0]), depth: depth}
 	for _, s := range sheets {
 		child := node{
-			Part: budget.Part{Name: path.Base(format.Stem(s.Path)), Cost: s.Cost},
-			id:   s.Path, picture: s.Path, editKey: editKeyOf(s), depth: depth + 1, detail: fmt.Sprintf("%d × %d × 4", s.W, s.H),
-		}
-		if s.Preloaded {
-			child.Preloaded = s.Decoded
+			Part: s.Part(path.Base(format.Stem(s.Path))),
+			id:   s.Path, picture: s.Path, editKey: editKeyOf(s), depth: depth + 1, detail: sheetDetail(s),
 		}
 		n.Decoded += s.Decoded
+		n.Held += s.Held
 		n.Download += s.Download
 		n.Preloaded += child.Preloaded
 		n.children = append(n.children, child)
 	}
-	n.detail = size.Plural(len(sheets), "sheet")
+	n.detail = size.Plural(len(sheets), "sheet") + staying(sheets)
 	if len(sheets) == 1 {
 		n.detail = n.children[0].detail
 		n.children = nil
 	}
 	return n
+}
+
+func sheetDetail(s budget.SheetCost) string {
+	sides := fmt.Sprintf("%d × %d", s.W, s.H)
+	switch {
+	case s.Estimated:
+		return sides + ", an estimate"
+	case s.Stays != "":
+		return advice.WhyItStays(s.Stays) + ", " + sides
+	case s.Block != "":
+		return sides + " in " + s.Block + " blocks"
+	}
+	return sides + " × 4"
+}
+
+// staying ends a row's detail with how many of its sheets have no texture, and the reason if they share one.
+func staying(sheets []budget.SheetCost) string {
+	sheets = slices.DeleteFunc(slices.Clone(sheets), func(s budget.SheetCost) bool { return s.Stays == "" })
+	if len(sheets) == 0 {
+		return ""
+	}
+	why := advice.WhyItStays(sheets[0].Stays)
+	if slices.ContainsFunc(sheets, func(s budget.SheetCost) bool { return s.Stays != sheets[0].Stays }) {
+		why = "with no texture"
+	}
+	return fmt.Sprintf(", %s %s", size.Count(len(sheets)), why)
 }
 
 // editKeyOf gives an atlas's group, since it is the sprites on it that can be edited.
@@ -98,7 +128,7 @@ func editKeyOf(s budget.SheetCost) string {
 }
 
 // preloaded is the fraction of it that is in the plan.
-func (n node) preloaded() float64 { return float64(n.Preloaded) / float64(max(1, n.Decoded)) }
+func (n node) preloaded() float64 { return float64(n.Preloaded) / float64(max(1, n.Held)) }
 
 // column is a way to sort the table.
 type column struct {
@@ -108,9 +138,16 @@ type column struct {
 	order func(a, b node) int
 }
 
+// The column of w × h × 4 is shown only on a device that holds less.
+const (
+	decodedColumn = 1
+	heldColumn    = 2
+)
+
 var columns = []column{
 	{"Unit", 0, func(a, b node) int { return cmp.Compare(a.Name, b.Name) }},
-	{"Memory", 76, func(a, b node) int { return cmp.Compare(b.Decoded, a.Decoded) }},
+	decodedColumn: {"w × h × 4", 76, func(a, b node) int { return cmp.Compare(b.Decoded, a.Decoded) }},
+	heldColumn:    {"Memory", 76, func(a, b node) int { return cmp.Compare(b.Held, a.Held) }},
 	{"Download", 76, func(a, b node) int { return cmp.Compare(b.Download, a.Download) }},
 	{"Preloaded", 78, func(a, b node) int { return cmp.Compare(b.preloaded(), a.preloaded()) }},
 }

@@ -23,6 +23,8 @@ type unitRow struct {
 	arrow                                *widget.Icon
 	thumb                                *kit.Thumb
 	name, detail, memory, download, plan *kit.Text
+	decoded                              *kit.Text
+	decodedCell                          fyne.CanvasObject
 	bar                                  *kit.Bar
 	goTo                                 *kit.Cell
 	inset                                *canvas.Rectangle
@@ -40,9 +42,11 @@ func newUnitRow(u *units) *unitRow {
 	cell := func(i int, o fyne.CanvasObject) fyne.CanvasObject {
 		return kit.Sized(columns[i].width, 0, kit.Inset(look.Tight, 0, o))
 	}
+	r.decoded = right(kit.Body("").In(look.Muted))
+	r.decodedCell = cell(decodedColumn, r.decoded)
 	r.line = kit.Row(0, r.inset, kit.Sized(indent+look.Tight, indent, r.arrow), kit.NewPanel(look.Well, 5, kit.Pad(2, r.thumb)),
 		kit.Grow(kit.Inset(look.Gap+2, 0, kit.Column(0, r.name, r.detail))),
-		cell(1, kit.Column(2, r.memory, r.bar)), cell(2, r.download), cell(3, r.plan),
+		r.decodedCell, cell(heldColumn, kit.Column(2, r.memory, r.bar)), cell(heldColumn+1, r.download), cell(heldColumn+2, r.plan),
 		kit.Sized(goToWidth+look.Gap, 0, container.NewCenter(r.goTo)))
 	r.press = kit.NewCell(kit.Inset(0, 1, r.line), func() {
 		n := r.node
@@ -72,11 +76,13 @@ func (r *unitRow) set(n node) {
 	r.inset.SetMinSize(fyne.NewSize(float32(n.depth*indent), 1))
 	r.name.SetText(strings.ReplaceAll(n.Name, "/", " / "))
 	r.detail.SetText(n.detail)
-	r.memory.SetText(n.Decoded.String())
+	r.decoded.SetText(n.Decoded.String())
+	kit.ShowIf(r.table.textured, r.decodedCell)
+	r.memory.SetText(n.Held.String())
 	r.download.SetText(n.Download.String())
-	r.bar.Set(float64(n.Decoded)/float64(r.table.largest), look.Accent)
+	r.bar.Set(float64(n.Held)/float64(r.table.largest), look.Accent)
 	switch n.Preloaded {
-	case n.Decoded:
+	case n.Held:
 		r.plan.Set("Yes", look.Good)
 	case 0:
 		r.plan.Set("No", look.Muted)

@@ -37,6 +37,10 @@ type units struct {
 	sortBy   int
 	reversed bool
 
+	// textured means that the device holds GPU textures.
+	textured bool
+
+	header  *fyne.Container
 	titles  []*kit.Text
 	list    *kit.List
 	none    *kit.Text
@@ -44,8 +48,9 @@ type units struct {
 }
 
 func newUnits(host view.Host) *units {
-	u := &units{host: host, open: map[string]bool{}, sortBy: 1, none: kit.Body("Nothing in this match has that name.").In(look.Muted)}
+	u := &units{host: host, open: map[string]bool{}, sortBy: heldColumn, none: kit.Body("Nothing in this match has that name.").In(look.Muted)}
 	header := kit.Row(0)
+	u.header = header
 	for i, c := range columns {
 		title := kit.Caption(c.title)
 		cell := kit.NewPressable(kit.Inset(look.Tight, look.Tight, title), func() { u.sort(i) })
@@ -74,8 +79,14 @@ func (u *units) set(r *pipeline.Result, report budget.Report) {
 	u.nodes = nodesOf(report)
 	u.largest = 1
 	for _, n := range u.nodes {
-		u.largest = max(u.largest, n.Decoded)
+		u.largest = max(u.largest, n.Held)
 	}
+	u.textured = report.GPU != ""
+	if !u.textured && u.sortBy == decodedColumn {
+		u.sortBy = heldColumn
+	}
+	kit.ShowIf(u.textured, u.header.Objects[decodedColumn])
+	kit.Arrange(u.header)
 	u.refresh()
 }
 
@@ -160,7 +171,7 @@ func (u *units) refresh() {
 		if u.reversed {
 			a, b = b, a
 		}
-		return cmp.Or(columns[u.sortBy].order(a, b), cmp.Compare(b.Decoded, a.Decoded), cmp.Compare(a.id, b.id))
+		return cmp.Or(columns[u.sortBy].order(a, b), cmp.Compare(b.Held, a.Held), cmp.Compare(a.id, b.id))
 	})
 	for i, title := range u.titles {
 		switch {
