@@ -24,7 +24,8 @@ type Advice struct {
 	Saves size.DecodedBytes `json:"savesBytes"`
 	// Estimated means that the figures rest on GPU textures that have not been encoded.
 	Estimated bool `json:"estimated,omitempty"`
-	// Costs is how much a change of GPU formats adds to the match's download.
+	// Costs is how much a change of GPU formats adds to the match's download. It is left
+	// out until a build has run.
 	Costs  size.FileBytes `json:"costsDownloadBytes,omitempty"`
 	Before budget.Verdict `json:"-"`
 	After  budget.Verdict `json:"after"`
@@ -35,6 +36,8 @@ type Advice struct {
 
 	// guessed counts the pixels whose textures After guesses at.
 	guessed int64
+	// unbuilt means that Before counts some originals in its download.
+	unbuilt bool
 }
 
 // Apply writes the change to the settings of the project in dir. It shows in
@@ -65,6 +68,9 @@ func (a Advice) Download() string {
 	if !a.addsGPU() {
 		return ""
 	}
+	if a.unbuilt {
+		return fmt.Sprintf("The download would be about %s. What it is now is not known until a build has run.", a.After.Download)
+	}
 	about := ""
 	if a.Estimated {
 		about = "about "
@@ -87,7 +93,7 @@ func (a Advice) leadingTo(before, after budget.Verdict) Advice {
 	a.Saves = before.Held - after.Held
 	a.Enough = after.Better(before)
 	a.Estimated = before.Estimated || after.Estimated
-	if a.addsGPU() {
+	if a.addsGPU() && !a.unbuilt {
 		a.Costs = after.Download - before.Download
 	}
 	return a

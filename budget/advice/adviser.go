@@ -55,6 +55,7 @@ func (a *adviser) try(advice Advice) Advice {
 		sheets = append(sheets, sheetsOf(g, textures)...)
 	}
 	library := budget.NewLibrary(sheets)
+	advice.unbuilt = a.report.Unencoded > 0
 	advice.guessed = pixelsOf(library.Guesses(a.before.Match, a.before.Device))
 	return advice.leadingTo(a.before, library.Judge(a.before.Match, a.before.Device))
 }

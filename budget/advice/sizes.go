@@ -21,7 +21,7 @@ import (
 // How many pixels may be encoded, in all formats together.
 const (
 	// Little is what is worth waiting for without being asked.
-	Little = 12_000_000
+	Little = 20_000_000
 	// Unlimited is for one who has asked.
 	Unlimited = math.MaxInt64
 )
