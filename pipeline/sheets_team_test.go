@@ -62,3 +62,23 @@ func TestAChangeOfTiersEncodesOnlyTheNewOnes(t *testing.T) {
 		}
 	}
 }
+
+func TestABuildUnderStaleSettingsDoesNotUnsettleTheLiveSheets(t *testing.T) {
+	for _, change := range tighterSheets[:3] {
+		s := teamtest.InFolder(t)
+		ann := s.Artist(teamtest.FirstArt())
+		ann.Set(tighterSheets[3])
+		ann.Publish(options{})
+		bob := ann.Clone()
+		ann.Set(change)
+		ann.Publish(options{})
+		// A sprite that arrives later lies where no fresh layout would put it.
+		const first = "units/elves/aaa"
+		live := ann.Draw(art{first: 7}).Publish(options{}).Catalog
+		bob.Draw(art{first: 7, archer: 9}).MustBuild()
+		_, got, _ := bob.Publish(options{}).Catalog.SheetOf(first)
+		if _, want, _ := live.SheetOf(first); got != want {
+			t.Errorf("under %+v it moved from %v to %v", change, want.Rect, got.Rect)
+		}
+	}
+}

@@ -29,10 +29,10 @@ func (g *group) layOut(all sprites) ([]layout.Sheet, draft) {
 	next := draft{Over: identityOf(g.carried)}
 	previous, last, assets := carried, g.cache.last.Draft, all.assets()
 	switch built := g.Built[g.name]; {
-	case hasUnpublishedSheet(built) && built.Holds(assets):
+	case hasUnpublishedSheet(built) && built.Holds(assets) && g.inStyle(layoutOf(built), members):
 		previous = layoutOf(built)
 	// An edit that was undone goes back to the carried sheets, which need no upload.
-	case last.Over == next.Over && (last.Repacked || !g.carried.Holds(assets)):
+	case last.Over == next.Over && (last.Repacked || !g.carried.Holds(assets)) && g.inStyle(last.Sheets, members):
 		previous = last.Sheets
 		next.Repacked = last.Repacked
 	}
@@ -59,6 +59,27 @@ func (g *group) rulesOf(side layout.Side) layout.Rules {
 // hasOldStyle reports whether a sheet was laid out under other settings.
 func (g *group) hasOldStyle(s layout.Sheet) bool {
 	return s.Style != g.Settings.Pack.Style() && s.Style != g.Settings.Pack.TieredStyle()
+}
+
+// inStyle reports whether a layout was made under these settings. One that was not must
+// not take the place of the carried sheets, which may have been.
+func (g *group) inStyle(sheets []layout.Sheet, members sprites) bool {
+	if slices.ContainsFunc(sheets, g.hasOldStyle) {
+		return false
+	}
+	if len(g.Settings.Pack.Tiers) < 2 {
+		return true
+	}
+	sides := g.sidesOf(members, sheets)
+	for _, sheet := range sheets {
+		suits := func(s layout.Placed) bool {
+			return members[s.Name] == nil || g.rulesOf(sides[s.Name]).Style == sheet.Style
+		}
+		if !slices.ContainsFunc(sheet.Sprites, suits) {
+			return false
+		}
+	}
+	return true
 }
 
 func layoutSprite(name string, pixels digest.Content, box format.Rect) layout.Sprite {

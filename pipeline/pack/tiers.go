@@ -22,21 +22,29 @@ import (
 // packTiers gives the sheets and loose images the smaller copies that the settings ask
 // for, and no others. They are made from the full size, so they need no art.
 func (g *group) packTiers(ctx context.Context, _ []*source.File) error {
-	var exact map[string]asset.Exactness
-	if len(g.Settings.Pack.Tiers) > 1 {
-		exact = g.Settings.Exactness(g.made)
-	}
+	wanted := g.wantedTiers()
 	pictures := maps.Clone(g.made.Pictures)
 	maps.DeleteFunc(pictures, func(_ string, p asset.Picture) bool { return p.Kind != asset.KindSheet && p.Kind != asset.KindImage })
 	keys := slices.Collect(maps.Keys(pictures))
 	return parallel.Each(ctx, len(keys), func(i int) error {
 		key, p := keys[i], pictures[keys[i]]
-		var smaller []asset.Tier
-		if _, twinned := pictures[format.TwinPath(key)]; !(twinned && p.Kind == asset.KindSheet) && g.mayShrink(key, p, exact) {
-			smaller = smallerTiers(p, g.Settings.Pack.Tiers[1:])
-		}
-		return g.collect(g.putTiers(ctx, key, p, smaller))
+		return g.collect(g.putTiers(ctx, key, p, wanted[key]))
 	})
+}
+
+// wantedTiers returns the shapes of each picture's smaller copies, by its key.
+func (g *group) wantedTiers() map[string][]asset.Tier {
+	scales := g.Settings.Pack.Tiers
+	if len(scales) < 2 {
+		return nil
+	}
+	wanted, exact := map[string][]asset.Tier{}, g.Settings.Exactness(g.made)
+	for key, p := range g.made.Pictures {
+		if g.mayShrink(key, p, exact) {
+			wanted[key] = smallerTiers(p, scales[1:])
+		}
+	}
+	return wanted
 }
 
 // mayShrink is false where filtering would spoil a picture, or mix its sprites.
@@ -49,7 +57,9 @@ func (g *group) mayShrink(key string, p asset.Picture, exact map[string]asset.Ex
 			return false
 		}
 	}
-	return !p.Data && !format.IsTwin(key) && p.Style.Reach() >= g.Settings.Pack.TieredStyle().Reach()
+	_, hasTwin := g.made.Pictures[format.TwinPath(key)]
+	plain := p.Kind == asset.KindSheet && !p.Data && !hasTwin && !format.IsTwin(key)
+	return plain && p.Style.Reach() >= g.Settings.Pack.TieredStyle().Reach()
 }
 
 // smallerTiers returns the shapes of a picture's copies, less any that would save nothing.

@@ -15,6 +15,7 @@ import (
 	"spritekiln/pipeline/problem"
 	"spritekiln/pipeline/project"
 	"spritekiln/pipeline/project/projecttest"
+	"spritekiln/pipeline/source"
 )
 
 var halfTier = project.Set("pack.tiers", []float64{1, 0.5})
@@ -214,5 +215,32 @@ func TestABuildWithoutThePixelsSaysWhatItCouldNotChange(t *testing.T) {
 	projecttest.WantProblem(t, r.Problems, problem.Note, "artwork/map.png", "no smaller copies")
 	if key := "atlases/units-elves-0.png"; sheetHashes(r)[key] != sheetHashes(before)[key] || len(s.Picture(r, key).Tiers) != 1 {
 		t.Errorf("the sheet became %+v", s.Picture(r, key))
+	}
+}
+
+func TestASpritesFloorHoldsOverItsPartOfATier(t *testing.T) {
+	const floor = 46
+	s := projecttest.New(t)
+	s.Write("spritekiln.toml", fmt.Sprintf("effort = \"fast\"\n[pack]\ntiers = [0.5]\n[[rules]]\npath = \"**\"\nmin_score = 0\n"+
+		"[[rules]]\npath = \"icons/d\"\nmin_psnr = %d\n", floor))
+	for i := range 4 {
+		s.Save(fmt.Sprintf("icons/%c.png", 'a'+i), projecttest.Blot(uint64(i), 60, 60, 0))
+	}
+	r, _ := s.Build("icons/common")
+	sheet := s.Picture(r, "atlases/icons-common-0.png")
+	tier, at := sheet.Tiers[1], sheet.Sprites["icons/d"]
+	data, err := r.Read(tier.Winner.File)
+	s.Must(err)
+	winner, err := source.DecodePublished(data)
+	s.Must(err)
+	got, want, squares := textureOf(winner), textureOf(s.Original(r, tier)), 0.0
+	for p := range projecttest.Points(format.Size{W: at.W / 2, H: at.H / 2}) {
+		i := (at.Y/2+p.Y)*got.w + at.X/2 + p.X
+		for channel := range 4 {
+			squares += math.Pow(got.texels[i][channel]-want.texels[i][channel], 2)
+		}
+	}
+	if psnr := 10 * math.Log10(255*255*float64(at.W*at.H)/squares); psnr < floor {
+		t.Errorf("%s has %.1f dB at %v", tier.Winner.Encode, psnr, at.Rect)
 	}
 }

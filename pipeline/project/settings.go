@@ -66,7 +66,7 @@ type PackSettings struct {
 	SingleSprites bool `toml:"single_sprites"`
 	// PowerOfTwo is false to cut each sheet to what it holds.
 	PowerOfTwo bool `toml:"power_of_two"`
-	// Padding is the gutter on each side of a sprite.
+	// Padding is the gutter between sprites, and one of Paddings.
 	Padding int `toml:"padding"`
 	// Tiers are the scales of sheets and loose images, largest first. The first is always 1.
 	Tiers []float64 `toml:"tiers"`

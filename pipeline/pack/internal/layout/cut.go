@@ -92,20 +92,30 @@ func (r Rules) tightenAll(pages []*page) []*page {
 // cutSplit spreads the last clusters over cut pages: as few as will hold them, unless
 // shapes that do not go together make that wasteful.
 func (r Rules) cutSplit(clusters []*cluster) []*page {
-	var fewest []*page
-	for rest := clusters; len(rest) > 0; {
-		f := bestFill(rest, r.largest())
-		fewest = append(fewest, f.page)
-		rest = f.rest
-	}
+	best := r.fewestPages(clusters)
 	cells := totalDemand(clusters).area
-	if costOf(r.tightenAll(fewest)) <= cells+cells/worthMoving+(len(fewest)+1)*sheetPenalty {
-		return fewest
+	if costOf(best) <= cells+cells/worthMoving+(len(best)+1)*sheetPenalty {
+		return best
 	}
-	if divided := r.tightenAll(r.split(clusters)); costOf(divided) < costOf(fewest) {
-		return divided
+	var wide, tall []*cluster
+	for _, c := range clusters {
+		if c.most.X >= c.most.Y {
+			wide = append(wide, c)
+		} else {
+			tall = append(tall, c)
+		}
 	}
-	return fewest
+	splits := [][]*page{best, r.tightenAll(r.split(clusters)), append(r.fewestPages(wide), r.fewestPages(tall)...)}
+	return slices.MinFunc(splits, func(a, b []*page) int { return costOf(a) - costOf(b) })
+}
+
+func (r Rules) fewestPages(clusters []*cluster) (pages []*page) {
+	for len(clusters) > 0 {
+		f := bestFill(clusters, r.largest())
+		pages = append(pages, f.page)
+		clusters = f.rest
+	}
+	return r.tightenAll(pages)
 }
 
 // The sprites of a cut sheet move only to save its area over worthMoving.

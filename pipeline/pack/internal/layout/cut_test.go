@@ -17,6 +17,7 @@ func TestACutSheetIsAboutWhatItHolds(t *testing.T) {
 		"one portrait": {alike("s", 1, 635, 726), "640x732"},
 		"a row":        {alike("s", 3, 598, 1000), "1804x1004"},
 		"largest":      {alike("s", 2, 2044, 2044), "2048x2048 2048x2048"},
+		"two strips":   {slices.Concat(alike("wide", 1, 1500, 100), alike("tall", 1, 96, 1500)), "1504x104 100x1504"},
 	} {
 		sheets := Pack(c.sprites, cut(2048))
 		checkSheets(t, sheets, c.sprites, cut(2048))
