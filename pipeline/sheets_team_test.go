@@ -11,7 +11,6 @@ import (
 
 var tighterSheets = []project.Change{
 	project.Set("pack.power_of_two", false), project.Set("pack.padding", 8), project.Set("pack.tiers", []float64{1, 0.5}),
-	project.SetRule("**", "lossless", false),
 }
 
 func wantTighterSheets(t *testing.T, c asset.Catalog, tiers int) {
@@ -64,12 +63,11 @@ func TestAChangeOfTiersEncodesOnlyTheNewOnes(t *testing.T) {
 }
 
 func TestABuildUnderStaleSettingsDoesNotUnsettleTheLiveSheets(t *testing.T) {
-	for _, change := range tighterSheets[:3] {
+	for _, change := range tighterSheets {
 		s := teamtest.InFolder(t)
-		ann := s.Artist(teamtest.FirstArt())
-		ann.Set(tighterSheets[3])
-		ann.Publish(options{})
+		ann := s.Founded()
 		bob := ann.Clone()
+		bob.Publish(options{})
 		ann.Set(change)
 		ann.Publish(options{})
 		// A sprite that arrives later lies where no fresh layout would put it.

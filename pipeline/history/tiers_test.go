@@ -17,7 +17,7 @@ func tierFiles(s *teamtest.Team) []string {
 func TestTiersArePromotedVerifiedAndPruned(t *testing.T) {
 	staging, production := teamtest.InFolder(t), teamtest.InFolder(t)
 	ann := staging.Artist(teamtest.FirstArt())
-	ann.Set(project.Set("pack.tiers", []float64{1, 0.5}), project.SetRule("**", "lossless", false))
+	ann.Set(project.Set("pack.tiers", []float64{1, 0.5}))
 	ann.Publish(options{})
 	files := tierFiles(staging)
 	if len(files) < 3 {
@@ -29,7 +29,9 @@ func TestTiersArePromotedVerifiedAndPruned(t *testing.T) {
 
 	lost := files[len(files)-1]
 	production.Lose(lost)
-	if found := verify(production.Artist(nil), history.VerifyOptions{}).Findings; len(found) != 1 || found[0].Path != lost {
+	onward := production.Artist(nil)
+	onward.Write(project.SettingsFile, ann.Read(project.SettingsFile))
+	if found := verify(onward, history.VerifyOptions{}).Findings; len(found) != 1 || found[0].Path != lost {
 		t.Errorf("without %s it found %+v", lost, found)
 	}
 
