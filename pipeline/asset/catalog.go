@@ -288,11 +288,11 @@ func (g Group) ByUnit() map[string]Group {
 	return units
 }
 
-// BakedSheets returns the baked sheets of the unit called "faction/unit", by their pictures' keys.
-func (g Group) BakedSheets(unit string) map[string]*Baked {
+// BakedSheets returns the baked sheets by their pictures' keys.
+func (g Group) BakedSheets() map[string]*Baked {
 	sheets := map[string]*Baked{}
 	for path, a := range g.Assets() {
-		if a.Baked != nil && UnitName(path) == unit {
+		if a.Baked != nil {
 			sheets[a.PictureKey(path)] = a.Baked
 		}
 	}

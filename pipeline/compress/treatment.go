@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"image"
 	"slices"
+	"sync"
 
 	"spritekiln/pipeline/asset"
 	"spritekiln/pipeline/compress/contest"
@@ -31,6 +32,7 @@ func (t treatment) recipe() digest.Recipe { return digest.RecipeOf(t.options, t.
 // addTreatments works out the treatment of each of a group's pictures.
 func (w *Winners) addTreatments(g asset.Group, s project.Settings) {
 	exact, owners := s.Exactness(g), g.Owners()
+	units := sync.OnceValue(g.ByUnit)
 	paths := make(map[string]string, len(g.Sources))
 	for path, a := range g.Assets() {
 		paths[a.Name] = path
@@ -50,7 +52,7 @@ func (w *Winners) addTreatments(g asset.Group, s project.Settings) {
 		case owned:
 			t.sources, t.exact = owner.Paths, exact[owner.Name]
 		default:
-			idle := owners[asset.FirstIdle(g.BakedSheets(asset.UnitName(key)))]
+			idle := owners[asset.FirstIdle(units()[asset.UnitName(key)].BakedSheets())]
 			t.sources, t.exact = idle.Paths, exact[idle.Name].Through(asset.CutFrom)
 		}
 		if owner.Baked != nil {

@@ -109,7 +109,7 @@ func (g *group) packUnit(ctx context.Context, u *unit) error {
 		return err
 	}
 	u.sheets = g.putSources(u, sheets)
-	u.all = g.sourcesOf(u).BakedSheets(u.name)
+	u.all = g.sourcesOf(u).BakedSheets()
 	g.findPixelArt(u)
 	g.checkAnimations(u)
 	g.units = append(g.units, u)
