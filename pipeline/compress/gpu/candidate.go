@@ -104,10 +104,10 @@ func (p *picture) attempt(ctx context.Context, b block) (*attempt, error) {
 
 // probe encodes only the blocks of one region. They come out as they would in the whole picture.
 func (p *picture) probe(ctx context.Context, b block, region int) (standing, error) {
-	part := p.img.SubImage(b.aligned(p.Regions[region])).(*image.RGBA)
 	if p.Regions[region].Empty() {
 		return p.standingOf(contest.Damage{Score: contest.MaxScore, PSNR: contest.MaxPSNR}, region), nil
 	}
+	part := p.img.SubImage(b.aligned(p.Regions[region])).(*image.RGBA)
 	t, err := p.textureOf(ctx, part, b)
 	if err != nil {
 		return standing{}, err

@@ -11,7 +11,11 @@ import (
 )
 
 // likelyTexels is the size of the block at which a search starts.
-const likelyTexels = 25
+const likelyTexels = 30
+
+// regionSpread is about how far the worst region's score is under that of a busy one. Allowing
+// for it spares encoding the whole picture in blocks that would fail.
+const regionSpread = 2.0
 
 // fewRegions is how many sprites or frames it takes for trying one of them to save time.
 const fewRegions = 4
@@ -28,6 +32,11 @@ func Search(ctx context.Context, job contest.Job, f size.GPUFormat, threads int)
 		search = p.searchByRegion
 	}
 	best, err := search(ctx)
+	// With no texture the picture would take four times the memory, which is worth a longer try.
+	if err == nil && best == nil && p.Options.Effort != "best" {
+		p.Options.Effort, p.blocks = "best", p.blocks[:1]
+		best, err = search(ctx)
+	}
 	if err != nil || best == nil {
 		return Candidate{}, false, err
 	}
@@ -36,7 +45,7 @@ func Search(ctx context.Context, job contest.Job, f size.GPUFormat, threads int)
 }
 
 func (p *picture) searchWhole(ctx context.Context) (best *attempt, err error) {
-	_, err = largest(p.blocks, func(b block) (standing, error) {
+	_, err = largest(p.blocks, likelyTexels, func(b block) (standing, error) {
 		a, err := p.attempt(ctx, b)
 		if err != nil {
 			return standing{}, err
@@ -49,21 +58,36 @@ func (p *picture) searchWhole(ctx context.Context) (best *attempt, err error) {
 	return best, err
 }
 
-// searchByRegion finds the block for one region, and only then encodes the whole picture.
-// If another region fails there, it goes on with that one.
-func (p *picture) searchByRegion(ctx context.Context) (*attempt, error) {
+// searchByRegion narrows the blocks down on one region, and only then encodes the whole
+// picture. That shows which region is the worst, and it goes on with that one.
+func (p *picture) searchByRegion(ctx context.Context) (best *attempt, err error) {
 	region, open := p.busiestRegion(), p.blocks
-	for {
-		found, err := largest(open, func(b block) (standing, error) { return p.probe(ctx, b, region) })
-		if err != nil || found < 0 {
+	start, margin := likelyTexels, regionSpread
+	for len(open) > 0 {
+		failed := len(open)
+		found, err := largest(open, start, func(b block) (standing, error) {
+			s, err := p.probe(ctx, b, region)
+			if !s.kept {
+				failed = min(failed, slices.Index(open, b))
+			}
+			return s.within(margin), err
+		})
+		if err != nil || failed == 0 {
+			return best, err
+		}
+		found = max(found, 0)
+		a, err := p.attempt(ctx, open[found])
+		if err != nil {
 			return nil, err
 		}
-		a, err := p.attempt(ctx, open[found])
-		if err != nil || a.worst.kept {
-			return a, err
+		region, start, margin = a.worstRegion, open[found].texels(), 0
+		if a.worst.kept {
+			best, open = a, open[found+1:failed]
+		} else {
+			open = open[:found]
 		}
-		region, open = a.worstRegion, open[:found]
 	}
+	return best, nil
 }
 
 // standing is how a picture or a region stands against its floors.
@@ -72,11 +96,17 @@ type standing struct {
 	score, floor float64
 }
 
+// within returns the standing against a floor that is higher by some margin.
+func (s standing) within(margin float64) standing {
+	floor := min(s.floor+margin, contest.MaxScore)
+	return standing{s.kept && s.score >= floor, s.score, floor}
+}
+
 // largest returns the index of the largest block that is kept, or -1. Each block that is
 // kept is larger than the last that was.
-func largest(blocks []block, try func(block) (standing, error)) (int, error) {
+func largest(blocks []block, startTexels int, try func(block) (standing, error)) (int, error) {
 	passed, failed := -1, len(blocks)
-	texels := float64(likelyTexels)
+	texels := float64(startTexels)
 	for failed-passed > 1 {
 		next := passed + 1
 		for next+1 < failed && float64(blocks[next+1].texels()) <= texels {
