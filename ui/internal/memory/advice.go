@@ -43,7 +43,8 @@ func newAdviceList(host view.Host, weigh func(budget.Verdict)) *adviceList {
 	a := &adviceList{host: host, weigh: weigh, cards: kit.Column(look.Gap + look.Tight)}
 	a.scroll = container.NewVScroll(kit.Pad(look.Gap+look.Tight, a.cards))
 	a.stop = kit.NewKeyed(a.scroll, a.key)
-	a.content = viewer.Frame(kit.Column(0, kit.Inset(look.Gap+look.Tight, look.Gap, kit.Heading("Advice")), kit.Rule(), a.newMeasurer(), kit.Grow(a.stop)))
+	header := kit.Inset(look.Gap+look.Tight, look.Tight, kit.Row(look.Gap, kit.Inset(0, look.Gap-look.Tight, kit.Heading("Advice")), kit.Grow(a.newMeasurer())))
+	a.content = viewer.Frame(kit.Column(0, header, kit.Rule(), kit.Grow(a.stop)))
 	return a
 }
 

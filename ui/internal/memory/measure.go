@@ -18,20 +18,20 @@ import (
 // unaskedPixels is how much is encoded in the background before the button is pressed.
 const unaskedPixels = 100_000_000
 
-// measurer is the strip above the advice that replaces its estimates with figures.
+// measurer is the strip beside the advice's heading that replaces its estimates with figures.
 type measurer struct {
 	sizes     *advice.Sizes
 	measuring view.Task
 	// stopped means that the user has stopped it, so it does not start again unasked.
 	stopped bool
 
-	status *kit.Paragraph
+	status *kit.Text
 	toggle *kit.PushButton
 	strip  *fyne.Container
 }
 
 func (a *adviceList) newMeasurer() fyne.CanvasObject {
-	a.status = kit.NewParagraph("", look.Muted)
+	a.status = kit.Caption("").Elastic().Aligned(fyne.TextAlignTrailing)
 	a.toggle = kit.Button("", nil, func() {
 		a.stopped = a.measuring.Running()
 		if a.stopped {
@@ -41,7 +41,7 @@ func (a *adviceList) newMeasurer() fyne.CanvasObject {
 			a.measure(advice.Unlimited)
 		}
 	})
-	a.strip = kit.Column(0, kit.Inset(look.Gap+look.Tight, look.Gap, kit.Row(look.Gap, kit.Grow(a.status), a.toggle)), kit.Rule())
+	a.strip = kit.Row(look.Gap, kit.Grow(a.status), a.toggle)
 	a.strip.Hide()
 	return a.strip
 }
@@ -60,7 +60,7 @@ func (a *adviceList) measure(pixels int64) {
 		return sizes.Settle(ctx, list, advice.Effort{Pixels: pixels, Background: true, Progress: func(e progress.Event) {
 			a.host.Do(func() {
 				if ctx.Err() == nil && a.measuring.Running() {
-					a.status.SetText(fmt.Sprintf("Measuring GPU textures: %s of %s", size.Count(e.Done), size.Count(e.Total)))
+					a.status.SetText(fmt.Sprintf("Measuring %s of %s", size.Count(e.Done), size.Count(e.Total)))
 				}
 			})
 		}})
@@ -69,9 +69,9 @@ func (a *adviceList) measure(pixels int64) {
 }
 
 func (a *adviceList) showMeasuring() {
-	status, button := "Figures with ~ are estimates.", "Measure"
+	status, button := "Has estimates", "Measure"
 	if a.measuring.Running() {
-		status, button = "Measuring GPU textures…", "Stop"
+		status, button = "Measuring…", "Stop"
 	}
 	a.status.SetText(status)
 	a.toggle.SetText(button)

@@ -98,7 +98,7 @@ func memoryLine(f size.GPUFormat) string {
 	if f == "" {
 		return "In memory a picture takes width × height × 4 bytes."
 	}
-	return "With " + f.Name() + " a picture stays compressed in memory."
+	return "Memory is with " + f.Name() + ", out of width × height × 4 bytes."
 }
 
 func (v *View) switchTo(tab string) {

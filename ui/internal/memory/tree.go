@@ -138,16 +138,9 @@ type column struct {
 	order func(a, b node) int
 }
 
-// The column of w × h × 4 is shown only on a device that holds less.
-const (
-	decodedColumn = 1
-	heldColumn    = 2
-)
-
 var columns = []column{
 	{"Unit", 0, func(a, b node) int { return cmp.Compare(a.Name, b.Name) }},
-	decodedColumn: {"w × h × 4", 76, func(a, b node) int { return cmp.Compare(b.Decoded, a.Decoded) }},
-	heldColumn:    {"Memory", 76, func(a, b node) int { return cmp.Compare(b.Held, a.Held) }},
+	{"Memory", 76, func(a, b node) int { return cmp.Compare(b.Held, a.Held) }},
 	{"Download", 76, func(a, b node) int { return cmp.Compare(b.Download, a.Download) }},
 	{"Preloaded", 78, func(a, b node) int { return cmp.Compare(b.preloaded(), a.preloaded()) }},
 }

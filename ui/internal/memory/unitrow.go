@@ -24,11 +24,10 @@ type unitRow struct {
 	thumb                                *kit.Thumb
 	name, detail, memory, download, plan *kit.Text
 	decoded                              *kit.Text
-	decodedCell                          fyne.CanvasObject
 	bar                                  *kit.Bar
 	goTo                                 *kit.Cell
 	inset                                *canvas.Rectangle
-	line                                 *fyne.Container
+	line, cost                           *fyne.Container
 	press                                *kit.Cell
 }
 
@@ -42,11 +41,11 @@ func newUnitRow(u *units) *unitRow {
 	cell := func(i int, o fyne.CanvasObject) fyne.CanvasObject {
 		return kit.Sized(columns[i].width, 0, kit.Inset(look.Tight, 0, o))
 	}
-	r.decoded = right(kit.Body("").In(look.Muted))
-	r.decodedCell = cell(decodedColumn, r.decoded)
+	r.decoded = right(kit.Caption(""))
+	r.cost = kit.Column(1, r.memory, r.bar, r.decoded)
 	r.line = kit.Row(0, r.inset, kit.Sized(indent+look.Tight, indent, r.arrow), kit.NewPanel(look.Well, 5, kit.Pad(2, r.thumb)),
 		kit.Grow(kit.Inset(look.Gap+2, 0, kit.Column(0, r.name, r.detail))),
-		r.decodedCell, cell(heldColumn, kit.Column(2, r.memory, r.bar)), cell(heldColumn+1, r.download), cell(heldColumn+2, r.plan),
+		cell(1, r.cost), cell(2, r.download), cell(3, r.plan),
 		kit.Sized(goToWidth+look.Gap, 0, container.NewCenter(r.goTo)))
 	r.press = kit.NewCell(kit.Inset(0, 1, r.line), func() {
 		n := r.node
@@ -76,8 +75,10 @@ func (r *unitRow) set(n node) {
 	r.inset.SetMinSize(fyne.NewSize(float32(n.depth*indent), 1))
 	r.name.SetText(strings.ReplaceAll(n.Name, "/", " / "))
 	r.detail.SetText(n.detail)
-	r.decoded.SetText(n.Decoded.String())
-	kit.ShowIf(r.table.textured, r.decodedCell)
+	r.decoded.SetText("of " + n.Decoded.String())
+	kit.ShowIf(r.table.textured, r.decoded)
+	kit.ShowIf(!r.table.textured, r.bar)
+	kit.Arrange(r.cost)
 	r.memory.SetText(n.Held.String())
 	r.download.SetText(n.Download.String())
 	r.bar.Set(float64(n.Held)/float64(r.table.largest), look.Accent)

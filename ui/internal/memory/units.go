@@ -40,7 +40,6 @@ type units struct {
 	// textured means that the device holds GPU textures.
 	textured bool
 
-	header  *fyne.Container
 	titles  []*kit.Text
 	list    *kit.List
 	none    *kit.Text
@@ -48,9 +47,8 @@ type units struct {
 }
 
 func newUnits(host view.Host) *units {
-	u := &units{host: host, open: map[string]bool{}, sortBy: heldColumn, none: kit.Body("Nothing in this match has that name.").In(look.Muted)}
+	u := &units{host: host, open: map[string]bool{}, sortBy: 1, none: kit.Body("Nothing in this match has that name.").In(look.Muted)}
 	header := kit.Row(0)
-	u.header = header
 	for i, c := range columns {
 		title := kit.Caption(c.title)
 		cell := kit.NewPressable(kit.Inset(look.Tight, look.Tight, title), func() { u.sort(i) })
@@ -82,11 +80,6 @@ func (u *units) set(r *pipeline.Result, report budget.Report) {
 		u.largest = max(u.largest, n.Held)
 	}
 	u.textured = report.GPU != ""
-	if !u.textured && u.sortBy == decodedColumn {
-		u.sortBy = heldColumn
-	}
-	kit.ShowIf(u.textured, u.header.Objects[decodedColumn])
-	kit.Arrange(u.header)
 	u.refresh()
 }
 
