@@ -39,9 +39,21 @@ func Sheets(c asset.Catalog) []Sheet {
 	for _, name := range slices.Sorted(maps.Keys(c)) {
 		sheets = append(sheets, sheetsOf(c[name])...)
 	}
+	for _, sheet := range sheets {
+		slices.SortFunc(sheet.Sprites, byPathAndNumber)
+	}
 	return sheets
 }
 
+// byPathAndNumber reads numbers only among the sprites of one file, since that is slow.
+func byPathAndNumber(a, b Sprite) int {
+	if a.Path != b.Path {
+		return cmp.Compare(a.Path, b.Path)
+	}
+	return format.ByNumber(a.Name, b.Name)
+}
+
+// sheetsOf leaves the sprites in no order.
 func sheetsOf(g asset.Group) []Sheet {
 	var sheets []Sheet
 	paths := spritePaths(g)
@@ -56,9 +68,6 @@ func sheetsOf(g asset.Group) []Sheet {
 				sheet.Sprites = append(sheet.Sprites, Sprite{SpriteKey(g, paths[name], name), paths[name], name, cut, from.Version, s.Data, from.First().Scale})
 			}
 		}
-		slices.SortFunc(sheet.Sprites, func(a, b Sprite) int {
-			return cmp.Or(cmp.Compare(a.Path, b.Path), format.ByNumber(a.Name, b.Name), cmp.Compare(a.Name, b.Name))
-		})
 		sheets = append(sheets, sheet)
 	}
 	return sheets

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"spritekiln/app/workspace"
+	"spritekiln/pipeline/problem"
 	"spritekiln/ui/internal/ask"
 	"spritekiln/ui/internal/kit"
 )
@@ -58,11 +59,28 @@ func (r *reversal) take(h *projectHost, step *workspace.Step) {
 
 func (r *reversal) run(h *projectHost, step *workspace.Step) {
 	h.Go(func(context.Context) (func(), error) {
-		if err := r.apply(h.ws, step); err != nil {
+		err := r.apply(h.ws, step)
+		if err != nil && h.ws.Waiting(step) {
+			return func() { r.offerAgain(h, step, err) }, nil
+		}
+		if err != nil {
 			return nil, err
 		}
 		back := r.opposite()
 		taken := back.next(h.ws.State())
 		return func() { h.frame.toast.show(r.past+" "+step.Name+".", back.verb, func() { back.take(h, taken) }) }, nil
 	})
+}
+
+// offerAgain says why a step was refused. It stays the next one unless it is skipped.
+func (r *reversal) offerAgain(h *projectHost, step *workspace.Step, refusal error) {
+	skip := kit.Button("Skip this step", nil, func() {
+		h.Go(func(context.Context) (func(), error) {
+			h.ws.Skip(step)
+			return func() { h.Say("Skipped " + step.Name + ".") }, nil
+		})
+	})
+	again := kit.Primary("Try again", nil, func() { r.run(h, step) })
+	list := kit.ProblemList{Resized: func() { ask.Refit(h.Window()) }, Buttons: func(problem.List) []*kit.PushButton { return nil }}
+	ask.Dialog(h.Window(), "Could not "+strings.ToLower(r.verb)+" "+step.Name, list.Rows(problem.From(refusal)), ask.Cancel(), skip, again)
 }

@@ -1,6 +1,7 @@
 package ui
 
 import (
+	"os"
 	"strings"
 	"testing"
 
@@ -39,6 +40,40 @@ func TestUndoAsksBeforeItReachesPastAPublish(t *testing.T) {
 	a.menu("Undo “Kept exact”")
 	a.tap("Undo anyway")
 	a.see("Undid “Kept exact”.")
+}
+
+func TestARefusedUndoCanBeTriedAgainOrSkipped(t *testing.T) {
+	a := launch(t, newProject(t, archer))
+	permit := func(mode os.FileMode) {
+		if err := os.Chmod(a.host.ws.Path(project.SettingsFile), mode); err != nil {
+			t.Fatal(err)
+		}
+	}
+	a.host.Edit("Faster.", project.Set("export.fps", 20))
+	a.see("Faster.")
+	a.host.Edit("Kept exact.", project.SetRule(archer, "lossless", true))
+	a.see("Kept exact.")
+	permit(0o444)
+	a.menu("Undo “Kept exact”")
+	a.see("It is read-only.")
+	a.press(fyne.KeyEscape)
+	a.menu("Undo “Kept exact”")
+	a.see("Could not undo “Kept exact”")
+	permit(0o644)
+	a.tap("Try again")
+	a.see("Undid “Kept exact”.")
+	if strings.Contains(a.read(project.SettingsFile), archer) {
+		t.Error("the rule is still there")
+	}
+
+	permit(0o444)
+	a.menu("Undo “Faster”")
+	a.see("Could not undo “Faster”")
+	a.tap("Skip this step")
+	a.see("Skipped “Faster”.")
+	if s := a.host.ws.State(); s.Undo != nil || s.Redo == nil {
+		t.Errorf("next to undo is %v, and to redo %v", s.Undo, s.Redo)
+	}
 }
 
 func TestAddTakesSeveralFilesAsOneStep(t *testing.T) {

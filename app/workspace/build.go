@@ -15,8 +15,9 @@ import (
 
 const (
 	// slowPack is how long a pack may go on before its progress is shown, and
-	// new files are listed without it.
-	slowPack = 600 * time.Millisecond
+	// new files are listed without it. Both take the cores from the pack, so it is
+	// longer than a save takes in a large project.
+	slowPack = time.Second
 	// encodeDelay leaves the cores to the window while it shows what is new.
 	encodeDelay = 400 * time.Millisecond
 )

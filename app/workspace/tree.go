@@ -184,13 +184,19 @@ func (t *tree) discard(p string) error {
 	return nil
 }
 
-// revert takes edits back, the last first. It destroys nothing.
-func (t *tree) revert(edits []edit) error {
+// revert takes edits back, the last first. It destroys nothing. It returns the edits that
+// were refused, in their order. One that only warns has done all that it can.
+func (t *tree) revert(edits []edit) (refused []edit, err error) {
 	var errs []error
 	for _, takeBack := range slices.Backward(edits) {
-		errs = append(errs, takeBack(t))
+		err := takeBack(t)
+		errs = append(errs, err)
+		if problem.From(err).Failed() {
+			refused = append(refused, takeBack)
+		}
 	}
-	return errors.Join(errs...)
+	slices.Reverse(refused)
+	return refused, errors.Join(errs...)
 }
 
 func (t *tree) restore(p, trashed string) error {

@@ -18,7 +18,8 @@ func (t *tree) whole(do func() error) error {
 	err := do()
 	edits := slices.Clone(t.edits[start:])
 	if err != nil {
-		err = errors.Join(err, t.revert(edits))
+		_, stuck := t.revert(edits)
+		err = errors.Join(err, stuck)
 	}
 	t.edits = t.edits[:start]
 	if err != nil || len(edits) == 0 {

@@ -71,7 +71,8 @@ func (t *tree) publishedSince() func() bool {
 	return func() bool { return workdir.Publishes(t.dir) != publishes }
 }
 
-// Undo takes a step back. It does nothing the second time.
+// Undo takes a step back. It does nothing the second time, but whatever was refused
+// stays in the step, to be tried again.
 func (w *Workspace) Undo(step *Step) error { return w.reverse(step, &w.done, &w.undone) }
 
 // Redo takes back the undoing that [State.Redo] names. It does nothing the second time.
@@ -85,12 +86,34 @@ func (w *Workspace) reverse(step *Step, from, to *[]*Step) error {
 		return nil
 	}
 	defer w.showSteps()
-	*from = slices.Delete(*from, i, i+1)
-	opposite, err := w.record(func(t *tree) (string, error) { return step.Name, t.revert(step.edits) })
+	opposite, err := w.record(func(t *tree) (_ string, err error) {
+		step.edits, err = t.revert(step.edits)
+		return step.Name, err
+	})
+	if len(step.edits) == 0 {
+		*from = slices.Delete(*from, i, i+1)
+	}
 	if opposite != nil {
 		*to = append(*to, opposite)
 	}
 	return err
+}
+
+// Waiting reports whether a step is still to be undone or redone.
+func (w *Workspace) Waiting(step *Step) bool {
+	w.changing.Lock()
+	defer w.changing.Unlock()
+	return slices.Contains(w.done, step) || slices.Contains(w.undone, step)
+}
+
+// Skip forgets a step, so that one that is refused does not bar the way to the others.
+func (w *Workspace) Skip(step *Step) {
+	w.changing.Lock()
+	defer w.changing.Unlock()
+	isIt := func(s *Step) bool { return s == step }
+	w.done = slices.DeleteFunc(w.done, isIt)
+	w.undone = slices.DeleteFunc(w.undone, isIt)
+	w.showSteps()
 }
 
 // Edit changes the settings and sidecars, and keeps their comments. The step is named

@@ -110,6 +110,9 @@ func (r rewrite) apply() error {
 func revert(rewrites []rewrite) error {
 	var errs []error
 	for _, r := range rewrites {
+		if r.holds(r.before) { // An earlier try got this far.
+			continue
+		}
 		if r.holds(r.after) {
 			errs = append(errs, r.write(r.before))
 			continue

@@ -39,8 +39,8 @@ type Folder struct {
 	// own holds the removals that were made in this folder.
 	own             map[string]asset.Removal
 	held, unfetched held
-	// lockFile is the lock as it was found, or nil.
-	lockFile fs.FileInfo
+	// lockFile and heldFile are those files as they were found, or nil.
+	lockFile, heldFile fs.FileInfo
 }
 
 // Selection is what a release is to be made from.
@@ -67,9 +67,10 @@ type Selection struct {
 func Open(p *project.Project, store *cache.Store, earlier *Folder) (f *Folder, same bool, err error) {
 	f = &Folder{Project: p, Store: store}
 	f.lockFile, _ = os.Stat(p.Path(lock.File)) // Reading it reports any fault.
+	f.heldFile, _ = os.Stat(p.Path(heldFile))
 	f.own, err = readRemovals(p)
 	if err == nil {
-		f.held, err = readHeld(p)
+		f.held, err = f.heldSince(earlier)
 	}
 	if err == nil {
 		f.unfetched, err = readUnfetched(p)
@@ -95,7 +96,19 @@ func (f *Folder) follows(earlier *Folder) bool {
 	if !reflect.DeepEqual(f.Project.Settings, earlier.Project.Settings.WithoutSidecars()) {
 		return false
 	}
-	now, was := f.lockFile, earlier.lockFile
+	return unchanged(f.lockFile, earlier.lockFile)
+}
+
+// heldSince reads the list of versions, which has a line for every file, unless an earlier Folder has it.
+func (f *Folder) heldSince(earlier *Folder) (held, error) {
+	if earlier != nil && unchanged(f.heldFile, earlier.heldFile) {
+		return earlier.held, nil
+	}
+	return readHeld(f.Project)
+}
+
+// unchanged compares two looks at a file. Either is nil if there was none.
+func unchanged(now, was fs.FileInfo) bool {
 	if now == nil || was == nil {
 		return now == nil && was == nil
 	}

@@ -133,6 +133,9 @@ func (d *details) describe(item workspace.Item, art preview.Art, s workspace.Sta
 	tier := art.Picture.Full()
 	if first.Baked != nil && art.Derived {
 		fact("Frame", viewer.Dimensions(first.Baked.Frame.W, first.Baked.Frame.H)+" px")
+	} else if first.Scale > 0 {
+		fact("Size", viewer.Dimensions(first.Drawn.W, first.Drawn.H)+" px")
+		fact("Published at", viewer.Dimensions(art.Size().W, art.Size().H)+" px")
 	} else if art.HasPixels() {
 		fact("Size", fmt.Sprintf("%d × %d px", art.Size().W, art.Size().H))
 	}

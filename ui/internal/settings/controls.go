@@ -47,9 +47,16 @@ func (v *View) set(label, key string, value any, spelled string) {
 }
 
 func (v *View) toggle(label, hint, key string, get func(values) bool) fyne.CanvasObject {
-	check := kit.NewCheck("", func(on bool) { v.set(label, key, on, map[bool]string{true: "on", false: "off"}[on]) })
+	check := kit.NewCheck("", func(on bool) { v.set(label, key, on, onOrOff(on)) })
 	v.fills = append(v.fills, func(s values) { check.Checked = get(s) })
 	return row(label, hint, check)
+}
+
+func onOrOff(on bool) string {
+	if on {
+		return "on"
+	}
+	return "off"
 }
 
 // labelOf falls back on the value itself, for one that was typed into the file.
@@ -57,7 +64,7 @@ func labelOf(value any, labels []string, options []any) string {
 	if i := slices.IndexFunc(options, func(option any) bool { return reflect.DeepEqual(option, value) }); i >= 0 {
 		return labels[i]
 	}
-	return fmt.Sprint(value)
+	return strings.Trim(fmt.Sprint(value), "[]")
 }
 
 func (v *View) choice(label, hint, key string, labels []string, options []any, get func(values) any) fyne.CanvasObject {

@@ -38,6 +38,7 @@ var treatments = []treatment{
 func (v *View) table(title, none string, add func(), lines func(values) []fyne.CanvasObject) fyne.CanvasObject {
 	rows := kit.Column(look.Gap)
 	v.fills = append(v.fills, func(s values) {
+		defer kit.HoldFocus(v.host.Window().Canvas(), rows)()
 		rows.Objects = lines(s)
 		if len(rows.Objects) == 0 {
 			rows.Add(kit.NewParagraph(none, look.Muted))
@@ -46,9 +47,9 @@ func (v *View) table(title, none string, add func(), lines func(values) []fyne.C
 	return kit.Card(kit.Row(0, kit.Grow(kit.Heading(title+"s")), kit.Button("Add "+strings.ToLower(title), theme.ContentAddIcon(), add)), rows)
 }
 
-func (v *View) deletable(name, what string, change project.Change) fyne.CanvasObject {
+func (v *View) deletable(name, what string, change project.Change, controls ...fyne.CanvasObject) fyne.CanvasObject {
 	remove := kit.Quiet("Delete", nil, func() { v.save("Deleted "+name+" from the settings.", change) })
-	return row(name, what, remove)
+	return row(name, what, kit.Row(look.Gap, append(controls, remove)...))
 }
 
 func (v *View) rules() fyne.CanvasObject {
@@ -174,7 +175,7 @@ func (v *View) devices() fyne.CanvasObject {
 			if d.CeilingMB == 0 {
 				what = fmt.Sprintf("%g GB of memory", d.MemoryGB)
 			}
-			lines = append(lines, v.deletable(d.Name, what, s.DeleteDevice(i)))
+			lines = append(lines, v.deletable(d.Name, what, s.DeleteDevice(i), v.deviceFormat(d)))
 		}
 		return lines
 	})
@@ -185,14 +186,22 @@ func (v *View) askDevice() {
 	ceiling := kit.NewEntry("", "")
 	name.PlaceHolder = "Old iPad"
 	ceiling.SetText("300")
+	draws := newFormatMenu("")
 	add := kit.Primary("Add", nil, func() {
-		if mb, err := parseNumber(ceiling.Typed()); err != nil {
+		mb, err := parseNumber(ceiling.Typed())
+		if err != nil {
 			v.refuse(err)
-		} else {
-			v.save("Added "+name.Typed()+".", project.Change{List: "devices", Entry: name.Typed(), Key: "ceiling_mb", Value: mb})
+			return
 		}
+		v.save("Added "+name.Typed()+".", setDevice(name.Typed(), "ceiling_mb", mb), setDevice(name.Typed(), "gpu", formatIn(draws)))
 	})
 	enableWhenFilled(name, add)
-	body := kit.Row(look.Wide, kit.Grow(kit.Field("Name", name)), kit.Sized(160, 0, kit.Field("Memory for art, MB", ceiling)))
+	body := kit.Column(look.Wide,
+		kit.Row(look.Wide, kit.Grow(kit.Field("Name", name)), kit.Sized(160, 0, kit.Field("Memory for art, MB", ceiling))),
+		row("GPU textures that it draws", "Phones and tablets draw ASTC, and computers BC7", kit.Sized(160, 0, kit.Outlined(draws))))
 	ask.Dialog(v.host.Window(), "New device", body, ask.Cancel(), add)
+}
+
+func setDevice(name, key string, value any) project.Change {
+	return project.Change{List: "devices", Entry: name, Key: key, Value: value}
 }

@@ -11,6 +11,7 @@ import (
 	"fyne.io/fyne/v2/theme"
 
 	"spritekiln/app/workspace"
+	"spritekiln/budget/size"
 	"spritekiln/pipeline/compress/contest"
 	"spritekiln/pipeline/problem"
 	"spritekiln/pipeline/project"
@@ -30,17 +31,18 @@ type View struct {
 	faults problem.List
 	// fills set each control from the settings.
 	fills   []func(values)
+	formats map[size.GPUFormat]*kit.Check
 	notice  *fyne.Container
 	content fyne.CanvasObject
 }
 
 // New returns the view.
 func New(host view.ProjectHost) *View {
-	v := &View{host: host, notice: kit.Column(look.Gap)}
+	v := &View{host: host, formats: map[size.GPUFormat]*kit.Check{}, notice: kit.Column(look.Gap)}
 	file := kit.Button(reveal.Label(), theme.FolderOpenIcon(), func() { host.ShowOnDisk(host.Workspace().Path(project.SettingsFile)) })
 	header := kit.Header("Settings", kit.Body("Saved in "+project.SettingsFile+" as you change them, for the whole team"), file)
 	columns := kit.Panes(look.Wide,
-		kit.Grow(kit.Column(look.Wide, v.compression(), v.rules(), v.devices())),
+		kit.Grow(kit.Column(look.Wide, v.compression(), v.gpuTextures(), v.rules(), v.devices())),
 		kit.Grow(kit.Column(look.Wide, v.sheets(), v.animations(), v.engines())))
 	v.notice.Hide()
 	v.content = kit.Column(0, kit.Inset(look.Margin, look.Wide, header), kit.Grow(kit.Page(kit.Column(look.Wide, v.notice, columns))))
@@ -101,6 +103,11 @@ func (v *View) sheets() fyne.CanvasObject {
 	}
 	return kit.Card(kit.Heading("Sheets"),
 		v.menu("Largest sheet", "Every phone can show 2048 px", "pack.sheet_size", labels, sides, func(s values) any { return s.Pack.SheetSize }),
+		v.toggle("Sides are powers of two", "Off cuts each sheet to what it holds, which saves memory", "pack.power_of_two",
+			func(s values) bool { return s.Pack.PowerOfTwo }),
+		v.menu("Space between sprites", "More keeps neighbours from bleeding in when the game zooms far out", "pack.padding",
+			[]string{"2 px", "4 px", "8 px", "16 px", "32 px"}, []any{2, 4, 8, 16, 32}, func(s values) any { return s.Pack.Padding }),
+		v.tiers("Of sheets and loose images, for devices with little memory", "pack.tiers", func(s values) []float64 { return s.Pack.Tiers }),
 		v.list("Folders that are packed", "pack.categories", func(s values) []string { return s.Pack.Categories }),
 		v.toggle("Also publish each sprite alone", "The game's safety net if a sheet fails", "pack.single_sprites",
 			func(s values) bool { return s.Pack.SingleSprites }))
@@ -110,10 +117,14 @@ func (v *View) animations() fyne.CanvasObject {
 	return kit.Card(kit.Heading("Baked animations"),
 		v.toggle("Shrink to footprint", "Scale frames down to the size they are drawn at", "animations.shrink", func(s values) bool { return s.Animations.Shrink }),
 		v.toggle("Trim each frame", "Drop the empty space round it", "animations.tight", func(s values) bool { return s.Animations.Tight }),
-		v.menu("Smaller copies", "For devices with little memory", "animations.tiers", []string{"None", "Half", "Half and quarter"},
-			[]any{[]float64{1}, []float64{1, 0.5}, []float64{1, 0.5, 0.25}}, func(s values) any { return s.Animations.Tiers }),
-		v.number("Faintest alpha that counts", "For the extents box, from 0 to 255", "animations.alpha_threshold",
+		v.tiers("For devices with little memory", "animations.tiers", func(s values) []float64 { return s.Animations.Tiers }),
+		v.number("Faintest alpha that counts", "Fainter pixels are left out of the box that the game gets round a unit. From 0 to 255", "animations.alpha_threshold",
 			func(s values) float64 { return float64(s.Animations.AlphaThreshold) }))
+}
+
+func (v *View) tiers(hint, key string, get func(values) []float64) fyne.CanvasObject {
+	return v.menu("Smaller copies", hint, key, []string{"None", "Half", "Half and quarter"},
+		[]any{[]float64{1}, []float64{1, 0.5}, []float64{1, 0.5, 0.25}}, func(s values) any { return get(s) })
 }
 
 func (v *View) engines() fyne.CanvasObject {

@@ -76,8 +76,12 @@ func (c *card) show(sheet preview.Sheet, sprite preview.Sprite) {
 	kit.ShowIf(c.view.catalog.animated[sprite.Key] != "", c.play)
 	c.reveal(true)
 
-	result, pictures := c.view.catalog.result, c.view.pictures
+	result, scores, pictures := c.view.catalog.result, c.view.catalog.scores, c.view.pictures
+	var score float64
 	view.Run(c.view.host, &c.loading, func(ctx context.Context) (preview.Crop, error) {
+		if sheet.Best().Damage != nil {
+			score = scores().Of(sheet, sprite)
+		}
 		return pictures.Crop(ctx, result, sprite, result.Sources)
 	}, func(crop preview.Crop, err error) {
 		c.fill(c.published, crop.Published)
@@ -89,7 +93,7 @@ func (c *card) show(sheet preview.Sheet, sprite preview.Sprite) {
 		} else if err != nil {
 			c.verdict.Set(viewer.ExplainUnread(c.view.host, sprite.Path, err), look.Muted)
 		} else {
-			c.verdict.Set(verdictOf(crop, sheet, c.view.catalog.scores.Of(sheet, sprite)))
+			c.verdict.Set(verdictOf(crop, sheet, score))
 		}
 		c.reveal(true)
 	})

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"path"
 	"slices"
+	"sync"
 
 	"spritekiln/budget/size"
 	"spritekiln/pipeline"
@@ -20,7 +21,8 @@ type catalog struct {
 	result  *pipeline.Result
 	summary string
 	sheets  []preview.Sheet
-	scores  preview.Scores
+	// scores reads a record for every picture, so it waits until a worker needs it.
+	scores func() preview.Scores
 	// packing changes whenever any sheet's pixels or winner do.
 	packing    digest.Recipe
 	animations map[string]preview.Animation
@@ -32,7 +34,7 @@ type catalog struct {
 
 func catalogOf(r *pipeline.Result) *catalog {
 	c := &catalog{result: r, sheets: preview.Sheets(r.Catalog), animations: map[string]preview.Animation{}, animated: map[string]string{}}
-	c.scores = r.Winners.Damage()
+	c.scores = sync.OnceValue(func() preview.Scores { return r.Winners.Damage() })
 	var files []digest.File
 	var download size.FileBytes
 	for _, s := range c.sheets {

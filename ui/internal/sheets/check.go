@@ -46,7 +46,7 @@ func (c *check) start() {
 	total := len(catalog.spriteItems)
 	c.bar.Set(0, look.Accent)
 	view.Run(host, &c.running, func(ctx context.Context) (preview.CropCheck, error) {
-		return preview.CheckCrops(ctx, catalog.result, catalog.sheets, catalog.result.Sources, catalog.scores, func(done int) {
+		return preview.CheckCrops(ctx, catalog.result, catalog.sheets, catalog.result.Sources, catalog.scores(), func(done int) {
 			host.Do(func() {
 				if ctx.Err() == nil {
 					c.bar.Set(float64(done)/float64(total), look.Accent)
