@@ -1,6 +1,7 @@
 package preview
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"fmt"
@@ -20,9 +21,13 @@ import (
 // Encodes is a picture's contest, with the pixels of every file in it.
 type Encodes struct {
 	compress.Comparison
-	Source *image.NRGBA
+	Key  string
+	Tier int
+	// Partial means that all candidates but the winner are empty, and perhaps that too.
+	Partial bool
+	Source  *image.NRGBA
 	// Pictures has one for each candidate. An exact one shares Source, and one
-	// that failed is nil.
+	// that failed or is empty is nil.
 	Pictures []*image.NRGBA
 	// Sprites holds the source of each one on a sheet, in the order of each candidate's
 	// Regions, and keys holds their keys.
@@ -44,15 +49,16 @@ type needs struct {
 // cannot pile up sheets in memory.
 var comparing sync.Mutex
 
-// Compare decodes the very files that would be published for the sheet or image
-// at key. It encodes them first if no build has.
-func Compare(ctx context.Context, r *pipeline.Result, key string) (e Encodes, err error) {
+// Known decodes what needs no encoding of one tier of the sheet or image at key: its
+// original and any winner that a build has found. The result is Partial.
+func Known(ctx context.Context, r *pipeline.Result, key string, tier int) (e Encodes, err error) {
 	comparing.Lock()
 	defer comparing.Unlock()
 	if err := ctx.Err(); err != nil {
 		return Encodes{}, err
 	}
-	e.Comparison, err = r.Winners.Compare(ctx, key)
+	e = Encodes{Key: key, Tier: tier, Partial: true}
+	e.Comparison, err = r.Winners.Known(key, tier)
 	if err != nil {
 		return Encodes{}, err
 	}
@@ -62,22 +68,40 @@ func Compare(ctx context.Context, r *pipeline.Result, key string) (e Encodes, er
 		return Encodes{}, err
 	}
 	e.readSettings(r.Project.Settings, r.Catalog[art.Picture.Group], art)
-	for _, c := range e.Candidates {
-		if err := ctx.Err(); err != nil {
-			return Encodes{}, err
-		}
-		// The contest has decoded an exact file already, and found every byte the same.
-		picture := e.Source
+	return e.decoded(ctx, Encodes{})
+}
+
+// Complete returns the encodes with all of the very files that could be published. It
+// encodes those that no build has.
+func (e Encodes) Complete(ctx context.Context, r *pipeline.Result) (all Encodes, err error) {
+	comparing.Lock()
+	defer comparing.Unlock()
+	all = e
+	all.Partial = false
+	all.Comparison, err = r.Winners.Compare(ctx, e.Key, e.Tier)
+	if err != nil {
+		return Encodes{}, err
+	}
+	return all.decoded(ctx, e)
+}
+
+// decoded returns the encodes with their Pictures. It takes what it can from earlier ones.
+func (e Encodes) decoded(ctx context.Context, earlier Encodes) (Encodes, error) {
+	e.Pictures = make([]*image.NRGBA, len(e.Candidates))
+	for i, c := range e.Candidates {
+		err := ctx.Err()
 		switch {
-		case c.Failure != "":
-			picture = nil
-		case !c.Exact:
-			picture, err = source.DecodePublished(c.Data)
+		case err != nil || !c.Measured:
+		case c.Exact: // The contest has decoded it already, and found every byte the same.
+			e.Pictures[i] = e.Source
+		case earlier.Source != nil && bytes.Equal(c.Data, earlier.Candidates[i].Data):
+			e.Pictures[i] = earlier.Pictures[i]
+		default:
+			e.Pictures[i], err = source.DecodePublished(c.Data)
 		}
 		if err != nil {
 			return Encodes{}, fmt.Errorf("%s: %w", c.Label(), err)
 		}
-		e.Pictures = append(e.Pictures, picture)
 	}
 	return e, nil
 }

@@ -19,9 +19,12 @@ type Lens struct {
 	Gain int
 	// Data means that alpha is not opacity, so it hides no colour.
 	Data bool
+	// Premultiplied means that the picture's colour is, though not its original's. Colour over
+	// its alpha is added to the ground, as a GPU adds it.
+	Premultiplied bool
 }
 
-// rows gives the straight-alpha pixels of row y from left to right. They are
+// rows gives the pixels of row y from left to right. They are
 // good until the next call.
 type rows func(y, left, right int) []uint8
 
@@ -49,7 +52,7 @@ func (l Lens) rows(picture, original *image.NRGBA) rows {
 			case Alpha:
 				p[0], p[1], p[2] = p[3], p[3], p[3]
 			case Difference:
-				p[0], p[1], p[2] = differenceColour(gap(p, was[i:i+4], l.Data) * max(1, l.Gain))
+				p[0], p[1], p[2] = differenceColour(l.gap(p, was[i:i+4]) * max(1, l.Gain))
 			}
 			p[3] = 255
 		}
@@ -59,19 +62,23 @@ func (l Lens) rows(picture, original *image.NRGBA) rows {
 
 // gap is the largest difference between two pixels, in levels. Unless alpha is
 // data, colour counts as it shows over black or over white, as in the contest.
-func gap(p, q []uint8, data bool) int {
-	if [4]uint8(p) == [4]uint8(q) {
+func (l Lens) gap(p, q []uint8) int {
+	if [4]uint8(p) == [4]uint8(q) && !l.Premultiplied {
 		return 0
 	}
 	lost := int(p[3]) - int(q[3])
 	worst := max(lost, -lost)
 	for c := range 3 {
 		plain := int(p[c]) - int(q[c])
-		if data {
+		if l.Data {
 			worst = max(worst, plain, -plain)
 			continue
 		}
-		overBlack := int(scaled(p[c], p[3])) - int(scaled(q[c], q[3]))
+		shown := p[c]
+		if !l.Premultiplied {
+			shown = scaled(shown, p[3])
+		}
+		overBlack := int(shown) - int(scaled(q[c], q[3]))
 		worst = max(worst, overBlack, -overBlack, overBlack-lost, lost-overBlack)
 	}
 	return worst

@@ -13,6 +13,11 @@ import (
 // pixels stay square. Reduced ones are averaged by area and by alpha, so that
 // thin lines survive and colour hidden under clear pixels never shows.
 func sample(dst *image.RGBA, size image.Point, src rows, x, y, zoom float64) {
+	sampleWith(addRow, dst, size, src, x, y, zoom)
+}
+
+// sampleWith is sample with some way to add a source row to a line of sums.
+func sampleWith(add func(line []uint32, pix []uint8, weight uint32), dst *image.RGBA, size image.Point, src rows, x, y, zoom float64) {
 	columns := taps(dst.Rect.Min.X, dst.Rect.Max.X, size.X, x, zoom)
 	down := taps(dst.Rect.Min.Y, dst.Rect.Max.Y, size.Y, y, zoom)
 	if len(columns) == 0 {
@@ -29,7 +34,7 @@ func sample(dst *image.RGBA, size image.Point, src rows, x, y, zoom float64) {
 		}
 		clear(line)
 		for i, weight := range row.weights {
-			addRow(line, src(row.from+i, left, right), weight)
+			add(line, src(row.from+i, left, right), weight)
 		}
 		for _, column := range columns {
 			gather(dst.Pix[dst.PixOffset(column.to, row.to):], line[(column.from-left)*4:], column.weights)
@@ -85,6 +90,12 @@ func addRow(line []uint32, pix []uint8, weight uint32) {
 		sum[1] += uint32(p[1]) * alpha
 		sum[2] += uint32(p[2]) * alpha
 		sum[3] += 255 * alpha
+	}
+}
+
+func addPremultipliedRow(line []uint32, pix []uint8, weight uint32) {
+	for i, level := range pix {
+		line[i] += uint32(level) * 255 * weight
 	}
 }
 

@@ -78,7 +78,11 @@ func (s Scene) Render(v Viewport) *image.RGBA {
 	paint := func(picture *image.NRGBA, lens Lens, from, to int) {
 		if r := image.Rect(from, 0, to, v.Screen.Y).Intersect(placed); !r.Empty() {
 			region := &image.RGBA{Pix: dst.Pix[dst.PixOffset(r.Min.X, r.Min.Y):], Stride: dst.Stride, Rect: r}
-			sample(region, v.Picture, lens.rows(picture, s.Original), left, top, zoom)
+			add := addRow
+			if lens.Premultiplied {
+				add = addPremultipliedRow
+			}
+			sampleWith(add, region, v.Picture, lens.rows(picture, s.Original), left, top, zoom)
 			s.Ground.slideUnder(region, placed.Min)
 		}
 	}
@@ -86,6 +90,7 @@ func (s Scene) Render(v Viewport) *image.RGBA {
 	if s.Original != nil {
 		split = int(min(max(s.Wipe, 0), 1) * float64(v.Screen.X))
 		lens := s.Lens
+		lens.Premultiplied = false
 		if lens.Channel == Difference { // Its difference from itself would be all black.
 			lens.Channel = Colour
 		}
@@ -111,9 +116,9 @@ func (g Ground) slideUnder(dst *image.RGBA, corner image.Point) {
 			}
 			under := g[(band+(dst.Rect.Min.X+x-corner.X)/checkSide)&1]
 			shows := 255 - p[3]
-			p[0] += scaled(under.R, shows)
-			p[1] += scaled(under.G, shows)
-			p[2] += scaled(under.B, shows)
+			p[0] += min(scaled(under.R, shows), 255-p[0])
+			p[1] += min(scaled(under.G, shows), 255-p[1])
+			p[2] += min(scaled(under.B, shows), 255-p[2])
 			p[3] = 255
 		}
 	}

@@ -114,3 +114,23 @@ func BenchmarkRender(b *testing.B) {
 		})
 	}
 }
+
+func TestColourThatLeaksIntoClearPixelsShowsAsOnAGPU(t *testing.T) {
+	for name, c := range map[string]struct {
+		texel, original color.NRGBA
+		ground          Ground
+		channel         Channel
+		want            color.RGBA
+	}{
+		"a leak over black":      {texel: color.NRGBA{R: 60}, ground: Black, want: color.RGBA{60, 0, 0, 255}},
+		"a leak over white":      {texel: color.NRGBA{R: 60}, ground: White, want: grey(255)},
+		"a soft edge":            {texel: color.NRGBA{R: 51, A: 51}, ground: White, want: color.RGBA{255, 204, 204, 255}},
+		"a leak is a difference": {texel: color.NRGBA{R: 60}, original: color.NRGBA{R: 60}, channel: Difference, want: color.RGBA{180, 0, 0, 255}},
+		"a true edge is none":    {texel: color.NRGBA{R: 51, A: 51}, original: color.NRGBA{R: 255, A: 51}, channel: Difference, want: grey(0)},
+	} {
+		s := Scene{Picture: flat(8, 8, c.texel), Original: flat(8, 8, c.original), Ground: c.ground, Lens: Lens{Channel: c.channel, Premultiplied: true}}
+		if got := actual(s).RGBAAt(4, 4); got != c.want {
+			t.Errorf("%s: got %v, want %v", name, got, c.want)
+		}
+	}
+}

@@ -84,6 +84,17 @@ func spritePaths(g asset.Group) map[string]string {
 	return paths
 }
 
+// AtTier returns the sheet as one of its picture's smaller copies has it. Of each sprite's
+// Cut, only From is that copy's.
+func (s Sheet) AtTier(p asset.Picture, tier int) Sheet {
+	s.Tier = p.Tiers[tier]
+	s.Sprites = slices.Clone(s.Sprites)
+	for i, sprite := range s.Sprites {
+		s.Sprites[i].From = p.RectAt(tier, format.RectOf(sprite.From))
+	}
+	return s
+}
+
 // Fill returns the fraction of the sheet that crops cover. Identical sprites
 // share a crop, which counts once.
 func (s Sheet) Fill() float64 {

@@ -3,6 +3,7 @@ package ui
 import (
 	"fmt"
 	"path/filepath"
+	"strings"
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
@@ -33,9 +34,9 @@ type frame struct {
 
 	bar            *fyne.Container
 	dot            *kit.Panel
-	status         *kit.Text
+	status, left   *kit.Text
 	meter          *kit.Bar
-	gauge          fyne.CanvasObject
+	gauge, lines   *fyne.Container
 	faults         *kit.Badge
 	pause, publish *kit.PushButton
 }
@@ -101,10 +102,13 @@ func (f *frame) newBar() fyne.CanvasObject {
 	f.status = kit.Body("").Elastic()
 	f.meter = kit.NewBar(0, look.Accent)
 	f.faults = kit.NewBadge("", look.Muted)
-	f.gauge = kit.Sized(80, 0, f.meter)
+	f.left = kit.Caption("").Optional()
+	// The gauge is under the words, since a small window has no room for both in a row.
+	f.gauge = kit.Row(look.Gap, kit.Sized(80, 0, f.meter), kit.Grow(f.left))
+	f.lines = kit.Column(0, f.status, f.gauge)
 	f.pause = kit.Quiet("Pause", nil, func() { h.ws.Pause(!h.state.Paused) })
 	f.publish = kit.Primary("Publish", theme.UploadIcon(), h.publish)
-	f.bar = kit.Row(look.Gap+look.Tight, f.dot, kit.Grow(f.status), f.gauge, f.pause,
+	f.bar = kit.Row(look.Gap+look.Tight, f.dot, kit.Grow(f.lines), f.pause,
 		kit.NewPressable(kit.Pad(look.Tight, f.faults), func() { h.Show(view.Problems, "") }),
 		kit.Button("Play in browser", theme.MediaPlayIcon(), h.play), container.NewStack(kit.Sized(120, 0, kit.Spring()), f.publish))
 	return kit.Inset(look.Margin, 0, f.bar)
@@ -128,6 +132,7 @@ func (f *frame) observe(s workspace.State) {
 		progress = s.Publication.Stages[s.Publication.Stage]
 	}
 	f.meter.Set(progress.Fraction, look.Accent)
+	f.left.SetText(strings.TrimPrefix(progress.Remaining(), " · "))
 	kit.ShowIf(s.Activity != workspace.Idle && progress.Total > 0, f.gauge)
 	kit.ShowIf(!s.Publishing() && (s.Activity == workspace.Encoding || s.Paused), f.pause)
 	kit.EnableIf(!s.Publishing(), f.publish)
@@ -150,6 +155,7 @@ func (f *frame) observe(s workspace.State) {
 	}
 	f.tabs[view.Problems].setCount(serious, worst)
 	f.bar.Layout.Layout(f.bar.Objects, f.bar.Size())
+	kit.Arrange(f.lines)
 }
 
 // publishLabel names the target, so that nobody publishes to production by mistake.
@@ -170,11 +176,11 @@ func status(s workspace.State) (string, look.Tone) {
 	p := s.Progress
 	switch {
 	case s.Publishing():
-		return "Publishing: " + string(s.Publication.Stage) + s.Publication.Stages[s.Publication.Stage].Remaining(), look.Accent
+		return "Publishing: " + string(s.Publication.Stage), look.Accent
 	case s.Activity == workspace.Packing:
 		return "Packing sheets…", look.Accent
 	case s.Activity == workspace.Encoding && p.Total > 0:
-		return fmt.Sprintf("Compressing %s of %s", size.Count(min(p.Done+1, p.Total)), size.Count(p.Total)) + p.Remaining(), look.Accent
+		return fmt.Sprintf("Compressing %s of %s", size.Count(min(p.Done+1, p.Total)), size.Count(p.Total)), look.Accent
 	case s.Activity == workspace.Encoding:
 		return "Compressing…", look.Accent
 	case s.Blocked():

@@ -140,7 +140,7 @@ func (b *builder) build(ctx context.Context) error {
 
 func (b *builder) encode(ctx context.Context, packed *pipeline.Result) error {
 	s := b.State()
-	if s.Paused || s.Publishing() || !s.playing && !awaitsEncoding(packed.Catalog) {
+	if s.Paused || s.Publishing() || !s.playing && !awaitsEncoding(packed) {
 		return nil
 	}
 	b.show(ctx, func(s *State) {
@@ -244,9 +244,9 @@ func (b *builder) adopt(ctx context.Context, r *pipeline.Result) {
 	b.watcher.follow(r.Sources)
 }
 
-func awaitsEncoding(c asset.Catalog) bool {
-	for _, p := range c.Pictures() {
-		if !p.Encoded() {
+func awaitsEncoding(r *pipeline.Result) bool {
+	for _, p := range r.Catalog.Pictures() {
+		if !p.Encoded() || !p.Tried(r.Project.Settings.GPU.Formats) {
 			return true
 		}
 	}

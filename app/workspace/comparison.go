@@ -4,7 +4,9 @@ import (
 	"cmp"
 	"context"
 	"image"
+	"slices"
 
+	"spritekiln/budget/size"
 	"spritekiln/pipeline"
 	"spritekiln/pipeline/asset"
 	"spritekiln/pipeline/diff"
@@ -19,12 +21,44 @@ import (
 type Comparison struct {
 	diff.Change
 	Old, New Version
+	// GPU has a line for each format that changes the figures.
+	GPU []GPUChange
 	// Number is that of the release, or 0 if nothing has been published.
 	Number int
 	// Unasked means that the target has not answered, so only New is known.
 	Unasked bool
 	// ReadSettings is set for the project's settings, whose live ones are still to be downloaded.
 	ReadSettings func(context.Context) ([]diff.Setting, error)
+}
+
+// GPUChange is what [diff.OnGPU] gives for one format.
+type GPUChange struct {
+	Format        size.GPUFormat
+	Before, After diff.Weight
+	// Pending means that the build still lacks some textures, so After may change.
+	Pending bool
+}
+
+func gpuChanges(live asset.Catalog, r *pipeline.Result, from, to string) (changes []GPUChange) {
+	plainBefore, plainAfter := diff.OnGPU("", live, r.Catalog, from, to)
+	for _, f := range size.GPUFormats {
+		c := GPUChange{Format: f}
+		c.Before, c.After = diff.OnGPU(f, live, r.Catalog, from, to)
+		c.Pending = plainAfter.Memory > 0 && slices.Contains(r.Project.Settings.GPU.Formats, f) && lacksTextures(r.Catalog, f)
+		if c.Pending || c.Before != plainBefore || c.After != plainAfter {
+			changes = append(changes, c)
+		}
+	}
+	return changes
+}
+
+func lacksTextures(c asset.Catalog, f size.GPUFormat) bool {
+	for _, p := range c.Pictures() {
+		if !p.Tried([]size.GPUFormat{f}) {
+			return true
+		}
+	}
+	return false
 }
 
 // CompareWithLive sets the file that is live at from against the one that is here at to.
@@ -45,6 +79,7 @@ func (w *Workspace) ComparePublished(p *pipeline.Published, from, to string) Com
 
 func (w *Workspace) compare(live *target.Live, r *pipeline.Result, from, to string) Comparison {
 	c := Comparison{Change: diff.File(live.Catalog, r.Catalog, from, to), Number: live.Record.Number}
+	c.GPU = gpuChanges(live.Catalog, r, from, to)
 	if cmp.Or(from, to) == project.SettingsFile {
 		c.Old.ID = live.Record.SettingsVersion
 		c.New.ID = r.Project.Settings.Shared().Version()

@@ -10,6 +10,7 @@ import (
 	"spritekiln/budget/size"
 	"spritekiln/pipeline/asset"
 	"spritekiln/pipeline/compress/contest"
+	"spritekiln/pipeline/digest"
 	"spritekiln/pipeline/internal/codec"
 	"spritekiln/pipeline/internal/text"
 	"spritekiln/pipeline/problem"
@@ -23,6 +24,8 @@ type Comparison struct {
 	Original []byte
 	// SourceBytes is the size of the artist's own files, which savings are measured against.
 	SourceBytes size.FileBytes
+	// Memory is what any of these files takes once it is decoded.
+	Memory size.DecodedBytes
 	// Exactness says why only an exact file may win, if that is so.
 	Exactness asset.Exactness
 	// Quality is where the lossy search started, and MinScore the whole picture's floor.
@@ -35,25 +38,45 @@ type Comparison struct {
 	settings contest.Options
 }
 
-// Compare returns the contest of the picture at key. It first encodes and measures
-// whatever a build had no need of, and caches that. The error is fs.ErrNotExist if
-// the picture's original is not on this machine.
-func (w *Winners) Compare(ctx context.Context, key string) (Comparison, error) {
-	p, ok := w.Catalog.Picture(key)
-	if !ok {
-		return Comparison{}, fmt.Errorf("there is no picture at %s: %w", key, fs.ErrNotExist)
+// Known returns what needs no encoding of one tier of the picture at key: its original and,
+// if a build here has found it, its winner. The error is fs.ErrNotExist if the original is
+// not on this machine.
+func (w *Winners) Known(key string, tier int) (Comparison, error) {
+	p, _ := w.Catalog.Picture(key)
+	if tier >= len(p.Tiers) {
+		return Comparison{}, fmt.Errorf("there is no such picture at %s: %w", key, fs.ErrNotExist)
 	}
-	j := w.job(key, p, 0)
-	j.resume = p.Full().Best().Encode
+	j := w.job(key, p, tier)
+	best := p.Tiers[tier].Best()
+	j.resume = best.Encode
 	original, err := w.store.Get(j.original().File)
 	if err != nil {
 		return Comparison{}, err
 	}
-	c := Comparison{Original: original, SourceBytes: w.SourceBytes(key), Exactness: j.exact, job: j.contest(w.store, true), settings: j.settings}
+	c := Comparison{
+		Original: original, SourceBytes: w.SourceBytes(key), Exactness: j.exact, Result: contest.Partial(nil),
+		settings: j.settings,
+	}
+	c.take(j.contest(w.store, true))
+	winner, recalled := c.job.Recall(best.Encode)
+	if recalled && winner.Measured && digest.FileOf(winner.Data) == best.File {
+		c.Result = contest.Partial(&winner)
+	}
+	return c, nil
+}
+
+// Compare is Known with the whole contest. It first encodes and measures whatever a build
+// had no need of, and caches that.
+func (w *Winners) Compare(ctx context.Context, key string, tier int) (Comparison, error) {
+	c, err := w.Known(key, tier)
+	if err != nil {
+		return Comparison{}, err
+	}
 	if err := c.hold(ctx); err != nil {
 		return Comparison{}, err
 	}
-	return c, keepWinner(w.store, []*encodeJob{j}, c.Result)
+	p, _ := w.Catalog.Picture(key)
+	return c, keepWinner(w.store, []*encodeJob{w.job(key, p, tier)}, c.Result)
 }
 
 // CompareFile holds the contest for an image that need not be in a project, as a build
@@ -72,20 +95,25 @@ func CompareFile(ctx context.Context, path string, o contest.Options) (Compariso
 	c := Comparison{SourceBytes: size.FileBytes(len(data)), settings: o}
 	c.Original, _ = codec.Original(data, read)
 	c.Exactness = defaults.Exactness(name, asset.Asset{Colours: source.Colours(img, o.Data, img.Rect)})
-	c.job = contest.Job{
+	c.take(contest.Job{
 		W: img.Rect.Dx(), H: img.Rect.Dy(), Options: o, Original: size.FileBytes(len(c.Original)),
 		Rules: contest.Rules{Data: o.Data, Lossless: c.Exactness.Kept(), MinScore: defaults.MinScore},
 		Load:  func() (*image.NRGBA, error) { return img, nil },
-	}
+	})
 	if err := c.hold(ctx); err != nil {
 		return Comparison{}, nil, err
 	}
 	return c, append(read.Problems.At(path), slowEncoder()...), nil
 }
 
+func (c *Comparison) take(job contest.Job) {
+	c.job = job
+	c.Quality = job.Options.AVIFQuality
+	c.MinScore = job.Rules.MinScore
+	c.Memory = size.Decoded(job.W, job.H)
+}
+
 func (c *Comparison) hold(ctx context.Context) error {
-	c.Quality = c.job.Options.AVIFQuality
-	c.MinScore = c.job.Rules.MinScore
 	c.job.Complete = true
 	return contest.Run(ctx, []contest.Job{c.job}, func(_ int, r contest.Result, err error) error {
 		c.Result = r

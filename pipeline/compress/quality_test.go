@@ -126,7 +126,7 @@ func TestKeepingATrialPublishesThatFileOrABetterOne(t *testing.T) {
 	s := projecttest.New(t)
 	s.Save(key, arttest.Painting(96, 96))
 	for _, quality := range []int{25, 75} {
-		c, err := s.Run(pipeline.Options{}).Winners.Compare(t.Context(), key)
+		c, err := s.Run(pipeline.Options{}).Winners.Compare(t.Context(), key, 0)
 		s.Must(err)
 		trial, err := c.Try(t.Context(), quality)
 		s.Must(err)
@@ -151,7 +151,7 @@ func TestCompareMeasuresEveryEncodeAndAgreesWithTheBuild(t *testing.T) {
 	}
 	r := s.Run(pipeline.Options{})
 	for key := range art {
-		built, err := r.Winners.Compare(t.Context(), key)
+		built, err := r.Winners.Compare(t.Context(), key, 0)
 		s.Must(err)
 		alone, _, err := compress.CompareFile(t.Context(), s.Path(key), defaults)
 		s.Must(err)

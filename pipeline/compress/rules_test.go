@@ -28,7 +28,7 @@ func TestRulesChooseAmongEncodesAlreadyMade(t *testing.T) {
 		t.Errorf("a sprite on a lossy sheet has the damage %+v", damage)
 	}
 	// A comparison makes the encodes that the build had no need of.
-	_, err := r.Winners.Compare(t.Context(), sheet)
+	_, err := r.Winners.Compare(t.Context(), sheet, 0)
 	s.Must(err)
 	for _, rule := range []string{"lossless = true", "min_psnr = 70"} {
 		s.Write("spritekiln.toml", projecttest.SmallSheets+"[[rules]]\npath = \"units/elves\"\n"+rule)
@@ -36,7 +36,7 @@ func TestRulesChooseAmongEncodesAlreadyMade(t *testing.T) {
 		if q := winner(sheet).Damage; q != nil && q.PSNR < 70 || winner("artwork/hazy.png").Damage == nil || r.Summary.Encoded != 0 {
 			t.Errorf("with %s the sheet's quality is %+v, and %d were encoded", rule, q, r.Summary.Encoded)
 		}
-		c, err := r.Winners.Compare(t.Context(), sheet)
+		c, err := r.Winners.Compare(t.Context(), sheet, 0)
 		s.Must(err)
 		if c.Out[0] == "" || len(c.Candidates[0].Data) == 0 {
 			t.Errorf("with %s lossy AVIF is not shown as out: %q", rule, c.Out)

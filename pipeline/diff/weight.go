@@ -22,15 +22,21 @@ func (w *Weight) add(more Weight) {
 	w.Unencoded = w.Unencoded || more.Unencoded
 }
 
-func weightOf(p asset.Picture) Weight {
+// weightOf is for a device that draws a GPU format, or with "" for one that draws none.
+func weightOf(p asset.Picture, gpu size.GPUFormat) Weight {
 	full := p.Full()
+	if texture := full.GPU[gpu].Variant; texture != nil {
+		return Weight{Download: texture.Bytes, Memory: full.Held(gpu)}
+	}
 	return Weight{full.Best().Bytes, full.Memory(), len(p.Tiers) > 0 && full.Winner == nil}
 }
 
 // WeightOf returns that of every picture and media file in a catalog.
-func WeightOf(c asset.Catalog) (w Weight) {
+func WeightOf(c asset.Catalog) Weight { return releaseWeight(c, "") }
+
+func releaseWeight(c asset.Catalog, gpu size.GPUFormat) (w Weight) {
 	for _, p := range c.Pictures() {
-		w.add(weightOf(p))
+		w.add(weightOf(p, gpu))
 	}
 	for _, a := range c.Assets() {
 		if a.Media != nil {
@@ -47,6 +53,8 @@ type file struct {
 	source      asset.Source
 	// pictures holds the source's assets that have pixels.
 	pictures []asset.Asset
+	// gpu is the format that its own pictures and its Whole are weighed in, if any.
+	gpu size.GPUFormat
 }
 
 func fileIn(c asset.Catalog, path string) file {
@@ -125,7 +133,7 @@ func (f file) shareOfSheets() (w Weight) {
 		for _, at := range sheet.Sprites {
 			all[at.Rect] = true
 		}
-		whole, memory := weightOf(sheet), memoryOf(own)
+		whole, memory := weightOf(sheet, ""), memoryOf(own)
 		w.add(Weight{whole.Download * size.FileBytes(memory) / size.FileBytes(max(1, memoryOf(all))), memory, whole.Unencoded})
 	}
 	return w
@@ -145,7 +153,7 @@ func (f file) ownPictures() (w Weight, shared bool) {
 	owners := g.Owners()
 	for _, a := range f.pictures {
 		key := a.PictureKey(f.path)
-		part := weightOf(g.Pictures[key])
+		part := weightOf(g.Pictures[key], f.gpu)
 		if n := len(owners[key].Paths); n > 1 {
 			shared = true
 			part.Download /= size.FileBytes(n)
@@ -159,7 +167,7 @@ func (f file) ownPictures() (w Weight, shared bool) {
 func (f file) sheetsWeight() (w Weight) {
 	for _, p := range f.catalog[f.group].Pictures {
 		if p.Kind == asset.KindSheet {
-			w.add(weightOf(p))
+			w.add(weightOf(p, f.gpu))
 		}
 	}
 	return w
@@ -168,7 +176,7 @@ func (f file) sheetsWeight() (w Weight) {
 func (f file) unitWeight() (w Weight) {
 	for key, p := range f.catalog[f.group].Pictures {
 		if (p.Kind == asset.KindBaked || p.Kind == asset.KindStill) && asset.UnitName(key) == asset.UnitName(f.path) {
-			w.add(weightOf(p))
+			w.add(weightOf(p, f.gpu))
 		}
 	}
 	return w

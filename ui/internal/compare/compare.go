@@ -1,4 +1,4 @@
-// Package compare is the Compare view: what each encoder did to a picture, and
+// Package compare is the Compare view: what each encoder and GPU format does to a picture, and
 // which pictures it hurt most.
 package compare
 
@@ -41,6 +41,7 @@ type View struct {
 	page      *viewer.Page
 	tabs      *kit.Segments
 	search    *kit.Entry
+	tiers     *viewer.TierMenu
 	thumbList *viewer.ThumbList
 	grid      *compareGrid
 	exactness *exactness
@@ -57,12 +58,12 @@ func New(host view.Host) view.View {
 	v.tabs = kit.NewSegments([]string{allTab, reviewTab}, func(string) { v.listFromTop() })
 	v.search = kit.Search("Find a picture", func(string) { v.listFromTop() })
 	v.search.OnSubmitted = func(string) { v.thumbList.Step(fyne.KeyDown) }
-	const gap = look.Gap + look.Tight
-	v.side = kit.Column(gap, kit.Row(0, v.tabs), kit.Grow(v.thumbList.Content), v.grid.original.content)
+	v.tiers = viewer.NewTierMenu(func() { v.open(v.chosen) })
+	v.side = kit.Column(look.Gap, kit.Row(0, v.tabs), kit.Grow(v.thumbList.Content), v.grid.original.content)
 	body := viewer.Beside(v.side, v.grid.content)
 	empty := kit.Empty(look.CompareIcon, "Nothing to compare yet",
 		"Each picture is compressed four ways, and the smallest wins. Add some art to see what that does to it.", viewer.ToLibrary(host))
-	v.page = viewer.NewPage(view.Compare, empty, body, kit.Sized(220, 0, v.search), v.Controls())
+	v.page = viewer.NewPage(view.Compare, empty, body, v.grid.kind, v.tiers.Content, kit.Sized(148, 0, v.search), v.Controls())
 	return v
 }
 
@@ -134,12 +135,18 @@ func (v *View) open(key string) {
 	v.chosen = key
 	r := v.lists.result
 	art := preview.ArtAt(r.Catalog, key)
-	line := key + " · " + viewer.Dimensions(art.Size().W, art.Size().H) + " · click an encode to flip to the original"
+	if !art.HasPixels() {
+		return
+	}
+	tier := v.tiers.Offer(art.Picture.Tiers)
+	pixels := art.Picture.Tiers[tier].Size
+	line := key + " · " + viewer.Dimensions(pixels.W, pixels.H) + " · click a picture to flip to the original"
 	if art.Kind == asset.KindSprite {
 		line = preview.NameOf(key) + " · score and errors are this sprite's, sizes are its sheet's"
 	}
 	v.page.Line.SetText(line)
-	v.grid.show(r, key)
+	v.page.ArrangeControls()
+	v.grid.show(r, key, tier)
 	v.offer(r, key)
 }
 

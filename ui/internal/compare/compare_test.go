@@ -45,7 +45,7 @@ func TestNothingToCompare(t *testing.T) {
 func TestFourEncodesWithTheirFiguresAndPixels(t *testing.T) {
 	r := viewertest.New(t).Build(progress.Pack)
 	h, v := open(t, r, valley)
-	want, err := r.Winners.Compare(t.Context(), valley)
+	want, err := r.Winners.Compare(t.Context(), valley, 0)
 	if err != nil {
 		t.Fatal(err)
 	}

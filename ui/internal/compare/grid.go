@@ -1,7 +1,6 @@
 package compare
 
 import (
-	"context"
 	"image"
 	"image/color"
 	"slices"
@@ -20,8 +19,10 @@ import (
 )
 
 const (
-	sideBySide = "Side by side"
-	wipeMode   = "Wipe"
+	sideBySide  = "Side by side"
+	wipeMode    = "Wipe"
+	encodesTab  = "Encodes"
+	texturesTab = "GPU textures"
 )
 
 var (
@@ -30,18 +31,24 @@ var (
 	spriteInk = color.NRGBA{R: 0xff, G: 0x7a, B: 0x1f, A: 0xff}
 )
 
-// compareGrid lays one picture's encodes out, under one camera.
+// compareGrid lays one picture's encodes out, or its GPU textures, under one camera.
 type compareGrid struct {
 	host    view.Host
+	result  *pipeline.Result
 	loading view.Task
 	// path is what was asked for, and key the picture that holds it.
 	path, key string
+	tier      int
 	// contest changes with the picture and with the rules that judge it.
 	contest digest.Recipe
 	picture asset.Picture
 	sprite  image.Rectangle
 	encodes preview.Encodes
-	// wiped is the candidate that is set against the original.
+	// unread says why there are no encodes, unless they are on their way.
+	unread string
+	// entries has one for each pane in use.
+	entries []entry
+	// wiped is the entry that was chosen to be set against the original, or -1.
 	wiped int
 	// tried is the candidate whose place a trial has taken, or -1.
 	tried   int
@@ -49,14 +56,15 @@ type compareGrid struct {
 
 	camera                         *viewer.SharedCamera
 	backdrop                       viewer.Backdrop
-	mode, channel, gain            *kit.Segments
+	kind, mode, channel            *kit.Segments
+	gain                           *kit.Select
 	ground, amplify, rivals, tools *fyne.Container
 	panes                          [4]*pane
 	original, wipe                 *pane
 	wiper                          *wiper
 	tuner                          *tuner
-	grid                           fyne.CanvasObject
-	content                        *fyne.Container
+	textures                       *textures
+	grid, lowerRow, content        *fyne.Container
 }
 
 func newCompareGrid(host view.Host, keep fyne.CanvasObject) *compareGrid {
@@ -66,14 +74,19 @@ func newCompareGrid(host view.Host, keep fyne.CanvasObject) *compareGrid {
 		b.flipped = false
 		b.paint()
 	}
+	b.kind = kit.NewSegments([]string{encodesTab, texturesTab}, func(string) {
+		b.wiped = -1
+		b.loadMore()
+		repaint("")
+	})
 	b.mode = kit.NewSegments([]string{sideBySide, wipeMode}, repaint)
 	b.channel = kit.NewSegments([]string{"Colour", "Alpha", "Difference"}, repaint)
-	b.gain = kit.NewSegments([]string{"×4", "×8", "×16", "×64"}, repaint)
-	b.gain.Select("×8")
-	b.amplify = kit.Row(look.Gap, kit.Caption("Amplified"), b.gain)
+	b.gain = kit.NewSelect([]string{"×4", "×8", "×16", "×64"}, repaint)
+	b.gain.PlaceHolder = "×64" // It gives the list its width.
+	b.gain.Selected = "×8"
+	b.amplify = kit.Row(look.Tight, kit.Caption("Boost"), kit.Outlined(b.gain))
 	b.ground = kit.Row(0, b.backdrop.Control())
 
-	const gap = look.Gap + look.Tight
 	b.wiper = newWiper(func() {
 		scene := b.wipe.viewer.Scene()
 		scene.Wipe = float64(b.wiper.at)
@@ -85,76 +98,20 @@ func newCompareGrid(host view.Host, keep fyne.CanvasObject) *compareGrid {
 		b.panes[i].viewer.OnTapped = func(image.Point) { b.flip() }
 	}
 	b.original = newPane(b.camera).withFooter(keep)
-	b.grid = kit.Column(gap,
-		kit.Grow(kit.Panes(gap, kit.Grow(b.panes[0].content), kit.Grow(b.panes[1].content))),
-		kit.Grow(kit.Panes(gap, kit.Grow(b.panes[2].content), kit.Grow(b.panes[3].content))))
-	b.tools = kit.Flow(look.Gap, b.mode, b.channel, kit.Spring(), b.ground, b.amplify)
+	pair := func(left, right *pane) *fyne.Container {
+		return kit.Panes(look.Gap, kit.Grow(left.content), kit.Grow(right.content))
+	}
+	b.lowerRow = pair(b.panes[2], b.panes[3])
+	b.grid = kit.Column(look.Gap, kit.Grow(pair(b.panes[0], b.panes[1])), kit.Grow(b.lowerRow))
+	b.tools = kit.Flow(look.Tight, b.mode, b.channel, kit.Spring(), b.ground, b.amplify)
 	b.tuner = newTuner(host, b.showTrial)
-	b.content = kit.Column(gap, b.tools, b.tuner.content, kit.Grow(container.NewStack(b.grid, b.wipe.content)))
+	b.textures = newTextures(host, b.paint)
+	b.content = kit.Column(look.Gap, b.tools, b.tuner.content, b.textures.content, kit.Grow(container.NewStack(b.grid, b.wipe.content)))
 	b.rest()
 	return b
 }
 
-// show opens the sheet or image at path, or closes in on the sprite there.
-func (b *compareGrid) show(r *pipeline.Result, path string) {
-	art := preview.ArtAt(r.Catalog, path)
-	key, sprite := art.Key, art.Crop
-	if key != b.key {
-		b.rest()
-	}
-	if path != b.path || sprite != b.sprite {
-		b.camera.ZoomToFit()
-		b.camera.Focus(sprite)
-	}
-	b.path = path
-	b.key = key
-	b.sprite = sprite
-	b.picture = art.Picture
-	b.flipped = false
-	if contest := digest.RecipeOf(key, b.picture.Full().Original, b.picture.Encoding, r.Project.Settings.Rules); contest != b.contest {
-		b.contest = contest
-		b.load(r)
-	}
-	b.paint()
-}
-
-func (b *compareGrid) load(r *pipeline.Result) {
-	key := b.key
-	if b.encodes.Source == nil {
-		b.camera.Say("Compressing…")
-	}
-	view.Run(b.host, &b.loading, func(ctx context.Context) (preview.Encodes, error) {
-		return preview.Compare(ctx, r, key)
-	}, func(e preview.Encodes, err error) {
-		if b.encodes.Source == nil {
-			b.wiped = max(0, e.Winner)
-		}
-		b.tuner.start(e)
-		if err != nil {
-			b.camera.Say(viewer.ExplainUnread(b.host, key, err))
-		}
-	})
-}
-
-func (b *compareGrid) rest() {
-	b.loading.Stop()
-	b.contest = ""
-	b.camera.Say("")
-	b.tuner.start(preview.Encodes{})
-}
-
-// showTrial shows the tuner's encodes, with its trial in place if it has one.
-func (b *compareGrid) showTrial() {
-	b.encodes = b.tuner.encodes
-	b.tried = -1
-	if trial := b.tuner.trial; trial != nil {
-		b.encodes = b.encodes.With(*trial)
-		b.tried = b.encodes.Place(*trial)
-		b.wiped = b.tried
-		b.flipped = false
-	}
-	b.paint()
-}
+func (b *compareGrid) onGPU() bool { return b.kind.Selected() == texturesTab }
 
 // flip shows the original in each candidate's place, or the candidates again.
 // The eye catches a change far better than a difference.
@@ -163,88 +120,118 @@ func (b *compareGrid) flip() {
 	b.paintPictures()
 }
 
+func (b *compareGrid) findEntries() (entries []entry) {
+	e := b.encodes
+	switch {
+	case e.Source == nil && b.onGPU():
+		return slices.Repeat([]entry{{absent: b.unread}}, len(b.panes)/2)
+	case e.Source == nil:
+		return slices.Repeat([]entry{{absent: b.unread}}, len(b.panes))
+	case b.onGPU():
+		return b.textures.describe(e, b.picture.Tiers[b.tier], b.path, b.result.Project.Settings.GPU.Formats)
+	}
+	for i := range e.Candidates {
+		entries = append(entries, encodeEntry(e, i, b.path, i == b.tried))
+	}
+	return entries
+}
+
+// wipedEntry returns the one that was chosen, or else the winner.
+func (b *compareGrid) wipedEntry() entry {
+	if b.wiped >= 0 && b.wiped < len(b.entries) {
+		return b.entries[b.wiped]
+	}
+	return b.entries[max(0, slices.IndexFunc(b.entries, func(e entry) bool { return e.standing == winner }))]
+}
+
 func (b *compareGrid) paint() {
 	wiping, channel := b.mode.Selected() == wipeMode, channels[b.channel.Selected()]
+	b.entries = b.findEntries()
 	kit.ShowIf(wiping, b.wipe.content)
 	kit.ShowIf(!wiping, b.grid)
+	kit.ShowIf(b.onGPU(), b.textures.content)
+	kit.ShowIf(!b.onGPU(), b.tuner.content, b.lowerRow)
 	kit.ShowIf(channel == preview.Colour, b.ground)
 	kit.ShowIf(channel == preview.Difference, b.amplify)
-	kit.ShowIf(b.encodes.Source != nil, b.wiper, b.rivals)
+	kit.ShowIf(b.wipedEntry().picture != nil, b.wiper)
+	for i, e := range b.entries {
+		b.panes[i].describe(e, b.onGPU())
+	}
+	b.offerRivals()
+	b.wipe.describe(b.wipedEntry(), b.onGPU())
+	b.original.describeOriginal(b.encodes, b.picture)
 	kit.Arrange(b.tools)
 	kit.Arrange(b.content)
-	var labels []string
-	for i, p := range b.panes {
-		p.describe(b.encodes, i, b.path, i == b.tried)
-		if b.encodes.Source != nil {
-			labels = append(labels, b.encodes.Candidates[i].Label())
-		}
-	}
-	if len(labels) > 0 {
-		rivals := kit.NewSegments(labels, func(label string) {
-			b.wiped = slices.Index(labels, label)
-			b.paint()
-		})
-		rivals.Select(labels[b.wiped])
-		refocus := kit.HoldFocus(b.host.Window().Canvas(), b.rivals)
-		kit.Fill(b.rivals, rivals)
-		refocus()
-		b.wiper.right.Set(labels[b.wiped], look.Ink)
-	}
-	b.wipe.describe(b.encodes, b.wiped, b.path, b.wiped == b.tried)
-	b.original.describeOriginal(b.encodes, b.picture)
+	kit.Arrange(b.grid)
 	b.paintPictures()
 }
 
-func (b *compareGrid) paintPictures() {
-	e, wiping := b.encodes, b.mode.Selected() == wipeMode
-	if e.Source == nil {
+// offerRivals lists the entries that can be wiped. One that is still to come has no name.
+func (b *compareGrid) offerRivals() {
+	var names []string
+	for _, e := range b.entries {
+		if e.name != "" {
+			names = append(names, e.name)
+		}
+	}
+	kit.ShowIf(len(names) > 0, b.rivals)
+	if len(names) == 0 {
 		return
 	}
-	scene := preview.Scene{Original: e.Source, Lens: preview.Lens{
-		Channel: channels[b.channel.Selected()], Gain: gains[b.gain.Selected()], Data: b.picture.Data,
+	rivals := kit.NewSegments(names, func(name string) {
+		b.wiped = slices.IndexFunc(b.entries, func(e entry) bool { return e.name == name })
+		b.paint()
+	})
+	rivals.Select(b.wipedEntry().name)
+	refocus := kit.HoldFocus(b.host.Window().Canvas(), b.rivals)
+	kit.Fill(b.rivals, rivals)
+	refocus()
+	b.wiper.right.Set(b.wipedEntry().name, look.Ink)
+}
+
+func (b *compareGrid) paintPictures() {
+	source, wiping := b.encodes.Source, b.mode.Selected() == wipeMode
+	scene := preview.Scene{Original: source, Lens: preview.Lens{
+		Channel: channels[b.channel.Selected()], Gain: gains[b.gain.Selected], Data: b.picture.Data,
 	}}
 	if !b.sprite.Empty() {
 		scene.Boxes = []preview.Box{{Rect: b.sprite, Colour: spriteInk, Width: 1}}
 	}
+	for i, p := range b.panes {
+		var e entry
+		if !wiping && i < len(b.entries) {
+			e = b.entries[i]
+		}
+		remark := ""
+		switch {
+		case b.flipped && e.picture != nil:
+			e = entry{picture: source}
+			remark = "Original: click to flip back"
+		case scene.Channel == preview.Difference && e.exact:
+			remark = "No difference"
+		}
+		p.say(remark)
+		showScene(p, scene, e)
+	}
+	wiped := scene
+	wiped.Wipe = float64(b.wiper.at)
 	if wiping {
-		wiped := scene
-		wiped.Picture = e.Pictures[b.wiped]
-		wiped.Wipe = float64(b.wiper.at)
-		showScene(b.wipe, wiped)
+		showScene(b.wipe, wiped, b.wipedEntry())
 	} else {
 		b.wipe.viewer.Say("")
 	}
-	for i, p := range b.panes {
-		scene.Picture = e.Pictures[i]
-		if b.flipped {
-			scene.Picture = e.Source
-		}
-		switch {
-		case b.flipped:
-			p.say("Original: click to flip back")
-		case scene.Channel == preview.Difference && e.Candidates[i].Exact:
-			p.say("No difference")
-		default:
-			p.say("")
-		}
-		if wiping {
-			p.viewer.Say("")
-		} else {
-			showScene(p, scene)
-		}
-	}
-	scene.Picture = e.Source
 	if scene.Channel == preview.Difference {
 		scene.Channel = preview.Colour
 	}
-	b.original.viewer.Set(scene)
+	showScene(b.original, scene, entry{picture: source, absent: b.unread})
 }
 
-// showScene says so where an encoder made no picture.
-func showScene(p *pane, scene preview.Scene) {
-	if scene.Picture == nil {
-		p.viewer.Say("No file was made")
-	} else {
-		p.viewer.Set(scene)
+func showScene(p *pane, scene preview.Scene, e entry) {
+	if e.picture == nil {
+		p.viewer.Say(e.absent)
+		return
 	}
+	scene.Picture = e.picture
+	scene.Premultiplied = e.premultiplied
+	p.viewer.Set(scene)
 }

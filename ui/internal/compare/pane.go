@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"math"
-	"slices"
+	"strings"
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
@@ -18,29 +18,36 @@ import (
 	"spritekiln/ui/internal/viewer"
 )
 
-// pane is one file of a contest: its name and size, its picture, its errors.
+// textureNotes is how many lines a GPU texture has under its figures.
+const textureNotes = 3
+
+// pane is one file: its name and size, its picture, its errors.
 type pane struct {
-	viewer              *viewer.Viewer
-	name, bytes, saving *kit.Text
-	badge               *kit.Badge
-	colour, psnr        *kit.Text
-	alpha, alphaRMS     *kit.Text
-	scoreLabel, score   *kit.Text
-	remark              *kit.Text
-	reason              *kit.Paragraph
-	// barred and flag lie over the picture, so that all four pictures stay one size.
-	barred, flag    fyne.CanvasObject
-	header, picture *fyne.Container
-	content         *kit.Panel
+	viewer                       *viewer.Viewer
+	name, bytes, saving          *kit.Text
+	badge                        *kit.Badge
+	score, memory, colour, alpha *kit.Text
+	notes                        [textureNotes]*kit.Text
+	remark                       *kit.Text
+	reason                       *kit.Paragraph
+	// barred and flag lie over the picture, so that all pictures stay one size.
+	barred, flag           fyne.CanvasObject
+	header, picture, extra *fyne.Container
+	content                *kit.Panel
 }
 
 func newPane(camera *viewer.SharedCamera, over ...fyne.CanvasObject) *pane {
 	p := &pane{
-		viewer: camera.NewViewer(), name: kit.Strong(""), bytes: kit.Strong(""), saving: kit.Caption("").Aligned(fyne.TextAlignTrailing).Optional(), badge: kit.NewBadge("", look.Good),
-		colour: kit.Caption("").Elastic(), alpha: kit.Caption("").Elastic(), psnr: kit.Caption(""), alphaRMS: kit.Caption(""),
-		scoreLabel: kit.Caption("Score"), score: kit.Strong("").Elastic(), reason: kit.NewParagraph("", look.Warn),
+		viewer: camera.NewViewer(), name: kit.Strong(""), bytes: kit.Strong(""), badge: kit.NewBadge("", look.Good),
+		saving: kit.Caption("").Aligned(fyne.TextAlignTrailing).Optional(), reason: kit.NewParagraph("", look.Warn).Small(),
+		score: kit.Strong("").Elastic(), memory: kit.Caption(""), extra: kit.Column(0),
+		colour: kit.Caption("").Elastic(), alpha: kit.Caption("").Aligned(fyne.TextAlignTrailing).Elastic(),
 	}
-	p.barred = kit.NewPanel(look.Surface, 0, kit.Inset(look.Gap+2, look.Tight+2, p.reason))
+	for i := range p.notes {
+		p.notes[i] = kit.Caption("").Elastic()
+		p.extra.Add(p.notes[i])
+	}
+	p.barred = kit.NewPanel(look.Surface, 0, kit.Inset(look.Gap, look.Tight, p.reason))
 	p.remark = kit.Caption("").In(look.Ink)
 	p.flag = tag(p.remark)
 	p.flag.Hide()
@@ -61,36 +68,22 @@ func (p *pane) withFigures(choice fyne.CanvasObject) *pane {
 	if choice != nil {
 		p.header = kit.Flow(look.Gap, choice, kit.Grow(kit.Sized(200, 0, kit.Row(look.Gap, kit.Grow(p.saving), p.badge, p.bytes))))
 	}
-	line := func(label *kit.Text, figures ...fyne.CanvasObject) fyne.CanvasObject {
-		return kit.Row(0, append([]fyne.CanvasObject{kit.Sized(46, 0, label)}, figures...)...)
-	}
-	return p.framed(kit.Grow(p.picture), kit.Inset(look.Gap, look.Tight+2, kit.Column(1,
-		line(p.scoreLabel, kit.Grow(p.score)),
-		line(kit.Caption("Colour"), kit.Grow(p.colour), p.psnr),
-		line(kit.Caption("Alpha"), kit.Grow(p.alpha), p.alphaRMS))))
+	return p.framed(kit.Grow(p.picture), kit.Inset(look.Gap, 2, kit.Column(0,
+		kit.Row(look.Tight, kit.Grow(p.score), p.memory),
+		kit.Row(look.Tight, kit.Grow(p.colour), kit.Grow(p.alpha)),
+		p.extra)))
 }
 
 // withFooter finishes the original's pane.
 func (p *pane) withFooter(footer fyne.CanvasObject) *pane {
-	return p.framed(kit.Sized(0, 120, p.picture), kit.Inset(look.Gap+2, look.Tight+2, footer))
+	return p.framed(kit.Sized(0, 124, p.picture), kit.Inset(look.Gap+2, look.Tight, footer))
 }
 
 func (p *pane) framed(picture, footer fyne.CanvasObject) *pane {
-	p.content = viewer.Frame(kit.Column(0, kit.Inset(look.Gap, look.Tight+2, kit.Row(0, kit.Sized(0, 20, container.NewWithoutLayout()), kit.Grow(p.header))), picture, footer))
+	height := kit.Sized(0, 20, container.NewWithoutLayout())
+	p.content = viewer.Frame(kit.Column(0, kit.Inset(look.Gap, 3, kit.Row(0, height, kit.Grow(p.header))), picture, footer))
 	return p
 }
-
-// standing is what a pane's badge says. The zero value is no badge.
-type standing struct {
-	word         string
-	tone, border look.Tone
-}
-
-var (
-	winner = standing{"Winner", look.Good, look.Good}
-	out    = standing{"Out", look.Warn, look.Line}
-	trying = standing{"Preview", look.Accent, look.Accent}
-)
 
 func (p *pane) head(name, bytes, saving string, s standing) {
 	p.name.SetText(name)
@@ -113,76 +106,53 @@ func (p *pane) say(remark string) {
 	}
 }
 
-// describe gives the figures of a candidate, for the sprite at path if it is one.
-func (p *pane) describe(e preview.Encodes, i int, path string, trial bool) {
-	if e.Source == nil {
-		p.clearFigures()
-		p.barred.Hide()
-		p.say("")
-		p.head("", "", "", standing{})
-		return
+// describe gives an entry's words and figures. A texture's pane has room for notes, whether or not it has any.
+func (p *pane) describe(e entry, texture bool) {
+	p.showFigures(e)
+	kit.ShowIf(texture, p.extra)
+	for i, line := range p.notes {
+		text := ""
+		if i < len(e.notes) {
+			text = e.notes[i]
+		}
+		line.SetText(text)
 	}
-	c := e.Candidates[i]
-	if c.Failure != "" {
-		p.clearFigures()
-		p.reason.SetText(c.Failure)
-		p.barred.Show()
-		p.head(c.Label(), "", "", out)
-		return
-	}
-	d := e.Damage(c, path)
-	p.scoreLabel.SetText("Score")
-	if len(c.Regions) > 1 && !slices.Contains(e.Sprites, path) {
-		p.scoreLabel.SetText("Lowest")
-	}
-	p.score.Set(viewer.Score(d.Score))
-	if c.Exact {
-		p.score.SetText("100 · exact")
-	}
-	p.colour.Set(errorText(d.Colour))
-	p.alpha.Set(errorText(d.Alpha))
-	p.alphaRMS.SetText("")
-	if d.Alpha.Max > 0 {
-		p.alphaRMS.SetText(fmt.Sprintf("RMS %.1f", d.Alpha.RMS))
-	}
-	p.psnr.SetText("")
-	if d.PSNR < contest.MaxPSNR {
-		p.psnr.SetText(fmt.Sprintf("%.0f dB", d.PSNR))
-	}
-	reason := e.Out[i]
-	if e.Exactness.Kept() && !trial && !c.Exact {
-		reason = "Only a lossless file may win." // The original's pane says why.
-	}
-	p.reason.SetText(reason)
-	kit.ShowIf(e.Out[i] != "", p.barred)
-	var s standing
-	switch {
-	case trial:
-		s = trying
-	case e.Winner == i:
-		s = winner
-	case e.Out[i] != "":
-		s = out
-	}
-	p.head(c.Label(), c.Bytes.String(), sizeChange(e.SourceBytes, c.Bytes), s)
+	p.reason.SetText(e.reason)
+	kit.ShowIf(e.reason != "", p.barred)
+	p.head(e.name, e.bytes, e.change, e.standing)
 }
 
-// sizeChange is short enough to stand beside a badge in a small window.
-func sizeChange(before, after size.FileBytes) string {
-	switch {
-	case before == 0:
-		return ""
-	case after > before:
-		return fmt.Sprintf("+%d%%", 100*(after-before)/before)
+func (p *pane) showFigures(e entry) {
+	d := e.damage
+	if d == nil {
+		for _, figure := range []*kit.Text{p.score, p.memory, p.colour, p.alpha} {
+			figure.SetText("")
+		}
+		return
 	}
-	return fmt.Sprintf("−%d%%", 100*(before-after)/before)
+	score, tone := viewer.Score(d.Score)
+	label := "Score "
+	if e.exact {
+		score = "100 · exact"
+	} else if e.lowest {
+		label = "Lowest "
+	}
+	p.score.Set(label+score, tone, score)
+	p.memory.SetText(e.memory.String() + " memory")
+	showError(p.colour, "Colour", d.Colour, fmt.Sprintf("%.0f dB", d.PSNR))
+	showError(p.alpha, "Alpha", d.Alpha, fmt.Sprintf("RMS %.1f", d.Alpha.RMS))
 }
 
-func errorText(e contest.Error) (string, look.Tone) {
+// showError gives as many of an error's figures as there is room for.
+func showError(line *kit.Text, label string, e contest.Error, last string) {
 	if e.Max == 0 {
-		return "none", look.Good
+		line.Set(label+" exact", look.Good)
+		return
 	}
-	return fmt.Sprintf("max %.0f · mean %.1f", math.Ceil(e.Max), e.Mean), look.Ink
+	worst := fmt.Sprintf("%s max %.0f", label, math.Ceil(e.Max))
+	mean := fmt.Sprintf("mean %.1f", e.Mean)
+	join := func(parts ...string) string { return strings.Join(parts, " · ") }
+	line.Set(join(worst, mean, last), look.Ink, join(worst, mean), worst)
 }
 
 // describeOriginal gives the size of the artist's own files, which savings are measured against.
@@ -191,7 +161,10 @@ func (p *pane) describeOriginal(e preview.Encodes, picture asset.Picture) {
 		p.head("Original", "", "", standing{})
 		return
 	}
-	whose := "your file"
+	name, whose := "Original", "your file"
+	if e.Tier > 0 {
+		name += " at " + viewer.Percent(picture.Tiers[e.Tier].Scale)
+	}
 	switch {
 	case e.Files() > 1:
 		whose = "your " + size.Plural(e.Files(), "file")
@@ -199,16 +172,8 @@ func (p *pane) describeOriginal(e preview.Encodes, picture asset.Picture) {
 		whose = ""
 	}
 	var s standing
-	if e.Winner < 0 {
+	if e.Winner < 0 && !e.Partial {
 		s = winner
 	}
-	p.head("Original", e.SourceBytes.String(), whose, s)
-}
-
-func (p *pane) clearFigures() {
-	p.score.SetText("")
-	p.colour.SetText("")
-	p.alpha.SetText("")
-	p.alphaRMS.SetText("")
-	p.psnr.SetText("")
+	p.head(name, e.SourceBytes.String(), whose, s)
 }

@@ -58,7 +58,7 @@ func newTuner(host view.Host, changed func()) *tuner {
 	t.reset = kit.Quiet("Reset", nil, t.discard)
 	rows := kit.Column(0,
 		kit.Row(look.Gap, kit.Strong("Quality"), kit.Grow(kit.WithTrack(t.slider)), kit.Sized(20, 0, t.figure), t.reset, t.keep.content), t.note)
-	t.content = viewer.Frame(kit.Inset(look.Gap+2, look.Tight+2, rows))
+	t.content = viewer.Frame(kit.Inset(look.Gap+2, 3, rows))
 	return t
 }
 
@@ -122,7 +122,8 @@ func (t *tuner) finish(trial preview.Trial, err error) {
 }
 
 func (t *tuner) paint() {
-	loaded := t.encodes.Source != nil
+	// A rule's quality is for every tier, so it is judged at full size.
+	loaded := t.encodes.Source != nil && !t.encodes.Partial && t.encodes.Tier == 0
 	kit.EnableIf(loaded, t.slider)
 	kit.EnableIf(t.wanted != 0, t.reset)
 	t.figure.SetText("")
@@ -145,6 +146,8 @@ func (t *tuner) paint() {
 
 func (t *tuner) status() (string, look.Tone) {
 	switch {
+	case t.encodes.Tier > 0:
+		return "Quality is chosen at full size, and smaller copies follow it.", look.Muted
 	case t.wanted == 0:
 		return "Drag to see this picture at another quality. Nothing changes until you keep it.", look.Muted
 	case t.trial == nil:

@@ -25,6 +25,7 @@ type Text struct {
 
 	size                    fyne.ThemeSizeName
 	bold, elastic, optional bool
+	shorter                 []string
 }
 
 func newText(text string, size fyne.ThemeSizeName, tone look.Tone, bold bool) *Text {
@@ -83,10 +84,12 @@ func (t *Text) Optional() *Text {
 // SetText changes the text.
 func (t *Text) SetText(text string) { t.Set(text, t.Tone) }
 
-// Set changes the text and its colour.
-func (t *Text) Set(text string, tone look.Tone) {
+// Set changes the text and its colour. An Elastic text that does not fit gives way to the
+// first of some shorter wordings that does.
+func (t *Text) Set(text string, tone look.Tone, shorter ...string) {
 	if text != t.Text || tone != t.Tone {
 		t.Text = text
+		t.shorter = shorter
 		t.Tone = tone
 		t.Refresh()
 	}
@@ -120,6 +123,11 @@ func (t *Text) minSize() fyne.Size {
 func (t *Text) fitted(width float32) string {
 	if !t.elastic || t.measure(t.Text).Width <= width {
 		return t.Text
+	}
+	for _, wording := range t.shorter {
+		if t.measure(wording).Width <= width {
+			return wording
+		}
 	}
 	if width <= 0 || t.optional {
 		return ""

@@ -45,9 +45,20 @@ func figures(c workspace.Comparison) fyne.CanvasObject {
 	} else {
 		weigh("Memory", "Download", c.Before.Weight, c.After.Weight)
 	}
+	memory, download := "Memory", "Download"
 	if whole := c.Whole; whole != nil {
 		owner := map[diff.Scope]string{diff.Sheets: "The sheets'", diff.Unit: "The unit's", diff.Release: "The release's"}[whole.Scope]
-		weigh(owner+" memory", owner+" download", whole.Before, whole.After)
+		memory = owner + " memory"
+		download = owner + " download"
+		weigh(memory, download, whole.Before, whole.After)
+	}
+	for _, gpu := range c.GPU {
+		with := " with " + gpu.Format.Name()
+		if gpu.Pending {
+			line(memory+with, gpu.Before.Memory.String(), "…", "not known yet", look.Muted)
+		} else {
+			weigh(memory+with, download+with, gpu.Before, gpu.After)
+		}
 	}
 	return table
 }

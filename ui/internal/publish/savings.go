@@ -8,6 +8,9 @@ import (
 
 	"spritekiln/app/workspace"
 	"spritekiln/budget/size"
+	"spritekiln/pipeline/asset"
+	"spritekiln/pipeline/diff"
+	"spritekiln/pipeline/project"
 	"spritekiln/ui/internal/kit"
 	"spritekiln/ui/internal/look"
 )
@@ -53,9 +56,20 @@ func (c *savings) set(s workspace.State) {
 		won.Add(kit.Column(0, kit.Strong(formatName.Replace(w.Name)), kit.Caption("won "+size.Count(w.Images)+" · "+w.After.String())))
 	}
 	c.rows.Objects = append(c.rows.Objects, kit.Inset(0, look.Gap, kit.Rule()), won)
+	for _, f := range s.Project.Settings.GPU.Formats {
+		c.rows.Add(kit.NewParagraph(onGPU(s.Result.Catalog, f), look.Ink))
+	}
 	if waiting := s.Result.Summary.Images - all.Images; waiting > 0 {
 		c.rows.Add(kit.Caption("Without " + size.Plural(waiting, "image") + " still to be compressed"))
 	}
+}
+
+// onGPU says what a device that draws a format gets in place of those downloads.
+func onGPU(c asset.Catalog, f size.GPUFormat) string {
+	plain := diff.WeightOf(c)
+	_, held := diff.OnGPU(f, nil, c, "", project.SettingsFile)
+	return fmt.Sprintf("With %s, a device downloads %s in place of %s, and holds %s in place of %s.",
+		f.Name(), held.Download, plain.Download, held.Memory, plain.Memory)
 }
 
 var formatName = strings.NewReplacer("avif", "AVIF", "webp", "WebP", "original", "The original", "near-", "near-", "-", " ")

@@ -116,16 +116,21 @@ func parseNumber(text string) (any, error) {
 
 func (v *View) list(label, key string, get func(values) []string) fyne.CanvasObject {
 	f := v.field(func(s values) string { return strings.Join(get(s), ", ") }, func(text string) {
-		names := []string{}
-		for name := range strings.SplitSeq(text, ",") {
-			name = strings.TrimSpace(name)
-			if name != "" {
-				names = append(names, name)
-			}
-		}
+		names := splitNames(text)
 		v.set(label, key, names, strings.Join(names, ", "))
 	})
 	return kit.Column(look.Tight, kit.Body(label), f)
+}
+
+func splitNames(text string) []string {
+	names := []string{}
+	for name := range strings.SplitSeq(text, ",") {
+		name = strings.TrimSpace(name)
+		if name != "" {
+			names = append(names, name)
+		}
+	}
+	return names
 }
 
 // field is a line of text that is saved at Enter, or when it loses the focus. Escape puts it back.

@@ -1,14 +1,18 @@
 package settings
 
 import (
+	"context"
 	"slices"
 
 	"fyne.io/fyne/v2"
 
 	"spritekiln/budget/size"
+	"spritekiln/pipeline/compress/gpu"
+	"spritekiln/pipeline/problem"
 	"spritekiln/pipeline/project"
 	"spritekiln/ui/internal/kit"
 	"spritekiln/ui/internal/look"
+	"spritekiln/ui/internal/view"
 )
 
 func (v *View) gpuTextures() fyne.CanvasObject {
@@ -16,7 +20,22 @@ func (v *View) gpuTextures() fyne.CanvasObject {
 		"The game must draw with WebGL. Compare shows how they look before you switch them on."
 	return kit.Card(kit.Heading("GPU textures"), kit.NewParagraph(trade, look.Muted),
 		v.gpuFormat(size.ASTC, "For phones and tablets"),
-		v.gpuFormat(size.BC7, "For computers"))
+		v.gpuFormat(size.BC7, "For computers"),
+		v.astcenc)
+}
+
+// lookForAstcenc runs each time that the page opens, so that an installation is noticed.
+func (v *View) lookForAstcenc() {
+	view.Run(v.host, &v.looking, func(context.Context) (problem.List, error) {
+		return problem.From(gpu.Available(size.ASTC)), nil
+	}, func(missing problem.List, _ error) {
+		if len(missing) > 0 {
+			v.astcenc.Set(missing[0].Text+" "+missing[0].Fix, look.Warn)
+		} else {
+			v.astcenc.Set("ASTC is encoded by astcenc, which was found on this computer.", look.Muted)
+		}
+		v.content.Refresh()
+	})
 }
 
 // gpuFormat is a switch for one name in the list of formats.

@@ -109,6 +109,9 @@ func describe(r project.Rule) string {
 	if len(r.Points)+len(r.Boxes) > 0 {
 		words = append(words, "has points or boxes")
 	}
+	if r.Keys()["dismiss"] != nil {
+		words = append(words, "some warnings are dismissed")
+	}
 	if r.ShrinkTo != nil && *r.ShrinkTo == 0 {
 		words = append(words, "never shrunk")
 	} else if r.ShrinkTo != nil {

@@ -32,6 +32,10 @@ type View struct {
 	// fills set each control from the settings.
 	fills   []func(values)
 	formats map[size.GPUFormat]*kit.Check
+	astcenc *kit.Paragraph
+	// looking is the search for astcenc, and looked means that this visit to the page has had one.
+	looking view.Task
+	looked  bool
 	notice  *fyne.Container
 	content fyne.CanvasObject
 }
@@ -39,11 +43,12 @@ type View struct {
 // New returns the view.
 func New(host view.ProjectHost) *View {
 	v := &View{host: host, formats: map[size.GPUFormat]*kit.Check{}, notice: kit.Column(look.Gap)}
+	v.astcenc = kit.NewParagraph("", look.Muted)
 	file := kit.Button(reveal.Label(), theme.FolderOpenIcon(), func() { host.ShowOnDisk(host.Workspace().Path(project.SettingsFile)) })
 	header := kit.Header("Settings", kit.Body("Saved in "+project.SettingsFile+" as you change them, for the whole team"), file)
 	columns := kit.Panes(look.Wide,
 		kit.Grow(kit.Column(look.Wide, v.compression(), v.gpuTextures(), v.rules(), v.devices())),
-		kit.Grow(kit.Column(look.Wide, v.sheets(), v.animations(), v.engines())))
+		kit.Grow(kit.Column(look.Wide, v.sheets(), v.animations(), v.engines(), v.limits())))
 	v.notice.Hide()
 	v.content = kit.Column(0, kit.Inset(look.Margin, look.Wide, header), kit.Grow(kit.Page(kit.Column(look.Wide, v.notice, columns))))
 	return v
@@ -54,6 +59,10 @@ func (v *View) Content() fyne.CanvasObject { return v.content }
 
 // Observe implements view.Observer.
 func (v *View) Observe(s workspace.State) {
+	if !v.looked {
+		v.looked = true
+		v.lookForAstcenc()
+	}
 	faults := slices.DeleteFunc(slices.Clone(s.Problems), func(p problem.Problem) bool {
 		return p.Path != project.SettingsFile || slices.Contains(s.Reported, p)
 	})
@@ -70,6 +79,12 @@ func (v *View) Observe(s workspace.State) {
 	}
 	v.notice.Hidden = len(faults) == 0
 	v.fill()
+}
+
+// Leave implements view.View.
+func (v *View) Leave() {
+	v.looking.Stop()
+	v.looked = false
 }
 
 func (v *View) fill() {

@@ -11,6 +11,7 @@ import (
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/theme"
 
+	"spritekiln/budget/size"
 	"spritekiln/pipeline/asset"
 	"spritekiln/pipeline/digest"
 	"spritekiln/preview"
@@ -31,8 +32,9 @@ const boardHint = "Scroll to zoom"
 
 // board shows one sheet with its crops and figures.
 type board struct {
-	view  *View
-	sheet preview.Sheet
+	view *View
+	// sheet is at the tier that is shown, and full at its largest.
+	sheet, full preview.Sheet
 	// sprite is the key of the chosen one, if any.
 	sprite string
 	// pixels are those of file, or nil while it loads.
@@ -45,7 +47,8 @@ type board struct {
 	crops                        *kit.Check
 	name, format, status         *kit.Text
 	size, fill, download, memory *kit.Text
-	header                       *fyne.Container
+	tiers                        *viewer.TierMenu
+	header, tiersRow             *fyne.Container
 	content                      fyne.CanvasObject
 }
 
@@ -63,7 +66,12 @@ func newBoard(v *View) *board {
 	b.crops.Checked = true
 	b.header = headed(b.name, b.format, v.links(b.compare),
 		kit.Stat(b.size, "pixels"), kit.Stat(b.fill, "filled"), kit.Stat(b.download, "download"), kit.Stat(b.memory, "memory"))
-	b.content = framed(b.header, b.viewer, kit.Row(look.Gap, v.backdrop.Control(), b.crops, kit.Grow(b.status), b.camera.Controls()))
+	b.tiers = viewer.NewTierMenu(func() {
+		b.resume()
+		b.closeIn()
+	})
+	b.tiersRow = kit.Row(look.Gap, b.tiers.Content, kit.Grow(kit.Caption("The game draws a smaller copy at the same size").Optional()))
+	b.content = framed(b.header, b.viewer, b.tiersRow, kit.Row(look.Gap, v.backdrop.Control(), b.crops, kit.Grow(b.status), b.camera.Controls()))
 	return b
 }
 
@@ -105,23 +113,26 @@ func (b *board) resume() {
 // show shows the sheet at key, or the first if that is gone.
 func (b *board) show(key, sprite string) {
 	sheets := b.view.catalog.sheets
-	kit.ShowIf(len(sheets) > 0, b.header)
+	kit.ShowIf(len(sheets) > 0, b.header, b.tiersRow)
 	if len(sheets) == 0 {
 		b.rest()
 		b.viewer.Say("No sprites are packed.")
 		b.view.card.rest()
 		return
 	}
-	s := sheets[max(0, slices.IndexFunc(sheets, func(s preview.Sheet) bool { return s.Key == key }))]
-	if s.Key != b.sheet.Key {
+	b.full = sheets[max(0, slices.IndexFunc(sheets, func(s preview.Sheet) bool { return s.Key == key }))]
+	picture, _ := b.view.catalog.result.Catalog.Picture(b.full.Key)
+	s := b.full.AtTier(picture, b.tiers.Offer(picture.Tiers))
+	kit.ShowIf(len(picture.Tiers) > 1, b.tiersRow)
+	if s.Key != b.sheet.Key || s.Scale != b.sheet.Scale {
 		b.rest()
 		b.camera.ZoomToFit()
 	}
 	b.sheet = s
 	b.name.SetText(sheetName(s))
-	b.format.SetText(viewer.Winner(s.Tier))
+	b.format.Set(formatsOf(s.Tier), look.Muted, viewer.Winner(s.Tier))
 	b.size.SetText(viewer.Dimensions(s.Size.W, s.Size.H))
-	b.fill.SetText(fmt.Sprintf("%.0f%%", s.Fill()*100))
+	b.fill.SetText(fmt.Sprintf("%.0f%%", b.full.Fill()*100))
 	b.download.SetText(s.Best().Bytes.String())
 	b.memory.SetText(s.Memory().String())
 	b.content.Refresh()
@@ -129,6 +140,17 @@ func (b *board) show(key, sprite string) {
 		b.load()
 	}
 	b.choose(sprite)
+}
+
+// formatsOf names a tier's winner, and then each of its GPU textures with the memory that it takes.
+func formatsOf(t asset.Tier) string {
+	text := viewer.Winner(t)
+	for _, f := range size.GPUFormats {
+		if texture := t.GPU[f]; texture.Variant != nil {
+			text += fmt.Sprintf(" · %s in %s", f.Label(texture.Block.W, texture.Block.H), t.Held(f))
+		}
+	}
+	return text
 }
 
 // load leaves the old picture up meanwhile, so that a saved sprite does not blink.
@@ -155,10 +177,10 @@ func (b *board) rest() {
 }
 
 func (b *board) choose(key string) {
-	sprite, ok := b.sheet.Find(key)
+	sprite, ok := b.full.Find(key)
 	b.sprite = sprite.Key
 	if ok {
-		b.view.card.show(b.sheet, sprite)
+		b.view.card.show(b.full, sprite)
 	} else {
 		b.view.card.rest()
 	}

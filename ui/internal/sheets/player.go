@@ -106,7 +106,7 @@ func (p *player) show(want preview.Take) {
 	t := p.animation.Nearest(want)
 	p.take = t
 	p.title.SetText(animationName(p.animation))
-	p.format.SetText(viewer.Winner(t.Sheet))
+	p.format.Set(formatsOf(t.Sheet), look.Muted, viewer.Winner(t.Sheet))
 	p.size.SetText(viewer.Dimensions(t.Frame.X, t.Frame.Y))
 	p.box.SetText(viewer.Dimensions(t.Extents.Dx(), t.Extents.Dy()))
 	p.rate.SetText(speed(t))
@@ -115,7 +115,7 @@ func (p *player) show(want preview.Take) {
 	p.choices.Objects = slices.Concat(
 		p.choice("Direction", func(t preview.Take) string { return strings.ToUpper(t.Direction) }, func(t *preview.Take, from preview.Take) { t.Direction = from.Direction }),
 		p.choice("Angle", func(t preview.Take) string { return t.Angle }, func(t *preview.Take, from preview.Take) { t.Angle = from.Angle }),
-		p.choice("Size", func(t preview.Take) string { return fmt.Sprintf("%.3g%%", t.Scale*100) }, func(t *preview.Take, from preview.Take) { t.Scale = from.Scale }))
+		p.choice("Size", func(t preview.Take) string { return viewer.Percent(t.Scale) }, func(t *preview.Take, from preview.Take) { t.Scale = from.Scale }))
 	kit.ShowIf(len(p.choices.Objects) > 0, p.choices)
 	p.content.Refresh()
 	refocus()

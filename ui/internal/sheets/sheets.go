@@ -89,7 +89,7 @@ func (v *View) Update(r *pipeline.Result) {
 		return
 	}
 	shown, stillThere := r.Catalog.Picture(v.board.sheet.Key)
-	preload := stillThere && !v.playing()
+	preload := stillThere && !v.playing() && v.board.sheet.Scale == 1
 	pictures := v.pictures
 	view.Run(v.host, &v.listing, func(ctx context.Context) (*catalog, error) {
 		if preload { // The board asks for it next, and reports any fault.

@@ -23,15 +23,17 @@ type Page struct {
 	// Line is the sentence under the title.
 	Line *kit.Text
 
-	controls, body, waiting, empty fyne.CanvasObject
+	header, controls     *fyne.Container
+	body, waiting, empty fyne.CanvasObject
 }
 
 // NewPage returns a page that is waiting for the first build. empty is a kit.Empty.
 func NewPage(name view.Name, empty, body fyne.CanvasObject, controls ...fyne.CanvasObject) *Page {
 	p := &Page{Line: kit.Body(""), controls: kit.Row(look.Gap, controls...), body: body, empty: empty}
 	p.waiting = container.NewCenter(kit.Body("Waiting for the art to be packed…").In(look.Muted))
+	p.header = kit.Header(string(name), p.Line, p.controls)
 	p.Content = kit.Inset(look.Margin, look.Wide, kit.Column(look.Gap+look.Tight,
-		kit.Header(string(name), p.Line, p.controls), kit.Grow(container.NewStack(body, p.waiting, empty))))
+		p.header, kit.Grow(container.NewStack(body, p.waiting, empty))))
 	kit.ShowIf(false, p.controls, body, empty)
 	return p
 }
@@ -43,6 +45,9 @@ func (p *Page) Show(anything bool) {
 	kit.ShowIf(anything, p.controls, p.body)
 	p.Content.Refresh()
 }
+
+// ArrangeControls lays the header out again, after a control has come or gone.
+func (p *Page) ArrangeControls() { p.header.Refresh() }
 
 // ToLibrary is the way out of an empty view.
 func ToLibrary(host view.Host) fyne.CanvasObject {

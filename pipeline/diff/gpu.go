@@ -1,0 +1,24 @@
+package diff
+
+import (
+	"cmp"
+
+	"spritekiln/budget/size"
+	"spritekiln/pipeline/asset"
+	"spritekiln/pipeline/project"
+)
+
+// OnGPU weighs the change of a file for a device that draws a GPU format. The weights are
+// those of its Whole or, if it stands alone, its own.
+func OnGPU(f size.GPUFormat, before, after asset.Catalog, from, to string) (old, latest Weight) {
+	if cmp.Or(from, to) == project.SettingsFile {
+		return releaseWeight(before, f), releaseWeight(after, f)
+	}
+	was, is := fileIn(before, from), fileIn(after, to)
+	was.gpu = f
+	is.gpu = f
+	if whole := wholeOf(was, is); whole != nil {
+		return whole.Before, whole.After
+	}
+	return was.side(0).Weight, is.side(0).Weight
+}
