@@ -123,7 +123,10 @@ func TestNumberedSpritesPlayInNumericOrder(t *testing.T) {
 
 func TestEachSpriteHasItsOwnDamage(t *testing.T) {
 	r := packed(t, map[string]any{"icons/a.png": flat(32, 32, red), "icons/b.png": speckled(32, 32)})
-	e, err := Compare(t.Context(), r, "atlases/icons-common-0.png")
+	e, err := Known(t.Context(), r, "atlases/icons-common-0.png", 0)
+	if err == nil {
+		e, err = e.Complete(t.Context(), r)
+	}
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -138,6 +138,7 @@ func TestEveryDialogFitsAndEscapeClosesIt(t *testing.T) {
 		},
 		"rule":   on(view.Settings, "", "Add rule"),
 		"device": on(view.Settings, "", "Add device"),
+		"limit":  on(view.Settings, "", "Add limit"),
 	} {
 		open()
 		a.until("the dialog of "+what, a.inDialog)

@@ -182,5 +182,5 @@ func (c comparison) write(w io.Writer) {
 		}
 	}
 	fmt.Fprintf(w, "The AVIF encoder is %s.\n", c.Encoder)
-	writeTextures(w, c.GPU)
+	writeComparedTextures(w, c.GPU)
 }

@@ -87,8 +87,8 @@ func (t comparedTexture) addFiles(files map[string][]byte) error {
 	return nil
 }
 
-// writeTextures gives them a table of their own, since they are in no contest.
-func writeTextures(w io.Writer, textures []comparedTexture) {
+// writeComparedTextures gives them a table of their own, since they are in no contest.
+func writeComparedTextures(w io.Writer, textures []comparedTexture) {
 	if len(textures) == 0 {
 		return
 	}

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"image"
 	"image/png"
+	"os"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -60,5 +61,50 @@ func TestABuildGivesItsLowestScore(t *testing.T) {
 	want := fmt.Sprintf("%d (%s)", int(got.MinScore), asset.ScoreWord(got.MinScore))
 	if text := kiln(t, "build", dir).stdout; got.MinScore < 70 || !strings.Contains(text, "Lowest score") || !strings.Contains(text, want) {
 		t.Errorf("%q is not in:\n%s", want, text)
+	}
+}
+
+func TestCompareShowsGPUTexturesOnlyWhenAsked(t *testing.T) {
+	t.Setenv("PATH", t.TempDir())
+	sky := image.NewNRGBA(image.Rect(0, 0, 64, 48))
+	for i := 0; i < len(sky.Pix); i += 4 {
+		x, y := i/4%64, i/4/64
+		copy(sky.Pix[i:], []byte{byte(60 + x), byte(90 + y), 200, 255})
+	}
+	var data bytes.Buffer
+	if err := png.Encode(&data, sky); err != nil {
+		t.Fatal(err)
+	}
+	dir, out := t.TempDir(), t.TempDir()
+	putFile(t, dir, "sky.png", data.Bytes())
+	file := filepath.Join(dir, "sky.png")
+	if text := kiln(t, "compare", file).stdout; strings.Contains(text, "BC7") || !strings.Contains(text, size.Decoded(64, 48).String()) {
+		t.Errorf("without --gpu it says:\n%s", text)
+	}
+	var got struct {
+		MemoryBytes int
+		Candidates  []any
+		GPU         []struct {
+			Format, Unserved, Reason string
+			Texture                  struct{ Bytes, MemoryBytes int }
+		}
+	}
+	kiln(t, "compare", file, "--gpu", "bc7,astc", "--json", "--out", out).json(t, &got)
+	if len(got.Candidates) != 4 || len(got.GPU) != 2 || got.GPU[0].Unserved != "no-encoder" || got.GPU[1].Texture.MemoryBytes != got.MemoryBytes/4 {
+		t.Fatalf("%+v", got)
+	}
+	written, err := os.ReadFile(filepath.Join(out, "bc7-4x4.ktx.gz"))
+	if err != nil || len(written) != got.GPU[1].Texture.Bytes {
+		t.Errorf("the texture has %d bytes: %v", len(written), err)
+	}
+	drawn, _ := os.ReadFile(filepath.Join(out, "bc7-4x4.png"))
+	if config, err := png.DecodeConfig(bytes.NewReader(drawn)); err != nil || config.Width != 64 {
+		t.Errorf("its picture is %+v: %v", config, err)
+	}
+	text := kiln(t, "compare", file, "--gpu", "astc,bc7").stdout
+	for _, phrase := range []string{"ASTC is not used. " + got.GPU[0].Reason, "astcenc", size.Blocks(64, 48, 4, 4).String()} {
+		if !strings.Contains(text, phrase) {
+			t.Errorf("%q is not in:\n%s", phrase, text)
+		}
 	}
 }

@@ -17,6 +17,7 @@ import (
 	"spritekiln/pipeline"
 	"spritekiln/pipeline/asset"
 	"spritekiln/pipeline/progress"
+	"spritekiln/pipeline/project"
 	"spritekiln/pipeline/source"
 	"spritekiln/preview"
 	"spritekiln/ui/internal/kit"
@@ -33,6 +34,7 @@ func open(t *testing.T, r *pipeline.Result, path string) (*viewtest.Host, *View)
 	h, v := viewertest.Open[*View](t, New, r)
 	v.Reveal(path)
 	await(t, h, v, "Winner")
+	h.Until(t, "the other encodes", func() bool { return !v.grid.loading.Running() })
 	return h, v
 }
 
@@ -52,9 +54,9 @@ func TestFourEncodesWithTheirFiguresAndPixels(t *testing.T) {
 	pixel := image.Pt(40, 30)
 	for i, c := range want.Candidates {
 		words := viewtest.Words(v.grid.panes[i].content)
-		phrases := []string{c.Label(), c.Bytes.String(), "100 · exact", "Alpha\nnone"}
+		phrases := []string{c.Label(), c.Bytes.String(), size.Decoded(96, 64).String() + " memory", "100 · exact", "Alpha exact"}
 		if !c.Exact {
-			phrases = append(phrases[:2], fmt.Sprintf("%d · %s", int(c.Score), c.Word()), fmt.Sprintf("%.0f dB", c.PSNR),
+			phrases = append(phrases[:3], fmt.Sprintf("%d · %s", int(c.Score), c.Word()), fmt.Sprintf("%.0f dB", c.PSNR),
 				fmt.Sprintf("mean %.1f", c.Colour.Mean))
 		}
 		for _, phrase := range phrases {
@@ -70,6 +72,43 @@ func TestFourEncodesWithTheirFiguresAndPixels(t *testing.T) {
 			t.Fatal(err)
 		}
 		h.Until(t, c.Name, func() bool { return viewertest.Seen(v.grid.panes[i].viewer, pixel) == decoded.NRGBAAt(40, 30) })
+	}
+}
+
+func TestTheOriginalAndAKnownWinnerDoNotWaitForTheLosers(t *testing.T) {
+	r := viewertest.New(t).Build(progress.Compress)
+	h, v := viewertest.Open[*View](t, New, r)
+	var first []entry
+	changed := v.grid.tuner.changed
+	v.grid.tuner.changed = func() {
+		changed()
+		if first == nil && v.grid.original.viewer.Scene().Picture != nil {
+			first = v.grid.entries
+		}
+	}
+	v.Reveal(valley)
+	h.Until(t, "all four", func() bool { return first != nil && !v.grid.loading.Running() })
+	for i, e := range first {
+		last := v.grid.entries[i]
+		if last.standing == winner && (e.picture != last.picture || e.name != last.name || e.standing != winner) {
+			t.Errorf("the winner began as %+v", e)
+		}
+		if last.standing != winner && (e.absent != compressing || last.picture == nil) {
+			t.Errorf("%s began as %+v", last.name, e)
+		}
+	}
+}
+
+func TestASmallerCopyCanBeChosen(t *testing.T) {
+	p := viewertest.New(t)
+	p.Edit(project.Set("pack.tiers", []float64{1, 0.5}))
+	r := p.Build(progress.Compress)
+	h, v := open(t, r, valley)
+	viewtest.All[*kit.Select](v.tiers.Content)[0].SetSelected("50%")
+	half := preview.ArtAt(r.Catalog, valley).Picture.Tiers[1]
+	await(t, h, v, "48 × 32", "Original at 50%", half.Memory().String()+" memory", "Winner", half.Best().Bytes.String())
+	if got := v.grid.original.viewer.Scene().Size(); got != image.Pt(48, 32) || !v.grid.tuner.slider.Disabled() {
+		t.Errorf("the picture is %v, or its quality can be changed", got)
 	}
 }
 

@@ -17,6 +17,7 @@ import (
 	"spritekiln/pipeline/project"
 	"spritekiln/pipeline/source"
 	"spritekiln/preview"
+	"spritekiln/ui/internal/kit"
 	"spritekiln/ui/internal/look"
 	"spritekiln/ui/internal/view"
 	"spritekiln/ui/internal/view/viewtest"
@@ -44,6 +45,24 @@ func TestEmptyStatesSayWhatToDo(t *testing.T) {
 	viewtest.Tap(t, v.Content(), "Go to the Library")
 	if h.Shown != view.Library {
 		t.Errorf("went to %q", h.Shown)
+	}
+}
+
+func TestASmallerCopyOfASheetCanBeSeen(t *testing.T) {
+	p := viewertest.New(t)
+	p.Edit(project.Set("pack.tiers", []float64{1, 0.5}))
+	r := p.Build(progress.Pack)
+	h, v := open(t, r)
+	v.Reveal(ranger)
+	viewtest.All[*kit.Select](v.board.tiers.Content)[0].SetSelected("50%")
+	art := preview.ArtAt(r.Catalog, ranger)
+	half := art.Picture.Tiers[1]
+	h.Until(t, "the copy", func() bool { return v.board.viewer.Scene().Size() == half.Size.Point() })
+	await(t, h, v, half.Memory().String()+"\nmemory", "Every pixel matches its source.")
+	v.board.choose("")
+	v.board.tapped(art.Crop.Min.Add(art.Crop.Max).Div(4))
+	if chosen := preview.ArtAt(r.Catalog, v.board.sprite); chosen.Crop != art.Crop {
+		t.Errorf("a click on its middle chose %q", v.board.sprite)
 	}
 }
 
