@@ -18,7 +18,7 @@ func (a *artist) settings() project.Settings {
 	return a.host.ws.State().Project.Settings
 }
 
-func (a *artist) choose(option string) {
+func (a *artist) pickOption(option string) {
 	menus := viewtest.All[*kit.Select](a.top())
 	menus[slices.IndexFunc(menus, func(s *kit.Select) bool { return slices.Contains(s.Options, option) })].SetSelected(option)
 }
@@ -30,20 +30,20 @@ func TestGPUFormatsAndSheetSettingsAreSaved(t *testing.T) {
 	a.see("ASTC needs Arm's astcenc")
 	viewtest.All[*kit.Check](a.top())[1].SetChecked(true)
 	a.see("Publish BC7: on.")
-	a.choose("8 px")
+	a.pickOption("8 px")
 	a.see("Space between sprites: 8 px.")
-	a.choose("Half")
+	a.pickOption("Half")
 	a.see("Smaller copies: Half.")
 	a.tap("Add device")
 	a.fill("Old pad")
-	a.choose("Draws ASTC")
+	a.pickOption("Draws ASTC")
 	a.tap("Add")
 	a.see("300 MB for art")
 	s := a.settings()
 	if !slices.Equal(s.GPU.Formats, []size.GPUFormat{size.BC7}) || s.Pack.Padding != 8 || len(s.Pack.Tiers) != 2 || s.Devices[0].GPU != size.ASTC {
 		t.Errorf("the settings are:\n%s", a.read(project.SettingsFile))
 	}
-	a.choose("No GPU format")
+	a.pickOption("No GPU format")
 	a.see("Old pad: No GPU format.")
 	if d := a.settings().Devices[0]; d.GPU != "" || d.CeilingMB != 300 {
 		t.Errorf("the device is %+v", d)

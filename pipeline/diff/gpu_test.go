@@ -14,7 +14,9 @@ func TestADeviceIsChargedForTheTextureThatItDraws(t *testing.T) {
 	p := projecttest.New(t)
 	p.Save(path, projecttest.Blot(7, 80, 60, 0))
 	before := built(p)
-	p.Edit(project.Set("gpu.formats", []string{"bc7"}), project.SetRule(path, "min_score", 0))
+	if err := project.Edit(p.Dir, project.Set("gpu.formats", []string{"bc7"}), project.SetRule(path, "min_score", 0)); err != nil {
+		t.Fatal(err)
+	}
 	after := built(p)
 	picture, _ := after.Picture(path)
 	want := diff.Weight{Download: picture.Full().GPU[size.BC7].Variant.Bytes, Memory: 80 * 60}

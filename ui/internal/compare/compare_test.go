@@ -93,9 +93,26 @@ func TestTheOriginalAndAKnownWinnerDoNotWaitForTheLosers(t *testing.T) {
 		if last.standing == winner && (e.picture != last.picture || e.name != last.name || e.standing != winner) {
 			t.Errorf("the winner began as %+v", e)
 		}
-		if last.standing != winner && (e.absent != compressing || last.picture == nil) {
+		if last.standing != winner && (!e.pending || last.picture == nil) {
 			t.Errorf("%s began as %+v", last.name, e)
 		}
+	}
+}
+
+func TestAShortWindowGivesItsRoomToTheLossyPictures(t *testing.T) {
+	h, v := open(t, viewertest.New(t).Build(progress.Pack), valley)
+	if !v.grid.encodes.Candidates[1].Exact {
+		t.Skip("this build's AVIF cannot be lossless")
+	}
+	// This is the page's share of a window of 1024 × 700.
+	h.Window().Resize(fyne.NewSize(841, 577))
+	if lossy := v.grid.panes[0].viewer.Size(); lossy.Height < 200 || v.grid.panes[3].picture.Visible() {
+		t.Errorf("a lossy picture has %v", lossy)
+	}
+	await(t, h, v, "WebP lossless", "100 · exact")
+	h.Window().Resize(fyne.NewSize(1097, 700))
+	if v.grid.panes[0].viewer.Size() != v.grid.panes[3].viewer.Size() || !v.grid.panes[3].picture.Visible() {
+		t.Error("a taller window does not show all four alike")
 	}
 }
 

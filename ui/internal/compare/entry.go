@@ -23,11 +23,15 @@ type entry struct {
 	// notes go under the figures, and reason over the picture.
 	notes  []string
 	reason string
-	// absent stands in the place of a picture that is nil.
+	// pending means that the file is being made. absent stands in the place of a picture that is nil.
+	pending       bool
 	picture       *image.NRGBA
 	premultiplied bool
 	absent        string
 }
+
+// addsNoPicture reports whether a pane would show only the original again, or nothing yet.
+func (e entry) addsNoPicture() bool { return e.reason == "" && (e.exact || e.picture == nil) }
 
 // standing is what a pane's badge says. The zero value is no badge.
 type standing struct {
@@ -46,8 +50,6 @@ var (
 	notUsed     = standing{"Not used", look.Warn, look.Line}
 )
 
-const compressing = "Compressing…"
-
 // measured returns a file's figures, for the sprite at path if it is one.
 func measured(e preview.Encodes, c contest.Candidate, path string) entry {
 	damage := e.Damage(c, path)
@@ -62,7 +64,7 @@ func encodeEntry(e preview.Encodes, i int, path string, trial bool) entry {
 	case c.Failure != "":
 		return entry{name: c.Label(), standing: out, reason: c.Failure, absent: "No file was made"}
 	case !c.Measured:
-		return entry{absent: compressing}
+		return entry{pending: true}
 	}
 	shown := measured(e, c, path)
 	shown.name = c.Label()
@@ -92,6 +94,7 @@ func textureEntry(e preview.Encodes, t preview.Texture, path string, on bool, do
 	}
 	shown := measured(e, c.Candidate, path)
 	shown.name = c.Label()
+	shown.change = "download"
 	shown.memory = c.Memory
 	shown.picture = (*image.NRGBA)(c.Pixels)
 	shown.premultiplied = true

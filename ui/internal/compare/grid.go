@@ -64,7 +64,8 @@ type compareGrid struct {
 	wiper                          *wiper
 	tuner                          *tuner
 	textures                       *textures
-	grid, lowerRow, content        *fyne.Container
+	layout                         *paneLayout
+	grid, content                  *fyne.Container
 }
 
 func newCompareGrid(host view.Host, keep fyne.CanvasObject) *compareGrid {
@@ -98,11 +99,8 @@ func newCompareGrid(host view.Host, keep fyne.CanvasObject) *compareGrid {
 		b.panes[i].viewer.OnTapped = func(image.Point) { b.flip() }
 	}
 	b.original = newPane(b.camera).withFooter(keep)
-	pair := func(left, right *pane) *fyne.Container {
-		return kit.Panes(look.Gap, kit.Grow(left.content), kit.Grow(right.content))
-	}
-	b.lowerRow = pair(b.panes[2], b.panes[3])
-	b.grid = kit.Column(look.Gap, kit.Grow(pair(b.panes[0], b.panes[1])), kit.Grow(b.lowerRow))
+	b.layout = &paneLayout{upper: [2]*pane{b.panes[0], b.panes[2]}, lower: [2]*pane{b.panes[1], b.panes[3]}}
+	b.grid = container.New(b.layout, b.panes[0].content, b.panes[2].content, b.panes[1].content, b.panes[3].content)
 	b.tools = kit.Flow(look.Tight, b.mode, b.channel, kit.Spring(), b.ground, b.amplify)
 	b.tuner = newTuner(host, b.showTrial)
 	b.textures = newTextures(host, b.paint)
@@ -112,6 +110,14 @@ func newCompareGrid(host view.Host, keep fyne.CanvasObject) *compareGrid {
 }
 
 func (b *compareGrid) onGPU() bool { return b.kind.Selected() == texturesTab }
+
+// panesInUse has one for each entry.
+func (b *compareGrid) panesInUse() []*pane {
+	if b.onGPU() {
+		return b.layout.upper[:]
+	}
+	return b.panes[:]
+}
 
 // flip shows the original in each candidate's place, or the candidates again.
 // The eye catches a change far better than a difference.
@@ -123,10 +129,8 @@ func (b *compareGrid) flip() {
 func (b *compareGrid) findEntries() (entries []entry) {
 	e := b.encodes
 	switch {
-	case e.Source == nil && b.onGPU():
-		return slices.Repeat([]entry{{absent: b.unread}}, len(b.panes)/2)
 	case e.Source == nil:
-		return slices.Repeat([]entry{{absent: b.unread}}, len(b.panes))
+		return slices.Repeat([]entry{{absent: b.unread}}, len(b.panesInUse()))
 	case b.onGPU():
 		return b.textures.describe(e, b.picture.Tiers[b.tier], b.path, b.result.Project.Settings.GPU.Formats)
 	}
@@ -150,12 +154,17 @@ func (b *compareGrid) paint() {
 	kit.ShowIf(wiping, b.wipe.content)
 	kit.ShowIf(!wiping, b.grid)
 	kit.ShowIf(b.onGPU(), b.textures.content)
-	kit.ShowIf(!b.onGPU(), b.tuner.content, b.lowerRow)
+	kit.ShowIf(!b.onGPU(), b.tuner.content, b.layout.lower[0].content, b.layout.lower[1].content)
 	kit.ShowIf(channel == preview.Colour, b.ground)
 	kit.ShowIf(channel == preview.Difference, b.amplify)
 	kit.ShowIf(b.wipedEntry().picture != nil, b.wiper)
-	for i, e := range b.entries {
-		b.panes[i].describe(e, b.onGPU())
+	b.layout.foldable = true
+	for i, p := range b.panesInUse() {
+		e := b.entries[i]
+		p.describe(e, b.onGPU())
+		if slices.Contains(b.layout.lower[:], p) && !e.addsNoPicture() {
+			b.layout.foldable = false
+		}
 	}
 	b.offerRivals()
 	b.wipe.describe(b.wipedEntry(), b.onGPU())
@@ -197,9 +206,9 @@ func (b *compareGrid) paintPictures() {
 	if !b.sprite.Empty() {
 		scene.Boxes = []preview.Box{{Rect: b.sprite, Colour: spriteInk, Width: 1}}
 	}
-	for i, p := range b.panes {
+	for _, p := range b.panes {
 		var e entry
-		if !wiping && i < len(b.entries) {
+		if i := slices.Index(b.panesInUse(), p); i >= 0 && !wiping {
 			e = b.entries[i]
 		}
 		remark := ""

@@ -128,6 +128,9 @@ func (p *pane) showFigures(e entry) {
 		for _, figure := range []*kit.Text{p.score, p.memory, p.colour, p.alpha} {
 			figure.SetText("")
 		}
+		if e.pending {
+			p.score.Set("Compressing…", look.Muted)
+		}
 		return
 	}
 	score, tone := viewer.Score(d.Score)

@@ -76,7 +76,7 @@ func (t *textures) describe(e preview.Encodes, tier asset.Tier, path string, on 
 		if i < len(t.found) {
 			entries = append(entries, textureEntry(e, t.found[i], path, slices.Contains(on, f), download))
 		} else {
-			entries = append(entries, entry{name: f.Name(), absent: compressing})
+			entries = append(entries, entry{name: f.Name(), pending: true})
 		}
 	}
 	return entries

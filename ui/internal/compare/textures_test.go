@@ -31,7 +31,7 @@ func TestAPreviewOfATextureIsWhatABuildThenPublishes(t *testing.T) {
 		t.Error("textures were encoded before anyone asked")
 	}
 	openTextures(t, h, v)
-	bc7 := v.grid.panes[1]
+	bc7 := v.grid.panesInUse()[1]
 	words, scene := viewtest.Words(bc7.content), bc7.viewer.Scene()
 	if all := viewtest.Words(v.Content()); strings.Contains(all, "Winner") || !strings.Contains(all, "GPU textures are off") {
 		t.Errorf("the page says:\n%s", all)
@@ -72,7 +72,7 @@ func TestAPictureThatStaysAsItIsSaysWhy(t *testing.T) {
 	h, v := open(t, p.Build(progress.Pack), valley)
 	openTextures(t, h, v)
 	await(t, h, v, "ASTC needs Arm's astcenc", "apt install astcenc", "BC7\nNot used", "No block size keeps its quality floor. The best is BC7.")
-	if v.grid.panes[1].viewer.Scene().Picture == nil {
+	if v.grid.panesInUse()[1].viewer.Scene().Picture == nil {
 		t.Error("the best that was tried is not shown")
 	}
 	v.Reveal(logo)
