@@ -1,11 +1,16 @@
 package ui
 
 import (
+	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/canvas"
 
+	"spritekiln/app/workspace"
+	"spritekiln/pipeline/progress"
 	"spritekiln/pipeline/project"
 	"spritekiln/pipeline/source/sourcetest"
 	"spritekiln/ui/internal/kit"
@@ -159,5 +164,23 @@ func TestAMessageNeitherCoversNorMovesThePage(t *testing.T) {
 	a.layOut()
 	if page.Size() != before || strip.Position().Y < before.Height {
 		t.Errorf("the page went from %v to %v, with the message at %v", before, page.Size(), strip.Position())
+	}
+}
+
+func TestProgressIsWholeInTheLeastWindow(t *testing.T) {
+	a := small(t, newProject(t, archer))
+	a.settle()
+	s := a.host.ws.State()
+	s.Activity = workspace.Encoding
+	s.Progress = workspace.Progress{Event: progress.Event{Done: 1009, Total: 1500}, Left: 40 * time.Second}
+	a.layOut()
+	a.host.frame.observe(s)
+	a.layOut()
+	var shown []string
+	for _, line := range viewtest.All[*canvas.Text](a.host.frame.lines) {
+		shown = append(shown, line.Text)
+	}
+	if want := []string{"Compressing 1,010 of 1,500", "about 45 s left"}; !slices.Equal(shown, want) {
+		t.Errorf("the bar shows %q", shown)
 	}
 }

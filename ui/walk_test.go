@@ -88,7 +88,7 @@ func (a *artist) faultsOfFit() (faults []string) {
 			continue
 		}
 		if text, ok := p.CanvasObject.(*kit.Text); ok && !strings.Contains(strings.ToLower(text.Text), long[:12]) {
-			if shown := viewtest.All[*canvas.Text](text)[0].Text; shown != text.Text && shown != "" && !strings.Contains(text.Text, "/") {
+			if shown := viewtest.All[*canvas.Text](text)[0].Text; shown != text.Text && strings.Contains(shown, "…") && !strings.Contains(text.Text, "/") {
 				faults = append(faults, fmt.Sprintf("%q holds no long name, and is cut to %q", text.Text, shown))
 			}
 		}

@@ -20,5 +20,7 @@ func OnGPU(f size.GPUFormat, before, after asset.Catalog, from, to string) (old,
 	if whole := wholeOf(was, is); whole != nil {
 		return whole.Before, whole.After
 	}
-	return was.side(0).Weight, is.side(0).Weight
+	old, _ = was.weight(0)
+	latest, _ = is.weight(0)
+	return old, latest
 }

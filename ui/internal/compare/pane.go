@@ -80,7 +80,7 @@ func (p *pane) withFooter(footer fyne.CanvasObject) *pane {
 }
 
 func (p *pane) framed(picture, footer fyne.CanvasObject) *pane {
-	height := kit.Sized(0, 20, container.NewWithoutLayout())
+	height := kit.Sized(0, p.badge.MinSize().Height, container.NewWithoutLayout())
 	p.content = viewer.Frame(kit.Column(0, kit.Inset(look.Gap, 3, kit.Row(0, height, kit.Grow(p.header))), picture, footer))
 	return p
 }

@@ -24,7 +24,8 @@ func openTextures(t *testing.T, h *viewtest.Host, v *View) {
 
 func TestAPreviewOfATextureIsWhatABuildThenPublishes(t *testing.T) {
 	p := viewertest.Empty(t)
-	p.Draw(valley, viewertest.Blob(96, 64, image.Rect(8, 8, 88, 56), 5))
+	// Its edges cross blocks, so that alpha is damaged.
+	p.Draw(valley, viewertest.Blob(96, 64, image.Rect(9, 7, 86, 57), 5))
 	p.Edit(project.SetRule(valley, "min_score", 40))
 	h, v := open(t, p.Build(progress.Compress), valley)
 	if v.grid.textures.loading.Running() || len(v.grid.textures.found) > 0 {
