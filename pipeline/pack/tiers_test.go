@@ -237,7 +237,8 @@ func TestASpritesFloorHoldsOverItsPartOfATier(t *testing.T) {
 	for p := range projecttest.Points(format.Size{W: at.W / 2, H: at.H / 2}) {
 		i := (at.Y/2+p.Y)*got.w + at.X/2 + p.X
 		for channel := range 4 {
-			squares += math.Pow(got.texels[i][channel]-want.texels[i][channel], 2)
+			off := got.texels[i][channel]-want.texels[i][channel]
+			squares += off * off
 		}
 	}
 	if psnr := 10 * math.Log10(255*255*float64(at.W*at.H)/squares); psnr < floor {
