@@ -15,8 +15,9 @@ import (
 
 const (
 	// slowPack is how long a pack may go on before its progress is shown, and
-	// new files are listed without it.
-	slowPack = 600 * time.Millisecond
+	// new files are listed without it. Both take the cores from the pack, so it is
+	// longer than a save takes in a large project.
+	slowPack = time.Second
 	// encodeDelay leaves the cores to the window while it shows what is new.
 	encodeDelay = 400 * time.Millisecond
 )
@@ -139,7 +140,7 @@ func (b *builder) build(ctx context.Context) error {
 
 func (b *builder) encode(ctx context.Context, packed *pipeline.Result) error {
 	s := b.State()
-	if s.Paused || s.Publishing() || !s.playing && !awaitsEncoding(packed.Catalog) {
+	if s.Paused || s.Publishing() || !s.playing && !awaitsEncoding(packed) {
 		return nil
 	}
 	b.show(ctx, func(s *State) {
@@ -243,9 +244,9 @@ func (b *builder) adopt(ctx context.Context, r *pipeline.Result) {
 	b.watcher.follow(r.Sources)
 }
 
-func awaitsEncoding(c asset.Catalog) bool {
-	for _, p := range c.Pictures() {
-		if !p.Encoded() {
+func awaitsEncoding(r *pipeline.Result) bool {
+	for _, p := range r.Catalog.Pictures() {
+		if !p.Encoded() || !p.Tried(r.Project.Settings.GPU.Formats) {
 			return true
 		}
 	}
