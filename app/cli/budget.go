@@ -37,6 +37,7 @@ type budgetResult struct {
 	Verdicts budget.Grid `json:"verdicts"`
 
 	formats []size.GPUFormat
+	asked   budgetQuery
 }
 
 func (a *app) budgetCommand() *cobra.Command {
@@ -142,7 +143,7 @@ func (a *app) runBudget(ctx context.Context, dir string, q budgetQuery) error {
 	if q.fails(result.Worst) {
 		problems = append(problems, overBudget(result.Verdicts))
 	}
-	return a.report(result, problems, func(w io.Writer) { result.write(w, q.all) })
+	return a.report(result, problems, func(w io.Writer) { result.write(w) })
 }
 
 func (q budgetQuery) fails(v budget.Verdict) bool { return q.check && v.Outcome == budget.Over }
@@ -191,7 +192,7 @@ func (a *app) measureBudget(ctx context.Context, dir string, q budgetQuery) (bud
 
 // detail picks the verdict that is shown in full.
 func (q budgetQuery) detail(library *budget.Library, grid budget.Grid) budgetResult {
-	result := budgetResult{Worst: grid.Worst(), Verdicts: grid.WorstFirst()}
+	result := budgetResult{asked: q, Worst: grid.Worst(), Verdicts: grid.WorstFirst()}
 	shown := result.Worst
 	if q.namesAMatch() && len(q.devices)+len(q.deviceNames) == 0 && !q.fails(shown) {
 		// A device that is not named has reported nothing.

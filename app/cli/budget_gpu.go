@@ -79,10 +79,14 @@ func (r budgetResult) writeStaying(w io.Writer, all bool) {
 func (r budgetResult) writeHowToMeasure(w io.Writer) {
 	const why = "\nAn estimate is for GPU textures that have not been encoded."
 	formatsAlone := func(a advice.Advice) bool { return a.Estimated && a.OnlyGPU() }
+	estimated := func(v budget.Verdict) bool { return v.Estimated }
 	switch {
-	case r.Estimated || slices.ContainsFunc(r.Advice, formatsAlone):
+	case !advice.Estimated(r.Advice) && !slices.ContainsFunc(slices.Concat(r.Verdicts...), estimated):
+	case r.asked.exact:
+		fmt.Fprintln(w, why, "This machine lacks their art or their encoder.")
+	case !r.asked.gpu.given && (r.Estimated || slices.ContainsFunc(r.Advice, formatsAlone)):
 		fmt.Fprintf(w, "%s --gpu %s encodes the match's into the cache, and --exact those of all the advice.\n", why, r.Device.GPU)
-	case advice.Estimated(r.Advice) || slices.ContainsFunc(slices.Concat(r.Verdicts...), func(v budget.Verdict) bool { return v.Estimated }):
+	default:
 		fmt.Fprintln(w, why, "--exact encodes them into the cache.")
 	}
 }

@@ -16,7 +16,8 @@ import (
 const budgetRows = 10
 
 // write ends with the verdict and the advice, which are what a terminal still shows.
-func (r budgetResult) write(w io.Writer, all bool) {
+func (r budgetResult) write(w io.Writer) {
+	all := r.asked.all
 	if r.Applied != nil {
 		fmt.Fprintf(w, "Changed %s: %s.\n\n", project.SettingsFile, r.Applied.Title)
 	}

@@ -66,7 +66,7 @@ func setsGPU(c project.Change) bool { return c.Key == gpuKey }
 func (a *adviser) gpu() Advice {
 	formats := slices.Clone(a.settings.GPU.Formats)
 	var names []string
-	detail := "They stay compressed in memory, but need WebGL and the loader's PixiJS or Phaser adapter. Exact art stays as it is."
+	detail := []string{"They stay compressed in memory, but need WebGL and the loader's PixiJS or Phaser adapter. Exact art stays as it is."}
 	for _, f := range a.before.Device.Formats() {
 		if slices.Contains(formats, f) {
 			continue
@@ -74,7 +74,7 @@ func (a *adviser) gpu() Advice {
 		formats = append(formats, f)
 		names = append(names, f.Name())
 		if lack := lacking(f); lack != "" {
-			detail += " " + lack
+			detail = append(detail, lack)
 		}
 	}
 	if len(names) == 0 {
@@ -83,7 +83,7 @@ func (a *adviser) gpu() Advice {
 	slices.Sort(formats)
 	return Advice{
 		Title:   fmt.Sprintf("Also publish %s textures", strings.Join(names, " and ")),
-		Detail:  detail,
+		Detail:  strings.Join(detail, " "),
 		Price:   LargerDownload,
 		Changes: []project.Change{project.Set(gpuKey, formats)},
 	}
@@ -134,10 +134,18 @@ func (a *adviser) padding(to int) Advice {
 	}
 	return Advice{
 		Title:   fmt.Sprintf("Narrow the gutter round each sprite from %d to %d px", from, to),
-		Detail:  fmt.Sprintf("With mipmaps, neighbours then bleed into a sprite that is drawn below 1/%d of its size, and not only below 1/%d.", to, from),
+		Detail:  fmt.Sprintf("With mipmaps, neighbours then bleed into a sprite that is drawn below %s. Now that starts below %s.", cleanDownTo(to), cleanDownTo(from)),
 		Price:   SofterEverywhere,
 		Changes: []project.Change{project.Set(paddingKey, to)},
 	}
+}
+
+// cleanDownTo is the least size at which a gutter keeps a sprite's neighbours out of it.
+func cleanDownTo(padding int) string {
+	if padding == usualPadding {
+		return "full size"
+	}
+	return fmt.Sprintf("1/%d size", padding)
 }
 
 // byUnit shrinks each of the largest baked units, by a quarter or by half.

@@ -26,6 +26,10 @@ func (a *adviser) combination(others []Advice) Advice {
 	if a.before.Outcome == budget.Fits {
 		return Advice{}
 	}
+	// What has been measured and found wanting is not enough, whatever its estimate says.
+	enough := func(step Advice) bool {
+		return step.Enough && !slices.ContainsFunc(others, func(one Advice) bool { return one.sameChanges(step) && !one.Enough })
+	}
 	var strongest Advice
 	for parts := range a.ladder {
 		step := together(parts...)
@@ -33,11 +37,11 @@ func (a *adviser) combination(others []Advice) Advice {
 			return Advice{}
 		}
 		step = a.try(step)
-		if step.Enough {
-			strongest = a.without(parts, func(less Advice) bool { return less.Enough })
+		if enough(step) {
+			strongest = a.without(parts, enough)
 			break
 		}
-		if step.Saves > strongest.Saves {
+		if !step.Enough && step.Saves > strongest.Saves {
 			strongest = step
 		}
 	}
@@ -47,7 +51,7 @@ func (a *adviser) combination(others []Advice) Advice {
 	case strongest.Enough && len(strongest.Changes) > 1:
 		strongest.Detail = strings.TrimSpace("These are enough together. " + strongest.Detail)
 	case strongest.Enough:
-	case slices.ContainsFunc(others, func(one Advice) bool { return one.Enough }):
+	case slices.ContainsFunc(others, isEnough):
 		return Advice{}
 	default:
 		strongest.Detail = strings.TrimSpace("No setting goes far enough: the match also needs less art. " + strongest.Detail)

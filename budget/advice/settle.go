@@ -23,7 +23,7 @@ func Estimated(list []Advice) bool {
 func (s *Sizes) Settle(ctx context.Context, list []Advice, e Effort) ([]Advice, error) {
 	list = slices.Clone(list)
 	promised := slices.ContainsFunc(list, isEnough)
-	st := settler{Sizes: s, effort: e}
+	st := settler{Sizes: s, effort: e, left: e.Pixels}
 	// The formats alone go first, as they are the change that an estimate tells least about.
 	for _, alone := range []bool{true, false} {
 		for i, a := range list {
@@ -32,15 +32,13 @@ func (s *Sizes) Settle(ctx context.Context, list []Advice, e Effort) ([]Advice, 
 			}
 		}
 	}
-	if st.err != nil || !promised || slices.ContainsFunc(list, isEnough) {
-		return list, st.err
-	}
-	a := st.adviser(ctx, list[0].Before.Match, list[0].Before.Device, size.GPUFormats)
-	if more := a.combination(list); more.Enough {
+	for st.err == nil && promised && !slices.ContainsFunc(list, isEnough) {
+		a := st.adviser(ctx, list[0].Before.Match, list[0].Before.Device, size.GPUFormats)
+		more := a.combination(list)
+		if a.err != nil || !more.Enough {
+			return list, a.err
+		}
 		list = append(list, st.settle(ctx, more))
-	}
-	if a.err != nil {
-		return nil, a.err
 	}
 	return list, st.err
 }
@@ -54,7 +52,9 @@ func (a Advice) OnlyGPU() bool { return len(a.Changes) == 1 && a.addsGPU() }
 type settler struct {
 	*Sizes
 	effort Effort
-	err    error
+	// left is how many of its pixels are not spent.
+	left int64
+	err  error
 }
 
 // settle returns the advice as it is, unless it can be made exact. The effort is charged
@@ -68,9 +68,12 @@ func (st *settler) settle(ctx context.Context, a Advice) Advice {
 		return a
 	}
 	e := st.effort
-	affordable := a.guessed <= e.Pixels && canEncode(a.After.Device, settings)
+	e.Pixels = st.left
+	// A large match is answered at once, and not held up by a change to one small part of it.
+	small := a.OnlyGPU() || int64(a.Before.Decoded/size.Decoded(1, 1)) <= st.effort.Pixels
+	affordable := small && a.guessed <= st.left && canEncode(a.After.Device, settings)
 	if affordable {
-		st.effort.Pixels -= a.guessed
+		st.left -= a.guessed
 		e.Pixels = Unlimited
 	}
 	after := a.After
