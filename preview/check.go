@@ -90,7 +90,7 @@ func (c *CropCheck) sheet(ctx context.Context, store Store, sheet Sheet, sources
 		if !here {
 			c.Absent++
 		} else if fault, fix := copies.fault(sprite, file, &drawn); fault != "" {
-			c.Faults = append(c.Faults, problem.Problem{Severity: problem.Error, Path: sprite.Key, Text: fault, Fix: fix})
+			c.Faults = append(c.Faults, problem.Problem{Severity: problem.Error, Kind: problem.FaultyCrop, Path: sprite.Key, Text: fault, Fix: fix})
 		} else {
 			c.addScore(sprite.Key, scores.Of(sheet, sprite))
 		}

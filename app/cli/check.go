@@ -30,20 +30,33 @@ encodes only if a limit needs that.`,
   kiln check art --strict --json`,
 	}
 	return onProject(cmd, func(ctx context.Context, dir string) error {
-		r, err := check.Build(ctx, dir, a.meter.show)
+		r, encoded, err := check.Build(ctx, dir, a.meter.show)
 		if err != nil {
 			return err
 		}
-		report, err := check.Run(ctx, r, a.meter.show)
+		report, err := check.Run(ctx, r, encoded, a.meter.show)
 		if err != nil {
 			return err
 		}
 		return a.report(report, slices.Concat(r.Problems, report.Problems), func(w io.Writer) {
-			for _, s := range report.Limits {
-				writeStanding(w, s)
-			}
+			writeCheck(w, report)
 		})
 	})
+}
+
+func writeCheck(w io.Writer, r *check.Report) {
+	fmt.Fprintf(w, "Slips\t%s in %s", size.Count(len(r.Slips)), size.Plural(r.Files, "picture"))
+	if r.Dismissed > 0 {
+		fmt.Fprintf(w, ", and %s dismissed", size.Count(r.Dismissed))
+	}
+	fmt.Fprintf(w, "\nCrops\t%s compared with their sources", size.Count(r.Crops.Checked))
+	if r.Crops.Absent > 0 {
+		fmt.Fprintf(w, "; not %s whose art or sheet is not on this machine", size.Count(r.Crops.Absent))
+	}
+	fmt.Fprintln(w)
+	for _, s := range r.Limits {
+		writeStanding(w, s)
+	}
 }
 
 func writeStanding(w io.Writer, s advice.Standing) {

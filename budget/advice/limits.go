@@ -8,6 +8,7 @@ import (
 
 	"spritekiln/budget"
 	"spritekiln/budget/size"
+	"spritekiln/pipeline/asset"
 	"spritekiln/pipeline/problem"
 	"spritekiln/pipeline/project"
 )
@@ -20,7 +21,7 @@ type Standing struct {
 	// Verdicts counts each match once for each device.
 	Verdicts int `json:"verdicts"`
 	// Memory and Download are the most that any of them takes, and Scale the smallest tier.
-	Memory size.DecodedBytes `json:"decodedBytes"`
+	Memory size.DecodedBytes `json:"heldBytes"`
 	// Download is 0 unless the limit has a figure for it.
 	Download size.FileBytes `json:"downloadBytes,omitempty"`
 	Scale    float64        `json:"scale"`
@@ -28,15 +29,20 @@ type Standing struct {
 	Unsure bool `json:"-"`
 }
 
-// Limits judges a library by the limits of the settings, and returns an error for each that
+// Limits judges a catalog by the limits of the settings, and returns an error for each that
 // it breaks. With no limits, every pairing must be playable on every device.
-func Limits(library *budget.Library, s project.Settings) (standings []Standing, problems problem.List) {
+// encoded says that the catalog has been through compression, so that nothing is left to wait for.
+func Limits(c asset.Catalog, s project.Settings, encoded bool) (standings []Standing, problems problem.List) {
+	j := limitJudge{library: Library(c), devices: Devices(s)}
+	if !encoded {
+		j.lacksWinners, j.lacksTextures = lacking(c, s.GPU.Formats)
+	}
 	limits := s.Limits
 	if len(limits) == 0 {
 		limits = []project.Limit{{}}
 	}
 	for _, limit := range limits {
-		standing, faults := judgeLimit(library, limit, Devices(s))
+		standing, faults := j.judge(limit)
 		standing.Name = limit.Name
 		standing.OK = len(faults) == 0 && !standing.Unsure
 		standings = append(standings, standing)
@@ -45,8 +51,28 @@ func Limits(library *budget.Library, s project.Settings) (standings []Standing, 
 	return standings, problems
 }
 
-func judgeLimit(library *budget.Library, limit project.Limit, devices []budget.Device) (s Standing, problems problem.List) {
-	grid, err := gridOf(library, limit, devices)
+type limitJudge struct {
+	library *budget.Library
+	devices []budget.Device
+	// These say what some picture is still to be encoded as.
+	lacksWinners, lacksTextures bool
+}
+
+func lacking(c asset.Catalog, formats []size.GPUFormat) (winners, textures bool) {
+	for _, p := range c.Pictures() {
+		for _, t := range p.Tiers {
+			winners = winners || t.Winner == nil
+			for _, f := range formats {
+				_, tried := t.GPU[f]
+				textures = textures || !tried
+			}
+		}
+	}
+	return winners, textures
+}
+
+func (j limitJudge) judge(limit project.Limit) (s Standing, problems problem.List) {
+	grid, err := gridOf(j.library, limit, j.devices)
 	if err != nil {
 		return s, problem.List{{
 			Severity: problem.Error, Kind: problem.BadSetting, Path: project.SettingsFile, Entry: limit.Name,
@@ -56,12 +82,12 @@ func judgeLimit(library *budget.Library, limit project.Limit, devices []budget.D
 	verdicts := slices.Concat(grid.WorstFirst()...)
 	s = Standing{Verdicts: len(verdicts), Scale: 1}
 	for _, v := range verdicts {
-		s.Memory = max(s.Memory, v.Decoded)
+		s.Memory = max(s.Memory, v.Held)
 		s.Scale = min(s.Scale, v.Scale)
 		if limit.DownloadMB != nil {
 			s.Download = max(s.Download, v.Download)
 		}
-		s.Unsure = s.Unsure || unsure(library, limit, v)
+		s.Unsure = s.Unsure || j.unsure(limit, v)
 	}
 	if s.Unsure {
 		return s, nil
@@ -86,9 +112,15 @@ func gridOf(library *budget.Library, limit project.Limit, devices []budget.Devic
 	return Judge(library, m, devices)
 }
 
-// unsure reports whether a verdict rests on a picture that is still to be encoded.
-func unsure(library *budget.Library, limit project.Limit, v budget.Verdict) bool {
-	return limit.DownloadMB != nil && library.Report(v.Match, v.Device).Unencoded > 0
+// unsure reports whether encoding could change what the limit makes of a verdict. A picture with
+// no texture yet counts at its full memory, so a match that passes at full size has passed.
+func (j limitJudge) unsure(limit project.Limit, v budget.Verdict) bool {
+	if j.lacksTextures && v.Device.GPU != "" {
+		fails := slices.ContainsFunc(boundsOf(limit), func(b bound) bool { return b.excess(v) > 0 })
+		// With textures a larger tier may be chosen, which may take more.
+		return fails || limit.DownloadMB != nil || limit.MemoryMB != nil && v.Scale < 1
+	}
+	return limit.DownloadMB != nil && j.lacksWinners && j.library.Report(v.Match, v.Device).Unencoded > 0
 }
 
 // bound is one thing that a limit asks of each verdict.
@@ -113,9 +145,9 @@ func boundsOf(limit project.Limit) []bound {
 	if limit.MemoryMB != nil {
 		most := size.DecodedBytes(math.Round(*limit.MemoryMB * size.MB))
 		bounds = append(bounds, bound{
-			excess: func(v budget.Verdict) float64 { return float64(v.Decoded - most) },
+			excess: func(v budget.Verdict) float64 { return float64(v.Held - most) },
 			text: func(v budget.Verdict) string {
-				return fmt.Sprintf("It takes %s of memory, which is %s more than the %g MB allowed.", v.Decoded, v.Decoded-most, *limit.MemoryMB)
+				return fmt.Sprintf("It takes %s of memory, which is %s more than the %g MB allowed.", v.Held, v.Held-most, *limit.MemoryMB)
 			},
 			fix: lessMemory + " Or raise the limit.",
 		})

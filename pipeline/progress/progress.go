@@ -14,6 +14,12 @@ const (
 	Upload      Stage = "upload"
 )
 
+// The steps of a check, which are no part of a publish.
+const (
+	Check Stage = "check"
+	Crops Stage = "crops"
+)
+
 // Waiting is the Detail of an event while another run has the project.
 const Waiting = "Waiting for another Spritekiln to finish with this project"
 
