@@ -103,7 +103,7 @@ func (a *artist) settle() {
 	a.t.Helper()
 	a.until("the build", func() bool {
 		return a.host == nil || a.host.state.Activity == workspace.Idle && a.host.ws.State().Activity == workspace.Idle &&
-			a.host.state.Result == a.host.ws.State().Result && a.host.state.Outlook == a.host.ws.State().Outlook
+			!a.host.state.Checking && a.host.state.Result == a.host.ws.State().Result && a.host.state.Outlook == a.host.ws.State().Outlook
 	})
 }
 

@@ -61,6 +61,12 @@ var remedies = map[problem.Action]remedy{
 	},
 	problem.LargerSheets: {done: "Sheets may be twice as wide, for the sake of %s.", changes: doubleSheets},
 	problem.DeleteRule:   {done: "Deleted the rule for %s.", changes: deleteRules},
+	problem.UseGrid: {
+		done: "Corrected the grid of %s.",
+		changes: func(_ project.Settings, p problem.Problem) []project.Change {
+			return []project.Change{project.SetSidecar(p.Path, "grid", project.Grid(p.Grid))}
+		},
+	},
 	problem.DeleteKey: {
 		done: "Deleted the idle settings of %s.",
 		changes: func(_ project.Settings, p problem.Problem) []project.Change {

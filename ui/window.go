@@ -127,6 +127,9 @@ func (w *window) open(dir string, prepare func(dir string) error) {
 			if err == nil {
 				ws, err = workspace.Open(context.Background(), dir, &w.keys)
 			}
+			if err == nil {
+				ws.KeepChecking()
+			}
 			w.do(func() { w.opened(dir, ws, err) })
 		}()
 	})

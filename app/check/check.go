@@ -22,9 +22,8 @@ type Report struct {
 	Problems problem.List `json:"-"`
 }
 
-// Run checks a build. Unless that went through compression, as encoded says, a limit
-// that needs the encodes is left unsure.
-func Run(ctx context.Context, r *pipeline.Result, encoded bool, show progress.Func) (*Report, error) {
+// Run checks a build. A limit that needs encodes which the build lacks is left unsure.
+func Run(ctx context.Context, r *pipeline.Result, show progress.Func) (*Report, error) {
 	findings, err := slip.Find(ctx, r, show)
 	if err != nil {
 		return nil, err
@@ -33,7 +32,7 @@ func Run(ctx context.Context, r *pipeline.Result, encoded bool, show progress.Fu
 	if err != nil {
 		return nil, err
 	}
-	limits, broken := advice.Limits(r.Catalog, r.Project.Settings, encoded)
+	limits, broken := advice.Limits(r.Catalog, r.Project.Settings)
 	report := &Report{Findings: findings, Crops: crops, Limits: limits, Problems: slices.Concat(faults, broken)}
 	for _, f := range findings.Slips {
 		report.Problems = append(report.Problems, f.Problem)

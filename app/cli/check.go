@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"io"
@@ -30,15 +29,15 @@ encodes only if a limit needs that.`,
   kiln check art --strict --json`,
 	}
 	return onProject(cmd, func(ctx context.Context, dir string) error {
-		r, encoded, err := check.Build(ctx, dir, a.meter.show)
+		r, err := check.Build(ctx, dir, a.meter.show)
 		if err != nil {
 			return err
 		}
-		report, err := check.Run(ctx, r, encoded, a.meter.show)
+		report, err := check.Run(ctx, r, a.meter.show)
 		if err != nil {
 			return err
 		}
-		return a.report(report, slices.Concat(r.Problems, report.Problems), func(w io.Writer) {
+		return a.report(report, slices.Concat(r.Problems, report.Problems, advice.Unjudged(report.Limits)), func(w io.Writer) {
 			writeCheck(w, report)
 		})
 	})
@@ -64,7 +63,7 @@ func writeStanding(w io.Writer, s advice.Standing) {
 	if s.OK {
 		outcome = "passes"
 	}
-	fmt.Fprintf(w, "Budget\t%s: %s", cmp.Or(s.Name, "every pairing on every device"), outcome)
+	fmt.Fprintf(w, "Budget\t%s: %s", s.Title(), outcome)
 	if s.Verdicts > 0 && !s.Unsure {
 		fmt.Fprintf(w, "; %s, at worst %s in memory", size.Plural(s.Verdicts, "verdict"), s.Memory)
 		if s.Download > 0 {

@@ -42,7 +42,9 @@ func AddSample(dir string) error {
 	if err != nil || kept {
 		return err
 	}
-	return project.Edit(dir, project.SetDevice(project.Device{Name: sample.Device, CeilingMB: sample.CeilingMB}))
+	// The watch is there to show the budget's advice, so the limit leaves it out of the check.
+	return project.Edit(dir, project.SetDevice(project.Device{Name: sample.Device, CeilingMB: sample.CeilingMB}),
+		project.SetLimit("Phones", "devices", []string{"2 GB phone"}), project.SetLimit("Phones", "min_tier", 1))
 }
 
 func hasSettings(dir string) bool {

@@ -11,6 +11,7 @@ import (
 	"slices"
 	"sync"
 
+	"spritekiln/app/check"
 	"spritekiln/app/keys"
 	"spritekiln/pipeline"
 	"spritekiln/pipeline/problem"
@@ -45,7 +46,11 @@ type State struct {
 	// History is nil until the target has been asked.
 	History *History
 
-	// Problems is the build's and those in Reported, worst first.
+	// Check is nil until a build has been checked. While Checking, it is of an earlier Result.
+	Check    *check.Report
+	Checking bool
+
+	// Problems is the build's, the check's and those in Reported, worst first.
 	Problems problem.List
 	// Reported holds the failures of what the user asked for, until dismissed.
 	Reported problem.List
@@ -81,6 +86,8 @@ type Workspace struct {
 	// round is the context of the latest background build.
 	round                      context.Context
 	cancelRound, cancelPublish context.CancelFunc
+	// cancelCheck is nil unless builds are checked.
+	cancelCheck context.CancelFunc
 	// asks counts the readings of the history, and answered is the latest that has ended.
 	asks, answered int
 	// previous is the result that the next build may take unchanged groups from.
@@ -169,7 +176,11 @@ func (w *Workspace) Changed() <-chan struct{} { return w.changed }
 
 func (w *Workspace) update(change func(*State)) {
 	w.mu.Lock()
+	before := w.state.Result
 	change(&w.state)
+	if w.state.Result != before {
+		w.recheck(&w.state)
+	}
 	w.mu.Unlock()
 	nudge(w.changed)
 }
@@ -201,7 +212,11 @@ func (s *State) setProblems(found, reported problem.List) {
 	reported = slices.DeleteFunc(reported.Sorted(), func(p problem.Problem) bool { return slices.Contains(found, p) })
 	s.found = found
 	s.Reported = reported
-	s.Problems = slices.Concat(found, reported).Sorted()
+	var checked problem.List
+	if s.Check != nil {
+		checked = s.Check.Problems
+	}
+	s.Problems = slices.Concat(found, checked, reported).Sorted()
 }
 
 // Blocked reports whether the build has errors, which stop a publish.

@@ -29,14 +29,14 @@ type Standing struct {
 	Unsure bool `json:"-"`
 }
 
+// Title returns the limit's name, or says what is judged without one.
+func (s Standing) Title() string { return cmp.Or(s.Name, "every pairing on every device") }
+
 // Limits judges a catalog by the limits of the settings, and returns an error for each that
 // it breaks. With no limits, every pairing must be playable on every device.
-// encoded says that the catalog has been through compression, so that nothing is left to wait for.
-func Limits(c asset.Catalog, s project.Settings, encoded bool) (standings []Standing, problems problem.List) {
+func Limits(c asset.Catalog, s project.Settings) (standings []Standing, problems problem.List) {
 	j := limitJudge{library: Library(c), devices: Devices(s)}
-	if !encoded {
-		j.lacksWinners, j.lacksTextures = lacking(c, s.GPU.Formats)
-	}
+	j.lacksWinners, j.lacksTextures = lacking(c, s.GPU.Formats)
 	limits := s.Limits
 	if len(limits) == 0 {
 		limits = []project.Limit{{}}
@@ -49,6 +49,20 @@ func Limits(c asset.Catalog, s project.Settings, encoded bool) (standings []Stan
 		problems = append(problems, faults...)
 	}
 	return standings, problems
+}
+
+// Unjudged returns an error for each limit that is still unsure, for when all that can be encoded has been.
+func Unjudged(standings []Standing) (problems problem.List) {
+	for _, s := range standings {
+		if s.Unsure {
+			problems = append(problems, problem.Problem{
+				Severity: problem.Error, Kind: problem.OverLimit, Entry: s.Name,
+				Text: fmt.Sprintf("The budget for %q cannot be judged, since some pictures could not be encoded here.", s.Title()),
+				Fix:  "Mend any other errors, and check on a machine that has all of the art.",
+			})
+		}
+	}
+	return problems
 }
 
 type limitJudge struct {

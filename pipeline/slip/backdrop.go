@@ -12,29 +12,38 @@ import (
 
 	"spritekiln/pipeline/asset"
 	"spritekiln/pipeline/format"
-	"spritekiln/pipeline/internal/raster"
 	"spritekiln/pipeline/problem"
 )
 
 // backdrop is what lies behind a picture's art.
 type backdrop struct {
-	// Blank means that nothing is drawn, and Opaque that nothing shows through.
-	Blank, Opaque bool
+	// Blank means that nothing is drawn, and CutOut that more than its corners are clear.
+	Blank, CutOut bool
 	// Flat is the one colour that surrounds the art of an opaque picture, or zero.
 	Flat color.NRGBA
 }
 
 func backdropOf(img *image.NRGBA) backdrop {
 	if img.Opaque() {
-		return backdrop{Opaque: true, Flat: flatColour(img)}
+		return backdrop{Flat: flatColour(img)}
 	}
-	return backdrop{Blank: raster.Drawn(img, 1).Empty()}
+	unpainted := 0
+	for y := range img.Rect.Dy() {
+		for x := range img.Rect.Dx() {
+			if alphaAt(img, x, y) == 0 {
+				unpainted++
+			}
+		}
+	}
+	return backdrop{Blank: unpainted == area(img.Rect), CutOut: 10*unpainted >= area(img.Rect)}
 }
 
 // flatColour is zero for a texture, a swatch of one colour, and a picture in a thin frame.
 func flatColour(img *image.NRGBA) color.NRGBA {
-	// noise is what JPEG does to a flat colour. A figure may reach some of the border.
-	const noise, leastBorder, leastArea, mostArea = 6, 0.6, 0.2, 0.995
+	// noise is what JPEG does to a flat colour, and contrast what sets art off from one.
+	const noise, contrast = 6, 64
+	// A figure may reach some of the border.
+	const leastBorder, leastArea, leastArt = 0.6, 0.2, 0.01
 	r := img.Rect
 	border := map[color.NRGBA]int{}
 	for x := r.Min.X; x < r.Max.X; x++ {
@@ -48,7 +57,7 @@ func flatColour(img *image.NRGBA) color.NRGBA {
 	flat := slices.MaxFunc(slices.Collect(maps.Keys(border)), func(a, b color.NRGBA) int {
 		return cmp.Or(border[a]-border[b], cmp.Compare(a.R, b.R), cmp.Compare(a.G, b.G), cmp.Compare(a.B, b.B))
 	})
-	onBorder, inAll := 0, 0
+	onBorder, inAll, art := 0, 0, 0
 	for c, count := range border {
 		if distance(c, flat) <= noise {
 			onBorder += count
@@ -56,13 +65,16 @@ func flatColour(img *image.NRGBA) color.NRGBA {
 	}
 	for y := r.Min.Y; y < r.Max.Y; y++ {
 		for x := r.Min.X; x < r.Max.X; x++ {
-			if distance(img.NRGBAAt(x, y), flat) <= noise {
+			switch apart := distance(img.NRGBAAt(x, y), flat); {
+			case apart <= noise:
 				inAll++
+			case apart >= contrast:
+				art++
 			}
 		}
 	}
-	share := float64(inAll) / float64(area(r))
-	if float64(onBorder) < leastBorder*float64(2*(r.Dx()+r.Dy())) || share < leastArea || share > mostArea {
+	pixels := float64(area(r))
+	if float64(onBorder) < leastBorder*float64(2*(r.Dx()+r.Dy())) || float64(inAll) < leastArea*pixels || float64(art) < leastArt*pixels {
 		return color.NRGBA{}
 	}
 	return flat
@@ -81,7 +93,7 @@ type company map[string]bool
 func (c company) add(p *picture) {
 	sequence, _ := format.SequenceOf(format.Stem(p.Path))
 	name := cmp.Or(sequence, p.Path)
-	c[name] = c[name] || !p.Backdrop.Opaque
+	c[name] = c[name] || p.Backdrop.CutOut
 }
 
 func (c company) mostlyCutOut() bool {
@@ -129,7 +141,7 @@ func (g *group) backgrounds() (found []Finding) {
 }
 
 // namedBlank matches a name which says that nothing is meant to be there.
-var namedBlank = regexp.MustCompile(`(?i)(^|[^a-z])(blank|empty|none|nothing|null|transparent|invisible|spacer)([^a-z]|$)`)
+var namedBlank = regexp.MustCompile(`(?i)(^|[^a-z])(blank|empty|none|nothing|null|transparent|invisible|spacer|dummy|placeholder)([^a-z]|$)`)
 
 // blanks returns the sprites with nothing drawn, apart from the frames of animations.
 func (g *group) blanks() (found []Finding) {

@@ -13,8 +13,8 @@ const (
 	// solid is the least alpha of what a line can be said to cut. Shadows may run over.
 	solid = 128
 	// leastCrossing and leastClip are the shortest cuts, in pixels, of art that goes on
-	// beyond a line, and of art that stops dead at one.
-	leastCrossing, leastClip = 3, 8
+	// beyond a line, and of art that stops dead at one. A head or a hat that only touches is shorter.
+	leastCrossing, leastClip = 3, 20
 	// alike is the most by which a channel differs, where art goes on beyond a line.
 	alike = 64
 )

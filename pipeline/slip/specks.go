@@ -17,8 +17,6 @@ const (
 	blockSide = 4
 	// mostSpecks is as many as are slips. More are dust, rain or sparks.
 	mostSpecks = 12
-	// Specks matter once the trimmed frame grows by this many pixels and by this share.
-	leastWaste, leastGrowth = 512, 0.2
 )
 
 // specks are the faint patches that lie apart from a frame's art, and outside its box.
@@ -53,15 +51,19 @@ func (p patch) isSpeck() bool {
 	return p.alpha <= unseen || p.alpha <= faint && p.pixels <= largestSpeck
 }
 
-// specksOf reports false unless a frame has specks that matter.
+// worthErasing passes over what costs next to nothing, which hand-painted art is full of.
+// A frame must grow by a fifth and 8 KB, or double and grow by 2 KB.
+func worthErasing(with, without image.Rectangle) bool {
+	art := area(without)
+	waste := area(with) - art
+	return art > 0 && (waste >= max(2048, art/5) || waste >= max(512, art))
+}
+
+// specksOf reports false unless a frame has specks that are worth erasing.
 func specksOf(frame *image.NRGBA) (specks, bool) {
 	s := specks{With: raster.Drawn(frame, 1).Sub(frame.Rect.Min)}
-	matters := func(without image.Rectangle) bool {
-		waste := area(s.With) - area(without)
-		return !without.Empty() && waste >= leastWaste && float64(waste) >= leastGrowth*float64(area(without))
-	}
 	// Most frames are settled by the box of what can be seen, which is much quicker to find.
-	if !matters(raster.Drawn(frame, faint+1)) {
+	if !worthErasing(s.With, raster.Drawn(frame, faint+1)) {
 		return s, false
 	}
 	patches := patchesOf(frame)
@@ -77,7 +79,7 @@ func specksOf(frame *image.NRGBA) (specks, bool) {
 			s.Alpha = max(s.Alpha, p.alpha)
 		}
 	}
-	return s, matters(s.Without) && (len(s.Places) <= mostSpecks || s.Alpha <= unseen)
+	return s, worthErasing(s.With, s.Without) && (len(s.Places) <= mostSpecks || s.Alpha <= unseen)
 }
 
 // patchesOf returns a frame's patches from the top down.

@@ -62,12 +62,15 @@ func (v *View) SearchField() fyne.Focusable { return v.search }
 
 // Observe implements view.Observer.
 func (v *View) Observe(s workspace.State) {
-	same := v.state.Library != nil && slices.Equal(s.Problems, v.state.Problems) && (s.Result == nil) == (v.state.Result == nil)
+	same := v.state.Library != nil && slices.Equal(s.Problems, v.state.Problems) && checked(s) == checked(v.state)
 	v.state = s
 	if !same {
 		v.show()
 	}
 }
+
+// checked is false until the art has been looked at once.
+func checked(s workspace.State) bool { return s.Check != nil }
 
 func (v *View) show() {
 	all := v.state.Problems
@@ -76,8 +79,8 @@ func (v *View) show() {
 	kit.EnableIf(len(all) > 0, v.copy)
 	found := slices.DeleteFunc(slices.Clone(all), func(p problem.Problem) bool { return !strings.Contains(strings.ToLower(p.Error()), query) })
 	switch {
-	case len(all) == 0 && v.state.Result == nil:
-		kit.Fill(v.body, kit.Empty(theme.HistoryIcon(), "Still checking", "Each file is read as it is packed."))
+	case len(all) == 0 && !checked(v.state):
+		kit.Fill(v.body, kit.Empty(theme.HistoryIcon(), "Still checking", "Each file is read as it is packed, and then looked over for slips."))
 	case len(all) == 0:
 		kit.Fill(v.body, kit.Empty(theme.ConfirmIcon(), "Nothing is wrong", "A file that is skipped or cannot be read shows here, with the cause and the fix."))
 	case len(found) == 0:
@@ -110,8 +113,15 @@ func (v *View) actions(some problem.List) []*kit.PushButton {
 		action.Importance = widget.HighImportance
 	}
 	buttons := []*kit.PushButton{action}
+	isSlip := some[0].Kind.IsSlip()
+	if isSlip {
+		buttons = append(buttons, v.slipButtons(some)...)
+	}
+	if some[0].Kind == problem.OverLimit {
+		buttons = append(buttons, kit.Button("Show in "+string(view.Budget), nil, func() { v.host.Show(view.Budget, "") }))
+	}
 	if len(some) == 1 {
-		buttons = append(buttons, v.links(some[0].Path, action.Hidden)...)
+		buttons = append(buttons, v.links(some[0], action.Hidden && !isSlip)...)
 	}
 	if slices.ContainsFunc(some, func(p problem.Problem) bool { return slices.Contains(v.state.Reported, p) }) {
 		buttons = append(buttons, kit.Button("Dismiss", nil, func() { v.host.Workspace().Dismiss(some...) }))
@@ -120,12 +130,15 @@ func (v *View) actions(some problem.List) []*kit.PushButton {
 }
 
 // links lead to a file. Unless there is room for two, the Library's own leads on to the disk.
-func (v *View) links(path string, room bool) []*kit.PushButton {
+func (v *View) links(p problem.Problem, room bool) []*kit.PushButton {
+	path := p.Path
 	show := func(name view.Name) *kit.PushButton {
 		return kit.Button("Show in "+string(name), nil, func() { v.host.Show(name, path) })
 	}
 	disk := kit.Button(reveal.Label(), nil, func() { v.host.ShowOnDisk(v.host.Workspace().Path(path)) })
 	switch {
+	case p.Kind == problem.FaultyCrop:
+		return []*kit.PushButton{show(view.Sheets)}
 	case !format.SafePath(path):
 		return nil
 	case v.state.Library.Has(path) && room:
