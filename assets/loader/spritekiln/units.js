@@ -4,7 +4,7 @@
 import { nearestFirst, tierOf } from "./plan.js";
 import { keyOf } from "./release.js";
 import { indexOf, timingOf } from "./timing.js";
-import { newView, withPicture } from "./views.js";
+import { branch, newView, withPicture } from "./views.js";
 
 /** A camera that turns smoothly gives a new angle in every frame. */
 const MAX_REMEMBERED = 64;
@@ -61,9 +61,6 @@ function sheetsFor(release, unit, name, pose) {
   return sheets;
 }
 
-/** @param {Map<unknown, any>} tree @param {unknown} key @returns {Map<unknown, any>} */
-const branch = (tree, key) => tree.get(key) ?? tree.set(key, new Map()).get(key);
-
 /**
  * A sheet with no direction or angle matches any.
  * @param {Sheet[]} sheets @param {"direction" | "angle"} key @param {string | number} [value]
@@ -85,7 +82,7 @@ function frameView(sheet, tier, index) {
   const scaleX = size.w / frame.w;
   const scaleY = size.h / frame.h;
   const to = { x: offsetX * scaleX, y: offsetY * scaleY, w: w * scaleX, h: h * scaleY };
-  const { anchor, points, boxes } = sheet.marks?.[index] ?? sheet;
+  const { anchor, points = {}, boxes = {} } = sheet.marks?.[index] ?? sheet;
   const rest = { size, scale: 1 / scaleX, anchor, points, boxes, ...timingOf(index, sheet.frames, sheet) };
   tier.views[index] = newView("frame", { x, y, w, h }, to, rest);
   return tier.views[index];
@@ -101,7 +98,7 @@ export function lastFrameOf(sheet, tier, picture) {
   const view = frameView(sheet, tier, sheet.frames - 1);
   const { w, h } = view.from;
   const own = { ...view, from: { x: 0, y: 0, w, h } };
-  if (w) picture.last = { size: { w, h }, files: {}, twin: picture.twin, cut: view.from, view: own };
+  if (w) picture.last = { size: { w, h }, files: {}, twin: picture.twin, gpu: picture.gpu, cut: view.from, view: own };
   return picture.last;
 }
 
