@@ -61,7 +61,7 @@ func (s *Sheets) BakedMemory(key string, boxes map[int]image.Rectangle) size.Dec
 		for frame, box := range boxes {
 			trial.measured.Frames[frame] = box
 		}
-		return trial.shapes(s.settings.Animations, u.factorOf(&trial, s.settings))[0].Memory()
+		return trial.shapes(s.settings, u.factorOf(&trial, s.settings))[0].Memory()
 	}
 	return 0
 }

@@ -102,7 +102,8 @@ func cutOf(sheet *image.NRGBA, g format.Grid) cut {
 		return cut{}
 	case c.length() == 0:
 		return clippings(sheet, g)
-	default:
+	// Where most frames are whole the grid is right, though a coarser one would cut none.
+	case 2*len(c.Frames) > g.Frames:
 		if guess, ok := unpack.GuessGrid(sheet); ok && clean(sheet, guess) {
 			c.Better = guess
 		}

@@ -16,7 +16,7 @@ import (
 )
 
 // revision changes whenever the same file would give other measurements.
-const revision = 2
+const revision = 3
 
 // maxInFlight bounds the pictures being looked at. A larger one goes alone.
 const maxInFlight = 80 * size.MB
