@@ -2,10 +2,15 @@ package check
 
 import (
 	"context"
+	"errors"
 	"slices"
 
 	"spritekiln/budget/advice"
 	"spritekiln/pipeline"
+	"spritekiln/pipeline/asset"
+	"spritekiln/pipeline/compress"
+	"spritekiln/pipeline/fingerprint"
+	"spritekiln/pipeline/problem"
 	"spritekiln/pipeline/progress"
 )
 
@@ -23,4 +28,31 @@ func Build(ctx context.Context, dir string, show progress.Func) (*pipeline.Resul
 	o.Through = progress.Compress
 	o.Previous = r
 	return pipeline.Build(ctx, dir, o)
+}
+
+// ReleaseProblems returns what a build would find as it made the release, such as a lock that
+// was merged badly. Originals stand in for the winners that are still to be encoded.
+func ReleaseProblems(ctx context.Context, r *pipeline.Result) (problem.List, error) {
+	catalog := asset.Catalog{}
+	for name, g := range r.Catalog {
+		g = g.Clone()
+		for key, p := range g.Pictures {
+			p.Tiers = slices.Clone(p.Tiers)
+			for i, tier := range p.Tiers {
+				p.Tiers[i].Winner = new(tier.Best())
+			}
+			g.Pictures[key] = p
+		}
+		catalog[name] = g
+	}
+	settings := r.Project.Settings
+	settings.GPU.Formats = nil
+	release, err := fingerprint.Run(ctx, r.Store, &compress.Winners{Catalog: catalog}, settings)
+	if refusals, ok := errors.AsType[problem.List](err); ok {
+		return refusals, nil
+	}
+	if err != nil {
+		return nil, err
+	}
+	return release.Problems, nil
 }
