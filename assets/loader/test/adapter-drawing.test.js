@@ -161,7 +161,7 @@ engineTest(
     const got = await inPage(async () => {
       await stage.start();
       const hud = stage.scene.game.scene.add("hud", {}, true);
-      const units = [stage.make("unit", "dwarf/u0"), stage.attach(game.art, hud).unit("dwarf/u0")];
+      const units = [stage.make("unit", "dwarf/u0"), stage.attach(game.art, {}, hud).unit("dwarf/u0")];
       await stage.settle();
       await stage.until(() => units.every(({ shown }) => shown === "frame"));
       hud.sys.pause();

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { fileURLToPath } from "node:url";
-import { baked, LOSSLESS, Project, picture, scratch } from "./support/art.js";
+import { baked, LOSSLESS, mist, Project, picture, scratch } from "./support/art.js";
 import { listen } from "./support/cdn.js";
 import { pageTest } from "./support/page.js";
 import { serve, until } from "./support/serve.js";
@@ -110,6 +110,26 @@ pageTest("the page lists fallbacks, with file names as text", async (page) => {
   await sees(RED, BLUE);
   assert.equal(await findsMarkup(), false);
 });
+
+pageTest(
+  "the page shows GPU textures in PixiJS, with their true bytes",
+  async (page) => {
+    const { reads, picks } = playerOf(page);
+    const project = new Project({ "buildings/elf/hall.png": mist(1, 120, 120) }, '[gpu]\nformats = ["bc7"]\n');
+    await page.goto(await playUrlOf(page.t, project, { SPRITEKILN_PIXI: PIXI }));
+    await reads("resident", "66 KB");
+    await picks("engine", "PixiJS");
+    await picks("textures", "BC7");
+    await reads("gpu", "BC7: 1 of 1 images, which take 16 KB in place of 66 KB.");
+    await reads("resident", "16 KB");
+    await picks("textures", "ASTC");
+    await reads("gpu", "No image in memory is ASTC.");
+    await picks("textures", "Ordinary");
+    await reads("gpu", /^$/);
+    await reads("resident", "66 KB");
+  },
+  "chromium",
+);
 
 pageTest("the page says when there is no art, and plays new art by itself", async (page) => {
   const { reads, sees } = playerOf(page);

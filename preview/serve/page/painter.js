@@ -1,6 +1,7 @@
 // Puts the release's art on the field, through the loader's own calls on a 2D canvas.
 
 /** @import { Art, Pose } from "./spritekiln.js" */
+/** @import { GPUStats } from "./spritekiln-textures.js" */
 import { drawPanel } from "./spritekiln-panel.js";
 
 /** Each method draws by the transform and the opacity that the context has at that moment. */
@@ -35,4 +36,9 @@ export class Painter {
   }
 
   endFrame() {}
+
+  /** Nothing, unless GPU textures were asked for. @returns {GPUStats | undefined} */
+  gpuStats() {
+    return undefined;
+  }
 }

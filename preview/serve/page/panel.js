@@ -2,12 +2,13 @@
 
 /** @import { Status } from "./spritekiln/live.js" */
 /** @import { Report, Stats } from "./spritekiln.js" */
+/** @import { GPUStats } from "./spritekiln-textures.js" */
 import { placeOf } from "./spritekiln/live.js";
 
 const SAMPLES = 150;
 const MAX_REPORTS = 200;
 /** @type {Record<string, string>} */
-const FORMATS = { avif: "AVIF", webp: "WebP", png: "PNG", jpg: "JPEG", json: "JSON" };
+const FORMATS = { avif: "AVIF", webp: "WebP", png: "PNG", jpg: "JPEG", gz: "GPU", json: "JSON" };
 
 /** @param {string} id */
 export const byId = (id) => /** @type {HTMLInputElement} */ (document.getElementById(id));
@@ -69,8 +70,8 @@ export class Panel {
     byId("no-reports").hidden = true;
   }
 
-  /** @param {Stats} stats @param {number} stills how many units the last frame drew as stills */
-  show(stats, stills) {
+  /** @param {Stats} stats @param {number} stills how many units the last frame drew as stills @param {GPUStats} [gpu] */
+  show(stats, stills, gpu) {
     const texts = {
       resident: sizeText(stats.residentBytes),
       ceiling: sizeText(stats.ceiling),
@@ -79,6 +80,7 @@ export class Panel {
       stills,
       evictions: stats.evictions,
       fallbacks: stats.fallbacks,
+      "gpu-note": gpu ? gpuText(gpu, stats) : "",
       lower: `Lower the ceiling to ${sizeText(loweredCeiling(stats))}`,
       "lower-note": stats.lowered
         ? "Lowered. No more animations load until the next match."
@@ -91,10 +93,19 @@ export class Panel {
     setBarWidth(byId("resident-bar"), stats.residentBytes, stats.ceiling);
     setBarWidth(byId("reserved-bar"), stats.reservedBytes, stats.ceiling);
     byId("preload-limit").hidden = stats.lowered;
+    byId("gpu").hidden = !gpu;
     showDownloads(stats.downloaded);
     this.#history = [...this.#history.slice(1 - SAMPLES), stats];
     drawHistory(this.#history);
   }
+}
+
+/** @param {GPUStats} gpu @param {Stats} stats */
+function gpuText({ formats, images, bytes, decodedBytes }, { residentImages }) {
+  if (!formats.length) return "This browser cannot draw that format, so these are ordinary textures.";
+  const names = formats.map((format) => format.toUpperCase()).join(", or else ");
+  if (!images) return `No image in memory is ${names}. GPU formats are switched on in the settings.`;
+  return `${names}: ${images} of ${residentImages} images, which take ${sizeText(bytes)} in place of ${sizeText(decodedBytes)}.`;
 }
 
 /** @param {Stats["downloaded"]} downloaded */

@@ -1,12 +1,14 @@
 // The choices above the match.
 
 /** @import { Art } from "./spritekiln.js" */
+/** @import { GPUFormat } from "./spritekiln-textures.js" */
 import { factionsByUnits } from "./contents.js";
 import { byId, sizeText } from "./panel.js";
 
 /**
  * @typedef {{ name: string, root: string, bitsPerSecond: number }} Network
- * @typedef {{ title: string, devices: { name: string, ceiling: number }[], networks: Network[], noPixi?: string }} Setup
+ * @typedef {{ name: string, ceiling: number, gpu?: GPUFormat | "either" }} Device
+ * @typedef {{ title: string, devices: Device[], networks: Network[], noPixi?: string }} Setup
  */
 
 const CUSTOM = "custom";
@@ -36,11 +38,22 @@ export function showSetup({ title, devices, networks }) {
   byId("custom").hidden = byId("device").value !== CUSTOM;
   const slow = networks.map(({ name, root, bitsPerSecond }) => [`${name} (${bitsPerSecond / 1e6} Mbit/s)`, root]);
   fillPicker("network", [["Full speed", "/"], ...slow]);
+  byId("textures-label").hidden = byId("engine").value === "canvas";
 }
 
 /** @param {Setup} setup */
-export function chosenCeiling({ devices }) {
-  const device = devices.find(({ name }) => `device ${name}` === byId("device").value);
+const chosenDevice = ({ devices }) => devices.find(({ name }) => `device ${name}` === byId("device").value);
+
+/** The adapter's `gpu` option. @param {Setup} setup @returns {boolean | GPUFormat[]} */
+export function chosenFormats(setup) {
+  const { gpu = "none" } = chosenDevice(setup) ?? { gpu: "either" };
+  const choice = byId("textures").value === "device" ? gpu : byId("textures").value;
+  return choice === "astc" || choice === "bc7" ? [choice] : choice === "either";
+}
+
+/** @param {Setup} setup */
+export function chosenCeiling(setup) {
+  const device = chosenDevice(setup);
   if (device) return device.ceiling;
   const megabytes = byId("megabytes").valueAsNumber;
   if (megabytes >= MIN_MEGABYTES && megabytes <= MAX_MEGABYTES) return Math.round(megabytes * 1e6);

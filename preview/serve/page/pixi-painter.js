@@ -2,11 +2,12 @@
 
 /** @import { Container } from "pixi.js" */
 /** @import { Art, Pose } from "./spritekiln.js" */
+/** @import { TextureOptions } from "./spritekiln-textures.js" */
 import { Application, Graphics } from "pixi.js";
 import { attach } from "./spritekiln-pixi.js";
 
-/** @param {Art} art @param {CanvasRenderingContext2D} context @param {AbortSignal} ended */
-export async function startPixi(art, context, ended) {
+/** @param {Art} art @param {CanvasRenderingContext2D} context @param {TextureOptions["gpu"]} gpu @param {AbortSignal} ended */
+export async function startPixi(art, context, gpu, ended) {
   const app = new Application();
   await app.init({ backgroundAlpha: 0, autoStart: false, preference: "webgl" });
   const destroy = () => app.destroy({ removeView: true }, { children: true });
@@ -15,7 +16,7 @@ export async function startPixi(art, context, ended) {
   ended.addEventListener("abort", destroy);
   app.canvas.id = "pixi";
   context.canvas.after(app.canvas);
-  return new PixiPainter(art, context, app);
+  return new PixiPainter(art, context, app, gpu);
 }
 
 class PixiPainter {
@@ -25,12 +26,17 @@ class PixiPainter {
   #shown = new Map();
   #depth = 0;
 
-  /** @param {Art} art @param {CanvasRenderingContext2D} context @param {Application} app */
-  constructor(art, context, app) {
+  /** @param {Art} art @param {CanvasRenderingContext2D} context @param {Application} app @param {TextureOptions["gpu"]} gpu */
+  constructor(art, context, app, gpu) {
     this.art = art;
     this.context = context;
     this.app = app;
-    this.pixi = attach(art, app);
+    this.gpu = gpu;
+    this.pixi = attach(art, app, { gpu });
+  }
+
+  gpuStats() {
+    return this.gpu ? this.pixi.gpuStats() : undefined;
   }
 
   /** @param {string} name @param {number} x @param {number} y */

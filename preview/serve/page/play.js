@@ -7,7 +7,7 @@ import { contentsOf } from "./contents.js";
 import { Field } from "./field.js";
 import { Painter } from "./painter.js";
 import { byId, loweredCeiling, Panel, showBuildErrors, sizeText } from "./panel.js";
-import { chosenCeiling, Refusal, showAngles, showFactions, showSetup } from "./pickers.js";
+import { chosenCeiling, chosenFormats, Refusal, showAngles, showFactions, showSetup } from "./pickers.js";
 import { watch } from "./spritekiln/live.js";
 import { open } from "./spritekiln.js";
 
@@ -37,13 +37,13 @@ function showStatus(text, progress) {
 }
 
 /** @param {Art} art @param {Setup} setup @param {AbortSignal} ended */
-async function chosenPainter(art, { noPixi }, ended) {
+async function chosenPainter(art, setup, ended) {
   const canvas = /** @type {HTMLCanvasElement} */ (document.getElementById("field"));
   const context = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
   if (byId("engine").value === "canvas") return new Painter(art, context);
-  if (noPixi) throw new Refusal(noPixi);
+  if (setup.noPixi) throw new Refusal(setup.noPixi);
   const { startPixi } = await import("./pixi-painter.js");
-  return startPixi(art, context, ended);
+  return startPixi(art, context, chosenFormats(setup), ended);
 }
 
 /**
@@ -86,7 +86,7 @@ async function play(ended) {
   const field = new Field(art, painter, contents);
   stopRestarting();
   art.on("update", () => showUpdate(art, field, factions, ended).catch((error) => showFailure(error, ended)));
-  const timer = setInterval(() => panel.show(art.stats(), field.stills), 200);
+  const timer = setInterval(() => panel.show(art.stats(), field.stills, painter.gpuStats()), 200);
   ended.addEventListener("abort", () => clearInterval(timer));
 
   const angle = showAngles(contents.angles);

@@ -39,6 +39,14 @@ export const painting = (seed, w, h) =>
     return [...[23, 31, 47].map((wave) => 120 + 90 * Math.sin((x + 2 * y) / wave + seed) + grain), 255];
   });
 
+/** Smooth, of many colours, and fading to clear at its edges: it is lossy art that large GPU blocks can hold. */
+export const mist = (seed, w, h) =>
+  picture(w, h, (x, y) => {
+    const alpha = 290 * Math.sin((Math.PI * x) / w) * Math.sin((Math.PI * y) / h) - 20;
+    const colour = [19, 23, 29].map((wave, i) => 128 + 100 * Math.sin((x + i * y) / wave + seed * (i + 1)));
+    return alpha >= 1 ? [...colour, Math.min(alpha, 255)] : CLEAR;
+  });
+
 /** A baked sheet. `boxOf(frame)` gives that frame's one box, or nothing for a blank. */
 export const baked = ({ columns, rows, w, h }, boxOf) =>
   picture(columns * w, rows * h, (x, y) => {

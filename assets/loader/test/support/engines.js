@@ -13,7 +13,9 @@ async function startPixi(width, height) {
     Pixi,
     app,
     gl: app.renderer.gl,
-    attach: (art) => attach(art, app),
+    attach: (art, options) => attach(art, app, options),
+    setBackground: (color) => Object.assign(app.renderer.background, { color, alpha: 1 }),
+    smooth: () => Object.assign(Pixi.TextureStyle.defaultOptions, { scaleMode: "linear" }),
     step(ms) {
       now += ms;
       if (ms) app.ticker.update(now);
@@ -54,7 +56,9 @@ async function startPhaser(folder, width, height) {
     Phaser,
     scene,
     gl: scene.renderer.gl,
-    attach: (art, other = scene) => attach(art, other),
+    attach: (art, options, other = scene) => attach(art, other, options),
+    setBackground: (colour) => scene.cameras.main.setBackgroundColor(colour),
+    smooth: () => Object.assign(scene.game.config, { antialias: true }),
     step(ms) {
       now += ms;
       scene.game.step(now, ms);

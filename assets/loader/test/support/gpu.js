@@ -2,12 +2,19 @@
 
 /** Each live texture's bytes, by level. */
 const levels = new Map();
+/** The arrays that blocks were uploaded from. One that has been freed is empty. */
+const arrays = [];
 let ignored = new WeakSet();
 
 export const gpu = {
-  /** The most bytes that textures and open bitmaps have held together. */
+  /** The most bytes that textures, open bitmaps and blocks have held together. */
   peak: 0,
   uploads: 0,
+  /** Each compressed upload's format and size. */
+  compressed: [],
+  get arrayBytes() {
+    return arrays.reduce((sum, array) => sum + array.byteLength, 0);
+  },
   get textures() {
     return [...levels.keys()].filter((texture) => !ignored.has(texture));
   },
@@ -24,7 +31,7 @@ export const gpu = {
 };
 
 function measure() {
-  gpu.peak = Math.max(gpu.peak, gpu.bytes + game.ledger.bytes);
+  gpu.peak = Math.max(gpu.peak, gpu.bytes + game.ledger.bytes + gpu.arrayBytes);
 }
 
 function allocate(gl, level, bytes) {
@@ -35,13 +42,15 @@ function allocate(gl, level, bytes) {
   measure();
 }
 
-const boundBytes = (gl) => levels.get(gl.getParameter(gl.TEXTURE_BINDING_2D))?.[0] ?? 0;
+/** The size of each texture's first level. */
+const sizes = new Map();
 
 const watchers = {
   texImage2D(_, level, ...rest) {
     const source = rest.at(-1);
     const [width, height] = rest.length === 4 ? [source.width, source.height] : rest.slice(1);
     if (source instanceof ImageBitmap) gpu.uploads++;
+    if (!level) sizes.set(this.getParameter(this.TEXTURE_BINDING_2D), { width, height });
     allocate(this, level, width * height * 4);
   },
   texStorage2D(_, count, _format, width, height) {
@@ -50,11 +59,16 @@ const watchers = {
   copyTexImage2D(_, level, _format, _x, _y, width, height) {
     allocate(this, level, width * height * 4);
   },
-  compressedTexImage2D(_, level, ...rest) {
-    allocate(this, level, rest.at(-1).byteLength);
+  compressedTexImage2D(_, level, format, width, height, _border, data) {
+    arrays.push(data);
+    gpu.compressed.push({ format, width, height });
+    allocate(this, level, data.byteLength);
   },
   generateMipmap() {
-    allocate(this, 1, Math.floor(boundBytes(this) / 3));
+    const { width, height } = sizes.get(this.getParameter(this.TEXTURE_BINDING_2D));
+    for (let level = 1; width >> level || height >> level; level++) {
+      allocate(this, level, Math.max(width >> level, 1) * Math.max(height >> level, 1) * 4);
+    }
   },
   deleteTexture(texture) {
     levels.delete(texture);

@@ -13,9 +13,9 @@ export async function start(name) {
   const stage = {
     ...engine,
     /** Opens a match, attaches the engine and preloads. */
-    async start(options, match) {
+    async start(options, match, textureOptions) {
       await game.start(options);
-      stage.art = engine.attach(game.art);
+      stage.art = engine.attach(game.art, textureOptions);
       return match && game.art.preload(match);
     },
     /** Makes an object by the adapter's call of this name, and puts it on the stage. */
