@@ -27,7 +27,7 @@ engineTest("the tier and the bytes in WebGL are those of kiln budget --gpu", mis
   for (const format of ["astc", "bc7"]) {
     for (const ceiling of [80_000, 45_000]) {
       const flags = ["--match", "elf", "--ceiling-mb", `${ceiling / 1e6}`, "--gpu", format, "--json"];
-      const { report } = JSON.parse(kiln("budget", mists().dir, ...flags));
+      const report = JSON.parse(kiln("budget", mists().dir, ...flags));
       const got = await inPage(preloadWith, { ceiling, match: MATCH, options: { gpu: [format] } });
       assert.deepEqual([got.stats.tier, got.bytes], [report.scale, report.preload.bytes], `${format} in ${ceiling}`);
       assert.deepEqual([got.stats.residentBytes, got.gpu.bytes, got.gpu.images], [got.bytes, got.bytes, 4]);
@@ -101,8 +101,7 @@ engineTest("blocks that WebGL refuses fall back, and the game's own errors do no
     await stage.settle();
     return { heard: game.heard(), held: stage.held(), stats: game.art.stats(), arrays: gpu.arrayBytes };
   });
-  const refused = [ghost().still, tierOf("die")].map(({ gpu }) => `fallback unsupported ${gpu.bc7.file}`);
-  assert.deepEqual(got.heard.sort(), refused.sort());
+  assert.deepEqual(got.heard, [`fallback unsupported ${tierOf("die").gpu.bc7.file}`]);
   assert.deepEqual([got.held.bytes, got.arrays], [got.stats.residentBytes, 0]);
 });
 

@@ -31,7 +31,7 @@ const ceiling = () => Math.floor(1.2 * decoded(sheet()));
 
 const THINGS = [
   ["sprite", "buildings/elf/hall"],
-  ["sprite", "artwork/title"],
+  ["sprite", "artwork/title@2x"],
   ["sequence", "buildings/elf/fire", { frame: 1 }],
   ["nineSlice", "buildings/elf/panel", 120, 90],
 ];
@@ -92,12 +92,12 @@ gameTest("a picture stands in while its smaller tier loads", release, async ({ i
   const scales = await inPage(
     async ([ceiling, match]) => {
       await game.start({ ceiling: ceiling + 202 * 150 * 4 });
-      await game.sprite("artwork/title");
+      await game.sprite("artwork/title@2x");
       game.art.lowerCeiling(ceiling);
       await game.art.preload(match);
-      const first = game.art.view("artwork/title");
+      const first = game.art.view("artwork/title@2x");
       const seen = [Boolean(first.picture), first.scale];
-      await game.until(() => game.art.view("artwork/title").scale === 1);
+      await game.until(() => game.art.view("artwork/title@2x").scale === 1);
       return seen;
     },
     [ceiling(), MATCH],
