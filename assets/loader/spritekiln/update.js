@@ -60,8 +60,8 @@ async function catchUp(fresh, old, memory) {
   await loadChanged(memory, usesOf(old), usesOf(fresh));
 }
 
-/** An original's path holds the hash of its pixels. @param {Picture} picture */
-const contentOf = (picture) => `${pathsOf(picture).at(-1)} ${picture.data}`;
+/** An original's path holds the hash of its pixels, and a GPU file's that of its blocks. @param {Picture} picture */
+const contentOf = (picture) => JSON.stringify([pathsOf(picture).at(-1), picture.data, picture.gpu]);
 
 /** @param {Release} release */
 const picturesOf = (release) => [...new Set(usesOf(release).values())];
