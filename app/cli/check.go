@@ -12,6 +12,8 @@ import (
 	"spritekiln/budget"
 	"spritekiln/budget/advice"
 	"spritekiln/budget/size"
+	"spritekiln/pipeline/problem"
+	"spritekiln/pipeline/project"
 )
 
 func (a *app) checkCommand() *cobra.Command {
@@ -37,10 +39,27 @@ encodes only if a limit needs that.`,
 		if err != nil {
 			return err
 		}
-		return a.report(report, slices.Concat(r.Problems, report.Problems, advice.Unjudged(report.Limits)), func(w io.Writer) {
-			writeCheck(w, report)
-		})
+		late, err := check.ReleaseProblems(ctx, r)
+		if err != nil {
+			return err
+		}
+		problems := slices.Concat(r.Problems, late, report.Problems, advice.Unjudged(report.Limits))
+		return a.report(report, problems, func(w io.Writer) { writeCheck(w, report) })
 	})
+}
+
+// brokenLimits judges the limits of the settings as kiln check does, if there are any.
+func (a *app) brokenLimits(ctx context.Context, dir string) (problem.List, error) {
+	p, err := project.Open(dir)
+	if err != nil || len(p.Settings.Limits) == 0 {
+		return nil, err
+	}
+	r, err := check.Build(ctx, dir, a.meter.show)
+	if err != nil {
+		return nil, err
+	}
+	standings, broken := advice.Limits(r.Catalog, r.Project.Settings)
+	return append(broken, advice.Unjudged(standings)...), nil
 }
 
 func writeCheck(w io.Writer, r *check.Report) {

@@ -36,7 +36,7 @@ func (s Standing) Title() string { return cmp.Or(s.Name, "every pairing on every
 // it breaks. With no limits, every pairing must be playable on every device.
 func Limits(c asset.Catalog, s project.Settings) (standings []Standing, problems problem.List) {
 	j := limitJudge{library: Library(c), devices: Devices(s)}
-	j.lacksWinners, j.lacksTextures = lacking(c, s.GPU.Formats)
+	j.lacksWinners, j.lacksTextures = unencoded(c, s.GPU.Formats)
 	limits := s.Limits
 	if len(limits) == 0 {
 		limits = []project.Limit{{}}
@@ -72,7 +72,7 @@ type limitJudge struct {
 	lacksWinners, lacksTextures bool
 }
 
-func lacking(c asset.Catalog, formats []size.GPUFormat) (winners, textures bool) {
+func unencoded(c asset.Catalog, formats []size.GPUFormat) (winners, textures bool) {
 	for _, p := range c.Pictures() {
 		for _, t := range p.Tiers {
 			winners = winners || t.Winner == nil
