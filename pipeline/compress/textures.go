@@ -2,17 +2,11 @@ package compress
 
 import (
 	"context"
-	"maps"
-	"math"
 	"slices"
 
 	"spritekiln/budget/size"
 	"spritekiln/pipeline/asset"
-	"spritekiln/pipeline/compress/contest"
-	"spritekiln/pipeline/compress/gpu"
-	"spritekiln/pipeline/digest"
 	"spritekiln/pipeline/format"
-	"spritekiln/pipeline/internal/parallel"
 	"spritekiln/pipeline/problem"
 	"spritekiln/pipeline/progress"
 )
@@ -34,7 +28,7 @@ type TextureRequest struct {
 // A tier is left without one if its original is not on this machine, or for a cause that
 // is among the problems.
 func (w *Winners) Textures(ctx context.Context, r TextureRequest) (asset.Catalog, problem.List, error) {
-	run := textureRun{Winners: w, catalog: w.Catalog, Options: Options{RecallOnly: r.RecallOnly, Background: r.Background, Progress: r.Progress}}
+	run := textureRun{winners: w, catalog: w.Catalog, Options: Options{RecallOnly: r.RecallOnly, Background: r.Background, Progress: r.Progress}}
 	err := run.add(ctx, r.Format, r.Wants)
 	return run.catalog, run.problems, err
 }
@@ -64,7 +58,7 @@ func (w *Winners) addTextures(ctx context.Context, o Options) error {
 	for key, p := range w.Catalog.Pictures() {
 		w.Catalog[p.Group].Pictures[key] = w.withKnownTextures(key, p, o)
 	}
-	run := textureRun{Winners: w, Options: o, catalog: w.Catalog}
+	run := textureRun{winners: w, Options: o, catalog: w.Catalog}
 	for _, f := range o.Settings.GPU.Formats {
 		err := run.add(ctx, f, nil)
 		if err != nil {
@@ -94,11 +88,8 @@ func (w *Winners) withKnownTextures(key string, p asset.Picture, o Options) asse
 	})
 	return p.WithTextures(func(tier int, f size.GPUFormat) (asset.Texture, bool) {
 		for _, known := range alike {
-			same := slices.IndexFunc(known.Tiers, func(t asset.Tier) bool { return t.Scale == p.Tiers[tier].Scale && t.Size == p.Tiers[tier].Size })
-			if same < 0 {
-				continue
-			}
-			t, tried := known.Tiers[same].GPU[f]
+			same, _ := known.TierAt(p.Tiers[tier].Scale)
+			t, tried := same.GPU[f]
 			if tried && slices.Contains(o.Settings.GPU.Formats, f) && w.stands(t, p.Tiers[tier]) {
 				return t, true
 			}
@@ -110,177 +101,4 @@ func (w *Winners) withKnownTextures(key string, p asset.Picture, o Options) asse
 // stands is false for a texture that only another machine has, and that this one could make.
 func (w *Winners) stands(t asset.Texture, tier asset.Tier) bool {
 	return t.Variant == nil || t.Published || w.store.Has(t.Variant.File) || !w.store.Has(tier.Original.File)
-}
-
-// textureRun adds textures to a catalog.
-type textureRun struct {
-	*Winners
-	Options
-	catalog  asset.Catalog
-	problems problem.List
-	encoded  int
-	// absent holds the keys of pictures whose originals are not to be had.
-	absent []string
-}
-
-// textureJob is one tier's search in one format.
-type textureJob struct {
-	*encodeJob
-	format size.GPUFormat
-	// texture is nil until it is known.
-	texture *asset.Texture
-}
-
-// recipe leaves out astcenc's version, so that a machine with another or none keeps what it has.
-func (j *textureJob) recipe() digest.Recipe {
-	return digest.RecipeOf("texture", revision, gpu.Revision, j.format, j.original().Hash, j.options.Effort, j.regions, j.rules)
-}
-
-// add replaces the catalog with one whose wanted tiers have an entry for a format.
-func (r *textureRun) add(ctx context.Context, f size.GPUFormat, wants func(string, asset.Tier) bool) error {
-	var jobs []*textureJob
-	for key, p := range r.catalog.Pictures() {
-		for i, tier := range p.Tiers {
-			if _, tried := tier.GPU[f]; !tried && (wants == nil || wants(key, tier)) {
-				jobs = append(jobs, &textureJob{encodeJob: &encodeJob{key: key, picture: p, tier: i}, format: f})
-			}
-		}
-	}
-	slices.SortFunc(jobs, func(a, b *textureJob) int { return byKey(a.encodeJob, b.encodeJob) })
-	err := parallel.Each(ctx, len(jobs), func(i int) error {
-		r.recall(jobs[i])
-		return nil
-	})
-	if err == nil && !r.RecallOnly {
-		done := func(j *textureJob) bool { return j.texture != nil || !r.Shard.Has(j.key) }
-		err = r.encode(ctx, slices.DeleteFunc(slices.Clone(jobs), done))
-	}
-	r.catalog = withTextures(r.catalog, jobs)
-	return err
-}
-
-// recall completes a job, and gives it its texture if that takes no encoding.
-func (r *textureRun) recall(j *textureJob) {
-	j.encodeJob = r.job(j.key, j.picture, j.tier)
-	t := asset.Texture{Unserved: r.Unserved(j.key, j.picture.Tiers[j.tier])}
-	if t.Unserved != "" || !r.Reencode && r.store.Load(j.recipe(), &t) && (t.Variant == nil || r.store.Has(t.Variant.File)) {
-		j.texture = &t
-	}
-}
-
-// encode runs the jobs, which are of one format. Pictures that are alike are encoded once.
-func (r *textureRun) encode(ctx context.Context, jobs []*textureJob) error {
-	jobs, err := r.withOriginals(ctx, jobs)
-	if err != nil || len(jobs) == 0 {
-		return err
-	}
-	missing := gpu.Available(jobs[0].format)
-	if missing != nil {
-		r.problems = append(r.problems, withoutEncoder(jobs, missing))
-		return nil
-	}
-	var searches []contest.Job
-	var alike [][]*textureJob
-	var cost int64
-	index := map[digest.Recipe]int{}
-	for _, j := range jobs {
-		recipe := j.recipe()
-		if _, seen := index[recipe]; !seen {
-			index[recipe] = len(searches)
-			searches = append(searches, j.contest(r.store, false))
-			alike = append(alike, nil)
-			cost += j.cost()
-		}
-		alike[index[recipe]] = append(alike[index[recipe]], j)
-	}
-	meter := r.Progress.Start(progress.Compress, len(searches), cost)
-	failures := make([]error, len(searches))
-	err = contest.Each(ctx, searches, r.Background, func(ctx context.Context, i, threads int) error {
-		first := alike[i][0]
-		defer meter.Step(first.key+" as "+first.format.Name(), first.cost())
-		best, found, failure := gpu.Search(ctx, searches[i], first.format, threads)
-		failures[i] = failure
-		if failure != nil {
-			return ctx.Err()
-		}
-		return r.keep(alike[i], best, found)
-	})
-	for i, failure := range failures {
-		if alike[i][0].texture != nil {
-			r.encoded++
-		}
-		for _, j := range alike[i] {
-			r.problems = append(r.problems, failedTexture(j.format, failure).At(j.key)...)
-		}
-	}
-	return err
-}
-
-// withOriginals returns the jobs whose originals are here or can be fetched.
-func (r *textureRun) withOriginals(ctx context.Context, jobs []*textureJob) (ready []*textureJob, err error) {
-	found := make([]bool, len(jobs))
-	err = parallel.Each(ctx, len(jobs), func(i int) (err error) {
-		j := jobs[i]
-		found[i], err = r.store.Obtain(ctx, r.Fetch, j.picture.Tiers[j.tier].Path(j.key, j.original()), j.original().File)
-		return err
-	})
-	for i, j := range jobs {
-		if found[i] {
-			ready = append(ready, j)
-		} else {
-			r.absent = append(r.absent, j.key)
-		}
-	}
-	return ready, err
-}
-
-// keep stores the outcome of a search, and gives it to the jobs that share it.
-func (r *textureRun) keep(jobs []*textureJob, best gpu.Candidate, found bool) error {
-	t := textureOf(best, found, jobs[0].picture.Tiers[jobs[0].tier].Size)
-	if t.Variant != nil {
-		_, err := r.store.Put(best.Data)
-		if err != nil {
-			return err
-		}
-	}
-	for _, j := range jobs {
-		j.texture = &t
-	}
-	return r.store.Save(jobs[0].recipe(), t)
-}
-
-// textureOf returns what is published of a search on a picture of some size.
-func textureOf(best gpu.Candidate, found bool, s format.Size) asset.Texture {
-	switch {
-	case !found:
-		return asset.Texture{Unserved: asset.UnservedFloor}
-	case best.Memory >= size.Decoded(s.W, s.H):
-		return asset.Texture{Unserved: asset.UnservedSmall}
-	}
-	return asset.Texture{Block: best.Block, Variant: &asset.Variant{
-		Format: format.TextureExtension, File: digest.FileOf(best.Data), Encode: best.Name,
-		Damage: &asset.Damage{Score: best.LowestScore, PSNR: math.Round(best.PSNR*100) / 100, AlphaMax: best.Alpha.Max},
-	}}
-}
-
-// withTextures returns a copy of a catalog that has what some jobs found.
-func withTextures(c asset.Catalog, jobs []*textureJob) asset.Catalog {
-	next := make(asset.Catalog, len(c))
-	for name, g := range c {
-		next[name] = asset.Group{Sources: g.Sources, Pictures: maps.Clone(g.Pictures)}
-	}
-	for _, j := range jobs {
-		if j.texture == nil {
-			continue
-		}
-		p := next[j.group].Pictures[j.key]
-		next[j.group].Pictures[j.key] = p.WithTextures(func(tier int, f size.GPUFormat) (asset.Texture, bool) {
-			if tier == j.tier && f == j.format {
-				return *j.texture, true
-			}
-			t, tried := p.Tiers[tier].GPU[f]
-			return t, tried
-		})
-	}
-	return next
 }

@@ -18,7 +18,7 @@ func withoutEncoder(jobs []*textureJob, missing error) problem.Problem {
 	}
 	keys = slices.Compact(keys)
 	p := problem.From(missing)[0]
-	p.Text += fmt.Sprintf(" %s cannot be made for %s: %s.", jobs[0].format.Name(), size.Plural(len(keys), "picture"), problem.FirstFew(keys))
+	p.Text += fmt.Sprintf(" So no texture can be made for %s: %s.", size.Plural(len(keys), "picture"), problem.FirstFew(keys))
 	p.Fix += " Art that needs no new texture can be published without it."
 	return p
 }

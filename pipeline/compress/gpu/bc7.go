@@ -19,7 +19,8 @@ var bc7 = codec{
 // encodeBC7 works in strips, since the library cannot be interrupted.
 func encodeBC7(ctx context.Context, img *image.RGBA, b block, effort string, threads int) (blocks []byte, err error) {
 	const stripRows = 32
-	options := bcn.EncodeOptions{QualityLevel: byEffort(effort, 2, 6, 8), Workers: threads}
+	// The higher levels take three times as long, and score much the same.
+	options := bcn.EncodeOptions{QualityLevel: byEffort(effort, 2, 2, 8), Workers: threads}
 	padded := b.aligned(img.Rect)
 	for y := padded.Min.Y; y < padded.Max.Y && ctx.Err() == nil; y += stripRows {
 		strip := image.Rect(padded.Min.X, y, padded.Max.X, y+stripRows).Intersect(padded)
