@@ -5,6 +5,9 @@ import (
 	"errors"
 	"io"
 	"io/fs"
+	"maps"
+	"os"
+	"path/filepath"
 	"slices"
 
 	"spritekiln/pipeline/asset"
@@ -106,8 +109,26 @@ func DiffTarget(ctx context.Context, dir string, remote target.Remote, report pr
 type OtherLock struct {
 	Name string
 	From io.Reader
-	// Settings are those that it was made with, or nil if they are not known.
-	Settings *project.Settings
+	// Dir is its folder, if it has one. A settings file there is taken to be the lock's.
+	Dir string
+}
+
+// settings returns nil if the lock has none beside it but the project's own.
+func (o OtherLock) settings(own *project.Project) (*project.Settings, error) {
+	if o.Dir == "" {
+		return nil, nil
+	}
+	path := filepath.Join(o.Dir, project.SettingsFile)
+	theirs, err := os.Stat(path)
+	ours, _ := os.Stat(own.Path(project.SettingsFile)) // No file is the same as one that is missing.
+	if err != nil || os.SameFile(theirs, ours) {
+		return nil, nil
+	}
+	p, err := project.Open(o.Dir)
+	if err != nil {
+		return nil, problem.From(err).At(path)
+	}
+	return &p.Settings, nil
 }
 
 // DiffLock lays the folder over another lock. It needs no target.
@@ -120,6 +141,8 @@ func DiffLock(ctx context.Context, dir string, other OtherLock, report progress.
 	if err != nil {
 		return nil, err
 	}
+	// Faulty settings over there may be the very thing that this folder mends.
+	old, faults := other.settings(p)
 	folder, _, err := workdir.Open(p, cache.Open(p.Path(project.CacheDir)), nil)
 	if err != nil {
 		return nil, err
@@ -133,17 +156,16 @@ func DiffLock(ctx context.Context, dir string, other OtherLock, report progress.
 	if err != nil {
 		return nil, err
 	}
-	d := &Difference{After: Side{r.Catalog, chosen.Settings}, Unbuilt: heldBack(r, chosen), Problems: r.Problems, folder: folder}
+	d := &Difference{After: Side{r.Catalog, chosen.Settings}, Unbuilt: heldBack(r, chosen), folder: folder}
+	d.Problems = slices.Concat(r.Problems, problem.From(faults).AsWarnings())
 	if len(before.Catalog) == 0 {
 		d.warn("The other lock is empty, so everything counts as added.")
 	}
-	d.setBefore(before.Catalog, other.Settings)
+	d.setBefore(before.Catalog, old)
 	was, is := target.VersionsOf(before.Catalog, ""), target.VersionsOf(r.Catalog, "")
-	for path, version := range d.Unbuilt {
-		is[path] = version
-	}
+	maps.Copy(is, d.Unbuilt)
 	if len(d.Settings) > 0 {
-		was[project.SettingsFile] = other.Settings.Shared().Version()
+		was[project.SettingsFile] = old.Shared().Version()
 		is[project.SettingsFile] = p.Settings.Shared().Version()
 	}
 	d.Changes = merge.Diff(was, is, renames...)
