@@ -21,7 +21,7 @@ kiln) needs=("${kiln[@]}") extras=(astcenc:astcenc) ;;
 window) needs=("${window[@]}") extras=(astcenc:astcenc) ;;
 test)
 	needs=("${window[@]}" "${node[@]}" "${browsers[@]}" git:git xvfb:Xvfb xauth:xauth xdotool:xdotool openbox:openbox
-		astcenc:astcenc imagemagick libavif-bin:avifdec webp:dwebp desktop-file-utils:desktop-file-validate curl:curl fonts-dejavu-core
+		astcenc:astcenc imagemagick libavif-bin:avifdec webp:dwebp desktop-file-utils:desktop-file-validate curl:curl jq:jq fonts-dejavu-core
 		godot3-server:godot3-server)
 	;;
 test-windows) needs=("${mingw[@]}" wine wine64) ;;

@@ -99,6 +99,7 @@ done, 1 when something failed, and 2 for wrong usage.`,
 	)
 	a.addGroup(root, "Check it:",
 		a.checkCommand(),
+		a.diffCommand(),
 		a.compareCommand(),
 		a.budgetCommand(),
 	)

@@ -49,7 +49,7 @@ keys and no network, and a spritekiln.toml beside that lock is compared too.`,
 	flags.StringVar(&q.page, "html", "", "also write a page with the pictures side by side to `FILE`")
 	flags.BoolVar(&q.markdown, "markdown", false, "print Markdown that fits a comment on a pull request")
 	flags.BoolVar(&q.all, "all", false, "list every file and match in the text")
-	readBudget := q.addMatchFlags(cmd)
+	readBudget := q.budget.addFlags(cmd)
 	return onProject(cmd, func(ctx context.Context, dir string) error {
 		switch {
 		case q.markdown && a.json:

@@ -118,7 +118,7 @@ func TestDiffForetellsAPublishAndWritesOnlyTheCache(t *testing.T) {
 	says(t, 0, "", "remove", dir, "units/elves/c")
 	says(t, 0, "", "move", dir, "units/elves/d", "e")
 	tree := func() map[string]string {
-		return projecttest.Project{TB: t, Dir: dir}.Tree("spritekiln.lock", "dist", ".spritekiln-base", "published")
+		return projecttest.Project{T: t, Dir: dir}.Tree("spritekiln.lock", "dist", ".spritekiln-base", "published")
 	}
 	untouched := tree()
 	both := []diffed{diffOf(t, dir), diffOf(t, dir, "--lock", lock)}
@@ -184,7 +184,7 @@ func TestDiffAgainstALockWithArtThatIsNotHere(t *testing.T) {
 
 	// With no lock of its own, what is missing stays, and a sprite without its neighbours is still told of.
 	remove(t, clone, "spritekiln.lock")
-	diffOf(t, clone, "--lock", old).want(t)
+	wantIn(t, kiln(t, "diff", clone, "--lock", old, "--markdown").stdout, "nothing changes", "not in this folder, and stays published")
 	putFile(t, clone, "units/elves/a.png", haze(t, 30, 30))
 	d = diffOf(t, clone, "--lock", old)
 	d.want(t, "changed units/elves/a.png")

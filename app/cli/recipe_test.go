@@ -3,6 +3,7 @@ package cli_test
 import (
 	"fmt"
 	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 )
@@ -84,7 +85,7 @@ func TestTheRecipeTakesArtFromABranchToProduction(t *testing.T) {
 	first, second, third := haze(t, 20, 20), haze(t, 21, 20), haze(t, 22, 20)
 	settings := fmt.Sprintf("effort = 'fast'\n[targets.staging]\nto = '%s'\n[targets.production]\nto = '%s'\n", s.staging, s.production)
 	pull := s.propose(map[string][]byte{
-		"art/spritekiln.toml": []byte(settings + "[[limits]]\nmemory_mb = 0.1\n"), archer: first, "art/units/elves/druid.png": haze(t, 20, 24),
+		"art/spritekiln.toml": []byte(settings + "[[limits]]\nname = 'Small'\nmemory_mb = 0.1\n"), archer: first, "art/units/elves/druid.png": haze(t, 20, 24),
 	})
 	wantIn(t, s.passes(pull).summary, "2 files added")
 	s.passes(s.merge(pull))
@@ -114,6 +115,18 @@ func TestTheRecipeTakesArtFromABranchToProduction(t *testing.T) {
 	}
 	s.passes(s.tag("v1", chosen))
 	s.serves(s.production, second)
+
+	// A removal is made as the manual says.
+	git(t, s.clone, "checkout", "main")
+	art := filepath.Join(s.clone, "art")
+	says(t, 0, "", "init", art)
+	says(t, 0, "", "build", art)
+	remove(t, art, "units/elves/druid.png")
+	says(t, 0, "", "remove", art, "units/elves/druid")
+	pull = s.propose(nil)
+	wantIn(t, s.passes(pull).summary, ": 1 file removed.")
+	s.passes(s.merge(pull))
+	says(t, 1, "no art of that name", "fetch", t.TempDir(), "--to", s.staging, "units/elves/druid")
 
 	tooLarge := s.fails(s.propose(map[string][]byte{"art/units/elves/giant.png": haze(t, 130, 130)}), "Check the art", "limit")
 	wantIn(t, tooLarge.summary, "giant.png")

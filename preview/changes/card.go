@@ -50,7 +50,7 @@ type row struct {
 
 // pane is one side of a row, or their difference.
 type pane struct {
-	Label string
+	Label        string
 	IsDifference bool
 	// Missing says why there is no picture.
 	Missing string
@@ -164,4 +164,3 @@ func (c *card) addRows(sides [2]version, reelName string) {
 		c.Rows = append(c.Rows, r)
 	}
 }
-

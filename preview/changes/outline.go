@@ -96,7 +96,8 @@ func (r *Report) summary() []phrase {
 func (r *Report) problems() section {
 	s := section{Title: "Problems"}
 	for _, p := range r.found.Problems.Sorted() {
-		if p.Severity == problem.Note {
+		// A reviewer who sees a file deleted must learn that it stays live.
+		if p.Severity == problem.Note && p.Action != problem.Remove {
 			continue
 		}
 		place := say("%s", p.Severity)

@@ -116,7 +116,7 @@ func TestUsersTextStaysText(t *testing.T) {
 	}
 	const plain = "plain"
 	for _, text := range []string{
-		"a|b", `a\|b`, `a\\|b\`, "`", "``a` b", " a ", "@ann", "#1", "icon@2x.png", "www.example.com", ":smile:", "%s", "&amp;", "**a** _b_ ~~c~~ $d$",
+		"a|b", `a\|b`, `a\\|b\`, "`", "``a` b", " a ", "@ann", "#1", "icon@2x.ogg", "www.example.com", ":smile:", "%s", "&amp;", "**a** _b_ ~~c~~ $d$",
 		"<b>a</b><!--", "</code></details><script>1</script>", "[a](https://example.com) ![b](c)", "a\n\n# b\r- c\td\u2028", "\x1b[2J\u009b\u202e",
 	} {
 		want := strings.Map(func(r rune) rune {
