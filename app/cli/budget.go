@@ -67,7 +67,7 @@ estimate. Without --apply only the cache is written.`,
 	readMatch := q.addFlags(cmd)
 	gpu := flags.String("gpu", "", "judge every device as drawing `FORMAT`: astc, bc7, either or none")
 	flags.BoolVar(&q.exact, "exact", false, "encode all the GPU textures that any figure needs, the advice's too")
-	flags.BoolVar(&q.check, "check", false, "fail if even the idles of a match do not fit a device")
+	flags.BoolVar(&q.check, "check", false, "fail if even the idles of a match do not fit a device, or a limit in the settings is broken")
 	flags.BoolVar(&q.all, "all", false, "list every match, unit, animation and sheet")
 	flags.IntVar(&q.apply, "apply", 0, "write the advice numbered `N` to the settings, and judge again")
 	return onProject(cmd, func(ctx context.Context, dir string) error {
@@ -109,12 +109,12 @@ func (q *budgetQuery) addFlags(cmd *cobra.Command) (read func() error) {
 			flag, noun string
 			names      *[]string
 		}{{"match", "faction", &q.match.Factions}, {"angles", "angle", &q.match.Angles}, {"units", "unit", &q.match.Units}} {
-			*list.names = groupNames(*list.names)
+			*list.names = advice.Names(*list.names)
 			if flags.Changed(list.flag) && len(*list.names) == 0 {
 				return usagef("--%s names no %s", list.flag, list.noun)
 			}
 		}
-		q.match.Shared = groupNames(q.match.Shared)
+		q.match.Shared = advice.Names(q.match.Shared)
 		return nil
 	}
 }
@@ -139,6 +139,13 @@ func (a *app) runBudget(ctx context.Context, dir string, q budgetQuery) error {
 	}
 	if err != nil {
 		return err
+	}
+	if q.check {
+		broken, err := a.brokenLimits(ctx, dir)
+		if err != nil {
+			return err
+		}
+		problems = append(problems, broken...)
 	}
 	if q.fails(result.Worst) {
 		problems = append(problems, overBudget(result.Verdicts))

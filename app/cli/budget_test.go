@@ -230,7 +230,7 @@ func TestBudgetRefusesWhatWouldPassByMistake(t *testing.T) {
 		"--units bees/drome":              `no unit "bees/drome"; it has bees/Drone, bees/larva, bees/queen`,
 		"--units drone":                   "write it as faction/unit, where the faction is one of ants, bees, wasps",
 		"--units ,":                       "names no unit",
-		"--match ants --units bees/queen": "bees is not in --match",
+		"--match ants --units bees/queen": "bees is not in the match",
 		"--match ants,beas":               `no faction "beas"; it has ants, bees, wasps`,
 		"--match ,":                       "names no faction",
 		"--shared art":                    `no shared group "art"; it has artwork`,
