@@ -82,11 +82,11 @@ func (g *group) measure(ctx context.Context, meter *progress.Meter) (decoded int
 	return decoded, g.Store.Save(recipe, next)
 }
 
-// decode reports false for a file that cannot be read, which is the build's problem.
+// decode reports false for a file that cannot be read.
 func (p *picture) decode(ctx context.Context, inFlight *semaphore.Weighted) (m measurement, ok bool, err error) {
 	data, unread := p.Bytes()
 	if unread != nil {
-		return m, false, nil //nolint:nilerr // See above.
+		return m, false, nil //nolint:nilerr // The build reports it.
 	}
 	header, _ := codec.Inspect(data) // Reading it finds the same fault.
 	weight := min(int64(size.Decoded(header.W, header.H*header.Frames)), maxInFlight)
@@ -96,7 +96,7 @@ func (p *picture) decode(ctx context.Context, inFlight *semaphore.Weighted) (m m
 	defer inFlight.Release(weight)
 	read, unread := codec.ReadSource(data, false)
 	if unread != nil {
-		return m, false, nil //nolint:nilerr // See above.
+		return m, false, nil //nolint:nilerr // The build reports it.
 	}
 	return measure(read, p.grid), true, nil
 }
