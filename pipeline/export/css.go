@@ -14,6 +14,9 @@ import (
 
 var cssFormat = Format{Name: "css", For: "Web pages", write: eachBundle(writeCSS), safeName: withoutNul}
 
+// cssBasics is in every rule, since a rule for all would also catch a page's own uses of these attributes.
+const cssBasics = "display: inline-block; box-sizing: border-box; background: no-repeat content-box;"
+
 func withoutNul(name string) string { return strings.ReplaceAll(name, "\x00", "_") }
 
 // cssString quotes text, so that it is also safe inside a style element or a comment.
@@ -41,17 +44,16 @@ type styleSheet struct {
 
 func writeCSS(o *output, b *Bundle) error {
 	s := &styleSheet{output: o, bundle: b}
-	s.WriteString(":where([data-sprite], [data-animation]) { display: inline-block; box-sizing: border-box; " +
-		"background-origin: content-box; background-clip: content-box; background-repeat: no-repeat; }\n")
-	for _, f := range b.Frames() {
-		if b.Kind == Unit {
-			break
-		}
+	var sprites []*Frame
+	if b.Kind != Unit {
+		sprites = b.Frames()
+	}
+	for _, f := range sprites {
 		look, err := s.sprite(f)
 		if err != nil {
 			return err
 		}
-		fmt.Fprintf(s, ":where([data-sprite=%s]) { %s }\n", cssString(f.Name), look)
+		fmt.Fprintf(s, "[data-sprite=%s] { %s %s }\n", cssString(f.Name), cssBasics, look)
 	}
 	for _, a := range b.Animations {
 		s.animation(a)
@@ -121,8 +123,8 @@ func (s *styleSheet) animation(a *Animation) {
 		repeat = "forwards"
 	}
 	total, elapsed := a.Millis(), 0.0
-	fmt.Fprintf(s, ":where([data-animation=%s]) { %s animation: %s %sms step-end %s; }\n@keyframes %[3]s {\n",
-		cssString(a.Name), s.background(a.Steps[0].Frame), keyframes, number(total), repeat)
+	fmt.Fprintf(s, "[data-animation=%s] { %s %s animation: %s %sms step-end %s; }\n@keyframes %[4]s {\n",
+		cssString(a.Name), cssBasics, s.background(a.Steps[0].Frame), keyframes, number(total), repeat)
 	for i, step := range a.Steps {
 		when := number(100*elapsed/total) + "%"
 		if i == len(a.Steps)-1 {

@@ -67,7 +67,9 @@ func readTemplate(path string) (Format, error) {
 		return Format{}, t.fault(err)
 	}
 	for _, defined := range t.parsed.Templates() {
-		t.countTurns(defined.Root, source)
+		if defined.Tree != nil {
+			t.countTurns(defined.Root, source)
+		}
 	}
 	return Format{Name: "template-" + strings.ReplaceAll(safePath(name), ".", "-"), write: t.write}, nil
 }

@@ -97,20 +97,9 @@ func (f *Folder) Sync(ctx context.Context, images, data []File, keep func(path s
 		return done, nil, err
 	}
 	defer f.root.Close()
-	f.next.Files = map[string]digest.Content{}
-	for _, file := range slices.Concat(images, data) {
-		f.next.Files[file.Path] = file.Hash
-	}
-	p := &plan{}
-	p.found, err = f.survey(ctx)
+	p, err := f.plan(ctx, images, data, keep != nil)
 	if err != nil {
 		return done, nil, err
-	}
-	f.findStale(p)
-	p.images = f.findChanged(p, images, keep != nil)
-	p.data = f.findChanged(p, data, keep != nil)
-	if p.problems.Failed() {
-		return done, nil, p.problems
 	}
 	err = f.apply(ctx, p, keep)
 	done = Outcome{Written: []string{}, Removed: append([]string{}, p.stale...), Replaced: append([]string{}, p.foreign...)}
@@ -119,6 +108,25 @@ func (f *Folder) Sync(ctx context.Context, images, data []File, keep func(path s
 	}
 	done.Unchanged = len(f.next.Files) - len(done.Written)
 	return done, p.problems, err
+}
+
+func (f *Folder) plan(ctx context.Context, images, data []File, mayReplace bool) (*plan, error) {
+	f.next.Files = map[string]digest.Content{}
+	for _, file := range slices.Concat(images, data) {
+		f.next.Files[file.Path] = file.Hash
+	}
+	found, err := f.survey(ctx)
+	if err != nil {
+		return nil, err
+	}
+	p := &plan{found: found}
+	f.findStale(p)
+	p.images = f.findChanged(p, images, mayReplace)
+	p.data = f.findChanged(p, data, mayReplace)
+	if p.problems.Failed() {
+		return nil, p.problems
+	}
+	return p, nil
 }
 
 func (f *Folder) survey(ctx context.Context) (map[string]content, error) {
