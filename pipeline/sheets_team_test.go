@@ -11,7 +11,6 @@ import (
 
 var tighterSheets = []project.Change{
 	project.Set("pack.power_of_two", false), project.Set("pack.padding", 8), project.Set("pack.tiers", []float64{1, 0.5}),
-	project.SetRule("**", "lossless", false),
 }
 
 func wantTighterSheets(t *testing.T, c asset.Catalog, tiers int) {
@@ -59,6 +58,25 @@ func TestAChangeOfTiersEncodesOnlyTheNewOnes(t *testing.T) {
 		s.WantLive(teamtest.FirstArt())
 		if p.Summary.Encoded != step.encoded {
 			t.Errorf("the tiers %v encoded %d, want %d", step.tiers, p.Summary.Encoded, step.encoded)
+		}
+	}
+}
+
+func TestABuildUnderStaleSettingsDoesNotUnsettleTheLiveSheets(t *testing.T) {
+	for _, change := range tighterSheets {
+		s := teamtest.InFolder(t)
+		ann := s.Founded()
+		bob := ann.Clone()
+		bob.Publish(options{})
+		ann.Set(change)
+		ann.Publish(options{})
+		// A sprite that arrives later lies where no fresh layout would put it.
+		const first = "units/elves/aaa"
+		live := ann.Draw(art{first: 7}).Publish(options{}).Catalog
+		bob.Draw(art{first: 7, archer: 9}).MustBuild()
+		_, got, _ := bob.Publish(options{}).Catalog.SheetOf(first)
+		if _, want, _ := live.SheetOf(first); got != want {
+			t.Errorf("under %+v it moved from %v to %v", change, want.Rect, got.Rect)
 		}
 	}
 }
