@@ -45,6 +45,14 @@ func written(t *testing.T, f Format, bundles []*Bundle) (map[string][]byte, prob
 	return files, warnings
 }
 
+func parsed[T any](t *testing.T, data []byte) (value T) {
+	t.Helper()
+	if err := json.Unmarshal(data, &value); err != nil {
+		t.Fatal(err)
+	}
+	return value
+}
+
 func wantNames(t *testing.T, got, want []string) {
 	t.Helper()
 	if !slices.Equal(slices.Sorted(slices.Values(got)), slices.Sorted(slices.Values(want))) {
@@ -55,7 +63,7 @@ func wantNames(t *testing.T, got, want []string) {
 func TestNamesStayTextInJSON(t *testing.T) {
 	files, _ := written(t, jsonFormat, bundleOf(hardNames...))
 	var got []string
-	for name := range decode[hashPage](t, File{Data: files["sheet-0.json"]}).Frames {
+	for name := range parsed[hashPage](t, files["sheet-0.json"]).Frames {
 		got = append(got, name)
 	}
 	wantNames(t, got, hardNames)
@@ -128,7 +136,7 @@ func TestNamesStayTextInGodot(t *testing.T) {
 		files, _ := written(t, godotFormat, bundleOf(names...))
 		got := []string{}
 		for _, m := range regexp.MustCompile(`(?m)^"name": &(".*"),$`).FindAllSubmatch(files["common.frames.tres"], -1) {
-			got = append(got, decode[string](t, File{Data: m[1]}))
+			got = append(got, parsed[string](t, m[1]))
 		}
 		wantNames(t, got, want)
 	})
@@ -150,10 +158,7 @@ func _init():
 	quit()
 `)
 		t.Setenv("HOME", t.TempDir())
-		var loaded [][]byte
-		if err := json.Unmarshal(arttest.Run(t, files, "names.json", "godot3-server", "--script", "names.gd"), &loaded); err != nil {
-			t.Fatal(err)
-		}
+		loaded := parsed[[][]byte](t, arttest.Run(t, files, "names.json", "godot3-server", "--script", "names.gd"))
 		var got []string
 		for _, name := range loaded {
 			got = append(got, string(name))

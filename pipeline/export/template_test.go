@@ -53,12 +53,12 @@ func TestTheManualsTemplateWorks(t *testing.T) {
 
 func TestATemplatesFaultNamesItsLine(t *testing.T) {
 	for text, words := range map[string]string{
-		"{{nosuch}}":                    `"nosuch" not defined`,
-		"{{.Nosuch}}":                   "Nosuch",
-		"{{range .Frames}}{{.Pivot.X}}{{end}}":  "nil pointer",
-		"{{add .Name 1}}":               "not a number",
-		"{{range 99999999999}}{{end}}":  "looped",
-		`{{range 99999999999}}{{printf "%99999s" ""}}{{end}}`: "has written over",
+		"{{nosuch}}":                           `"nosuch" not defined`,
+		"{{.Nosuch}}":                          "Nosuch",
+		"{{range .Frames}}{{.Pivot.X}}{{end}}": "nil pointer",
+		"{{add .Name 1}}":                      "not a number",
+		"{{range 99999999999}}{{end}}":         "looped",
+		`{{range 99999999999}}{{printf "%99999s" ""}}{{end}}`:   "has written over",
 		`{{$s := "ab"}}{{range 99}}{{$s = print $s $s}}{{end}}`: "makes a text",
 		`{{define "a"}}{{template "a"}}{{end}}{{template "a"}}`: "depth",
 	} {

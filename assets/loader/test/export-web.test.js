@@ -244,7 +244,8 @@ it("Chromium draws and plays the css export", { skip: !chromium || chromium.skip
   t.after(stop);
   const page = await tab;
   await page.goto(`${await serve(t, exported)}index.html`);
-  const places = await page.evaluate(layOut, [exported.files(/\.css$/), wanted.map(({ image, ...rest }) => rest)]);
+  const elements = wanted.map(({ data, style, time }) => ({ data, style, time }));
+  const places = await page.evaluate(`(${layOut})(${JSON.stringify([exported.files(/\.css$/), elements])})`);
   const screen = PNG.sync.read(Buffer.from(await page.screenshot({ omitBackground: true })));
   places.forEach(({ x, y, width, height }, i) => {
     const drawn = new PNG({ width, height, fill: true });

@@ -77,7 +77,7 @@ async function startPuppeteer(atStop, options) {
   return {
     goto: (url) => page.goto(url, { timeout: TIMEOUT }),
     evaluate: (code) => page.evaluate(code),
-    screenshot: () => page.screenshot(),
+    screenshot: (options) => page.screenshot(options),
   };
 }
 

@@ -80,7 +80,8 @@ export function readResource(path, text) {
 
 function describe(type, properties) {
   for (const name of Object.keys(properties)) assert.match(name, PROPERTIES[type]);
-  if (type === "SpriteFrames") return Object.fromEntries(properties.animations.map(({ name, ...rest }) => [name, rest]));
+  if (type === "SpriteFrames")
+    return Object.fromEntries(properties.animations.map(({ name, ...rest }) => [name, rest]));
   if (type === "StyleBoxTexture") {
     const borders = ["left", "top", "right", "bottom"].map((side) => properties[`texture_margin_${side}`]);
     return { image: properties.texture, region: properties.region_rect, borders };
