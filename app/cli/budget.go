@@ -37,6 +37,7 @@ type budgetResult struct {
 	Verdicts budget.Grid `json:"verdicts"`
 
 	formats []size.GPUFormat
+	asked   budgetQuery
 }
 
 func (a *app) budgetCommand() *cobra.Command {
@@ -66,7 +67,7 @@ estimate. Without --apply only the cache is written.`,
 	readMatch := q.addFlags(cmd)
 	gpu := flags.String("gpu", "", "judge every device as drawing `FORMAT`: astc, bc7, either or none")
 	flags.BoolVar(&q.exact, "exact", false, "encode all the GPU textures that any figure needs, the advice's too")
-	flags.BoolVar(&q.check, "check", false, "fail if even the idles of a match do not fit a device")
+	flags.BoolVar(&q.check, "check", false, "fail if even the idles of a match do not fit a device, or a limit in the settings is broken")
 	flags.BoolVar(&q.all, "all", false, "list every match, unit, animation and sheet")
 	flags.IntVar(&q.apply, "apply", 0, "write the advice numbered `N` to the settings, and judge again")
 	return onProject(cmd, func(ctx context.Context, dir string) error {
@@ -108,12 +109,12 @@ func (q *budgetQuery) addFlags(cmd *cobra.Command) (read func() error) {
 			flag, noun string
 			names      *[]string
 		}{{"match", "faction", &q.match.Factions}, {"angles", "angle", &q.match.Angles}, {"units", "unit", &q.match.Units}} {
-			*list.names = groupNames(*list.names)
+			*list.names = advice.Names(*list.names)
 			if flags.Changed(list.flag) && len(*list.names) == 0 {
 				return usagef("--%s names no %s", list.flag, list.noun)
 			}
 		}
-		q.match.Shared = groupNames(q.match.Shared)
+		q.match.Shared = advice.Names(q.match.Shared)
 		return nil
 	}
 }
@@ -139,10 +140,17 @@ func (a *app) runBudget(ctx context.Context, dir string, q budgetQuery) error {
 	if err != nil {
 		return err
 	}
+	if q.check {
+		broken, err := a.brokenLimits(ctx, dir)
+		if err != nil {
+			return err
+		}
+		problems = append(problems, broken...)
+	}
 	if q.fails(result.Worst) {
 		problems = append(problems, overBudget(result.Verdicts))
 	}
-	return a.report(result, problems, func(w io.Writer) { result.write(w, q.all) })
+	return a.report(result, problems, func(w io.Writer) { result.write(w) })
 }
 
 func (q budgetQuery) fails(v budget.Verdict) bool { return q.check && v.Outcome == budget.Over }
@@ -191,7 +199,7 @@ func (a *app) measureBudget(ctx context.Context, dir string, q budgetQuery) (bud
 
 // detail picks the verdict that is shown in full.
 func (q budgetQuery) detail(library *budget.Library, grid budget.Grid) budgetResult {
-	result := budgetResult{Worst: grid.Worst(), Verdicts: grid.WorstFirst()}
+	result := budgetResult{asked: q, Worst: grid.Worst(), Verdicts: grid.WorstFirst()}
 	shown := result.Worst
 	if q.namesAMatch() && len(q.devices)+len(q.deviceNames) == 0 && !q.fails(shown) {
 		// A device that is not named has reported nothing.
