@@ -195,7 +195,7 @@ func TestATwinIsItsSheetsNormalMap(t *testing.T) {
 	e := newExporting(t)
 	flat := image.NewNRGBA(image.Rect(0, 0, 40, 40))
 	flat.Pix = bytes.Repeat([]byte{128, 128, 255, 255}, 40*40)
-	e.Save("units/elves/wall.png", projecttest.Blot(1, 40, 40, 2))
+	e.Save("units/elves/wall.png", projecttest.Blot(1, 40, 40, 0))
 	e.Save("units/elves/wall_normal.png", flat)
 	e.export("json")
 	if !strings.Contains(e.game.Read("atlases/units-elves-0.json"), `"normalMap": "units-elves-0_n.png"`) ||
@@ -206,7 +206,7 @@ func TestATwinIsItsSheetsNormalMap(t *testing.T) {
 
 func TestAShrunkenUnitIsExportedWithItsScale(t *testing.T) {
 	e := newExporting(t)
-	e.Save("animations/elves/scout/walk.png", projecttest.Blot(1, 160, 80, 2))
+	e.Save("animations/elves/scout/walk.png", projecttest.Blot(1, 160, 80, 0))
 	e.Write("animations/elves/scout/walk.png.toml", "grid = {columns = 2}\nscale = 0.5\npoints = {hand = [20, 40]}\n")
 	e.Write("animations/elves/knight.gif", string(sourcetest.GIF(10, 30)))
 	e.Write("animations/elves/mage.aseprite", string(sourcetest.Aseprite()))

@@ -47,6 +47,8 @@ func (h *projectHost) Act(some ...problem.Problem) {
 		h.showPublish().Verify(p.Action == problem.Repair)
 	case problem.SetKeys, problem.EditTarget:
 		h.showPublish().EditTarget()
+	case problem.ReplaceFiles:
+		h.exporter.AskReplace()
 	case problem.SingleWriter:
 		h.showPublish().AskSingleWriter()
 	}

@@ -110,6 +110,7 @@ func (f *frame) newBar() fyne.CanvasObject {
 	f.publish = kit.Primary("Publish", theme.UploadIcon(), h.publish)
 	f.bar = kit.Row(look.Gap+look.Tight, f.dot, kit.Grow(f.lines), f.pause,
 		kit.NewPressable(kit.Pad(look.Tight, f.faults), func() { h.Show(view.Problems, "") }),
+		kit.Button("Export…", nil, h.exporter.Ask),
 		kit.Button("Play in browser", theme.MediaPlayIcon(), h.play), container.NewStack(kit.Sized(120, 0, kit.Spring()), f.publish))
 	return kit.Inset(look.Margin, 0, f.bar)
 }

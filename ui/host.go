@@ -16,6 +16,7 @@ import (
 	"spritekiln/pipeline/project"
 	"spritekiln/preview"
 	"spritekiln/ui/internal/ask"
+	"spritekiln/ui/internal/exporting"
 	"spritekiln/ui/internal/kit"
 	"spritekiln/ui/internal/library"
 	"spritekiln/ui/internal/publish"
@@ -33,13 +34,14 @@ const (
 
 // projectHost is the window's side of an open project, and the host of its views.
 type projectHost struct {
-	window *window
-	ws     *workspace.Workspace
-	frame  *frame
-	thumbs *preview.Thumbnails
-	ctx    context.Context
-	stop   context.CancelFunc
-	work   sync.WaitGroup
+	window   *window
+	ws       *workspace.Workspace
+	frame    *frame
+	exporter *exporting.Exporter
+	thumbs   *preview.Thumbnails
+	ctx      context.Context
+	stop     context.CancelFunc
+	work     sync.WaitGroup
 
 	state        workspace.State
 	views        map[view.Name]view.View
@@ -50,6 +52,7 @@ type projectHost struct {
 func newProjectHost(w *window, ws *workspace.Workspace) *projectHost {
 	h := &projectHost{window: w, ws: ws, state: ws.State(), thumbs: preview.NewThumbnails(thumbnailMemory), views: map[view.Name]view.View{}}
 	h.ctx, h.stop = context.WithCancel(context.Background())
+	h.exporter = exporting.New(h, w.app.Preferences())
 	h.frame = newFrame(h)
 	return h
 }
@@ -57,6 +60,9 @@ func newProjectHost(w *window, ws *workspace.Workspace) *projectHost {
 func (h *projectHost) start() {
 	h.Show(view.Library, "")
 	h.frame.observe(h.state)
+	if h.state.Result != nil {
+		h.exporter.Built()
+	}
 	go h.follow()
 }
 
@@ -89,6 +95,7 @@ func (h *projectHost) observe() {
 	}
 	if h.state.Result != before.Result {
 		v.Update(h.state.Result)
+		h.exporter.Built()
 	}
 	if !h.state.Publishing() {
 		h.window.publishEnded()

@@ -88,6 +88,8 @@ func (m *menus) file() *fyne.Menu {
 		fyne.NewMenuItemSeparator(),
 		m.projectItem("Publish", command(fyne.KeyP), (*projectHost).publish),
 		m.projectItem("Play in Browser", command(fyne.KeyB), (*projectHost).play),
+		m.projectItem("Export…", command(fyne.KeyE, fyne.KeyModifierShift), func(h *projectHost) { h.exporter.Ask() }),
+		m.projectItem("Export Again", command(fyne.KeyE), func(h *projectHost) { h.exporter.Again() }),
 		fyne.NewMenuItemSeparator(),
 		// On a Mac, Fyne moves an item of this name to the application's menu.
 		m.projectItem("Settings…", command(fyne.KeyComma), func(h *projectHost) { h.Show(view.Settings, "") }),

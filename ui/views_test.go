@@ -115,6 +115,7 @@ func TestEveryDialogFitsAndEscapeClosesIt(t *testing.T) {
 		"folders":   func() { a.menu("Where Art Goes") },
 		"shortcuts": func() { a.press(fyne.KeyF1) },
 		"new":       func() { a.menu("New Project…") },
+		"export":    func() { a.menu("Export…") },
 		"project":   func() { a.drop("", other+"/"+long) },
 		"where":     func() { a.drop("", other+"/"+long+"2", other+"/"+long+"/a.png") },
 		"clash": func() {

@@ -37,6 +37,7 @@ var actionLabels = map[problem.Action]string{
 	problem.LargerSheets:    "Use larger sheets",
 	problem.DeleteRule:      "Delete the rule",
 	problem.DeleteKey:       "Delete those settings",
+	problem.ReplaceFiles:    "Replace…",
 	problem.Discard:         "Move to the trash",
 }
 
