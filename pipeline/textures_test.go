@@ -66,11 +66,12 @@ rules = [{path = "artwork/height.png", data = true}]
 	p.Save("artwork/height.png", arttest.Painting(48, 48))
 	p.Save("artwork/noise.png", arttest.Noise(48, 48))
 	p.Save("artwork/dot.png", arttest.Painting(32, 32))
+	p.Save("artwork/icon.png", arttest.Painting(40, 40))
 	r, index := p.Build("artwork/common")
 
 	var records []format.Image
 	loose := index.Images["artwork/painting"]
-	records = append(records, loose.Image, loose.Tiers[0].Image)
+	records = append(records, loose.Image, loose.Tiers[0].Image, index.Images["artwork/icon"].Image)
 	sheet := p.Atlases("units/elves")[0]
 	records = append(records, format.Image{Size: sheet.Size, GPU: sheet.GPU}, sheet.Tiers[0].Image)
 	_, index = p.Build("animations/elves")
@@ -95,7 +96,7 @@ rules = [{path = "artwork/height.png", data = true}]
 		if s.Textures != len(records) || s.HeldBytes != held || s.MinScore < project.DefaultMinScore {
 			t.Errorf("%s: %d records hold %d, and the summary is %+v", f, len(records), held, s)
 		}
-		want := "map[data:[artwork/height.png] exact:[artwork/pixels.png] floor:[artwork/noise.png] small:[artwork/dot.png]]"
+		want := "map[data:[artwork/height.png] exact:[artwork/pixels.png] floor:[artwork/noise.png] small:[artwork/dot.png artwork/icon.png@0.75x]]"
 		if got := fmt.Sprint(s.Unserved); got != want {
 			t.Errorf("%s: got %s, want %s", f, got, want)
 		}

@@ -1,6 +1,7 @@
 package compress
 
 import (
+	"fmt"
 	"slices"
 
 	"spritekiln/budget/size"
@@ -23,7 +24,8 @@ type TextureSummary struct {
 	// MinScore and MaxAlphaError are as in Summary.
 	MinScore      float64 `json:"minScore"`
 	MaxAlphaError float64 `json:"maxAlphaError"`
-	// Unserved holds the keys of the pictures with a tier that stays as it is, by the reason.
+	// Unserved holds the keys of the pictures that stay as they are, by the reason. A smaller
+	// tier with a reason of its own is listed with its scale, as in "artwork/map.png@0.5x".
 	Unserved map[asset.Unserved][]string `json:"unserved"`
 }
 
@@ -35,7 +37,7 @@ func summariseTextures(c asset.Catalog) map[size.GPUFormat]*TextureSummary {
 				if summaries[f] == nil {
 					summaries[f] = &TextureSummary{Blocks: map[string]int{}, MinScore: contest.MaxScore, Unserved: map[asset.Unserved][]string{}}
 				}
-				summaries[f].add(key, tier, f)
+				summaries[f].add(key, p, tier, f)
 			}
 		}
 	}
@@ -47,9 +49,12 @@ func summariseTextures(c asset.Catalog) map[size.GPUFormat]*TextureSummary {
 	return summaries
 }
 
-func (s *TextureSummary) add(key string, tier asset.Tier, f size.GPUFormat) {
+func (s *TextureSummary) add(key string, p asset.Picture, tier asset.Tier, f size.GPUFormat) {
 	t := tier.GPU[f]
 	if t.Variant == nil {
+		if t.Unserved != p.Full().GPU[f].Unserved {
+			key = fmt.Sprintf("%s@%gx", key, tier.Scale)
+		}
 		s.Unserved[t.Unserved] = append(s.Unserved[t.Unserved], key)
 		return
 	}
