@@ -63,7 +63,7 @@ func New(host view.Host) view.View {
 	body := viewer.Beside(v.side, v.grid.content)
 	empty := kit.Empty(look.CompareIcon, "Nothing to compare yet",
 		"Each picture is compressed four ways, and the smallest wins. Add some art to see what that does to it.", viewer.ToLibrary(host))
-	v.page = viewer.NewPage(view.Compare, empty, body, v.grid.kind, v.tiers.Content, kit.Sized(148, 0, v.search), v.Controls())
+	v.page = viewer.NewPage(view.Compare, empty, body, v.tiers.Content, v.grid.kind, kit.Sized(148, 0, v.search), v.Controls())
 	return v
 }
 

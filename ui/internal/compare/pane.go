@@ -66,9 +66,9 @@ func tag(text *kit.Text) fyne.CanvasObject {
 // withFigures finishes a candidate's pane. A choice, if any, takes the place of its name.
 func (p *pane) withFigures(choice fyne.CanvasObject) *pane {
 	if choice != nil {
-		p.header = kit.Flow(look.Gap, choice, kit.Grow(kit.Sized(200, 0, kit.Row(look.Gap, kit.Grow(p.saving), p.badge, p.bytes))))
+		p.header = kit.Flow(look.Gap, choice, kit.Grow(kit.Sized(200, 0, kit.Row(look.Gap, p.badge, kit.Grow(p.saving), p.bytes))))
 	}
-	return p.framed(kit.Grow(p.picture), kit.Inset(look.Gap, 2, kit.Column(0,
+	return p.framed(kit.Grow(p.picture), kit.Inset(look.Gap, look.Tight, kit.Column(0,
 		kit.Row(look.Tight, kit.Grow(p.score), p.memory),
 		kit.Row(look.Tight, kit.Grow(p.colour), kit.Grow(p.alpha)),
 		p.extra)))

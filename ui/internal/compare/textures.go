@@ -68,7 +68,7 @@ func (t *textures) describe(e preview.Encodes, tier asset.Tier, path string, on 
 		others = fmt.Sprintf("%s to download and %s, as %s", download, others, viewer.Winner(tier))
 	}
 	if len(on) == 0 {
-		t.note.SetText("A preview: GPU textures are off, and need WebGL. Today it takes " + others + ".")
+		t.note.SetText("A preview: GPU textures are off, and need WebGL. Today this picture takes " + others + ".")
 	} else {
 		t.note.SetText("Devices that draw one of these get it in place of the winner. On others it takes " + others + ".")
 	}

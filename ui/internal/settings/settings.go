@@ -47,8 +47,8 @@ func New(host view.ProjectHost) *View {
 	file := kit.Button(reveal.Label(), theme.FolderOpenIcon(), func() { host.ShowOnDisk(host.Workspace().Path(project.SettingsFile)) })
 	header := kit.Header("Settings", kit.Body("Saved in "+project.SettingsFile+" as you change them, for the whole team"), file)
 	columns := kit.Panes(look.Wide,
-		kit.Grow(kit.Column(look.Wide, v.compression(), v.gpuTextures(), v.rules(), v.devices())),
-		kit.Grow(kit.Column(look.Wide, v.sheets(), v.animations(), v.engines(), v.limits())))
+		kit.Grow(kit.Column(look.Wide, v.compression(), v.gpuTextures(), v.rules(), v.devices(), v.limits())),
+		kit.Grow(kit.Column(look.Wide, v.sheets(), v.animations(), v.engines())))
 	v.notice.Hide()
 	v.content = kit.Column(0, kit.Inset(look.Margin, look.Wide, header), kit.Grow(kit.Page(kit.Column(look.Wide, v.notice, columns))))
 	return v
