@@ -44,7 +44,7 @@ func gpuChanges(live asset.Catalog, r *pipeline.Result, from, to string) (change
 	for _, f := range size.GPUFormats {
 		c := GPUChange{Format: f}
 		c.Before, c.After = diff.OnGPU(f, live, r.Catalog, from, to)
-		c.Pending = plainAfter.Memory > 0 && slices.Contains(r.Project.Settings.GPU.Formats, f) && lacksTextures(r.Catalog, f)
+		c.Pending = plainAfter.Memory > 0 && slices.Contains(r.Project.Settings.GPU.Formats, f) && LacksTextures(r.Catalog, f)
 		if c.Pending || c.Before != plainBefore || c.After != plainAfter {
 			changes = append(changes, c)
 		}
@@ -52,7 +52,8 @@ func gpuChanges(live asset.Catalog, r *pipeline.Result, from, to string) (change
 	return changes
 }
 
-func lacksTextures(c asset.Catalog, f size.GPUFormat) bool {
+// LacksTextures reports whether some picture is still to be tried in a GPU format.
+func LacksTextures(c asset.Catalog, f size.GPUFormat) bool {
 	for _, p := range c.Pictures() {
 		if !p.Tried([]size.GPUFormat{f}) {
 			return true

@@ -9,6 +9,7 @@ import (
 	"runtime"
 	"slices"
 	"strings"
+	"sync"
 	"sync/atomic"
 	"time"
 
@@ -53,6 +54,8 @@ type watcher struct {
 	folders map[string][]string
 	// watched is what the system has been asked to watch.
 	watched []string
+	// unwatch ends that.
+	unwatch func()
 }
 
 // listing is the names in a folder. A subfolder's stamp is zero.
@@ -62,7 +65,7 @@ type stamp struct{ size, modified int64 }
 
 // newWatcher notes the folders as they are now, so it must come before the first build.
 func newWatcher(dir string, sources project.Sources) *watcher {
-	w := &watcher{dir: dir, scanned: make(chan struct{}, 1), events: make(chan notify.EventInfo, 4096)}
+	w := &watcher{dir: dir, scanned: make(chan struct{}, 1), events: make(chan notify.EventInfo, 4096), unwatch: func() {}}
 	w.adopt(sources)
 	w.compareAll(context.Background())
 	return w
@@ -76,7 +79,7 @@ func (w *watcher) follow(sources project.Sources) {
 
 // run calls changed each time that changes have settled.
 func (w *watcher) run(ctx context.Context, changed func()) {
-	defer notify.Stop(w.events)
+	defer func() { w.unwatch() }()
 	poll := time.After(shortestPoll)
 	var due <-chan time.Time
 	var firstEvent time.Time
@@ -144,14 +147,9 @@ func (w *watcher) adopt(sources project.Sources) bool {
 
 // watch starts afresh, because a watch follows a renamed folder and keeps its old name.
 func (w *watcher) watch(dirs []string) {
-	notify.Stop(w.events)
+	w.unwatch()
 	w.watched = dirs
-	for _, dir := range dirs {
-		if watchWholeTree {
-			dir = filepath.Join(dir, "...")
-		}
-		_ = notify.Watch(dir, w.events, notify.All) // The poll covers a folder that cannot be watched.
-	}
+	w.unwatch = sync.OnceFunc(watchFolders(dirs, w.events))
 }
 
 // note adds the folders that an event concerns to touched, and reports whether there are any.

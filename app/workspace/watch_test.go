@@ -9,8 +9,6 @@ import (
 	"testing"
 	"time"
 
-	"github.com/rjeczalik/notify"
-
 	"spritekiln/pipeline/project"
 )
 
@@ -25,7 +23,7 @@ func watchProject(t *testing.T, files ...string) watchedProject {
 		p.save(file, "first")
 	}
 	p.watcher = newWatcher(p.dir, p.scan())
-	t.Cleanup(func() { notify.Stop(p.events) })
+	t.Cleanup(func() { p.unwatch() })
 	return p
 }
 
@@ -49,7 +47,7 @@ func (p watchedProject) scan() project.Sources {
 
 func TestASaveThatSendsNoEventIsNoticed(t *testing.T) {
 	p := watchProject(t, "units/elves/a.png")
-	notify.Stop(p.events)
+	p.unwatch()
 	p.save("units/elves/a.png", "saved elsewhere")
 	ctx, noticed := context.WithTimeout(t.Context(), time.Minute)
 	defer noticed()
@@ -57,6 +55,19 @@ func TestASaveThatSendsNoEventIsNoticed(t *testing.T) {
 	if !errors.Is(ctx.Err(), context.Canceled) {
 		t.Error("it was not noticed")
 	}
+}
+
+func TestASaveSendsAnEventAndAClosedProjectCanBeDeleted(t *testing.T) {
+	p := watchProject(t, "a.png")
+	for _, file := range []string{"a.png", "é.png"} {
+		p.save(file, "saved")
+		p.awaitEvent(file)
+	}
+	quiet := watchProject(t)
+	quiet.unwatch()
+	p.check(os.Remove(quiet.dir))
+	// On Windows, a folder that is still open keeps its name until it is closed.
+	p.check(os.Mkdir(quiet.dir, 0o777))
 }
 
 func TestOnlyWhatABuildReadsCountsAsAChange(t *testing.T) {
@@ -123,7 +134,7 @@ func BenchmarkPoll(b *testing.B) {
 		b.Fatal(err)
 	}
 	w := newWatcher(p.Dir, sources)
-	defer notify.Stop(w.events)
+	defer w.unwatch()
 	for b.Loop() {
 		w.compareAll(b.Context())
 	}

@@ -66,6 +66,9 @@ func (c *savings) set(s workspace.State) {
 
 // onGPU says what a device that draws a format gets in place of those downloads.
 func onGPU(c asset.Catalog, f size.GPUFormat) string {
+	if workspace.LacksTextures(c, f) {
+		return "The figures with " + f.Name() + " show once all of its textures are made."
+	}
 	plain := diff.WeightOf(c)
 	_, held := diff.OnGPU(f, nil, c, "", project.SettingsFile)
 	return fmt.Sprintf("With %s, a device downloads %s in place of %s, and holds %s in place of %s.",
