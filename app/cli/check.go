@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"io"
@@ -13,6 +12,8 @@ import (
 	"spritekiln/budget"
 	"spritekiln/budget/advice"
 	"spritekiln/budget/size"
+	"spritekiln/pipeline/problem"
+	"spritekiln/pipeline/project"
 )
 
 func (a *app) checkCommand() *cobra.Command {
@@ -38,12 +39,42 @@ encodes only if a limit needs that.`,
 		if err != nil {
 			return err
 		}
-		return a.report(report, slices.Concat(r.Problems, report.Problems), func(w io.Writer) {
-			for _, s := range report.Limits {
-				writeStanding(w, s)
-			}
-		})
+		late, err := check.ReleaseProblems(ctx, r)
+		if err != nil {
+			return err
+		}
+		problems := slices.Concat(r.Problems, late, report.Problems, advice.Unjudged(report.Limits))
+		return a.report(report, problems, func(w io.Writer) { writeCheck(w, report) })
 	})
+}
+
+// brokenLimits judges the limits of the settings as kiln check does, if there are any.
+func (a *app) brokenLimits(ctx context.Context, dir string) (problem.List, error) {
+	p, err := project.Open(dir)
+	if err != nil || len(p.Settings.Limits) == 0 {
+		return nil, err
+	}
+	r, err := check.Build(ctx, dir, a.meter.show)
+	if err != nil {
+		return nil, err
+	}
+	standings, broken := advice.Limits(r.Catalog, r.Project.Settings)
+	return append(broken, advice.Unjudged(standings)...), nil
+}
+
+func writeCheck(w io.Writer, r *check.Report) {
+	fmt.Fprintf(w, "Slips\t%s in %s", size.Count(len(r.Slips)), size.Plural(r.Files, "picture"))
+	if r.Dismissed > 0 {
+		fmt.Fprintf(w, ", and %s dismissed", size.Count(r.Dismissed))
+	}
+	fmt.Fprintf(w, "\nCrops\t%s compared with their sources", size.Count(r.Crops.Checked))
+	if r.Crops.Absent > 0 {
+		fmt.Fprintf(w, "; not %s whose art or sheet is not on this machine", size.Count(r.Crops.Absent))
+	}
+	fmt.Fprintln(w)
+	for _, s := range r.Limits {
+		writeStanding(w, s)
+	}
 }
 
 func writeStanding(w io.Writer, s advice.Standing) {
@@ -51,7 +82,7 @@ func writeStanding(w io.Writer, s advice.Standing) {
 	if s.OK {
 		outcome = "passes"
 	}
-	fmt.Fprintf(w, "Budget\t%s: %s", cmp.Or(s.Name, "every pairing on every device"), outcome)
+	fmt.Fprintf(w, "Budget\t%s: %s", s.Title(), outcome)
 	if s.Verdicts > 0 && !s.Unsure {
 		fmt.Fprintf(w, "; %s, at worst %s in memory", size.Plural(s.Verdicts, "verdict"), s.Memory)
 		if s.Download > 0 {
