@@ -25,7 +25,7 @@ type savings struct {
 func newSavings() *savings {
 	c := &savings{total: kit.Strong(""), rows: kit.Column(look.Tight)}
 	c.card = kit.Card(kit.Row(look.Gap, kit.Grow(kit.Heading("Download size")), c.total), c.rows,
-		kit.NewParagraph("From your files to what players download. The upload is larger: it holds fallbacks too.", look.Muted))
+		kit.NewParagraph("From your files to what players download, with any smaller copies. The upload is larger: it holds fallbacks and any GPU textures too.", look.Muted))
 	return c
 }
 
@@ -71,7 +71,7 @@ func onGPU(c asset.Catalog, f size.GPUFormat) string {
 	}
 	plain := diff.WeightOf(c)
 	_, held := diff.OnGPU(f, nil, c, "", project.SettingsFile)
-	return fmt.Sprintf("With %s, a device downloads %s in place of %s, and holds %s in place of %s.",
+	return fmt.Sprintf("With %s, at full size, a device downloads %s in place of %s, and holds %s in place of %s.",
 		f.Name(), held.Download, plain.Download, held.Memory, plain.Memory)
 }
 

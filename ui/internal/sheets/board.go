@@ -7,6 +7,7 @@ import (
 	"image/color"
 	"path"
 	"slices"
+	"strings"
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/theme"
@@ -45,6 +46,7 @@ type board struct {
 	camera                       *viewer.SharedCamera
 	viewer                       *viewer.Viewer
 	crops                        *kit.Check
+	textures                     *kit.Text
 	name, format, status         *kit.Text
 	size, fill, download, memory *kit.Text
 	tiers                        *viewer.TierMenu
@@ -57,6 +59,7 @@ func newBoard(v *View) *board {
 		view: v, camera: viewer.NewSharedCamera(v.host, &v.backdrop),
 		name: kit.Heading("").Elastic(), format: kit.Caption("").Elastic(), status: kit.Caption(boardHint).Elastic(),
 		size: kit.Strong(""), fill: kit.Strong(""), download: kit.Strong(""), memory: kit.Strong(""),
+		textures: kit.Caption("").Elastic(),
 	}
 	b.viewer = b.camera.NewViewer()
 	b.viewer.OnTapped = b.tapped
@@ -71,7 +74,8 @@ func newBoard(v *View) *board {
 		b.closeIn()
 	})
 	b.tiersRow = kit.Row(look.Gap, b.tiers.Content, kit.Grow(kit.Caption("The game draws a smaller copy at the same size").Optional()))
-	b.content = framed(b.header, b.viewer, b.tiersRow, kit.Row(look.Gap, v.backdrop.Control(), b.crops, kit.Grow(b.status), b.camera.Controls()))
+	b.content = framed(b.header, b.viewer, b.textures, b.tiersRow,
+		kit.Row(look.Gap, v.backdrop.Control(), b.crops, kit.Grow(b.status), b.camera.Controls()))
 	return b
 }
 
@@ -113,7 +117,7 @@ func (b *board) resume() {
 // show shows the sheet at key, or the first if that is gone.
 func (b *board) show(key, sprite string) {
 	sheets := b.view.catalog.sheets
-	kit.ShowIf(len(sheets) > 0, b.header, b.tiersRow)
+	kit.ShowIf(len(sheets) > 0, b.header, b.tiersRow, b.textures)
 	if len(sheets) == 0 {
 		b.rest()
 		b.viewer.Say("No sprites are packed.")
@@ -130,7 +134,8 @@ func (b *board) show(key, sprite string) {
 	}
 	b.sheet = s
 	b.name.SetText(sheetName(s))
-	b.format.Set(formatsOf(s.Tier), look.Muted, viewer.Winner(s.Tier))
+	b.format.SetText(viewer.Winner(s.Tier))
+	showTextures(b.textures, s.Tier)
 	b.size.SetText(viewer.Dimensions(s.Size.W, s.Size.H))
 	b.fill.SetText(fmt.Sprintf("%.0f%%", b.full.Fill()*100))
 	b.download.SetText(s.Best().Bytes.String())
@@ -142,15 +147,16 @@ func (b *board) show(key, sprite string) {
 	b.choose(sprite)
 }
 
-// formatsOf names a tier's winner, and then each of its GPU textures with the memory that it takes.
-func formatsOf(t asset.Tier) string {
-	text := viewer.Winner(t)
+// showTextures gives the memory of each of a tier's GPU textures, and hides the line if it has none.
+func showTextures(line *kit.Text, t asset.Tier) {
+	var each []string
 	for _, f := range size.GPUFormats {
 		if texture := t.GPU[f]; texture.Variant != nil {
-			text += fmt.Sprintf(" · %s in %s", f.Label(texture.Block.W, texture.Block.H), t.Held(f))
+			each = append(each, fmt.Sprintf("%s as %s", t.Held(f), f.Label(texture.Block.W, texture.Block.H)))
 		}
 	}
-	return text
+	line.SetText("Memory with GPU textures: " + strings.Join(each, " · "))
+	kit.ShowIf(len(each) > 0, line)
 }
 
 // load leaves the old picture up meanwhile, so that a saved sprite does not blink.

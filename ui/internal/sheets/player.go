@@ -34,24 +34,24 @@ type player struct {
 
 	loading, ticking view.Task
 
-	camera           *viewer.SharedCamera
-	viewer           *viewer.Viewer
-	strip            *viewer.Strip
-	toggle, variants *kit.PushButton
-	extents          *kit.Check
-	title, format    *kit.Text
-	size, box, rate  *kit.Text
-	counter          *kit.Text
-	header, choices  *fyne.Container
-	variantsRow      *fyne.Container
-	content          fyne.CanvasObject
+	camera            *viewer.SharedCamera
+	viewer            *viewer.Viewer
+	strip             *viewer.Strip
+	toggle, variants  *kit.PushButton
+	extents           *kit.Check
+	title, format     *kit.Text
+	size, box, rate   *kit.Text
+	counter, textures *kit.Text
+	header, choices   *fyne.Container
+	variantsRow       *fyne.Container
+	content           fyne.CanvasObject
 }
 
 func newPlayer(v *View) *player {
 	p := &player{
 		view: v, camera: viewer.NewSharedCamera(v.host, &v.backdrop), title: kit.Heading("").Elastic(), format: kit.Caption("").Elastic(),
 		size: kit.Strong(""), box: kit.Strong(""), rate: kit.Strong(""), counter: kit.Body("").Aligned(fyne.TextAlignCenter),
-		choices: kit.Flow(look.Wide),
+		choices: kit.Flow(look.Wide), textures: kit.Caption("").Elastic(),
 	}
 	p.viewer, p.strip = p.camera.NewViewer(), viewer.NewStrip(p.scrub)
 	p.viewer.OnOpened = v.edit
@@ -65,7 +65,7 @@ func newPlayer(v *View) *player {
 		kit.Stat(p.size, "frame"), kit.Stat(p.box, "extents"), kit.Stat(p.rate, "speed"))
 	p.content = framed(p.header, p.viewer,
 		kit.Row(look.Gap, kit.Sized(84, 0, p.toggle), kit.Grow(kit.NewKeyed(p.strip, p.key)), kit.Sized(64, 0, p.counter)),
-		p.choices, p.variantsRow,
+		p.choices, p.textures, p.variantsRow,
 		kit.Row(look.Gap, v.backdrop.Control(), p.extents, kit.Spring(), p.camera.Controls()))
 	return p
 }
@@ -89,6 +89,7 @@ func (p *player) resume() {
 	c := p.view.catalog
 	kit.ShowIf(len(c.animations) > 0, p.header)
 	p.variantsRow.Hide()
+	p.textures.Hide()
 	if len(c.animations) == 0 {
 		p.rest()
 		return
@@ -106,7 +107,8 @@ func (p *player) show(want preview.Take) {
 	t := p.animation.Nearest(want)
 	p.take = t
 	p.title.SetText(animationName(p.animation))
-	p.format.Set(formatsOf(t.Sheet), look.Muted, viewer.Winner(t.Sheet))
+	p.format.SetText(viewer.Winner(t.Sheet))
+	showTextures(p.textures, t.Sheet)
 	p.size.SetText(viewer.Dimensions(t.Frame.X, t.Frame.Y))
 	p.box.SetText(viewer.Dimensions(t.Extents.Dx(), t.Extents.Dy()))
 	p.rate.SetText(speed(t))
