@@ -142,6 +142,12 @@ func (s *Sync) nextLock(o Outcome, released asset.Catalog, origin string) lock.C
 			next.Shared[path] = next.Shared[path].With(origin, asset.Absent, 0)
 		}
 	}
+	// Otherwise a file that is put back would look as if it had come with an older lock.
+	for _, path := range s.Plan.Removed {
+		if o.Versions[path] == "" && !s.artInGit {
+			next.Shared[path] = next.Shared[path].With(origin, asset.Absent, o.Past[path].Turn)
+		}
+	}
 	return next
 }
 
