@@ -153,7 +153,7 @@ func bakedTakes(g asset.Group, owners map[string]asset.Owner, keys []string) []T
 				Path: key, Direction: baked.Direction, Angle: baked.Angle, Scale: tier.Scale,
 				Frame: tier.Frame.Point(), Source: baked.Frame.Point(), Sheet: tier,
 				Extents: format.RectOf(drawn).Stretch(baked.Frame, tier.Frame),
-				Count:   baked.Frames, Frames: func() []Cut { return bakedCuts(tier, baked.Grid) },
+				Count:   baked.Frames, Frames: func() []Cut { return BakedCuts(tier, baked.Grid) },
 			})
 		}
 	}
@@ -163,7 +163,8 @@ func bakedTakes(g asset.Group, owners map[string]asset.Owner, keys []string) []T
 	return takes
 }
 
-func bakedCuts(tier asset.Tier, grid format.Grid) []Cut {
+// BakedCuts returns how each frame is cut from a tier of a baked sheet.
+func BakedCuts(tier asset.Tier, grid format.Grid) []Cut {
 	cuts := make([]Cut, grid.Frames)
 	for i := range cuts {
 		cuts[i] = Cut{File: tier.Best().File, From: grid.Cell(i, tier.Frame), Size: tier.Frame.Point()}

@@ -3,9 +3,6 @@ package preview
 import (
 	"image"
 	"math"
-
-	"spritekiln/pipeline/asset"
-	"spritekiln/pipeline/format"
 )
 
 // Reduced returns a picture at a zoom below 1, with its pixels averaged by area.
@@ -15,6 +12,3 @@ func Reduced(src *image.NRGBA, zoom float64) *image.RGBA {
 	sample(dst, src.Rect.Size(), rowsOf(src), 0, 0, zoom)
 	return dst
 }
-
-// BakedCuts returns how each frame is cut from a tier of a baked sheet.
-func BakedCuts(tier asset.Tier, grid format.Grid) []Cut { return bakedCuts(tier, grid) }

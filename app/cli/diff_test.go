@@ -252,3 +252,11 @@ func TestDiffRefusesBadInputWithoutRepeatingAPassword(t *testing.T) {
 	putFile(t, dir, "spritekiln.lock", []byte("{"))
 	says(t, 1, "spritekiln.lock:1: It is damaged", "diff", dir)
 }
+
+func TestDiffDoesNotCallAnotherTrimNewPixels(t *testing.T) {
+	dir := t.TempDir()
+	projecttest.Project{T: t, Dir: dir}.Save("units/elves/a.png", projecttest.Blot(1, 20, 20, 4))
+	says(t, 0, "release 1", "publish", dir)
+	putFile(t, dir, "units/elves/a.png.toml", []byte("trim = false\n"))
+	says(t, 0, "same pixels; trim: not set → false", "diff", dir)
+}

@@ -81,7 +81,7 @@ func compare(was, is file) (c Change, shown int) {
 		c.Settings = append(c.Settings, unitValues(old).changesTo(unitValues(latest))...)
 	}
 	for i := c.Pictures - 1; i >= 0; i-- {
-		if was.pixelsOf(i) != is.pixelsOf(i) {
+		if was.pixelsOf(i) != is.pixelsOf(i) && !onlyTrimmedOtherwise(was, is, i) {
 			c.Differing++
 			shown = i
 		}
@@ -89,6 +89,16 @@ func compare(was, is file) (c Change, shown int) {
 	c.Before = was.side(shown)
 	c.After = is.side(shown)
 	return c, shown
+}
+
+// onlyTrimmedOtherwise reports whether a sprite is cut from the same file at the same size,
+// so that it looks the same whatever part of it is packed.
+func onlyTrimmedOtherwise(was, is file, i int) bool {
+	if was.source.Version != is.source.Version || len(was.pictures) != len(is.pictures) {
+		return false
+	}
+	old, latest := was.pictures[i].Sprite, is.pictures[i].Sprite
+	return old != nil && latest != nil && old.Size == latest.Size
 }
 
 // wholeOf weighs what the file is a part of, on both sides. A side that lacks the

@@ -107,7 +107,9 @@ func (c *card) fill(f *finder, id string, sides [2]version) {
 			}
 		}
 	}
-	shown := slices.DeleteFunc(slices.Clone(all), func(name string) bool { return sameFrames(sides[0].reel(name), sides[1].reel(name)) })
+	shown := slices.DeleteFunc(slices.Clone(all), func(name string) bool {
+		return slices.EqualFunc(sides[0].reel(name).frames, sides[1].reel(name).frames, frame.sameAs)
+	})
 	if len(shown) == 0 {
 		shown = append(all, "")[:1]
 	}

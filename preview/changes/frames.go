@@ -47,9 +47,13 @@ func (f frame) pixels() (*image.NRGBA, error) {
 	return f.Draw(sheet), nil
 }
 
+func (f frame) shapedAs(other frame) bool {
+	return f.Size == other.Size && slices.Equal(f.marks(), other.marks())
+}
+
 // sameAs reports whether two frames are sure to have the same pixels and marks.
 func (f frame) sameAs(other frame) bool {
-	return f.content == other.content && slices.Equal(f.marks(), other.marks())
+	return f.content == other.content && f.shapedAs(other)
 }
 
 // looksLike is sameAs that also looks at the pixels, since one changed frame gives all of a
@@ -57,15 +61,13 @@ func (f frame) sameAs(other frame) bool {
 func (f frame) looksLike(other frame) bool {
 	mine, err := f.pixels()
 	theirs, otherErr := other.pixels()
-	return err == nil && otherErr == nil && mine.Rect == theirs.Rect && slices.Equal(mine.Pix, theirs.Pix) && slices.Equal(f.marks(), other.marks())
+	return err == nil && otherErr == nil && f.shapedAs(other) && slices.Equal(mine.Pix, theirs.Pix)
 }
 
 // storeFunc is a preview.Store.
 type storeFunc func(digest.File) ([]byte, error)
 
 func (read storeFunc) Read(f digest.File) ([]byte, error) { return read(f) }
-
-func sameFrames(a, b reel) bool { return slices.EqualFunc(a.frames, b.frames, frame.sameAs) }
 
 // finder finds the pixels of files on either side.
 type finder struct {

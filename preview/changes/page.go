@@ -116,16 +116,17 @@ func (r *Report) subjects(finder *finder) (all []subject) {
 	return all
 }
 
-// reshaped returns the files that have not changed, and that the settings give other pixels or marks.
+// reshaped returns the files that have not changed, and that the settings give another size or other marks.
 func (r *Report) reshaped(f *finder) (paths []string) {
 	d := r.found
 	if d.SettingsKnown && len(d.Settings) == 0 {
 		return nil
 	}
+	sameShapes := func(a, b reel) bool { return slices.EqualFunc(a.frames, b.frames, frame.shapedAs) }
 	for path, is := range d.After.Catalog.Sources() {
 		was, _ := d.Before.Catalog.Source(path)
 		unchanged := was.Version == is.Version && was.SidecarText() == is.SidecarText() && d.Unbuilt[path] == ""
-		if unchanged && !slices.EqualFunc(f.cut(d.Before, path, nil), f.cut(d.After, path, nil), sameFrames) {
+		if unchanged && !slices.EqualFunc(f.cut(d.Before, path, nil), f.cut(d.After, path, nil), sameShapes) {
 			paths = append(paths, path)
 		}
 	}
