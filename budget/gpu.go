@@ -56,7 +56,7 @@ type Guess struct {
 }
 
 // Guesses returns the estimates that a verdict rests on: those of its own tier, and those
-// that ruled out a larger one. Once they are known the tier may move, and rest on others.
+// that ruled out another. Once they are known the tier may move, and rest on others.
 func (l *Library) Guesses(m Match, d Device) []Guess {
 	groups := l.groupsOf(m)
 	var guesses []Guess
@@ -67,17 +67,18 @@ func (l *Library) Guesses(m Match, d Device) []Guess {
 		}
 		for _, g := range groups {
 			for _, s := range g.sheets {
-				guesses = append(guesses, s.guesses(f, v.Scale)...)
+				guesses = append(guesses, s.guesses(f, v)...)
 			}
 		}
 	}
 	return guesses
 }
 
-func (s *Sheet) guesses(f size.GPUFormat, scale float64) (guesses []Guess) {
-	inUse := s.at(scale).Scale
+func (s *Sheet) guesses(f size.GPUFormat, v Verdict) (guesses []Guess) {
+	inUse := s.at(v.Scale).Scale
+	noneFits := v.Walks > v.Device.PreloadLimit()
 	for _, t := range s.Tiers {
-		ruledOut := t.Scale > inUse && s.round() <= walks
+		ruledOut := (t.Scale > inUse || noneFits) && s.round() <= walks
 		if t.GPU[f].Estimated && (t.Scale == inUse || ruledOut) {
 			guesses = append(guesses, Guess{s.Group, s.Path, t.Scale, f, int64(t.W) * int64(t.H)})
 		}

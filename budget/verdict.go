@@ -24,7 +24,7 @@ type Verdict struct {
 	Device  Device  `json:"device"`
 	Outcome Outcome `json:"outcome"`
 	// Scale is the largest tier at which the idles and walks fit the preload
-	// limit, or else the smallest.
+	// limit, or else the one at which they take least, and of equals the smallest.
 	Scale float64 `json:"scale"`
 	// GPU is the format that is counted: the device's, if the match has been tried in it.
 	GPU size.GPUFormat `json:"gpu,omitempty"`
@@ -113,14 +113,20 @@ func judgeAs(groups []*group, m Match, d Device, f size.GPUFormat) Verdict {
 			v.GPU = f
 		}
 	}
+	// The smallest tier need not be the lightest, since it may lack a texture.
+	var lightest Verdict
 	var guessedRest bool
-	for _, scale := range scales {
-		guessedRest = v.measure(groups, scale)
+	for i, scale := range scales {
+		guessed := v.measure(groups, scale)
+		if i == 0 || v.Walks <= lightest.Walks {
+			lightest, guessedRest = v, guessed
+		}
 		if v.Walks <= d.PreloadLimit() {
 			break
 		}
 	}
-	v.Estimated = v.Estimated || guessedRest
+	lightest.Estimated = v.Estimated || guessedRest
+	v = lightest
 	switch {
 	case v.Held <= d.Ceiling:
 		v.Outcome = Fits

@@ -65,10 +65,12 @@ export function plan(groups, ceiling, uses, bytesOf) {
   const wants = wantsOf(groups, uses);
   const rounds = ROUNDS.map((name) => wants.filter(({ round }) => round === name));
   /** @param {number} scale */
-  const fits = (scale) => sum(rounds.flat().map((want) => bytesOf(tierOf(want, scale)))) <= limit;
+  const bytesAt = (scale) => sum(rounds.flat().map((want) => bytesOf(tierOf(want, scale))));
   const own = wants.flatMap(({ tiers }) => tiers.map((tier) => tier.scale ?? 1));
   const scales = [...new Set([1, ...own])].sort((a, b) => b - a);
-  const scale = scales.find(fits) ?? Math.min(...scales);
+  // If none fits, the lightest is taken. That need not be the smallest, which may lack a GPU texture.
+  const scale =
+    scales.find((scale) => bytesAt(scale) <= limit) ?? scales.reduce((a, b) => (bytesAt(b) <= bytesAt(a) ? b : a));
 
   // The faction with the fewest bytes in a round goes next. A round that leaves a picture out is the last.
   const pictures = [];
