@@ -170,5 +170,6 @@ for (const [padding, bleeds] of [
       const plain = decoded(project.sheets("terrain/common")[0]);
       assert.deepEqual([residentBytes, Math.round((100 * bytes) / plain), peak], [bytes, 133, bytes + plain]);
     },
+    bleeds ? { engines: ["Pixi 8"] } : {},
   );
 }

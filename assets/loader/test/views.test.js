@@ -4,6 +4,7 @@ import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { colourOf, imagesAsked, SHEET, STILL, sharedArmy } from "./support/army.js";
 import { baked, LOSSLESS, Project, picture, sprite } from "./support/art.js";
+import { mists, previews, tierOf } from "./support/mists.js";
 import { assertPixels, gameTest, lazily } from "./support/page.js";
 
 const block = (w, h) => picture(w, h, (x, y) => (x >= 4 && y >= 8 ? [9, 9, 9, 255] : undefined));
@@ -187,15 +188,24 @@ function defineQuad() {
   Object.assign(globalThis, { gl, drawQuad });
 }
 
-gameTest("the manual's WebGL example draws a unit", sharedArmy, async ({ inPage }) => {
+/** Runs in the page. Opens a match, and gives the example's `drawUnit` a global of that name. */
+async function runExample(example) {
+  await game.start();
+  globalThis.art = game.art;
+  const source = `${example.replace("./vendor/", `${location.origin}/`)}\nglobalThis.drawUnit = drawUnit;`;
+  await import(URL.createObjectURL(new Blob([source], { type: "text/javascript" })));
+}
+
+async function startExample(inPage) {
   const manual = readFileSync(new URL("../../../docs/engines.md", import.meta.url), "utf8");
   const [, example] = /```js\n(import { holdTextures }.*?)```/s.exec(manual);
   await inPage(defineQuad);
-  const { got, want, bitmaps } = await inPage(async (example) => {
-    await game.start();
-    globalThis.art = game.art;
-    const source = `${example.replace("./vendor/", `${location.origin}/`)}\nexport { drawUnit };`;
-    const { drawUnit } = await import(URL.createObjectURL(new Blob([source], { type: "text/javascript" })));
+  await inPage(runExample, example);
+}
+
+gameTest("the manual's WebGL example draws a unit", sharedArmy, async ({ inPage }) => {
+  await startExample(inPage);
+  const { got, want, bitmaps } = await inPage(async () => {
     const pose = { animation: "walk", frame: 6 };
     await game.settle(() => drawUnit("dwarf/u0", 10, 20, pose));
     const got = await game.until(() => drawUnit("dwarf/u0", 10, 20, pose) === "frame" && game.copy(gl.canvas, 64, 64));
@@ -207,9 +217,22 @@ gameTest("the manual's WebGL example draws a unit", sharedArmy, async ({ inPage 
       (canvas, x, y) => art.drawUnit(canvas, "dwarf/u0", x + 10, y + 20, pose) === "frame",
     );
     return { got, want, bitmaps };
-  }, example);
+  });
   assertPixels(got, want, "the unit");
   assert.equal(bitmaps, 0);
+});
+
+gameTest("the manual's WebGL example draws from a GPU file, where there is BC7", mists, async ({ t, inPage }) => {
+  await startExample(inPage);
+  if (!(await inPage(() => Boolean(gl.getExtension("EXT_texture_compression_bptc"))))) return t.skip("it has no BC7");
+  const { got, made } = await inPage(async () => {
+    const got = await game.until(() => drawUnit("elf/ghost", 0, 0) === "frame" && game.copy(gl.canvas, 51, 47));
+    return { got, made: game.ledger.made };
+  });
+  const { width, data } = previews().get(tierOf("idle").gpu.bc7.file);
+  const alphaOf = (data, width) => picture(51, 47, (x, y) => [0, 0, 0, data[4 * (y * width + x) + 3]]);
+  assertPixels(alphaOf(got.data, 51), alphaOf(data, width), "the unit's alpha", 1);
+  assert.equal(made, 0);
 });
 
 const spread = lazily(() => {
