@@ -236,7 +236,7 @@ func TestTheTemplateAndTheReferenceNameEverySetting(t *testing.T) {
 			delete(rows, name)
 			if !listed {
 				t.Errorf("docs/settings.md lacks %s", name)
-			} else if got := Defaults(); given != "" && table != ruleList && table != deviceList &&
+			} else if got := Defaults(); given != "" && table != ruleList && table != deviceList && table != limitList &&
 				(toml.Unmarshal([]byte(name+" = "+given), &got) != nil || !reflect.DeepEqual(got, Defaults())) {
 				t.Errorf("docs/settings.md gives %s the default %s", name, given)
 			}

@@ -28,12 +28,12 @@ func (g *group) strays() (found []Finding, err error) {
 		switch {
 		case len(p.Specks) == 0:
 		case p.Kind == asset.KindBaked:
-			if g.Project.Settings.Animations.Tight && len(p.assets) > 0 {
+			if g.Project.Settings.Animations.Tight && p.first().Baked != nil {
 				found = append(found, g.bakedStray(p))
 			}
 		case !p.Trim || p.first().Borders != nil:
-		// What is meant is counted, and stays in the trial's layout.
 		case len(p.assets) == 0 || slices.Contains(p.Dismissed, problem.StrayPixels):
+			// A skipped sprite is on no sheet, and strays that are meant stay in both layouts.
 			found = append(found, p.stray("", 0))
 		case len(p.cleanBoxes()) > 0:
 			packed = append(packed, p)
