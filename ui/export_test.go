@@ -7,6 +7,8 @@ import (
 	"testing"
 
 	"spritekiln/pipeline/problem"
+	"spritekiln/ui/internal/kit"
+	"spritekiln/ui/internal/view/viewtest"
 )
 
 func (a *artist) reports(kind problem.Kind) bool {
@@ -29,7 +31,10 @@ func TestAnExportIsRememberedAndFollowsSaves(t *testing.T) {
 		}
 	}
 	a.menu("Export…")
-	a.tap("Choose…", "Export again after every save", "Export")
+	a.tap("Choose…")
+	a.see(a.picked)
+	viewtest.All[*kit.Check](a.top())[0].SetChecked(true)
+	a.tap("Export")
 	a.see("Exported: 2 files written")
 
 	a.closeHost()
