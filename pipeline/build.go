@@ -42,6 +42,9 @@ type Options struct {
 	// Shard encodes only a share, and makes no release.
 	Shard    compress.Shard
 	Progress progress.Func
+
+	// draft is as in compress.Options. A dry run is a preview but no draft, since it makes every check.
+	draft bool
 }
 
 // Result is what the stages made. It does not change, and may be used from many
@@ -74,6 +77,7 @@ func Build(ctx context.Context, dir string, o Options) (*Result, error) {
 		return nil, err
 	}
 	defer unlock()
+	o.draft = o.Preview
 	var build *workdir.Build
 	r, err := o.run(ctx, folder, func() (workdir.Selection, error) {
 		build = folder.ForBuild(ctx, o.AllowRemovals)
@@ -144,7 +148,7 @@ func (o Options) stages(ctx context.Context, folder *workdir.Folder, choose func
 	encode := o.Through != progress.Pack && !chosen.Undecided
 	winners, err := compress.Run(ctx, folder.Store, sheets, compress.Options{
 		Settings: chosen.Settings, Known: chosen.Known, Fetch: chosen.Fetch,
-		RecallOnly: !encode, Reencode: o.Reencode, Background: o.Background, Shard: o.Shard, Progress: o.Progress,
+		RecallOnly: !encode, Draft: o.draft, Reencode: o.Reencode, Background: o.Background, Shard: o.Shard, Progress: o.Progress,
 	})
 	if err != nil {
 		return nil, err

@@ -67,8 +67,8 @@ func DiffTarget(ctx context.Context, dir string, remote target.Remote, report pr
 	if err != nil {
 		return nil, err
 	}
-	o := PublishOptions{Options: Options{Through: progress.Compress, Preview: true, Progress: report}}
-	p, err := o.plan(ctx, t, folder, true)
+	o := PublishOptions{Options: Options{Through: progress.Compress, Preview: true, Progress: report, draft: true}}
+	p, err := o.plan(ctx, t, folder, true, nil)
 	if err != nil {
 		return nil, err
 	}
@@ -149,7 +149,7 @@ func DiffLock(ctx context.Context, dir string, other OtherLock, report progress.
 	}
 	var chosen workdir.Selection
 	var renames []merge.Rename
-	r, err := Options{Through: progress.Compress, Preview: true, Progress: report}.run(ctx, folder, func() (workdir.Selection, error) {
+	r, err := Options{Through: progress.Compress, Preview: true, Progress: report, draft: true}.run(ctx, folder, func() (workdir.Selection, error) {
 		chosen, renames, err = folder.Over(ctx, before.Catalog)
 		return chosen, err
 	})

@@ -101,7 +101,7 @@ type planned struct {
 
 // plan merges the folder with the target as it is now. With pastQuestions it builds the
 // rest even if someone has to be asked, as if each answer were to keep what is live.
-func (o *PublishOptions) plan(ctx context.Context, t *target.Target, folder *workdir.Folder, pastQuestions bool) (p planned, err error) {
+func (o *PublishOptions) plan(ctx context.Context, t *target.Target, folder *workdir.Folder, pastQuestions bool, withheld []string) (p planned, err error) {
 	live, err := t.Read(ctx)
 	if err != nil {
 		return p, err
@@ -111,6 +111,7 @@ func (o *PublishOptions) plan(ctx context.Context, t *target.Target, folder *wor
 		if err != nil {
 			return workdir.Selection{}, err
 		}
+		p.sync.Withheld = withheld
 		p.chosen, err = p.sync.Select(ctx, &o.Consent)
 		p.chosen.Undecided = p.chosen.Undecided && !pastQuestions
 		return p.chosen, err
@@ -122,13 +123,34 @@ func (o *PublishOptions) plan(ctx context.Context, t *target.Target, folder *wor
 	p.Published = &Published{Result: r, Was: live, Plan: p.sync.Plan, Changes: live.ChangesTo(p.outcome.Versions, p.sync.Plan.Renamed...)}
 	p.Receipt.Number = live.Record.Number
 	p.Removals, p.Problems = p.sync.Losses(r.Sheets.Held, p.outcome)
-	p.Problems = slices.Concat(p.Problems, r.Problems, compress.Renewal(live.Catalog, r.Catalog))
+	p.Problems = slices.Concat(p.Problems, r.Problems, compress.Withheld(withheld), compress.Renewal(live.Catalog, r.Catalog))
 	return p, nil
+}
+
+// planWhatCanGo leaves out the changes that need an encoder which this machine lacks. If that
+// leaves nothing to publish, or is not enough, it returns the whole plan with its error.
+func (o *PublishOptions) planWhatCanGo(ctx context.Context, t *target.Target, folder *workdir.Folder) (planned, error) {
+	whole, err := o.plan(ctx, t, folder, false, nil)
+	if err != nil || o.Shard.Count > 0 {
+		return whole, err
+	}
+	withheld := whole.sync.ChangesBehind(whole.Winners.AwaitEncoder, whole.Catalog, whole.chosen.Files)
+	if len(withheld) == 0 {
+		return whole, nil
+	}
+	rest, err := o.plan(ctx, t, folder, false, withheld)
+	if err != nil {
+		return rest, err
+	}
+	if rest.Changes.Len() == 0 || len(rest.Winners.AwaitEncoder) > 0 {
+		return whole, nil
+	}
+	return rest, nil
 }
 
 // try makes a plan, and carries it out if nobody has to be asked.
 func (o *PublishOptions) try(ctx context.Context, t *target.Target, folder *workdir.Folder) (*Published, error) {
-	plan, err := o.plan(ctx, t, folder, false)
+	plan, err := o.planWhatCanGo(ctx, t, folder)
 	if err != nil {
 		return nil, err
 	}

@@ -40,6 +40,8 @@ type Options struct {
 	Fetch cache.Fetch
 	// RecallOnly encodes nothing: it finds the winners that are known or cached.
 	RecallOnly bool
+	// Draft means that the result is only looked at, so a missing GPU encoder is no error.
+	Draft bool
 	// Reencode sets aside Known and the cache.
 	Reencode bool
 	// Background leaves half of the cores free.
@@ -55,6 +57,8 @@ type Winners struct {
 	Encoded int
 	// EncodedTextures counts the searches for a GPU block that it ran.
 	EncodedTextures int
+	// AwaitEncoder holds the keys of the pictures that need a GPU encoder which this machine lacks.
+	AwaitEncoder []string
 	// Problems holds those of this stage and the one before.
 	Problems problem.List
 

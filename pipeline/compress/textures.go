@@ -66,6 +66,7 @@ func (w *Winners) addTextures(ctx context.Context, o Options) error {
 		}
 	}
 	w.Catalog, w.EncodedTextures = run.catalog, run.encoded
+	w.AwaitEncoder = run.awaitEncoder
 	w.Problems = append(w.Problems, run.problems...)
 	if !o.RecallOnly && o.Shard.Count == 0 {
 		w.Problems = append(w.Problems, withoutOriginals(run.absent)...)

@@ -6,21 +6,32 @@ import (
 	"slices"
 
 	"spritekiln/budget/size"
+	"spritekiln/pipeline/compress/gpu"
 	"spritekiln/pipeline/problem"
 )
 
-// withoutEncoder is an error. Going out without its texture, a picture would take several
-// times the memory that was budgeted for it.
-func withoutEncoder(jobs []*textureJob, missing error) problem.Problem {
-	var keys []string
-	for _, j := range jobs {
-		keys = append(keys, j.key)
-	}
-	keys = slices.Compact(keys)
+// withoutEncoder is an error but in a draft. Going out without its texture, a picture would
+// take several times the memory that was budgeted for it.
+func withoutEncoder(keys []string, missing error, draft bool) problem.Problem {
 	p := problem.From(missing)[0]
 	p.Text += fmt.Sprintf(" So no texture can be made for %s: %s.", size.Plural(len(keys), "picture"), problem.FirstFew(keys))
-	p.Fix += " Art that needs no new texture can be published without it."
+	if draft {
+		p.Severity = problem.Warning
+		p.Text += " Such art can be looked at here, but not published."
+	}
 	return p
+}
+
+// Withheld warns of files that a publish has left out, for want of the encoder of ASTC.
+func Withheld(paths []string) (problems problem.List) {
+	for _, path := range paths {
+		problems = append(problems, problem.Problem{
+			Kind: problem.NoEncoder, Severity: problem.Warning, Path: path,
+			Text: "Skipped: it, or its atlas or unit, needs a new ASTC texture, and Arm's astcenc is not on this machine.",
+			Fix:  gpu.InstallAstcenc + " Then publish again.",
+		})
+	}
+	return problems
 }
 
 // withoutOriginals warns of pictures that are carried from the lock, with no art to encode.

@@ -26,6 +26,8 @@ type textureRun struct {
 	encoded  int
 	// absent holds the keys of pictures whose originals are not to be had.
 	absent []string
+	// awaitEncoder is as in Winners.
+	awaitEncoder []string
 }
 
 // textureJob is one tier's search in one format.
@@ -87,7 +89,9 @@ func (r *textureRun) encode(ctx context.Context, jobs []*textureJob) error {
 	}
 	missing := gpu.Available(jobs[0].format)
 	if missing != nil {
-		r.problems = append(r.problems, withoutEncoder(jobs, missing))
+		keys := keysOf(jobs)
+		r.awaitEncoder = append(r.awaitEncoder, keys...)
+		r.problems = append(r.problems, withoutEncoder(keys, missing, r.Draft))
 		return nil
 	}
 	var searches []contest.Job
@@ -125,6 +129,13 @@ func (r *textureRun) encode(ctx context.Context, jobs []*textureJob) error {
 		}
 	}
 	return err
+}
+
+func keysOf(jobs []*textureJob) (keys []string) {
+	for _, j := range jobs {
+		keys = append(keys, j.key)
+	}
+	return slices.Compact(keys)
 }
 
 // withOriginals returns the jobs whose originals are here or can be fetched.

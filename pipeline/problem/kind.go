@@ -37,6 +37,7 @@ const (
 	NeedsExport    Kind = "needs-export"
 	UnknownType    Kind = "unknown-type"
 	FailedEncoder  Kind = "failed-encoder"
+	NoEncoder      Kind = "no-encoder"
 	SplitAnimation Kind = "split-animation"
 	NotCopied      Kind = "not-copied"
 	Undecided      Kind = "undecided"
@@ -90,6 +91,7 @@ var headlines = map[Kind]string{
 	NeedsExport:    "Files that must be exported as PNG",
 	UnknownType:    "Files of types that are not published",
 	FailedEncoder:  "Pictures that an encoder could not take",
+	NoEncoder:      "Files that wait for astcenc",
 	SplitAnimation: "Animations that span sheets, which PixiJS cannot play",
 	NotCopied:      "Files that were not copied",
 	Undecided:      "Files that you and someone else have both changed",

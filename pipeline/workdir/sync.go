@@ -19,6 +19,8 @@ import (
 // Sync is a scanned folder beside one state of a target.
 type Sync struct {
 	Input merge.Input
+	// Withheld holds paths whose changes here are left for a later publish.
+	Withheld []string
 	// Plan is set by Select.
 	Plan merge.Plan
 
@@ -183,7 +185,7 @@ func (s *Sync) Select(ctx context.Context, consent *Consent) (Selection, error) 
 	}
 	s.Input.Answers = consent.Answers
 	s.confirmRemovals = consent.ConfirmRemovals
-	s.Plan = merge.Run(s.Input)
+	s.Plan = merge.Run(s.offered())
 	s.settings = f.Project.Settings
 	files := slices.DeleteFunc(slices.Clone(f.files), func(file source.File) bool { return !s.Plan.Current[file.Path] && file.Version != "" })
 	carried := live.Catalog.Without(s.Plan.Removed)

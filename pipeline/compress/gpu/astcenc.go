@@ -18,6 +18,9 @@ import (
 	"spritekiln/pipeline/problem"
 )
 
+// InstallAstcenc says where to get the program.
+const InstallAstcenc = `Install it: "sudo apt install astcenc" on Debian and Ubuntu, or from https://github.com/ARM-software/astc-encoder/releases.`
+
 // astcencNames returns the builds that this processor can run, fastest first. Arm names its
 // own for their instruction sets, and distributions do not.
 func astcencNames() (names []string) {
@@ -53,8 +56,7 @@ func findAstcenc() (string, error) {
 			return program, nil
 		}
 	}
-	return "", problem.Refusal("", "ASTC needs Arm's astcenc, which is neither on the PATH nor beside this program.",
-		`Install it: "sudo apt install astcenc" on Debian and Ubuntu, or from https://github.com/ARM-software/astc-encoder/releases.`)
+	return "", problem.Refusal("", "ASTC needs Arm's astcenc, which is neither on the PATH nor beside this program.", InstallAstcenc)
 }
 
 // runAstcenc turns one texture into another. The program reads and writes only files.
