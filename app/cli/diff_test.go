@@ -217,6 +217,7 @@ func TestDiffNarrowsToAMatchThatEitherSideHas(t *testing.T) {
 			t.Errorf("%s: %+v", faction, m)
 		}
 	}
+	wantIn(t, kiln(t, "diff", dir).stdout, "fits; the match is new", "the match is gone")
 	says(t, 2, "no faction", "diff", dir, "--match", "gnomes")
 }
 

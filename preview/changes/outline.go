@@ -145,16 +145,21 @@ func (r *Report) matches() section {
 		if row.everywhere {
 			devices = say("every device")
 		}
-		s.Rows = append(s.Rows, []phrase{
-			match, devices, fromTo(before.Download, after.Download), fromTo(before.Memory, after.Memory), either(verdictText(before), verdictText(after)),
-		})
+		verdict := either(verdictText(before), verdictText(after))
+		switch {
+		case row.Before == nil:
+			before, verdict = after, say("%s; the match is new", verdictText(after))
+		case row.After == nil:
+			after, verdict = before, say("the match is gone")
+		}
+		s.Rows = append(s.Rows, []phrase{match, devices, fromTo(before.Download, after.Download), fromTo(before.Memory, after.Memory), verdict})
 	}
 	return s
 }
 
 func verdictText(f Figures) string {
-	words := cmp.Or(string(f.Outcome), "no such match")
-	if f.Scale != 1 && f.Scale != 0 {
+	words := string(f.Outcome)
+	if f.Scale != 1 {
 		words += " at " + budget.Verdict{Scale: f.Scale}.Size()
 	}
 	if f.GPU != "" {

@@ -14,6 +14,7 @@ import (
 	"golang.org/x/net/html"
 
 	"spritekiln/budget"
+	"spritekiln/budget/size"
 	"spritekiln/pipeline"
 	"spritekiln/pipeline/asset"
 	"spritekiln/pipeline/diff"
@@ -155,15 +156,15 @@ func TestMarkdownOfAHugeChangeFitsAComment(t *testing.T) {
 		if len(text) > 65_536 {
 			t.Errorf("it has %d bytes", len(text))
 		}
-		for _, want := range []string{"### Removed", "### Changed", "### Added", "8 × 8 → 9 × 9", "more, which", size(len(d.Changes.Changed)) + " files changed"} {
+		for _, want := range []string{"### Removed", "### Changed", "### Added", "8 × 8 → 9 × 9", "more, which", size.Count(len(d.Changes.Changed)) + " files changed"} {
 			if !strings.Contains(text, want) {
 				t.Errorf("it lacks %q", want)
 			}
 		}
-		if first := strings.SplitN(text[strings.Index(text, "|---"):], "\n", 3)[1]; !strings.Contains(first, "f7") || !strings.Contains(first, "fits → ") {
+		_, rows, _ := strings.Cut(text, "---|\n")
+		first, _, _ := strings.Cut(rows, "\n")
+		if !strings.Contains(first, "f7") || !strings.Contains(first, "fits → ") {
 			t.Errorf("the first match is not one whose verdict changes: %s", first)
 		}
 	}
 }
-
-func size(n int) string { return fmt.Sprintf("%d,%03d", n/1000, n%1000) }
