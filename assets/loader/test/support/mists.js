@@ -43,7 +43,7 @@ export const atlas = () => mists().sheets("buildings/elf")[0];
 export const previews = lazily(() => {
   const { dist } = mists();
   const paths = readdirSync(dist, { recursive: true }).filter((path) => path.endsWith(".ktx.gz"));
-  const cwd = fileURLToPath(new URL("decode", import.meta.url));
+  const cwd = fileURLToPath(new URL("../../../../packaging/gpupixels", import.meta.url));
   const args = ["run", "-tags", "nodynamic", ".", ...paths.map((path) => join(dist, path))];
   const decoded = JSON.parse(execFileSync("go", args, { cwd, maxBuffer: Infinity }));
   return new Map(decoded.map(({ width, data }, i) => [paths[i], { width, data: Buffer.from(data, "base64") }]));

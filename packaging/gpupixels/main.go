@@ -1,4 +1,5 @@
-// Decode prints, as JSON, the premultiplied pixels that Compare shows for each GPU file that is named.
+// Gpupixels prints, as JSON, the premultiplied pixels that the preview decodes from each GPU file
+// that is named. The loader's tests hold a browser's pixels against them.
 package main
 
 import (
