@@ -89,7 +89,8 @@ type exporter struct {
 }
 
 func (e *exporter) run(ctx context.Context, format export.Format, done *Exported) error {
-	bundles := export.Gather(e.Catalog, e.Project.Settings)
+	// The later catalog prefers a published file with the same pixels, which may not be on this machine.
+	bundles := export.Gather(e.Sheets.Catalog, e.Project.Settings)
 	if len(bundles) == 0 {
 		return problem.Refusal("", "There are no pictures to export in "+e.Project.Dir+".", "Check that it is the project's folder.")
 	}

@@ -230,3 +230,20 @@ func TestAShrunkenUnitIsExportedWithItsScale(t *testing.T) {
 		}
 	}
 }
+
+func TestAFreshCloneExportsFromItsArt(t *testing.T) {
+	e := newExporting(t, "units/elves/a.png", "units/elves/b.png", "artwork/c.png")
+	e.Write("animations/elves/knight.gif", string(sourcetest.GIF(10, 30)))
+	_, err := pipeline.Publish(t.Context(), e.Dir, pipeline.PublishOptions{})
+	e.Must(err)
+	e.export("json")
+	want := e.game.Tree("atlases", "artwork", "animations")
+	for _, dir := range []string{project.CacheDir, project.BaseDir, project.DistDir, project.DefaultTarget} {
+		e.Must(os.RemoveAll(e.Path(dir)))
+	}
+	e.game = projecttest.New(t)
+	e.export("json")
+	if !maps.Equal(e.game.Tree("atlases", "artwork", "animations"), want) {
+		t.Error("the clone's export differs")
+	}
+}
