@@ -123,7 +123,8 @@ func (f *frame) mark(current view.Name) {
 
 func (f *frame) observe(s workspace.State) {
 	text, tone := status(s)
-	f.status.SetText(text)
+	// A long target's name in a small window leaves room for the count alone.
+	f.status.Set(text, look.Ink, strings.TrimPrefix(text, "Compressing "))
 	if tone != f.dot.Fill {
 		f.dot.Fill = tone
 		f.dot.Refresh()

@@ -77,7 +77,7 @@ func TestArrowsChooseInListsAndSwitchesAndPanPictures(t *testing.T) {
 	a.tabTo("Colour")
 	a.press(fyne.KeyRight)
 	a.press(fyne.KeyRight)
-	a.see("Amplified")
+	a.see("Boost")
 
 	picture := viewtest.All[*viewer.Viewer](a.top())[0]
 	a.until("the picture", func() bool { return picture.Scene().Picture != nil })

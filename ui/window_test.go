@@ -168,7 +168,8 @@ func TestSettingsAreSavedWithTheirCommentsOrRefused(t *testing.T) {
 	}
 	a.tap("OK", "Delete")
 	a.see("A rule treats")
-	viewtest.All[*kit.Check](a.top())[0].SetChecked(false)
+	const singleSprites = 3 // After the two GPU formats and the sheets' sides.
+	viewtest.All[*kit.Check](a.top())[singleSprites].SetChecked(false)
 	a.until("the change", func() bool { return !a.host.state.Project.Settings.Pack.SingleSprites })
 }
 

@@ -45,19 +45,16 @@ func figures(c workspace.Comparison) fyne.CanvasObject {
 	} else {
 		weigh("Memory", "Download", c.Before.Weight, c.After.Weight)
 	}
-	memory, download := "Memory", "Download"
 	if whole := c.Whole; whole != nil {
 		owner := map[diff.Scope]string{diff.Sheets: "The sheets'", diff.Unit: "The unit's", diff.Release: "The release's"}[whole.Scope]
-		memory = owner + " memory"
-		download = owner + " download"
-		weigh(memory, download, whole.Before, whole.After)
+		weigh(owner+" memory", owner+" download", whole.Before, whole.After)
 	}
 	for _, gpu := range c.GPU {
-		with := " with " + gpu.Format.Name()
+		on := " on " + gpu.Format.Name() + " devices"
 		if gpu.Pending {
-			line(memory+with, gpu.Before.Memory.String(), "…", "not known yet", look.Muted)
+			line("Memory"+on, gpu.Before.Memory.String(), "…", "not known yet", look.Muted)
 		} else {
-			weigh(memory+with, download+with, gpu.Before, gpu.After)
+			weigh("Memory"+on, "Download"+on, gpu.Before, gpu.After)
 		}
 	}
 	return table
@@ -109,6 +106,9 @@ func explain(c workspace.Comparison) string {
 		say("It is one frame, with an equal share of its sheet. The unit's figures include other changes to %s.", c.Whole.Name)
 	default:
 		say("The unit's figures include other changes to %s.", c.Whole.Name)
+	}
+	if len(c.GPU) > 0 && c.Whole != nil && c.Whole.Scope != diff.Release {
+		say("The figures for GPU devices are those of the whole %s.", map[diff.Scope]string{diff.Sheets: "group", diff.Unit: "unit"}[c.Whole.Scope])
 	}
 	return strings.Join(sentences, " ")
 }
