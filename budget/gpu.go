@@ -75,10 +75,9 @@ func (l *Library) Guesses(m Match, d Device) []Guess {
 }
 
 func (s *Sheet) guesses(f size.GPUFormat, v Verdict) (guesses []Guess) {
-	inUse := s.at(v.Scale).Scale
-	noneFits := v.Walks > v.Device.PreloadLimit()
+	inUse := s.at(v.Scale, f).Scale
 	for _, t := range s.Tiers {
-		ruledOut := (t.Scale > inUse || noneFits) && s.round() <= walks
+		ruledOut := t.Scale > inUse && s.round() <= walks
 		if t.GPU[f].Estimated && (t.Scale == inUse || ruledOut) {
 			guesses = append(guesses, Guess{s.Group, s.Path, t.Scale, f, int64(t.W) * int64(t.H)})
 		}

@@ -71,14 +71,20 @@ func (c *Cost) add(more Cost) {
 	c.Download += more.Download
 }
 
-// at returns the largest tier that is no larger than scale, or else the smallest.
-func (s *Sheet) at(scale float64) Tier {
+// at returns the largest tier that is no larger than scale, or else the smallest. If a larger
+// one takes no more memory in format f, that is used instead. The loader does not weigh
+// loose images, since they are in no plan.
+func (s *Sheet) at(scale float64, f size.GPUFormat) Tier {
+	chosen := s.Tiers[0]
 	for _, t := range s.Tiers {
+		if s.Kind == Loose || t.cost(f).Held < chosen.cost(f).Held {
+			chosen = t
+		}
 		if t.Scale <= scale {
-			return t
+			break
 		}
 	}
-	return s.Tiers[len(s.Tiers)-1]
+	return chosen
 }
 
 // Library is everything that a release would hold. It never changes, so any

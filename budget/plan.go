@@ -92,7 +92,7 @@ func queuesOf(groups []*group, r round, v Verdict) []*queue {
 		for _, s := range g.sheets {
 			place++
 			if s.round() == r {
-				q.waiting = append(q.waiting, candidate{s.Path, s.at(v.Scale).cost(v.GPU), place})
+				q.waiting = append(q.waiting, candidate{s.Path, s.at(v.Scale, v.GPU).cost(v.GPU), place})
 			}
 		}
 	}

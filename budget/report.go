@@ -121,7 +121,7 @@ func (l *Library) Report(m Match, d Device) Report {
 			factions[g.faction] = owner
 		}
 		for _, s := range g.sheets {
-			t := s.at(r.Scale)
+			t := s.at(r.Scale, r.GPU)
 			row := s.costAt(t, r.GPU)
 			row.Preloaded = planned[s.Path]
 			r.Sheets = append(r.Sheets, row)

@@ -24,7 +24,7 @@ type Verdict struct {
 	Device  Device  `json:"device"`
 	Outcome Outcome `json:"outcome"`
 	// Scale is the largest tier at which the idles and walks fit the preload
-	// limit, or else the one at which they take least, and of equals the smallest.
+	// limit, or else the smallest.
 	Scale float64 `json:"scale"`
 	// GPU is the format that is counted: the device's, if the match has been tried in it.
 	GPU size.GPUFormat `json:"gpu,omitempty"`
@@ -66,7 +66,7 @@ type demand [onFirstSight + 1]struct {
 
 func demandOf(sheets []*Sheet, scale float64, f size.GPUFormat) (d demand) {
 	for _, s := range sheets {
-		t, round := s.at(scale), &d[s.round()]
+		t, round := s.at(scale, f), &d[s.round()]
 		round.add(t.cost(f))
 		round.estimated = round.estimated || t.GPU[f].Estimated
 	}
@@ -113,20 +113,14 @@ func judgeAs(groups []*group, m Match, d Device, f size.GPUFormat) Verdict {
 			v.GPU = f
 		}
 	}
-	// The smallest tier need not be the lightest, since it may lack a texture.
-	var lightest Verdict
 	var guessedRest bool
-	for i, scale := range scales {
-		guessed := v.measure(groups, scale)
-		if i == 0 || v.Walks <= lightest.Walks {
-			lightest, guessedRest = v, guessed
-		}
+	for _, scale := range scales {
+		guessedRest = v.measure(groups, scale)
 		if v.Walks <= d.PreloadLimit() {
 			break
 		}
 	}
-	lightest.Estimated = v.Estimated || guessedRest
-	v = lightest
+	v.Estimated = v.Estimated || guessedRest
 	switch {
 	case v.Held <= d.Ceiling:
 		v.Outcome = Fits

@@ -29,7 +29,7 @@ type TextureRequest struct {
 // is among the problems.
 func (w *Winners) Textures(ctx context.Context, r TextureRequest) (asset.Catalog, problem.List, error) {
 	run := textureRun{winners: w, catalog: w.Catalog, Options: Options{RecallOnly: r.RecallOnly, Background: r.Background, Progress: r.Progress}}
-	err := run.add(ctx, r.Format, r.Wants)
+	err := run.add(ctx, []size.GPUFormat{r.Format}, r.Wants)
 	return run.catalog, run.problems, err
 }
 
@@ -59,11 +59,9 @@ func (w *Winners) addTextures(ctx context.Context, o Options) error {
 		w.Catalog[p.Group].Pictures[key] = w.withKnownTextures(key, p, o)
 	}
 	run := textureRun{winners: w, Options: o, catalog: w.Catalog}
-	for _, f := range o.Settings.GPU.Formats {
-		err := run.add(ctx, f, nil)
-		if err != nil {
-			return err
-		}
+	err := run.add(ctx, o.Settings.GPU.Formats, nil)
+	if err != nil {
+		return err
 	}
 	w.Catalog, w.EncodedTextures = run.catalog, run.encoded
 	w.AwaitEncoder = run.awaitEncoder

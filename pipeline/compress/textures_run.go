@@ -43,17 +43,22 @@ func (j *textureJob) recipe() digest.Recipe {
 	return digest.RecipeOf("texture", revision, gpu.Revision, j.format, j.original().Hash, j.options.Effort, j.regions, j.rules)
 }
 
-// add replaces the catalog with one whose wanted tiers have an entry for a format.
-func (r *textureRun) add(ctx context.Context, f size.GPUFormat, wants func(string, asset.Tier) bool) error {
+// add replaces the catalog with one whose wanted tiers have an entry for each of some formats.
+func (r *textureRun) add(ctx context.Context, formats []size.GPUFormat, wants func(string, asset.Tier) bool) error {
+	if len(formats) == 0 {
+		return nil
+	}
 	var jobs []*textureJob
 	for key, p := range r.catalog.Pictures() {
 		for i, tier := range p.Tiers {
-			if _, tried := tier.GPU[f]; !tried && (wants == nil || wants(key, tier)) {
-				jobs = append(jobs, &textureJob{encodeJob: &encodeJob{key: key, picture: p, tier: i}, format: f})
+			for _, f := range formats {
+				if _, tried := tier.GPU[f]; !tried && (wants == nil || wants(key, tier)) {
+					jobs = append(jobs, &textureJob{encodeJob: &encodeJob{key: key, picture: p, tier: i}, format: f})
+				}
 			}
 		}
 	}
-	slices.SortFunc(jobs, func(a, b *textureJob) int { return byKey(a.encodeJob, b.encodeJob) })
+	slices.SortStableFunc(jobs, func(a, b *textureJob) int { return byKey(a.encodeJob, b.encodeJob) })
 	err := parallel.Each(ctx, len(jobs), func(i int) error {
 		r.recall(jobs[i])
 		return nil
@@ -81,17 +86,14 @@ func (r *textureRun) recall(j *textureJob) {
 	}
 }
 
-// encode runs the jobs, which are of one format. Pictures that are alike are encoded once.
+// encode runs the jobs. Pictures that are alike are encoded once.
 func (r *textureRun) encode(ctx context.Context, jobs []*textureJob) error {
 	jobs, err := r.withOriginals(ctx, jobs)
-	if err != nil || len(jobs) == 0 {
+	if err != nil {
 		return err
 	}
-	missing := gpu.Available(jobs[0].format)
-	if missing != nil {
-		keys := keysOf(jobs)
-		r.awaitEncoder = append(r.awaitEncoder, keys...)
-		r.problems = append(r.problems, withoutEncoder(keys, missing, r.Draft))
+	jobs = r.withEncoders(jobs)
+	if len(jobs) == 0 {
 		return nil
 	}
 	var searches []contest.Job
@@ -131,11 +133,25 @@ func (r *textureRun) encode(ctx context.Context, jobs []*textureJob) error {
 	return err
 }
 
-func keysOf(jobs []*textureJob) (keys []string) {
-	for _, j := range jobs {
-		keys = append(keys, j.key)
+// withEncoders returns the jobs whose formats this machine can encode, and reports the others.
+func (r *textureRun) withEncoders(jobs []*textureJob) []*textureJob {
+	for _, f := range size.GPUFormats {
+		var keys []string
+		for _, j := range jobs {
+			if j.format == f {
+				keys = append(keys, j.key)
+			}
+		}
+		missing := gpu.Available(f)
+		if missing == nil || len(keys) == 0 {
+			continue
+		}
+		keys = slices.Compact(keys)
+		r.awaitEncoder = append(r.awaitEncoder, keys...)
+		r.problems = append(r.problems, withoutEncoder(keys, missing, r.Draft))
+		jobs = slices.DeleteFunc(jobs, func(j *textureJob) bool { return j.format == f })
 	}
-	return slices.Compact(keys)
+	return jobs
 }
 
 // withOriginals returns the jobs whose originals are here or can be fetched.

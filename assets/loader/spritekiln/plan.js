@@ -10,9 +10,18 @@ const ROUNDS = ["atlas", "still", "/idle", "/walk"];
 /** @param {number} [gb] */
 export const ceilingOf = (gb) => Math.round(Math.min(Math.max((gb || 4) * 150e6, 400e6), 1100e6));
 
-/** The largest tier that is no larger, or else the smallest. @template {Picture} T @param {{ tiers: T[] }} sheet @param {number} scale */
-export const tierOf = ({ tiers }, scale) =>
-  tiers.find((tier) => Number(tier.scale) <= scale) ?? tiers[tiers.length - 1];
+/**
+ * The largest tier that is no larger, or else the smallest. One that saves nothing gives way to a larger one.
+ * @template {Picture} T @param {{ tiers: T[] }} sheet @param {number} scale
+ */
+export function tierOf({ tiers }, scale) {
+  let [chosen] = tiers;
+  for (const tier of tiers) {
+    if (!tier.heavy) chosen = tier;
+    if (Number(tier.scale) <= scale) break;
+  }
+  return chosen;
+}
 
 /** "045", 45 and -315 are one angle. @param {string} own @param {string | number} angle */
 const isAngle = (own, angle) => own === keyOf(`${angle}`) || (+own - +angle) % 360 === 0;
@@ -61,20 +70,26 @@ export function unknownIn(groups, { angles = [], units = [] }) {
  * @param {GroupPlan[]} groups @param {number} ceiling @param {Uses} uses @param {(picture: Picture) => number} bytesOf
  */
 export function plan(groups, ceiling, uses, bytesOf) {
-  const limit = Math.floor((ceiling * 4) / 5);
+  let freeBytes = Math.floor((ceiling * 4) / 5);
   const wants = wantsOf(groups, uses);
+  const own = new Set([1]);
+  // A smaller tier may lack a GPU texture, or need finer blocks, and so save nothing.
+  for (const { tiers } of wants) {
+    let least = Infinity;
+    for (const tier of tiers) {
+      own.add(tier.scale ?? 1);
+      tier.heavy = bytesOf(tier) >= least;
+      if (!tier.heavy) least = bytesOf(tier);
+    }
+  }
   const rounds = ROUNDS.map((name) => wants.filter(({ round }) => round === name));
-  /** @param {number} scale */
-  const bytesAt = (scale) => sum(rounds.flat().map((want) => bytesOf(tierOf(want, scale))));
-  const own = wants.flatMap(({ tiers }) => tiers.map((tier) => tier.scale ?? 1));
-  const scales = [...new Set([1, ...own])].sort((a, b) => b - a);
-  // If none fits, the lightest is taken. That need not be the smallest, which may lack a GPU texture.
-  const scale =
-    scales.find((scale) => bytesAt(scale) <= limit) ?? scales.reduce((a, b) => (bytesAt(b) <= bytesAt(a) ? b : a));
+  let scale = 1;
+  for (scale of [...own].sort((a, b) => b - a)) {
+    if (sum(rounds.flat().map((want) => bytesOf(tierOf(want, scale)))) <= freeBytes) break;
+  }
 
   // The faction with the fewest bytes in a round goes next. A round that leaves a picture out is the last.
   const pictures = [];
-  let freeBytes = limit;
   for (const round of rounds) {
     const wanted = pictures.length + round.length;
     const queues = [...new Set(round.map(({ faction }) => faction))].map((name) => ({

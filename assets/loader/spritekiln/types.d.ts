@@ -106,6 +106,8 @@ export interface Picture {
   gpu?: Record<string, { file: string; block: Size }>;
   /** Its tier's. A still has none. */
   scale?: number;
+  /** Set by a plan if a larger tier takes no more memory. */
+  heavy?: boolean;
   data?: boolean;
   /** Set on a single sprite whose coordinates, which say whether it is data, could not be read. An older index does not say. */
   maybeData?: boolean;

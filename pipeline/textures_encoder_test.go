@@ -9,6 +9,7 @@ import (
 	"spritekiln/pipeline/internal/arttest"
 	"spritekiln/pipeline/internal/teamtest"
 	"spritekiln/pipeline/problem"
+	"spritekiln/pipeline/progress"
 	"spritekiln/pipeline/project/projecttest"
 )
 
@@ -44,5 +45,28 @@ func TestWithoutAstcencTheRestIsPublished(t *testing.T) {
 	teamtest.WantList(t, ann.Publish(pipeline.PublishOptions{}).Changes.Added, "units/elves/moon.png")
 	if now := s.Index("artwork/common").Images["artwork/painting"]; now.Size.W != 60 || now.GPU[size.ASTC].File == "" {
 		t.Errorf("with the encoder, this went live: %+v", now)
+	}
+}
+
+func TestWithoutAstcencARemovalWaitsForItsReplacement(t *testing.T) {
+	arttest.NeedAstcenc(t)
+	ann := painter(teamtest.InFolder(t), `"astc"`)
+	ann.Publish(pipeline.PublishOptions{})
+	t.Setenv("PATH", t.TempDir())
+	ann.Delete(painting)
+	ann.Remove(painting)
+	ann.Save("artwork/mural.png", arttest.Painting(60, 42))
+	ann.Refused(pipeline.PublishOptions{}, "artwork/mural.png", "astcenc")
+}
+
+func TestTheFormatsShareOneProgressBar(t *testing.T) {
+	arttest.NeedAstcenc(t)
+	a := painter(teamtest.InFolder(t), "")
+	a.MustBuild()
+	setFormats(a.Project, `"astc", "bc7"`)
+	var last progress.Event
+	a.Run(pipeline.Options{Through: progress.Compress, Progress: func(e progress.Event) { last = e }})
+	if last.Done != 4 || last.Total != 4 {
+		t.Errorf("two pictures in two formats ended with %+v", last)
 	}
 }
