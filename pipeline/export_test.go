@@ -181,6 +181,28 @@ func TestAnExportInsideTheProjectIsNotArt(t *testing.T) {
 	wantPaths(t, e.export("json").Written)
 }
 
+func TestArtPutInAnOutFolderIsReported(t *testing.T) {
+	e := newExporting(t, "units/elves/a.png")
+	e.game.Dir = e.Path("game")
+	e.export("json")
+	e.export("css")
+	e.Write("game/atlases/units-elves-0.png.import", "the engine's")
+	wantPaths(t, e.export("json").Art.Paths())
+	e.Save("game/atlases/new.png", sourcetest.Frame(1))
+	wantPaths(t, e.export("json").Art.Paths(), "game/atlases/new.png")
+	e.Write(project.SettingsFile, "effort = \"fast\"\n[[rules]]\npath = \"game\"\nignore = true\n")
+	wantPaths(t, e.export("json").Art.Paths())
+}
+
+func TestAnExportNeedsAFolder(t *testing.T) {
+	e := newExporting(t, "units/elves/a.png")
+	e.game.Write("notes.txt", "mine")
+	_, err := pipeline.Export(t.Context(), e.Dir, pipeline.ExportOptions{Format: "json", Out: e.game.Path("notes.txt")})
+	if err == nil || !strings.Contains(err.Error(), "needs a folder") {
+		t.Errorf("got %v", err)
+	}
+}
+
 func TestErrorsInTheArtExportNothing(t *testing.T) {
 	e := newExporting(t, "units/elves/a.png")
 	e.export("json")

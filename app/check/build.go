@@ -21,6 +21,10 @@ func Build(ctx context.Context, dir string, show progress.Func) (*pipeline.Resul
 	if err != nil {
 		return nil, err
 	}
+	// A wrong path in a workflow would otherwise pass for ever.
+	if len(r.Catalog) == 0 && !r.Problems.Failed() {
+		return nil, append(r.Problems, problem.Refusal("", "There is no art to check in "+r.Project.Dir+".", "Check that it is the project's folder."))
+	}
 	standings, _ := advice.Limits(r.Catalog, r.Project.Settings)
 	if !slices.ContainsFunc(standings, func(s advice.Standing) bool { return s.Unsure }) {
 		return r, nil

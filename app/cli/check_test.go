@@ -148,3 +148,10 @@ func TestTheSamplePassesAStrictCheck(t *testing.T) {
 	kiln(t, "init", dir, "--sample")
 	checkOf(t, dir, 0, "--strict")
 }
+
+func TestACheckOfAFolderWithNoArtFails(t *testing.T) {
+	c := checkOf(t, t.TempDir(), 1)
+	if len(c.Problems) != 1 || !strings.Contains(c.Problems[0].Text, "no art to check") {
+		t.Errorf("got %+v", c)
+	}
+}

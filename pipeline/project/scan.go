@@ -140,7 +140,10 @@ func (s *scanner) folder(ctx context.Context, dir entry, trail []string) error {
 	case err != nil:
 		s.report(problem.Unreadable, dir, problem.Error, "The folder cannot be read: "+cause(err)+".", problem.From(err)[0].Fix)
 		return nil
-	case !top && (holdsRelease(dir.disk, listing) || holdsExport(listing)):
+	case !top && holdsRelease(dir.disk, listing):
+		return nil
+	case !top && slices.ContainsFunc(listing, IsExportRecord):
+		s.reportHiddenArt(dir)
 		return nil
 	case !top:
 		s.Folders = append(s.Folders, dir.rel)

@@ -6,12 +6,9 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
-	"path"
 	"path/filepath"
 	"slices"
-	"strings"
 
-	"spritekiln/budget/size"
 	"spritekiln/pipeline/digest"
 	"spritekiln/pipeline/format"
 	"spritekiln/pipeline/internal/text"
@@ -19,10 +16,7 @@ import (
 	"spritekiln/pipeline/project"
 )
 
-const (
-	recordVersion = 1
-	maxRecord     = 100 * size.MB
-)
+const recordVersion = 1
 
 // record lists what one project has exported to a folder in one format.
 type record struct {
@@ -55,7 +49,7 @@ func recordName(dir, projectDir, formatName string) string {
 func readRecords(dir string) (records []*record, err error) {
 	entries, err := os.ReadDir(dir)
 	for _, entry := range entries {
-		if !strings.HasPrefix(entry.Name(), project.ExportRecord) || path.Ext(entry.Name()) != ".json" {
+		if !project.IsExportRecord(entry) {
 			continue
 		}
 		r, err := readRecord(filepath.Join(dir, entry.Name()))
@@ -68,7 +62,7 @@ func readRecords(dir string) (records []*record, err error) {
 }
 
 func readRecord(disk string) (*record, error) {
-	data, err := text.ReadFile(disk, disk, maxRecord)
+	data, err := text.ReadFile(disk, disk, project.MaxExportRecord)
 	if err != nil {
 		return nil, err
 	}
