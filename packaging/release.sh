@@ -39,7 +39,7 @@ fill() {
 # copy_manual FOLDER leaves out what running an example has put beside it.
 copy_manual() {
 	mkdir -p "$1"
-	tar -cf - --exclude=node_modules --exclude=art --exclude=art.d.ts --exclude=dist --exclude=vendor README.md docs | tar -xf - -C "$1" --no-same-owner --no-same-permissions
+	tar -cf - --exclude=node_modules --exclude=art --exclude=art.d.ts --exclude=dist --exclude=vendor README.md CHANGELOG.md docs | tar -xf - -C "$1" --no-same-owner --no-same-permissions
 }
 
 # notice HEADING FILE prints one licence.

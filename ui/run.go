@@ -34,7 +34,7 @@ var appIcon = fyne.NewStaticResource("spritekiln.png", assets.Icon)
 // on the one that was open last. It must be called on the main goroutine.
 func Run(dir string) error {
 	if runtime.GOOS == "linux" && os.Getenv("DISPLAY") == "" {
-		return errors.New("there is no display for the window; kiln does the same work in a terminal")
+		return errors.New("there is no display for the window; kiln can build and publish from a terminal")
 	}
 	home, err := os.UserHomeDir()
 	if err != nil {

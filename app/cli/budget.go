@@ -58,7 +58,7 @@ estimate. Without --apply only the cache is written.`,
 		Example: `  kiln budget art
   kiln budget art --match dwarves,elves --device-gb 3
   kiln budget art --match dwarves,elves --device-gb 3 --apply 1
-  kiln budget art --match dwarves,elves --angles 45 --units dwarves/guard,elves
+  kiln budget art --match dwarves,elves --angles 40 --units dwarves/guard,elves
   kiln budget art --match dwarves,elves --device-gb 2 --gpu astc
   kiln budget art --device "Old iPad" --shared terrain/sand,icons --check`,
 	}

@@ -157,7 +157,7 @@ func (v verifier) verify(ctx context.Context, path string, f digest.File) ([]Fin
 	found, err := v.originHeaders(ctx, path)
 	if found == nil {
 		found = []Finding{finding(WrongHeaders, path, "The public URL serves it with "+headerFault(path, *served)+".",
-			"Purge it from the CDN, and set the CDN or web server to send the headers in docs/publishing.md.")}
+			"Purge it from the CDN, and set the CDN or web server to send the headers in docs/formats.md.")}
 	}
 	return append(findings, found...), err
 }

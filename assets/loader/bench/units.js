@@ -1,4 +1,4 @@
-// Times 2,000 animated units beside each engine's own animated sprites. See docs/loader.md.
+// Times 2,000 animated units beside each engine's own animated sprites. See docs/performance.md.
 
 import { sharedArmy } from "../test/support/army.js";
 import { gameTest } from "../test/support/page.js";
