@@ -149,6 +149,15 @@ func TestTwoProjectsShareAFolder(t *testing.T) {
 	orcs.wantRefusal("json", "belongs to another export")
 }
 
+func TestAProjectWithMuchTheSameArtTakesNoFileOfAnother(t *testing.T) {
+	first := newExporting(t, "artwork/a.png", "artwork/b.png", "artwork/own.png")
+	second := newExporting(t, "artwork/c.png", "artwork/d.png")
+	second.game = first.game
+	first.export("json")
+	wantPaths(t, second.export("json").Removed)
+	wantPaths(t, first.export("json").Written)
+}
+
 func TestAMovedProjectKeepsItsExport(t *testing.T) {
 	e := newExporting(t, "units/elves/a.png", "units/orcs/b.png", "icons/ui/c.png")
 	e.export("sparrow")

@@ -107,10 +107,11 @@ func (a *app) difference(ctx context.Context, dir string, q diffQuery) (*pipelin
 	}
 	other := pipeline.OtherLock{Name: "standard input", From: a.stdin}
 	if q.lock != "-" {
-		file, err := os.Open(q.lock)
-		if errors.Is(err, fs.ErrNotExist) {
-			err = problem.Refusal(q.lock, "There is no such lock to compare with.", "Give the path of a spritekiln.lock.")
+		info, err := os.Stat(q.lock)
+		if errors.Is(err, fs.ErrNotExist) || err == nil && info.IsDir() {
+			return nil, "", problem.Refusal(q.lock, "There is no such lock to compare with.", "Give the path of a spritekiln.lock.")
 		}
+		file, err := os.Open(q.lock)
 		if err != nil {
 			return nil, "", err
 		}

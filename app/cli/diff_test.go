@@ -233,6 +233,7 @@ func TestDiffRefusesBadInputWithoutRepeatingAPassword(t *testing.T) {
 		args []string
 	}{
 		{1, "no such lock", []string{"--lock", filepath.Join(other, "none.lock")}},
+		{1, "no such lock", []string{"--lock", other}},
 		{1, "cut.lock:1: It is damaged", []string{"--lock", filepath.Join(other, "cut.lock")}},
 		{0, "warning: The other lock is empty", []string{"--lock", filepath.Join(other, "empty.lock")}},
 		{2, "cannot go with --to", []string{"--lock", "-", "--to", other}},

@@ -106,7 +106,7 @@ func TestARecordCannotReachOutsideItsFolder(t *testing.T) {
 	}
 	for _, path := range paths {
 		r := &record{Version: recordVersion, Format: "json", Files: map[string]digest.Content{path: digest.Of([]byte("first"))}}
-		must(t, os.WriteFile(filepath.Join(dir, recordName(dir, dir+"-art", "json")), r.encode(), 0o666))
+		must(t, os.WriteFile(filepath.Join(dir, newRecord(dir, dir+"-art", "json").name), r.encode(), 0o666))
 		images, data := build("first", "a")
 		f, err := Open(dir, dir+"-art", "json", images)
 		if err == nil {

@@ -51,13 +51,12 @@ func Open(dir, projectDir, formatName string, images []File) (*Folder, error) {
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return nil, err
 	}
-	f := &Folder{dir: dir, own: &record{}, others: records, next: &record{
-		Version: recordVersion, Project: filepath.Base(projectDir), Format: formatName, name: recordName(dir, projectDir, formatName),
-	}}
+	f := &Folder{dir: dir, own: &record{}, others: records, next: newRecord(dir, projectDir, formatName)}
 	i := slices.IndexFunc(records, func(r *record) bool { return r.name == f.next.name })
 	if i < 0 {
-		// A project that was moved, or a teammate's copy of it, is known by its art.
-		i = slices.IndexFunc(records, func(r *record) bool { return r.Format == formatName && r.hasMostOf(images) })
+		// A project that was moved, or a teammate's copy of it, is known by its art. One that
+		// is still in its place is another project, however much art the two share.
+		i = slices.IndexFunc(records, func(r *record) bool { return r.Format == formatName && !r.inPlace(dir) && r.hasMostOf(images) })
 	}
 	if i >= 0 {
 		f.own = records[i]

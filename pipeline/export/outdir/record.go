@@ -2,6 +2,7 @@ package outdir
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"io/fs"
@@ -21,8 +22,9 @@ const recordVersion = 1
 // record lists what one project has exported to a folder in one format.
 type record struct {
 	Version int `json:"version"`
-	// Project is the name of the project's folder.
+	// Project is the name of the project's folder, and Place the way to it from the out folder.
 	Project string `json:"project"`
+	Place   string `json:"place,omitempty"`
 	Format  string `json:"format"`
 	// Marked means that its images have the format in their names.
 	Marked bool `json:"marked,omitempty"`
@@ -36,14 +38,21 @@ type record struct {
 	hashes map[string][]digest.Content
 }
 
-// recordName tells projects apart by where they are from the out folder, which
+// newRecord tells projects apart by where they are from the out folder, which
 // moving or cloning the two together does not change.
-func recordName(dir, projectDir, formatName string) string {
-	place, err := filepath.Rel(project.Resolve(dir), project.Resolve(projectDir))
-	if err != nil {
-		place = projectDir
-	}
-	return project.ExportRecord + formatName + "-" + digest.Of([]byte(filepath.ToSlash(place))).Short() + ".json"
+func newRecord(dir, projectDir, formatName string) *record {
+	projectDir = project.Resolve(projectDir)
+	place, _ := filepath.Rel(project.Resolve(dir), projectDir) // There is none from another drive.
+	r := &record{Version: recordVersion, Project: filepath.Base(projectDir), Place: filepath.ToSlash(place), Format: formatName}
+	r.name = project.ExportRecord + formatName + "-" + digest.Of([]byte(cmp.Or(r.Place, projectDir))).Short() + ".json"
+	return r
+}
+
+// inPlace reports whether the record's project is still where it was, from the out folder dir.
+func (r *record) inPlace(dir string) bool {
+	folder := filepath.Join(project.Resolve(dir), filepath.FromSlash(r.Place))
+	_, err := os.Stat(folder)
+	return err == nil && r.Place != "" && filepath.Base(folder) == r.Project
 }
 
 func readRecords(dir string) (records []*record, err error) {
