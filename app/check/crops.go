@@ -20,7 +20,7 @@ type Crops struct {
 
 // checkCrops passes over a sheet whose very files have matched the same sources before.
 func checkCrops(ctx context.Context, r *pipeline.Result, show progress.Func) (crops Crops, faults problem.List, err error) {
-	sheets := preview.Sheets(r.Catalog)
+	sheets := sheetsAtHand(r)
 	meter := show.Start(progress.Crops, len(sheets), int64(len(sheets)))
 	// A file that the build skipped has its own problem, and keeps the crop of an older version.
 	current := project.Sources{}
@@ -55,6 +55,18 @@ func checkCrops(ctx context.Context, r *pipeline.Result, show progress.Func) (cr
 		meter.Step(sheet.Key, 1)
 	}
 	return crops, faults, nil
+}
+
+// sheetsAtHand returns the sheets. A new clone lacks the files that its lock names, and has
+// in their place those that packing has just drawn to the same coordinates.
+func sheetsAtHand(r *pipeline.Result) []preview.Sheet {
+	sheets := preview.Sheets(r.Catalog)
+	for i, sheet := range sheets {
+		if !r.Store.Has(sheet.Original.File) || !r.Store.Has(sheet.Best().File) {
+			sheets[i].Tier = r.Sheets.Catalog[sheet.Group].Pictures[sheet.Key].Full()
+		}
+	}
+	return sheets
 }
 
 // cropsRecipe identifies all that a sheet's check depends on.

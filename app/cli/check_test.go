@@ -6,6 +6,7 @@ import (
 	"image"
 	"image/png"
 	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -153,5 +154,22 @@ func TestACheckOfAFolderWithNoArtFails(t *testing.T) {
 	c := checkOf(t, t.TempDir(), 1)
 	if len(c.Problems) != 1 || !strings.Contains(c.Problems[0].Text, "no art to check") {
 		t.Errorf("got %+v", c)
+	}
+}
+
+func TestANewCloneComparesTheCropsOfSheetsInItsLock(t *testing.T) {
+	dir := t.TempDir()
+	putFile(t, dir, "units/elves/a.png", haze(t, 60, 60))
+	putFile(t, dir, "units/elves/b.png", haze(t, 50, 40))
+	if o := kiln(t, "publish", dir); o.code != 0 {
+		t.Fatalf("%+v", o)
+	}
+	for _, made := range []string{".spritekiln", "dist", "published"} {
+		if err := os.RemoveAll(filepath.Join(dir, made)); err != nil {
+			t.Fatal(err)
+		}
+	}
+	if c := checkOf(t, dir, 0, "--strict"); c.Crops.Checked != 2 || c.Crops.Absent != 0 {
+		t.Errorf("got %+v", c.Crops)
 	}
 }
