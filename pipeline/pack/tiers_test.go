@@ -237,7 +237,7 @@ func TestASpritesFloorHoldsOverItsPartOfATier(t *testing.T) {
 	for p := range projecttest.Points(format.Size{W: at.W / 2, H: at.H / 2}) {
 		i := (at.Y/2+p.Y)*got.w + at.X/2 + p.X
 		for channel := range 4 {
-			off := got.texels[i][channel]-want.texels[i][channel]
+			off := got.texels[i][channel] - want.texels[i][channel]
 			squares += off * off
 		}
 	}
