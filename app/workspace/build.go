@@ -18,8 +18,8 @@ const (
 	// new files are listed without it. Both take the cores from the pack, so it is
 	// longer than a save takes in a large project.
 	slowPack = time.Second
-	// encodeDelay leaves the cores to the window while it shows what is new.
-	encodeDelay = 400 * time.Millisecond
+	// drawDelay leaves the cores to the window while it shows what is new.
+	drawDelay = 400 * time.Millisecond
 )
 
 // Refresh drops the background build and starts another. Finished work is in
@@ -41,6 +41,7 @@ func (w *Workspace) restart(s *State) {
 
 func (w *Workspace) nextRound(s *State) {
 	w.cancelRound()
+	w.suspendCheck()
 	w.round, w.cancelRound = context.WithCancel(w.ctx)
 	if s.Activity == Idle {
 		w.settled = make(chan struct{})
@@ -89,6 +90,9 @@ func (w *Workspace) buildOnDemand(listed project.Sources) {
 		b.show(round, func(s *State) {
 			if err != nil {
 				s.setProblems(problem.From(err), s.Reported)
+			}
+			if err != nil && s.Checking {
+				w.recheck(s)
 			}
 			if w.server != nil {
 				w.server.SetProblems(s.found)
@@ -150,7 +154,7 @@ func (b *builder) encode(ctx context.Context, packed *pipeline.Result) error {
 	select {
 	case <-ctx.Done():
 		return ctx.Err()
-	case <-time.After(encodeDelay):
+	case <-time.After(drawDelay):
 	}
 	through := progress.Compress
 	if s.playing {

@@ -28,11 +28,10 @@ func (w *Workspace) recheck(s *State) {
 	w.cancelCheck = cancel
 	s.Checking = true
 	w.workers.Go(func() {
-		// The window has the cores first, to show what is new.
 		select {
 		case <-ctx.Done():
 			return
-		case <-time.After(checkDelay):
+		case <-time.After(drawDelay):
 		}
 		report, err := check.Run(ctx, r, nil)
 		if err != nil {
@@ -46,4 +45,9 @@ func (w *Workspace) recheck(s *State) {
 	})
 }
 
-const checkDelay = 150 * time.Millisecond
+// suspendCheck leaves the cores to a pack. The check starts again on its result or, if it fails, on the last.
+func (w *Workspace) suspendCheck() {
+	if w.cancelCheck != nil {
+		w.cancelCheck()
+	}
+}
