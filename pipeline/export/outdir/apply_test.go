@@ -101,7 +101,9 @@ func TestARecordCannotReachOutsideItsFolder(t *testing.T) {
 	export(t, dir, "first", "a")
 	must(t, os.WriteFile(victim, []byte("first"), 0o666))
 	paths := []string{"../mine.txt"}
-	if os.Symlink(top, filepath.Join(dir, "link")) == nil {
+	link := filepath.Join(dir, "link")
+	_ = os.Symlink(top, link) // Wine reports success, and makes none.
+	if _, err := os.Lstat(link); err == nil {
 		paths = append(paths, "link/mine.txt")
 	}
 	for _, path := range paths {
