@@ -180,19 +180,12 @@ func bestKnown(key string, p asset.Picture, encoding digest.Recipe, o Options) (
 
 // encode runs the jobs. Pictures that are alike are encoded once.
 func (w *Winners) encode(ctx context.Context, jobs []*encodeJob, o Options) error {
+	alike := groupByRecipe(jobs, (*encodeJob).verdictRecipe)
 	var contests []contest.Job
-	var alike [][]*encodeJob
 	var cost int64
-	index := map[digest.Recipe]int{}
-	for _, j := range jobs {
-		verdict := j.verdictRecipe()
-		if _, seen := index[verdict]; !seen {
-			index[verdict] = len(contests)
-			contests = append(contests, j.contest(w.store, !o.Reencode))
-			alike = append(alike, nil)
-			cost += j.cost()
-		}
-		alike[index[verdict]] = append(alike[index[verdict]], j)
+	for _, same := range alike {
+		contests = append(contests, same[0].contest(w.store, !o.Reencode))
+		cost += same[0].cost()
 	}
 	meter := o.Progress.Start(progress.Compress, len(contests), cost)
 	failures := make([]error, len(contests))

@@ -52,6 +52,20 @@ func (w *Winners) job(key string, p asset.Picture, tier int) *encodeJob {
 
 func byKey(a, b *encodeJob) int { return cmp.Or(strings.Compare(a.key, b.key), a.tier-b.tier) }
 
+// groupByRecipe gathers the jobs that would give the same result, and keeps their order.
+func groupByRecipe[Job any](jobs []Job, recipeOf func(Job) digest.Recipe) (groups [][]Job) {
+	index := map[digest.Recipe]int{}
+	for _, j := range jobs {
+		recipe := recipeOf(j)
+		if _, seen := index[recipe]; !seen {
+			index[recipe] = len(groups)
+			groups = append(groups, nil)
+		}
+		groups[index[recipe]] = append(groups[index[recipe]], j)
+	}
+	return groups
+}
+
 func (j *encodeJob) original() asset.Variant { return j.picture.Tiers[j.tier].Original }
 
 func (j *encodeJob) cost() int64 { return int64(j.picture.Tiers[j.tier].Memory()) }

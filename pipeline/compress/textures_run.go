@@ -96,19 +96,12 @@ func (r *textureRun) encode(ctx context.Context, jobs []*textureJob) error {
 	if len(jobs) == 0 {
 		return nil
 	}
+	alike := groupByRecipe(jobs, (*textureJob).recipe)
 	var searches []contest.Job
-	var alike [][]*textureJob
 	var cost int64
-	index := map[digest.Recipe]int{}
-	for _, j := range jobs {
-		recipe := j.recipe()
-		if _, seen := index[recipe]; !seen {
-			index[recipe] = len(searches)
-			searches = append(searches, j.contest(r.winners.store, false))
-			alike = append(alike, nil)
-			cost += j.cost()
-		}
-		alike[index[recipe]] = append(alike[index[recipe]], j)
+	for _, same := range alike {
+		searches = append(searches, same[0].contest(r.winners.store, false))
+		cost += same[0].cost()
 	}
 	meter := r.Progress.Start(progress.Compress, len(searches), cost)
 	failures := make([]error, len(searches))
